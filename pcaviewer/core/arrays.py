@@ -1,0 +1,34 @@
+"""Array types, and the small array helpers that several modules share."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.signedinteger[Any]]
+Mask = NDArray[np.bool_]
+Strings = NDArray[np.object_]
+Numbers = NDArray[Any]
+
+EPSILON = float(np.finfo(np.float64).eps)
+
+
+def sample_positions(count: int, most: int, seed: int = 0) -> Ints:
+    """All positions below `count`, or a seeded random `most` of them, in order."""
+    if count <= most:
+        return np.arange(count)
+    return np.sort(np.random.default_rng(seed).choice(count, most, replace=False))
+
+
+def largest(values: Floats, most: int) -> Ints:
+    """Positions of the `most` largest values, the largest first."""
+    top = np.argpartition(-values, most)[:most] if len(values) > most else np.arange(len(values))
+    return top[np.lexsort((top, -values[top]))]
+
+
+def correlation(one: Floats, other: Floats) -> float:
+    """Pearson's r, or 0 where either side does not vary."""
+    one, other = one - one.mean(), other - other.mean()
+    length = float(np.linalg.norm(one) * np.linalg.norm(other))
+    return float(one @ other) / length if length > 0 else 0.0

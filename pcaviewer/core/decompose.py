@@ -1,0 +1,88 @@
+"""Principal axes of a centred, scaled matrix: from cross-products where they can be trusted, else by the SVD."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pcaviewer.core.arrays import EPSILON, Floats
+from pcaviewer.core.matrix import Matrix
+from pcaviewer.core.moments import Moments
+from pcaviewer.core.notices import Progress, no_progress
+
+# Cross-products square the condition number. Eigenvalues above this share of the largest keep nine digits.
+TRUSTED_RATIO = 1e-8
+# Up to this many operations (n · p · min(n, p)) the SVD takes a few milliseconds, so nothing is gained by avoiding it.
+SMALL_WORK = 2e7
+SIGN_TIE = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Decomposition:
+    singular_values: Floats
+    weights: Floats
+    """p × rank, unit columns."""
+    solver: str
+
+
+def decompose(matrix: Matrix, moments: Moments, divisors: Floats, progress: Progress = no_progress) -> Decomposition:
+    n, p = matrix.shape
+    found = by_cross_products(matrix, moments, divisors) if n * p * min(n, p) > SMALL_WORK else None
+    if found is None:
+        found = by_svd(matrix, moments, divisors, progress)
+    singular, weights = found.singular_values[: n - 1], found.weights[:, : n - 1]
+    real = singular > _rounding_floor(singular, weights, moments, divisors)
+    if not real.all():
+        singular, weights = singular[real], weights[:, real]
+    return Decomposition(singular, weights * signs(weights), found.solver)
+
+
+def by_cross_products(matrix: Matrix, moments: Moments, divisors: Floats) -> Decomposition | None:
+    """The eigenvectors of the smaller of ZᵀZ and ZZᵀ, or None if they would lose digits."""
+    if moments.cross is not None:
+        prepared, product = None, moments.cross / np.outer(divisors, divisors)
+    else:
+        prepared = matrix.take() - moments.mean
+        prepared /= divisors
+        product = prepared @ prepared.T
+    values, vectors = np.linalg.eigh(product)
+    most = min(matrix.shape[0] - 1, matrix.shape[1])
+    values, vectors = values[::-1][:most], vectors[:, ::-1][:, :most]
+    if values[-1] <= TRUSTED_RATIO * values[0]:
+        return None
+    singular = np.sqrt(values)
+    return Decomposition(singular, vectors if prepared is None else prepared.T @ (vectors / singular), "eigh")
+
+
+def by_svd(matrix: Matrix, moments: Moments, divisors: Floats, progress: Progress = no_progress) -> Decomposition:
+    n, p = matrix.shape
+    # With the largest columns first, small components of a table in mixed units keep their relative accuracy.
+    order = np.argsort(-moments.squares / divisors**2, kind="stable")
+
+    def prepared(block: Floats) -> Floats:
+        return ((block - moments.mean) / divisors)[:, order]
+
+    # numpy's QR holds the GIL, so it only gets blocks that it finishes quickly.
+    if n > 4 * p and p <= 256:
+        reduced = np.empty((0, p))
+        for _, block in matrix.blocks(progress):
+            reduced = np.linalg.qr(np.vstack([reduced, prepared(block)]), mode="r")
+    else:
+        reduced = prepared(matrix.take())
+    _, singular, axes = np.linalg.svd(reduced, full_matrices=False)
+    return Decomposition(singular, axes.T[np.argsort(order)], "svd")
+
+
+def _rounding_floor(singular: Floats, weights: Floats, moments: Moments, divisors: Floats) -> Floats:
+    """The singular value that rounding alone gives each axis: the solver's, and that of storing large values."""
+    magnitude = np.maximum(np.abs(moments.low), np.abs(moments.high)) / divisors
+    stored = np.sqrt(moments.count * np.einsum("ij,ij,i->j", weights, weights, magnitude**2))
+    solver = min(max(moments.count, len(weights)), 1000) * float(singular[0])
+    floor: Floats = EPSILON * (solver + 2 * stored)
+    return floor
+
+
+def signs(weights: Floats) -> Floats:
+    """±1 for each column, making its largest entry positive. Among entries that tie, the first decides."""
+    size = np.abs(weights)
+    leading = (size >= size.max(axis=0) * (1 - SIGN_TIE)).argmax(axis=0)
+    return np.where(weights[leading, np.arange(weights.shape[1])] < 0, -1.0, 1.0)

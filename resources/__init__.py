@@ -1,0 +1,1 @@
+"""Icons, samples and translations, installed as the package `pcaviewer_resources`."""
