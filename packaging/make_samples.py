@@ -1,0 +1,77 @@
+"""Write the generated samples into resources/samples. They are seeded, so a new run gives the same files."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from PIL import Image
+
+FOLDER = Path(__file__).parents[1] / "resources" / "samples"
+
+
+def cloud() -> pd.DataFrame:
+    random = np.random.default_rng(4)
+    size = random.standard_normal(120)
+    width = 4 + 0.62 * size + 0.42 * random.standard_normal(120)
+    return pd.DataFrame({"length": 6 + 1.6 * size, "width": width}).round(3)
+
+
+def noise() -> pd.DataFrame:
+    return pd.DataFrame(np.random.default_rng(12).standard_normal((100, 2)) * [0.25, 1], columns=["x", "y"]).round(4)
+
+
+def spectra() -> pd.DataFrame:
+    """Mixtures of three made-up substances, each row with its own offset and gain, as scatter gives."""
+    random = np.random.default_rng(2)
+    wavelengths = np.arange(1100, 2500, 8)
+    bands = [
+        [(1450, 55, 0.7), (1940, 60, 1.0)],
+        [(1210, 30, 0.3), (1730, 28, 0.8), (2310, 35, 0.9)],
+        [(1510, 40, 0.4), (2100, 70, 0.9)],
+    ]
+    pure = np.array(
+        [sum(height * np.exp(-0.5 * ((wavelengths - at) / width) ** 2) for at, width, height in own) for own in bands]
+    )
+    amounts = np.repeat([[0.5, 0.25, 0.25], [0.38, 0.37, 0.25], [0.38, 0.24, 0.38]], 20, axis=0) + random.normal(
+        0, 0.025, (60, 3)
+    )
+    values = (amounts @ pure + 0.00015 * (wavelengths - 1000)) * random.normal(1, 0.15, (60, 1)) + random.normal(
+        0.3, 0.07, (60, 1)
+    )
+    frame = pd.DataFrame(
+        values + random.normal(0, 0.001, values.shape), columns=[f"{w} nm" for w in wavelengths]
+    ).round(4)
+    frame.insert(0, "blend", np.repeat(["A", "B", "C"], 20))
+    frame.insert(0, "sample", [f"S{i + 1:02d}" for i in range(60)])
+    return frame
+
+
+def sunset() -> Image.Image:
+    random = np.random.default_rng(7)
+    y, x = np.mgrid[0:1:320j, 0:1.5:480j]
+    horizon = 0.62
+    mirrored = np.where(y < horizon, y, horizon - 1.3 * (y - horizon))
+    ripple = np.repeat(random.normal(0, 1, (160, 1)), 2, axis=0) * (y >= horizon)
+    distance = np.hypot(x - 0.92 + 0.035 * ripple, (mirrored - 0.5) * np.where(y < horizon, 1, 0.45))
+    stops, colours = [0, 0.25, 0.48, horizon], np.array([[70, 28, 52], [160, 52, 50], [228, 96, 40], [244, 140, 40]])
+    sky = np.dstack([np.interp(mirrored, stops, channel) for channel in colours.T])
+    streaks = np.clip(np.sin(34 * mirrored + 1.6 * np.sin(3.1 * x) + x) * np.sin(2.3 * x + 9 * mirrored) - 0.35, 0, 1)
+    sky *= 1 - streaks[..., None] * [0.4, 0.42, 0.1]
+    sky += np.exp(-((distance / 0.25) ** 2))[..., None] * [40, 55, 4]
+    sun = np.clip((0.062 - distance) / 0.006, 0, 1)[..., None]
+    picture = sky * (1 - sun) + sun * [255, 214, 84]
+    picture *= np.where(y < horizon, 1, 0.72 - 0.7 * (y - horizon) + 0.04 * ripple)[..., None] ** [1, 1, 0.3]
+    ridge = (
+        horizon
+        - 0.16 * np.exp(-(((x - 0.12) / 0.3) ** 2))
+        - 0.07 * np.exp(-(((x - 1.5) / 0.2) ** 2))
+        + 0.006 * np.sin(27 * x)
+    )
+    land = (np.clip((y - ridge) / 0.004, 0, 1) * (y < horizon + 0.004))[..., None]
+    return Image.fromarray(np.clip(picture * (1 - land) + land * [38, 20, 32], 0, 255).round().astype(np.uint8))
+
+
+if __name__ == "__main__":
+    for name, frame in {"cloud": cloud(), "noise": noise(), "synthetic-spectra": spectra()}.items():
+        frame.to_csv(FOLDER / f"{name}.csv", index=False, lineterminator="\n")
+    sunset().save(FOLDER / "sunset.png", optimize=True)

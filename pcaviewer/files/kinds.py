@@ -1,0 +1,66 @@
+"""Telling columns of numbers from columns of words."""
+
+import re
+
+import numpy as np
+
+from pcaviewer.core.arrays import Mask
+from pcaviewer.files.collect import Collected, OddCells
+
+MOST_WORDS = 0.3
+_MAGNITUDES = ("k", "K", "M", "千", "万", "億")
+_CODE = re.compile(r"0\d+|\d{16,}")
+
+
+def foreign_units(odd: OddCells, n_rows: int) -> Mask:
+    """The numbers whose unit is not their column's usual one: 5 g among milligrams must not be read as 5."""
+    units = odd.units
+    has_unit = (units.levels != "")[units.codes]
+    foreign = np.zeros(len(units), dtype=bool)
+    if has_unit.any():
+        pairs = odd.slots[has_unit].astype(np.int64) * len(units.levels) + units.codes[has_unit]
+        distinct, counts = np.unique(pairs, return_counts=True)
+        usual: dict[int, int] = {}
+        for index in np.argsort(-counts, kind="stable").tolist():
+            slot, unit = divmod(int(distinct[index]), len(units.levels))
+            if 2 * counts[index] > n_rows or units.levels[unit] not in _MAGNITUDES:
+                usual.setdefault(slot, int(distinct[index]))
+        foreign[has_unit] = ~np.isin(pairs, list(usual.values()))
+    return foreign
+
+
+def wordy_columns(collected: Collected) -> frozenset[int]:
+    """The columns that were read as numbers but hold too many words for that."""
+    values, odd = collected.values, collected.odd
+    foreign = foreign_units(odd, len(values))
+    is_word = odd.of_kind("word") | foreign
+    if not is_word.any():
+        return frozenset()
+    has_number = np.zeros(len(values), dtype=bool)
+    for start in range(0, values.shape[1], 64):
+        has_number |= ~np.isnan(values[:, start : start + 64]).all(axis=1)
+    found = set()
+    order = np.flatnonzero(is_word)[np.argsort(odd.slots[is_word], kind="stable")]
+    for own in np.split(order, np.flatnonzero(np.diff(odd.slots[order])) + 1):
+        slot = odd.slots[own[0]]
+        numbers = np.delete(values[:, slot], odd.rows[own])
+        numbers = numbers[~np.isnan(numbers)]
+        # Footnotes and repeated headers say nothing about the column that they stand in.
+        words = odd.codes[own][has_number[odd.rows[own]]]
+        few = len(numbers) > len(words) and len(words) <= max(1, MOST_WORDS * (len(numbers) + len(words)))
+        placeholder = len(np.unique(words)) <= 2 and len(np.unique(numbers[:1000])) >= 5
+        if not (few or placeholder):
+            found.add(int(collected.numeric[slot]))
+    return frozenset(found)
+
+
+def code_columns(rows: list[list[str]], width: int) -> frozenset[int]:
+    """Columns of digits that a number would not keep: `007`, or more digits than a float has."""
+    rows = [row for row in rows[:200] if len(row) >= width > 1]
+    found = set()
+    for column in range(width) if rows else ():
+        if rows[0][column].isdigit():
+            cells = [row[column] for row in rows if row[column]]
+            if sum(map(str.isdigit, cells)) >= 0.9 * len(cells) and any(map(_CODE.fullmatch, cells)):
+                found.add(column)
+    return frozenset(found)

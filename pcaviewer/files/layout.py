@@ -1,0 +1,209 @@
+"""Where the table is among the first rows of a file: titles, header rows, units, and the first row of data."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+from statistics import median_low
+
+from pcaviewer.core.document import ImportOptions
+from pcaviewer.core.language import say
+from pcaviewer.core.notices import InputError
+from pcaviewer.files.spelling import Cell, Spelling
+
+HEAD_ROWS = 300
+_JUDGED_COLUMNS = 40
+_UNIT = re.compile(
+    r"[(\[（].*[)\]）]|[-%‰°℃]|°[CF]|.{1,6}/.{1,6}|[kcmµμun]?[gmslLMV]|pp[mbt]|k?Pa|mmHg|K|h|min|years?|units?|単位|[人円個歳]"
+)
+_NAMES_SAMPLES = re.compile(r"(sample|id|name|label|class|group|wave|試料|サンプル|名前|波長)[^\d]*", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`header` and `start` are positions among the rows. Rows above `start` that are not in `header` are titles."""
+
+    header: tuple[int, ...]
+    start: int
+    width: int
+    names: list[str]
+    """One for each column; "" where the file gives none."""
+    units_row: int | None = None
+    numeric_header: bool = False
+
+
+def judged_columns(width: int) -> list[int]:
+    """Enough columns to judge a row by, from both ends, where the labels are."""
+    half = _JUDGED_COLUMNS // 2
+    return list(range(width)) if width <= _JUDGED_COLUMNS else [*range(half), *range(width - half, width)]
+
+
+def used_width(row: list[str]) -> int:
+    return next((len(row) - back for back, cell in enumerate(reversed(row)) if cell.strip()), 0)
+
+
+class _Head:
+    """The non-blank rows, with each judged by its cells in the columns that hold numbers further down."""
+
+    def __init__(self, rows: list[list[str]], spelling: Spelling) -> None:
+        self.rows = rows
+        self.filled = [i for i, row in enumerate(rows[:HEAD_ROWS]) if used_width(row)]
+        if not self.filled:
+            raise InputError(say("The file is empty."))
+        judged = judged_columns(max(used_width(rows[i]) for i in self.filled))
+        self.cells = {
+            i: {j: spelling.read(rows[i][j]) if j < len(rows[i]) else Cell("gap") for j in judged} for i in self.filled
+        }
+        counts = {i: sum(cell.kind == "number" for cell in self.cells[i].values()) for i in self.filled}
+        richest = sorted(counts.values())[-min(3, (len(counts) + 1) // 2)]
+        self.body = [i for i in self.filled if counts[i] and 2 * counts[i] > richest]
+        self.units: dict[int, str] = {}
+        for j in judged:
+            cells = [self.cells[i][j] for i in self.body]
+            numbers = [cell.unit for cell in cells if cell.kind == "number"]
+            if numbers and len(numbers) >= sum(cell.kind == "word" for cell in cells):
+                self.units[j] = Counter(reversed(numbers)).most_common(1)[0][0]
+
+    def numbers(self, i: int) -> dict[int, float]:
+        cells = self.cells[i]
+        return {
+            j: cells[j].value
+            for j, unit in self.units.items()
+            if cells[j].kind == "number" and cells[j].unit in ("", unit)
+        }
+
+    def words(self, i: int) -> int:
+        return sum(self.cells[i][j].kind in ("word", "number") for j in self.units) - len(self.numbers(i))
+
+    def spans(self, i: int) -> bool:
+        """Whether the row reaches across the table, as a header does and a title does not."""
+        row = self.rows[i]
+        count = sum(j < len(row) and bool(row[j].strip()) for j in self.units)
+        return 2 * count > len(self.units) or (2 * count == len(self.units) and count > 1)
+
+    def is_header(self, i: int) -> bool:
+        return self.spans(i) and self.words(i) >= max(len(self.numbers(i)), 1)
+
+    def first_data_row(self) -> int | None:
+        numeric = [i for i in self.filled if len(self.numbers(i)) > self.words(i)]
+        first = next((i for i in numeric if i in self.body), None)
+        if first is None:
+            return None
+        header = max((i for i in self.filled if i < first and self.is_header(i)), default=None)
+        if header is None:
+            # Settings such as "Points,1024" can look like data, but then the real header follows them.
+            later = next((i for i in self.filled if i > first and self.is_header(i)), None)
+            if later is None or sum(i < later for i in numeric) >= sum(i > later for i in numeric):
+                return first
+            if len(self.units) > 2 and self.is_numeric_header(first):
+                return first
+            return next(i for i in numeric if i > later)
+        # Rows with many gaps may stand between the header and the first full row.
+        return next(i for i in self.filled if i > header and (i == first or self._is_sparse_data(i)))
+
+    def _is_sparse_data(self, i: int) -> bool:
+        return len(self.numbers(i)) >= self.words(i)
+
+    def is_numeric_header(self, i: int) -> bool:
+        """Whether a first row of numbers names the columns, as wavelengths, years and 0, 1, 2 do."""
+        below = [k for k in self.body if k > i][:30]
+        if not below:
+            return False
+        corner, labels = self.rows[i][0].strip(), [self.rows[k][0].strip() for k in below]
+        if self.words(i) or (not corner and all(labels)) or _NAMES_SAMPLES.fullmatch(corner):
+            return True
+        own, others = self.numbers(i), [self.numbers(k) for k in below]
+        values, rest = list(own.values()), [list(row.values()) for row in others]
+        if len(self.rows[i]) + 1 == len(self.rows[below[0]]) == len(self.rows[below[-1]]) and _ordered(values):
+            return True
+        whole = all(value.is_integer() for row in rest for value in row)
+        if _even(values) and (len(values) > 4 or not whole) and not any(map(_even, rest[:2])):
+            return True
+        if not _ordered(values):
+            return False
+        if len(values) >= 8 and not any(map(_ordered, rest)):
+            return True
+        return len(below) >= 5 and all(
+            _far_outside(value, [row[j] for row in others if j in row]) for j, value in own.items()
+        )
+
+
+def _ordered(values: list[float]) -> bool:
+    return len(values) > 1 and (all(a < b for a, b in pairwise(values)) or all(a > b for a, b in pairwise(values)))
+
+
+def _even(values: list[float]) -> bool:
+    steps = [b - a for a, b in pairwise(values[: _JUDGED_COLUMNS // 2])]
+    return len(steps) > 1 and steps[0] != 0 and all(abs(step - steps[0]) <= 1e-6 * abs(steps[0]) for step in steps)
+
+
+def _far_outside(value: float, column: list[float]) -> bool:
+    return bool(column) and not 2 * min(column) - max(column) <= value <= 2 * max(column) - min(column)
+
+
+def find_layout(rows: list[list[str]], spelling: Spelling, options: ImportOptions) -> Layout:
+    skipped = options.skip_rows or 0
+    head = _Head([[]] * skipped + rows[skipped:], spelling)
+    start, numeric_header = head.first_data_row(), False
+    if start is None:
+        top = max(head.filled[:20], key=lambda i: sum(bool(cell.strip()) for cell in rows[i]))
+        header, start = [top], top + 1
+    else:
+        header = _header_above(head, start)
+        if not header and head.is_numeric_header(start):
+            header, start, numeric_header = [start], start + 1, True
+    if options.header_rows is not None:
+        top = head.filled[0] if options.skip_rows is not None else min([*header, start])
+        header, numeric_header = [i for i in head.filled if i >= top][: options.header_rows], False
+        start = header[-1] + 1 if header else top
+    body = [rows[i] for i in head.body if i >= start] or [rows[i] for i in head.filled if i >= start] or [[]]
+    units_row = header[-1] if len(header) > 1 and _is_units(head, header[-1], header[-2]) else None
+    naming = [rows[i] for i in header if i != units_row]
+    length, used = median_low(map(len, body)), median_low(map(used_width, body))
+    if len(naming) == 1 and len(naming[0]) + 1 == used == length and naming[0][0].strip() and _has_row_names(body):
+        naming = [["", *naming[0]]]
+    width = max([length, *map(len, naming)])
+    return Layout(tuple(header), start, width, _names(naming, width), units_row, numeric_header)
+
+
+def _has_row_names(body: list[list[str]]) -> bool:
+    """R leaves its column of row names out of the header. They are unique, and never measurements."""
+    first = [row[0] for row in body]
+    return len(set(first)) == len(first) and not all(re.fullmatch(r"-?\d+[.,]\d+", cell) for cell in first)
+
+
+def _header_above(head: _Head, start: int) -> list[int]:
+    above = [i for i in head.filled if i < start]
+    header: list[int] = []
+    while above and head.is_header(above[-1]) and (not header or header[0] - above[-1] <= 2):
+        header.insert(0, above.pop())
+    if header and above and header[0] - above[-1] == 1:
+        names = [cell for cell in head.rows[header[0]] if cell.strip()]
+        # Merged cells above repeated names, or above a row that leaves the first columns unnamed.
+        completes = len(set(names)) < len(names) or not head.rows[header[0]][0].strip()
+        if completes and sum(bool(cell.strip()) for cell in head.rows[above[-1]]) > 1:
+            header.insert(0, above.pop())
+    if not header and above and head.words(above[-1]) and used_width(head.rows[above[-1]]) > 1:
+        header = above[-1:]
+    return header
+
+
+def _is_units(head: _Head, i: int, above: int) -> bool:
+    cells = [head.rows[i][j].strip() for j in head.units if j < len(head.rows[i]) and head.rows[i][j].strip()]
+    return head.spans(above) and 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in cells) >= len(cells)
+
+
+def _names(rows: list[list[str]], width: int) -> list[str]:
+    """From the header row that tells most columns apart, the lower on a tie; from all of them where that fails."""
+    rows = [[" ".join(cell.split()) for cell in row] + [""] * (width - len(row)) for row in rows]
+    if len(rows) < 2:
+        return rows[0] if rows else [""] * width
+    best = max(reversed(rows), key=lambda row: len(set(row) - {""}))
+    names = [own or next((row[j] for row in reversed(rows) if row[j]), "") for j, own in enumerate(best)]
+    if len(set(filter(None, names))) == len(list(filter(None, names))):
+        return names
+    merged = [list(accumulate(row, lambda left, cell: cell or left)) for row in rows[:-1]]
+    return [
+        " ".join(dict.fromkeys(filter(None, cells))) if names[j] else ""
+        for j, cells in enumerate(zip(*merged, rows[-1], strict=True))
+    ]

@@ -1,0 +1,37 @@
+"""How much is read. Larger input is refused before memory is taken for it."""
+
+from pcaviewer.core.language import say
+from pcaviewer.core.notices import InputError
+
+MOST_CELLS = 500_000_000
+MOST_COLUMNS = 200_000
+MOST_TEXT_BYTES = 10_000_000_000
+MOST_LINE_BYTES = 20_000_000
+MOST_EXPANDED_BYTES = 2_000_000_000
+MOST_SHEET_CELLS = 50_000_000
+MOST_PIXELS = 100_000_000
+
+
+def check_shape(rows: int, columns: int, most_cells: int | None = None) -> None:
+    most = most_cells or MOST_CELLS
+    if columns > MOST_COLUMNS:
+        raise InputError(
+            say("The table has {n} columns; the limit is {most}.", n=f"{columns:,}", most=f"{MOST_COLUMNS:,}")
+        )
+    if rows * columns > most:
+        raise InputError(
+            say(
+                "The table has at least {rows} rows of {columns} columns; the limit is {most} cells.",
+                rows=f"{rows:,}",
+                columns=f"{columns:,}",
+                most=f"{most:,}",
+            )
+        )
+
+
+def check_expansion(size: int, most: int | None = None) -> None:
+    most = most or MOST_EXPANDED_BYTES
+    if size > most:
+        raise InputError(
+            say("The file holds more than {most} MB of data, which is the limit.", most=f"{most // 10**6:,}")
+        )

@@ -1,0 +1,59 @@
+"""Opening a table: its first bytes, and not its name, say which reader it needs."""
+
+import io
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from pcaviewer.core.document import ImportOptions
+from pcaviewer.core.language import say
+from pcaviewer.core.notices import InputError, Progress, no_progress
+from pcaviewer.core.table import Table
+
+
+@contextmanager
+def readable(path: Path) -> Iterator[None]:
+    """Turns the system's complaints about a file into refusals."""
+    try:
+        if path.is_dir():
+            raise InputError(say("“{name}” is a folder, not a file.", name=path.name))
+        yield
+    except FileNotFoundError as error:
+        raise InputError(say("There is no file “{path}”.", path=path)) from error
+    except (OSError, EOFError, zlib.error) as error:
+        reason = getattr(error, "strerror", None) or str(error)
+        raise InputError(say("“{name}” cannot be read: {reason}.", name=path.name, reason=reason)) from error
+
+
+def read_table(path: Path, options: ImportOptions, progress: Progress = no_progress) -> Table:
+    # Each reader is imported when it is needed, since together they take longer to load than a window to open.
+    with readable(path):
+        with path.open("rb") as file:
+            start = file.read(16)
+        if not start:
+            raise InputError(say("The file is empty."))
+        if start.startswith((b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")):
+            from pcaviewer.files.images import read_image_table
+
+            return read_image_table(path)
+        if start.startswith(b"PAR1\x15"):
+            from pcaviewer.files.columnar import read_parquet
+
+            return read_parquet(path, options, progress)
+        if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+            from pcaviewer.files.workbook import read_workbook
+
+            return read_workbook(path, options, progress)
+        from pcaviewer.files.text_table import read_text
+
+        return read_text(path.name, lambda: path.open("rb"), options, progress)
+
+
+def read_pasted(name: str, text: str, options: ImportOptions, progress: Progress = no_progress) -> Table:
+    from msgspec import structs
+
+    from pcaviewer.files.text_table import read_text
+
+    data = text.encode(errors="replace")
+    return read_text(name, lambda: io.BytesIO(data), structs.replace(options, encoding="utf-8"), progress)

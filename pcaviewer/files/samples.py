@@ -1,0 +1,31 @@
+"""The bundled data sets. Their credits are in resources/samples/README.md."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import pcaviewer_resources
+
+from pcaviewer.core.language import mark
+
+RESOURCES = Path(pcaviewer_resources.__file__).parent
+
+
+@dataclass(frozen=True)
+class Sample:
+    file: str
+    title: str
+    summary: str
+
+    @property
+    def path(self) -> Path:
+        return RESOURCES / "samples" / self.file
+
+
+SAMPLES = {
+    "wine": Sample("wine.csv", mark("Wine"), mark("13 measurements in mixed units")),
+    "penguins": Sample("penguins.csv", mark("Palmer penguins"), mark("Three species, a few gaps")),
+    "cloud": Sample("cloud.csv", mark("Two variables"), mark("Generated, for the Axes view")),
+    "noise": Sample("noise.csv", mark("Noise"), mark("Generated: is this axis real?")),
+    "spectra": Sample("synthetic-spectra.csv", mark("Synthetic spectra"), mark("Generated, with scatter effects")),
+    "sunset": Sample("sunset.png", mark("Sunset"), mark("A generated picture, for colour PCA")),
+}

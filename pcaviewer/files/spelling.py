@@ -1,0 +1,131 @@
+"""What one cell says: a number as people write it, a gap, or a word."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+Mark = Literal[".", ","]
+Kind = Literal["number", "gap", "halved", "word"]
+
+PLAIN_GAPS = ("", "NA", "NaN", "nan")
+
+# Not NFKC, which would turn 10² into 102.
+_TO_ASCII = (
+    {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+    | dict.fromkeys(map(ord, "−–—‐‑―ー"), ord("-"))
+    | dict.fromkeys(map(ord, "\u00a0\u2007\u2009\u202f\u3000"), ord(" "))
+    | dict.fromkeys(map(ord, "\u200b\u200e\u200f\ufeff"))
+    | {ord("’"): ord("'")}
+)
+_GAP = re.compile(
+    r"|[-?.*…/x×_]+|#.*[!?]|#n/a|#nv|#{2,}|err:\d+|[-+]?(inf|infinity|∞|nan)|<na>|\\n"
+    r"|n\.?[/ ]?[ad]\.?|null|none|nil|missing|not? (detected|available|measured|data)|b\.?d\.?l\.?|b?lo[dq]|tr(ace|\.)?"
+    r"|欠[測損]値?|[不未]検出|検出せず|未測定|不明|なし|該当なし|(定量|検出)(下限|限界)(値?未満|以下)",
+    re.IGNORECASE,
+)
+_DATE = re.compile(
+    r"\d{4}([-/.]\d\d?){2}([ T].*)?|\d\d?[-/.]\d\d?[-/.]\d{2}(\d\d)?([ T].*)?|\d{4}[-/]\d\d?|\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)?"
+    r"|\D{0,2}\d+年\d\d?月(\d\d?日.*)?|\d\d?月\d\d?日"
+    r"|(\d\d?[- ])?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?[- ](\d\d?,? )?\d{2,4}",
+    re.IGNORECASE,
+)
+
+
+class Cell(NamedTuple):
+    kind: Kind
+    value: float = math.nan
+    unit: str = ""
+
+
+def _number_pattern(mark: Mark) -> re.Pattern[str]:
+    point, other = re.escape(mark), re.escape("," if mark == "." else ".")
+    whole = rf"[1-9][0-9]{{0,2}}(?:[{other} '][0-9]{{3}})+|[1-9][0-9]?(?:{other}[0-9]{{2}})+{other}[0-9]{{3}}|[0-9]+"
+    return re.compile(
+        rf"(?P<sign>[-+▲△]?) ?(?P<currency>[$€£¥￥\\]?) ?(?P<late_sign>-?)"
+        rf"(?P<digits>(?:{whole})(?:{point}[0-9]*)?|{point}[0-9]+)(?:[eEdD](?P<power>[-+]?[0-9]+))?(?P<last_sign>-?)"
+        rf" ?(?P<unit>(?:[^\W\d_²³¹]|[%‰°℃℉㎎㎏㎜㎝㎞㎡$€£*†/])[^\s,;]{{0,11}})?"
+    )
+
+
+_NUMBERS: dict[Mark, re.Pattern[str]] = {".": _number_pattern("."), ",": _number_pattern(",")}
+
+
+def tidy(text: str) -> str:
+    return (text if text.isascii() else text.translate(_TO_ASCII)).strip()
+
+
+def is_date(text: str) -> bool:
+    return _DATE.fullmatch(tidy(text)) is not None
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """The rules of one file."""
+
+    decimal: Mark = "."
+    missing_codes: tuple[str, ...] = ()
+    halve_limits: bool = False
+
+    def read(self, text: str) -> Cell:
+        text = tidy(text)
+        if text in self._codes or _GAP.fullmatch(text):
+            return Cell("gap")
+        if text[0] in "<>≤≥≦≧":
+            limit = self._number(text.lstrip("<>≤≥≦≧= "))
+            halved = self.halve_limits and text[0] in "<≤≦" and limit.kind == "number"
+            return Cell("halved", limit.value / 2) if halved else Cell("gap")
+        if text[0] == "(" and text[-1] == ")":
+            return self._number("-" + text[1:-1])
+        # Spreadsheets protect digits from conversion as ="12" or '12.
+        return self._number(text[2:-1] if text.startswith('="') else text.removeprefix("'"))
+
+    def _number(self, text: str) -> Cell:
+        found = _NUMBERS[self.decimal].fullmatch(text)
+        if found is None or (found["unit"] and _DATE.fullmatch(text)):
+            return Cell("word")
+        whole, _, fraction = found["digits"].partition(self.decimal)
+        value = float(f"{''.join(filter(str.isdigit, whole))}.{fraction}e{found['power'] or 0}")
+        negative = found["sign"] not in "+" or found["late_sign"] or found["last_sign"]
+        return Cell("number", -value if negative else value, found["currency"] + (found["unit"] or ""))
+
+    @cached_property
+    def _codes(self) -> frozenset[str]:
+        return frozenset(map(tidy, self.missing_codes))
+
+    @property
+    def missing_numbers(self) -> list[float]:
+        """The codes that are numbers: -200 also stands for -200.0."""
+        cells = (rules._number(code) for code in self._codes for rules in (self, Spelling()))
+        return sorted({cell.value for cell in cells if cell.kind == "number" and not cell.unit})
+
+
+class Decimal(NamedTuple):
+    mark: Mark
+    doubtful_cell: str | None = None
+    """A cell such as 1,234 that nothing else in the file settles."""
+
+
+def choose_decimal(columns: Iterable[Sequence[str]], delimiter: str | None) -> Decimal:
+    """The mark that most cells need. Cells that can be read both ways count only when no other cell decides."""
+    point, comma = Spelling("."), Spelling(",")
+    votes: Counter[Mark] = Counter()
+    doubtful, beside_hundreds = None, False
+    for column in columns:
+        own_doubt = False
+        for cell in {tidy(cell).lstrip("<>") for cell in column}:
+            if "." in cell or "," in cell:
+                by_point, by_comma = point.read(cell).kind == "number", comma.read(cell).kind == "number"
+                if by_point != by_comma:
+                    votes["." if by_point else ","] += 1
+                elif by_point:
+                    doubtful, own_doubt = min(doubtful or cell, cell), True
+        beside_hundreds |= own_doubt and any(len(cell) == 3 and cell.isdigit() for cell in column)
+    if votes or doubtful is None:
+        return Decimal("," if votes[","] > votes["."] else ".")
+    if "," not in doubtful:
+        return Decimal("," if beside_hundreds else ".", doubtful) if delimiter == ";" else Decimal(".")
+    return Decimal("." if delimiter == "," or beside_hundreds else ",", doubtful)

@@ -1,0 +1,113 @@
+"""Reading workbooks: xlsx, xls and ods."""
+
+import datetime
+import re
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+from msgspec import structs
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from pcaviewer.core.document import ImportOptions
+from pcaviewer.core.language import listing, say
+from pcaviewer.core.notices import InputError, Notice, Progress
+from pcaviewer.core.table import Table, number_as_label
+from pcaviewer.files import limits
+from pcaviewer.files.batches import Rows
+from pcaviewer.files.grid import Grid, read_grid, settle_decimal
+from pcaviewer.files.layout import HEAD_ROWS
+
+
+def read_workbook(path: Path, options: ImportOptions, progress: Progress) -> Table:
+    """The sheet that the options name, or else the first that holds a table of numbers."""
+    try:
+        if zipfile.is_zipfile(path):
+            _check_archive(path, progress)
+        with path.open("rb") as file:
+            book = CalamineWorkbook.from_filelike(file)
+        sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        names = tuple(sheet.name for sheet in sheets)
+        if options.sheet is not None and options.sheet not in names:
+            raise InputError(
+                say("There is no sheet “{name}”. The sheets are {names}.", name=options.sheet, names=listing(names))
+            )
+        visible_first = [
+            sheet.name for sheet in sorted(sheets, key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
+        ]
+        return replace(
+            _best_sheet(path.name, book, [options.sheet] if options.sheet else visible_first, options, progress),
+            sheets=names,
+        )
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise InputError(
+            say("The workbook is damaged or protected by a password ({reason}).", reason=str(error))
+        ) from error
+
+
+def _best_sheet(
+    name: str, book: CalamineWorkbook, sheets: list[str], options: ImportOptions, progress: Progress
+) -> Table:
+    tables: list[Table] = []
+    refusal = InputError(say("The file is empty."))
+    for sheet in sheets:
+        try:
+            tables.append(_read_sheet(name, book, structs.replace(options, sheet=sheet), progress))
+        except InputError as error:
+            refusal = error if sheet == sheets[0] else refusal
+        else:
+            if _variables(tables[-1]) >= 2 and tables[-1].n_rows >= 3:
+                return tables[-1]
+    if not tables:
+        raise refusal
+    return max(tables, key=lambda table: _variables(table) * table.n_rows)
+
+
+def _variables(table: Table) -> int:
+    return sum(column.role == "variable" for column in table.columns)
+
+
+def _read_sheet(name: str, book: CalamineWorkbook, options: ImportOptions, progress: Progress) -> Table:
+    sheet = book.get_sheet_by_name(options.sheet or "")
+    limits.check_shape(sheet.height, sheet.width, limits.MOST_SHEET_CELLS)
+    stored = []
+    for row in sheet.iter_rows() if sheet.height else ():
+        stored.append(row)
+        progress(0.1 + 0.4 * len(stored) / (sheet.total_height + 1))
+    notices = [Notice("read-as", say("Read the sheet “{sheet}” of the workbook.", sheet=sheet.name), "info")]
+    if others := [other for other in book.sheet_names if other != sheet.name]:
+        notices.append(Notice("other-sheets", say("Sheets that were not used: {names}.", names=listing(others))))
+    # Only numbers that were typed as text have a decimal mark; stored numbers are then written with the same one.
+    typed = [[cell if isinstance(cell, str) else "" for cell in row] for row in stored[:HEAD_ROWS]]
+    options = settle_decimal(typed, options, notices)
+    cells = []
+    for row in stored:
+        cells.append([_as_typed(cell, options.decimal or ".") for cell in row])
+        progress(0.5 + 0.4 * len(cells) / len(stored))
+    return read_grid(name, Grid.of(Rows(cells, list(range(1, len(cells) + 1)))), options, notices)
+
+
+def _as_typed(cell: object, decimal: str) -> str:
+    if isinstance(cell, float):
+        return number_as_label(cell).replace(".", decimal)
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    return cell.isoformat(" ") if isinstance(cell, datetime.datetime) else str(cell)
+
+
+def _check_archive(path: Path, progress: Progress) -> None:
+    """A sheet is loaded as a full rectangle, so one far-off cell in a small file could take all memory."""
+    with zipfile.ZipFile(path) as archive:
+        limits.check_expansion(sum(member.file_size for member in archive.infolist()))
+        for member in archive.namelist():
+            if member.startswith("xl/worksheets/") and member.endswith(".xml"):
+                letters, last_row = {b"A"}, 0
+                with archive.open(member) as file:
+                    while block := file.read(1 << 18):
+                        progress(0)
+                        if found := re.findall(rb'<c r="([A-Z]+)(\d+)"[^>/]*>', block):
+                            letters.update(column for column, _ in found)
+                            last_row = max(last_row, int(found[-1][1]))
+                widest = max(letters, key=lambda column: (len(column), column))
+                width = sum((letter - 64) * 26**power for power, letter in enumerate(reversed(widest)))
+                limits.check_shape(last_row, width, limits.MOST_SHEET_CELLS)

@@ -1,0 +1,105 @@
+"""Writing result tables: CSV, xlsx, Parquet, and text for the clipboard."""
+
+import codecs
+import csv
+import io
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+
+from pcaviewer.core.language import say
+from pcaviewer.core.notices import InputError, Progress, no_progress
+from pcaviewer.core.results import Cells, Frame
+from pcaviewer.core.table import Labels, number_as_label
+from pcaviewer.files.atomic import replacing
+
+TABLE_SUFFIXES = (".csv", ".xlsx", ".parquet")
+SHEET_ROWS, SHEET_COLUMNS = 1_048_576, 16_384
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+
+
+def as_text_cell(text: str) -> str:
+    """With an apostrophe in front if a spreadsheet would run it as a formula."""
+    return "'" + text if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+
+
+def write_table(frame: Frame, path: Path, progress: Progress = no_progress) -> None:
+    writer = {".csv": _write_csv, ".xlsx": _write_xlsx, ".parquet": _write_parquet}[path.suffix.lower()]
+    with replacing(path) as file:
+        writer(frame, file, progress)
+
+
+def clipboard_text(frame: Frame) -> str:
+    def texts(cells: Cells) -> list[str]:
+        return list(
+            map(as_text_cell, cells.strings()) if isinstance(cells, Labels) else map(number_as_label, cells.tolist())
+        )
+
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
+    writer.writerow(map(as_text_cell, frame.names))
+    for part in _parts(frame, no_progress):
+        writer.writerows(zip(*map(texts, part.columns), strict=True))
+    return text.getvalue()
+
+
+def _parts(frame: Frame, progress: Progress, cells: int = 200_000) -> Iterator[Frame]:
+    step = max(cells // len(frame.names), 200)
+    for start in range(0, max(len(frame), 1), step):
+        progress(start / max(len(frame), 1))
+        yield frame.take(slice(start, start + step))
+
+
+def _arrow(frame: Frame, guarded: bool) -> Any:
+    import pyarrow as pa
+
+    def array(cells: Cells) -> Any:
+        if isinstance(cells, Labels):
+            return pa.array(map(as_text_cell, cells.strings()) if guarded else cells.strings(), pa.string())
+        return pa.array(np.ascontiguousarray(cells), from_pandas=True)
+
+    return pa.table(
+        [array(cells) for cells in frame.columns], list(map(as_text_cell, frame.names)) if guarded else frame.names
+    )
+
+
+def _write_csv(frame: Frame, file: IO[bytes], progress: Progress) -> None:
+    import pyarrow.csv as arrow_csv
+
+    file.write(codecs.BOM_UTF8)
+    for index, part in enumerate(_parts(frame, progress)):
+        arrow_csv.write_csv(_arrow(part, guarded=True), file, arrow_csv.WriteOptions(include_header=index == 0))
+
+
+def _write_parquet(frame: Frame, file: IO[bytes], progress: Progress) -> None:
+    import pyarrow.parquet as parquet
+
+    with parquet.ParquetWriter(file, _arrow(frame.take(slice(0)), guarded=False).schema) as writer:
+        for part in _parts(frame, progress, 2_000_000):
+            writer.write_table(_arrow(part, guarded=False))
+
+
+def _write_xlsx(frame: Frame, file: IO[bytes], progress: Progress) -> None:
+    import xlsxwriter
+
+    if len(frame) >= SHEET_ROWS or len(frame.names) > SHEET_COLUMNS:
+        raise InputError(say("This table is larger than a worksheet can be. Save it as CSV or Parquet."))
+    with xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
+        sheet, bold, line = book.add_worksheet(), book.add_format({"bold": True}), 0
+        sheet.freeze_panes(1, 0)
+        sheet.set_column(0, len(frame.names) - 1, 14)
+        for column, name in enumerate(frame.names):
+            sheet.write_string(0, column, name, bold)
+        for part in _parts(frame, progress, 20_000):
+            lists = [(cells.strings() if isinstance(cells, Labels) else cells).tolist() for cells in part.columns]
+            for row in zip(*lists, strict=True):
+                line += 1
+                for column, cell in enumerate(row):
+                    if isinstance(cell, str):
+                        sheet.write_string(line, column, cell)
+                    elif np.isfinite(cell):
+                        sheet.write_number(line, column, cell)
