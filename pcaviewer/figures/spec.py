@@ -1,0 +1,197 @@
+"""A figure as data. Positions are in data units; sizes are in figure units, of which ordinary text is 13 high.
+
+A colour is `#rrggbb`, or a name that the theme resolves (see `palette`).
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pcaviewer.core.arrays import Floats, Ints, Numbers
+from pcaviewer.core.document import LegendPosition
+
+Describe = Callable[[int], str]
+"""Text for one item of a mark, made on demand, since a mark may have a million items."""
+Dash = Literal["solid", "dashed", "dotted"]
+
+
+@dataclass(frozen=True, eq=False)
+class Colouring:
+    """Item i has `colours[codes[i]]`, which is a name or a row of R, G, B."""
+
+    codes: Ints
+    colours: Sequence[str] | Numbers
+    shapes: Sequence[int] = ()
+
+    def take(self, positions: Ints) -> "Colouring":
+        return Colouring(self.codes[positions], self.colours, self.shapes)
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    x: Floats
+    y: Floats
+    colouring: Colouring
+    rows: Ints | None = None
+    """The table's rows, for points that can be selected."""
+    tip: Describe | None = None
+    size: float = 7.0
+    hollow: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """NaN lifts the pen."""
+
+    x: Floats
+    y: Floats
+    colour: str = "ink"
+    width: float = 1.3
+    dash: Dash = "solid"
+    opacity: float = 1.0
+    fill_opacity: float = 0.0
+    row: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Arrows:
+    x: Floats
+    y: Floats
+    colour: str = "arrow"
+    variables: Ints | None = None
+    """The table's columns, for arrows that can be selected."""
+    tip: Describe | None = None
+    origin: tuple[float, float] = (0.0, 0.0)
+    width: float = 1.3
+    dash: Dash = "solid"
+
+
+@dataclass(frozen=True, eq=False)
+class Boxes:
+    """Bars, and the cells of a heat map."""
+
+    left: Floats
+    right: Floats
+    bottom: Floats
+    top: Floats
+    colours: Sequence[str]
+    variables: Ints | None = None
+    tip: Describe | None = None
+    keeps: Ints | None = None
+    """The number of components that a click on each box keeps."""
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """Names that are placed where they cover nothing. `order` lists the most deserving first."""
+
+    x: Floats
+    y: Floats
+    text: Describe
+    key: Describe
+    order: Ints
+    colouring: Colouring
+    outward: bool = False
+    """For the tips of arrows, which are labelled away from the origin."""
+    most: int = 20
+    all_up_to: int = 60
+    size: float = 11.0
+    rows: Ints | None = None
+    variables: Ints | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Texts:
+    """Text at fixed places. It is left out where `room`, a width and height in data units, cannot hold it."""
+
+    x: Floats
+    y: Floats
+    texts: Sequence[str]
+    colours: Sequence[str]
+    side: Literal["centre", "above", "right", "left"] = "centre"
+    room: tuple[float | None, float | None] = (None, None)
+
+
+@dataclass(frozen=True, eq=False)
+class Corner:
+    """The right angle between two unit vectors. `apparent` takes the angle that it shows, where that is not 90°."""
+
+    origin: tuple[float, float]
+    first: Floats
+    second: Floats
+    apparent: Callable[[float], str]
+
+
+@dataclass(frozen=True, eq=False)
+class Raster:
+    """RGBA bytes, with the top row first, one data unit a pixel."""
+
+    pixels: Numbers
+
+
+Mark = Points | Line | Arrows | Boxes | Labels | Texts | Corner | Raster
+
+
+@dataclass(frozen=True)
+class Axis:
+    low: float
+    high: float
+    title: str = ""
+    ticks: tuple[tuple[float, str], ...] | None = None
+    """Named positions, in place of a scale of numbers."""
+    component: int | None = None
+    whole_numbers: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    x: Axis
+    y: Axis
+    marks: Sequence[Mark]
+    title: str = ""
+    subtitle: str = ""
+    equal: bool = False
+    """Both axes keep the same length of a unit."""
+    bare: bool = False
+    zoom: bool = True
+    drag: Literal["turn", "rotate"] | None = None
+    probe: Callable[[float, float], str] | None = None
+    cell: tuple[float, float, float, float] = (0, 0, 1, 1)
+    """Left, top, right and bottom, as shares of the figure."""
+    message: str = ""
+    """Shown in the middle of a panel that has nothing to draw."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    text: str
+    colour: str
+    shape: int | None = 0
+    """None draws a stroke."""
+    hollow: bool = False
+    dash: Dash = "solid"
+    category: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Legend:
+    title: str = ""
+    entries: Sequence[Entry] = ()
+    colour_range: tuple[float, float] | None = None
+    rows_of: Callable[[int], Ints] | None = None
+    """The table's rows that an entry with a category stands for."""
+
+    def plus(self, *entries: Entry) -> "Legend":
+        return Legend(self.title, [*self.entries, *entries], self.colour_range, self.rows_of)
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    panels: Sequence[Panel]
+    legend: Legend = field(default_factory=Legend)
+    notes: Sequence[str] = ()
+    """How to read the figure; they go below it and into its caption."""
+    lead: str = ""
+    """The finding, above the figure."""
+    warnings: Sequence[str] = ()
+    legend_position: LegendPosition = "right"

@@ -1,0 +1,1 @@
+"""Painting figures, on screen and on the page."""

@@ -1,0 +1,86 @@
+"""Fonts for figures: real, installed families, so that a file looks the same in other programs."""
+
+import re
+import sys
+from functools import cache
+
+from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QGuiApplication
+
+_LATIN = ("Arial", "Helvetica", "Liberation Sans", "DejaVu Sans", "Noto Sans")
+JAPANESE = ("Hiragino Sans", "Yu Gothic", "Meiryo", "Noto Sans CJK JP", "Noto Sans JP", "IPAexGothic", "IPAPGothic")
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+_JAPANESE_TEXT = re.compile("[\u3000-\u9fff\uff00-\uffef]")
+
+
+@cache
+def start_qt() -> object:
+    """For painting without a window. The cache keeps the application alive."""
+    platform = ["-platform", "offscreen"] if sys.platform not in ("win32", "darwin") else []
+    return QGuiApplication.instance() or QGuiApplication(["pcaviewer", *platform])
+
+
+@cache
+def families() -> list[str]:
+    return QFontDatabase.families()
+
+
+@cache
+def japanese_family() -> str | None:
+    able = QFontDatabase.families(QFontDatabase.WritingSystem.Japanese)
+    return next((name for name in JAPANESE if name in able), next(iter(able), None))
+
+
+def printable(text: str) -> str:
+    """XML cannot hold control characters."""
+    return _UNPRINTABLE.sub(" ", text)
+
+
+class Fonts:
+    """For one thread. Sizes are in figure units."""
+
+    def __init__(self, family: str = "") -> None:
+        self.family = next((name for name in (family, *_LATIN) if name in families()), QFont().family())
+        self.lacks_japanese = False
+        """Whether Japanese text was met that no installed font can show."""
+        self._fonts: dict[tuple[str, int, bool], tuple[QFont, QFontMetricsF]] = {}
+
+    def _for(self, text: str, size: float, bold: bool) -> tuple[QFont, QFontMetricsF]:
+        family = self.family
+        if not text.isascii() and _JAPANESE_TEXT.search(text):
+            self.lacks_japanese |= japanese_family() is None
+            if QFontDatabase.WritingSystem.Japanese not in QFontDatabase.writingSystems(family):
+                family = japanese_family() or family
+        key = family, round(size), bold
+        if key not in self._fonts:
+            font = QFont(family)
+            font.setPixelSize(max(round(size), 1))
+            font.setBold(bold)
+            # Unhinted widths do not depend on the scale, so one layout serves screen and page.
+            font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+            self._fonts[key] = font, QFontMetricsF(font)
+        return self._fonts[key]
+
+    def font(self, text: str, size: float, bold: bool = False) -> QFont:
+        return self._for(text, size, bold)[0]
+
+    def width(self, text: str, size: float, bold: bool = False) -> float:
+        return self._for(text, size, bold)[1].horizontalAdvance(printable(text))
+
+    def fitting(self, text: str, size: float, room: float, bold: bool = False) -> str:
+        if self.width(text, size, bold) <= room + 0.5:
+            return text
+        while text and self.width(text + "…", size, bold) > room:
+            text = text[:-1]
+        return text + "…"
+
+    def wrapped(self, text: str, size: float, room: float) -> list[str]:
+        """Breaks at spaces, and between Japanese characters unless punctuation would start the line."""
+        lines = [""]
+        for word in re.findall(
+            r"[\u3000-\u9fff\uff00-\uffef][、。）」ー]* *|[^ \u3000-\u9fff\uff00-\uffef]+(?: %)?[^ \u3003-\u9fff\uff0a-\uffef]* *| +",
+            text,
+        ):
+            if lines[-1] and self.width((lines[-1] + word).rstrip(), size) > room:
+                lines.append("")
+            lines[-1] += word
+        return [line.rstrip() for line in lines if line]

@@ -1,0 +1,85 @@
+"""Painting the labels of one panel, all placed together."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from pcaviewer.core.arrays import Floats, Ints
+from pcaviewer.figures.placing import Box, Wish, place
+from pcaviewer.figures.spec import Labels
+from pcaviewer.figures.viewport import Viewport
+from pcaviewer.render.canvas import Canvas
+
+_MOST_SELECTED = 30
+_AREA_OF_A_LABEL = 5000.0
+
+
+@dataclass(frozen=True)
+class PaintedLabel:
+    key: str
+    box: Box
+    anchor: tuple[float, float]
+    row: int | None
+    variable: int | None
+
+
+def _in_view(labels: Labels, viewport: Viewport, order: Ints, most: int) -> Ints:
+    """Looks no further down the order than it must."""
+    x_low, x_high, y_low, y_high = viewport.ranges
+    head = order[:20_000]
+    x, y = labels.x[head], labels.y[head]
+    found = head[(x >= x_low) & (x <= x_high) & (y >= y_low) & (y <= y_high)]
+    if len(found) < most and len(head) < len(order):
+        x, y = labels.x, labels.y
+        found = order[((x >= x_low) & (x <= x_high) & (y >= y_low) & (y <= y_high)).take(order)]
+    return found[:most]
+
+
+def _chosen(canvas: Canvas, labels: Labels, viewport: Viewport) -> list[int]:
+    visible = _in_view(labels, viewport, labels.order, labels.all_up_to + 1)
+    room = max(int(viewport.width * viewport.height / _AREA_OF_A_LABEL), 5)
+    chosen = visible if len(visible) <= labels.all_up_to else visible[: min(labels.most, room)]
+    selection = canvas.marking.rows
+    if selection is not None and labels.rows is not None and np.count_nonzero(selection) <= _MOST_SELECTED:
+        chosen = np.concatenate(
+            [_in_view(labels, viewport, np.flatnonzero(selection.take(labels.rows)), _MOST_SELECTED), chosen]
+        )
+    return list(dict.fromkeys(chosen.tolist()))
+
+
+def paint_labels(
+    canvas: Canvas, groups: list[Labels], viewport: Viewport, ink: tuple[Floats, Floats, Floats]
+) -> list[PaintedLabel]:
+    items = [(labels, i, labels.text(i)) for labels in groups for i in _chosen(canvas, labels, viewport)]
+    wishes = [
+        Wish(
+            viewport.x(float(labels.x[i])),
+            viewport.y(float(labels.y[i])),
+            canvas.fonts.width(text, labels.size, labels.outward),
+            labels.size + 1.5,
+            math.atan2(-labels.y[i], labels.x[i]) if labels.outward else None,
+            canvas.marking.label_offsets.get(labels.key(i)),
+        )
+        for labels, i, text in items
+    ]
+    painted = []
+    for placed in place(wishes, viewport.box, ink):
+        (labels, i, text), wish, box = items[placed.index], wishes[placed.index], placed.box
+        row, variable = (None if ids is None else int(ids[i]) for ids in (labels.rows, labels.variables))
+        colour = str(labels.colouring.colours[labels.colouring.codes[i]])
+        colour = "ink" if canvas.theme.greyscale else "muted" if colour == "faint" else colour
+        marking = canvas.marking
+        if (row is not None and marking.rows is not None and not marking.rows[row]) or (
+            variable is not None and marking.variables and variable not in marking.variables
+        ):
+            colour = "faint"
+        if placed.leader is not None:
+            share = 4 / math.hypot(placed.leader[0] - wish.x, placed.leader[1] - wish.y)
+            start = wish.x + share * (placed.leader[0] - wish.x), wish.y + share * (placed.leader[1] - wish.y)
+            canvas.line(*start, *placed.leader, canvas.pen(colour, 0.6, opacity=0.6))
+        if labels.outward or len(ink[0]) > 400:
+            canvas.fill((box[0] - 1, box[1], box[2] + 1, box[3]), canvas.colour("paper", 0.6))
+        canvas.text(box[0], (box[1] + box[3]) / 2, text, labels.size, colour, bold=labels.outward)
+        painted.append(PaintedLabel(labels.key(i), box, (wish.x, wish.y), row, variable))
+    return painted

@@ -1,0 +1,97 @@
+"""Dividing a figure's area among its text, legend and panels."""
+
+from dataclasses import dataclass
+
+from pcaviewer.core.document import LegendPosition
+from pcaviewer.core.language import sentences
+from pcaviewer.figures.placing import Box
+from pcaviewer.figures.spec import Figure, Panel
+from pcaviewer.figures.viewport import Viewport, home_ranges
+from pcaviewer.render.fonts import Fonts
+from pcaviewer.render.legend import LegendLayout, lay_out_legend
+
+TEXT, SMALL = 13.0, 11.0
+TITLE_HEIGHT, SUBTITLE_HEIGHT = 21.0, 15.0
+_MARGIN = 9.0
+
+
+@dataclass(frozen=True)
+class TextLine:
+    x: float
+    y: float
+    text: str
+    size: float
+    colour: str
+    bold: bool = False
+
+
+@dataclass(frozen=True)
+class PanelLayout:
+    cell: Box
+    plot: Box
+    slanted: bool
+    """Whether the names under the x axis are too long to lie flat."""
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    lines: list[TextLine]
+    legend: LegendLayout
+    panels: list[PanelLayout]
+
+
+def lay_out(
+    figure: Figure,
+    width: float,
+    height: float,
+    fonts: Fonts,
+    title: str = "",
+    legend: LegendPosition | None = None,
+    notes: bool = True,
+) -> Layout:
+    left, top, right, bottom = _MARGIN, _MARGIN - 3, width - _MARGIN, height - _MARGIN + 4
+    lines = []
+    above = [(title, 15.0, "ink", True)]
+    if notes:
+        above += [(figure.lead, TEXT, "ink", False), (sentences(figure.warnings), 12.0, "warning", True)]
+    for text, size, colour, bold in above:
+        for line in fonts.wrapped(text, size + bold, right - left):
+            lines.append(TextLine(left, top + 0.7 * size, line, size, colour, bold))
+            top += 1.38 * size
+    top += 3 if lines else 0
+    for line in reversed(fonts.wrapped(sentences(figure.notes), SMALL, right - left) if notes else []):
+        lines.append(TextLine(left, bottom - 0.7 * SMALL, line, SMALL, "muted"))
+        bottom -= 1.35 * SMALL
+    area = left, top, right, max(bottom, top + 60)
+    placed, (left, top, right, bottom) = lay_out_legend(figure.legend, legend or figure.legend_position, area, fonts)
+    across, down = right - left + _MARGIN, bottom - top
+    cells = [
+        (left + a * across, top + b * down, left + c * across - _MARGIN, top + d * down)
+        for a, b, c, d in (panel.cell for panel in figure.panels)
+    ]
+    return Layout(
+        lines, placed, [_lay_out_panel(panel, cell, fonts) for panel, cell in zip(figure.panels, cells, strict=True)]
+    )
+
+
+def _lay_out_panel(panel: Panel, cell: Box, fonts: Fonts) -> PanelLayout:
+    left, top, right, bottom = cell
+    top += 3 + TITLE_HEIGHT * bool(panel.title) + SUBTITLE_HEIGHT * bool(panel.subtitle)
+    if panel.bare:
+        return PanelLayout(cell, _at_least((left, top, right, bottom - 3)), False)
+    bottom -= 21 + 18 * bool(panel.x.title)
+    left += 18 * bool(panel.y.title)
+    rough = Viewport.fitting(_at_least((left + 30, top, right, bottom)), home_ranges(panel), panel.equal)
+    x_ticks, y_ticks = rough.ticks(panel)
+    widest = max((fonts.width(text, SMALL) for _, text in y_ticks), default=0.0)
+    left += 7 + min(max(widest, 22.0 if panel.zoom else 0.0), 0.42 * (right - left))
+    right -= 5
+    longest = max((fonts.width(text, SMALL) for _, text in x_ticks), default=0.0)
+    slanted = panel.x.ticks is not None and longest + 4 > (right - left) / max(len(x_ticks), 1)
+    if slanted:
+        bottom -= min(0.72 * longest - 4, 0.25 * (bottom - top))
+    return PanelLayout(cell, _at_least((left, top, right, bottom)), slanted)
+
+
+def _at_least(box: Box) -> Box:
+    return box[0], box[1], max(box[2], box[0] + 12), max(box[3], box[1] + 12)

@@ -1,0 +1,168 @@
+"""Painting points: as markers, or as an image of their density where there are too many."""
+
+import math
+from functools import cache
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
+
+from pcaviewer.core.arrays import Floats, Ints
+from pcaviewer.figures.density import MOST_MARKERS, Binned
+from pcaviewer.figures.spec import Colouring, Points
+from pcaviewer.figures.viewport import Viewport
+from pcaviewer.render.canvas import Canvas
+
+_FEWEST_SPRITES = 400
+_DIMMED = 0.2
+
+
+def _star(tips: int, outer: float, inner: float, turn: float) -> list[tuple[float, float]]:
+    radii = [outer, inner] * tips if inner else [outer] * tips
+    return [
+        (r * math.sin(turn + i * math.tau / len(radii)), -r * math.cos(turn + i * math.tau / len(radii)))
+        for i, r in enumerate(radii)
+    ]
+
+
+def _cross(turn: float) -> list[tuple[float, float]]:
+    arm = [complex(-0.2, -0.6), complex(0.2, -0.6), complex(0.2, -0.2)]
+    corners = [corner * 1j**side * complex(math.cos(turn), math.sin(turn)) for side in range(4) for corner in arm]
+    return [(corner.real, corner.imag) for corner in corners]
+
+
+# After the circle, and with about its area.
+_CORNERS = (
+    _star(3, 0.68, 0, 0),
+    _star(4, 0.61, 0, math.pi / 4),
+    _star(4, 0.64, 0, 0),
+    _star(3, 0.68, 0, math.pi),
+    _cross(0),
+    _cross(math.pi / 4),
+    _star(5, 0.7, 0.32, 0),
+)
+
+
+@cache
+def _outline(shape: int, size: float) -> QPolygonF:
+    return QPolygonF([QPointF(x * size, y * size) for x, y in _CORNERS[shape - 1]])
+
+
+def _stamp(painter: QPainter, shape: int, size: float, x: float, y: float) -> None:
+    if shape == 0:
+        painter.drawEllipse(QPointF(x, y), size / 2, size / 2)
+        return
+    path = QPainterPath()
+    path.addPolygon(_outline(shape, size).translated(x, y))
+    path.closeSubpath()
+    painter.drawPath(path)
+
+
+def _style(
+    canvas: Canvas, colour: QColor, hollow: bool, opacity: float, ringed: bool, size: float
+) -> tuple[QPen, QColor]:
+    fill = QColor(colour)
+    fill.setAlphaF(0.0 if hollow else opacity)
+    if ringed:
+        return canvas.pen("ink", 1.3), fill
+    if hollow:
+        colour.setAlphaF(opacity)
+        return QPen(colour, 1.3), fill
+    return canvas.pen("paper", 0.5, opacity=opacity) if size > 5 else QPen(Qt.PenStyle.NoPen), fill
+
+
+def paint_marker(canvas: Canvas, x: float, y: float, colour: str, shape: int, hollow: bool) -> None:
+    pen, fill = _style(canvas, canvas.colour(colour), hollow, 1.0, False, 8.0)
+    canvas.painter.setPen(pen)
+    canvas.painter.setBrush(fill)
+    _stamp(canvas.painter, shape, 8.0, x, y)
+
+
+def _paint_markers(
+    canvas: Canvas,
+    x: Floats,
+    y: Floats,
+    colouring: Colouring,
+    size: float,
+    hollow: bool,
+    opacity: float,
+    ringed: bool = False,
+) -> None:
+    painter, used = canvas.painter, np.unique(colouring.codes)
+    colours = (
+        colouring.colours[used]
+        if isinstance(colouring.colours, np.ndarray)
+        else [colouring.colours[code] for code in used]
+    )
+    styles = {
+        code: (
+            *_style(canvas, QColor(*rgb), hollow, opacity, ringed, size),
+            colouring.shapes[code] if colouring.shapes else 0,
+        )
+        for code, rgb in zip(used.tolist(), canvas.theme.table(colours).tolist(), strict=True)
+    }
+    items = zip(x.tolist(), y.tolist(), colouring.codes.tolist(), strict=True)
+    ratio = painter.device().devicePixelRatioF()
+    if not canvas.vector and len(x) > max(_FEWEST_SPRITES, 8 * len(used)) and painter.worldTransform().m11() == 1:
+        side = 2 * math.ceil(size * 0.7 + 1)
+        sprites = {code: _sprite(*style, size, side, ratio) for code, style in styles.items()}
+        for left, top, code in items:
+            painter.drawImage(QPointF(left - side / 2, top - side / 2), sprites[code])
+        return
+    for left, top, code in items:
+        pen, fill, shape = styles[code]
+        painter.setPen(pen)
+        painter.setBrush(fill)
+        _stamp(painter, shape, size, left, top)
+
+
+def _sprite(pen: QPen, fill: QColor, shape: int, size: float, side: int, ratio: float) -> QImage:
+    image = QImage(math.ceil(side * ratio), math.ceil(side * ratio), QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(ratio)
+    image.fill(0)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(pen)
+        painter.setBrush(fill)
+        _stamp(painter, shape, size, side / 2, side / 2)
+    return image
+
+
+def _paint_layer(
+    canvas: Canvas, points: Points, viewport: Viewport, which: Ints | None, opacity: float, ringed: bool
+) -> tuple[Floats, Floats]:
+    x, y, colouring = (
+        (points.x, points.y, points.colouring)
+        if which is None
+        else (points.x[which], points.y[which], points.colouring.take(which))
+    )
+    if len(x) > MOST_MARKERS:
+        binned = Binned.of(x, y, viewport, canvas.dense_cell * (1.6 if len(x) < 50_000 else 1))
+        if binned.counts.sum() > MOST_MARKERS:
+            canvas.image(
+                viewport.box,
+                binned.image(colouring.codes, canvas.theme.table(colouring.colours), min(1.2 * opacity, 1)),
+                smooth=False,
+            )
+            shown, ringed = binned.lone_points(), False
+        else:
+            shown = binned.visible()
+    else:
+        x_low, x_high, y_low, y_high = viewport.ranges
+        shown = np.flatnonzero((x >= x_low) & (x <= x_high) & (y >= y_low) & (y <= y_high))
+    places = viewport.x(x[shown]), viewport.y(y[shown])
+    size = max(points.size, 5.5) if len(shown) < 500 < len(x) <= MOST_MARKERS else points.size
+    _paint_markers(
+        canvas, *places, colouring.take(shown), size + ringed, points.hollow, opacity, ringed and len(shown) < 1500
+    )
+    return places
+
+
+def paint_points(canvas: Canvas, points: Points, viewport: Viewport) -> tuple[Floats, Floats]:
+    """Returns where markers were drawn, for labels to avoid."""
+    selection = canvas.marking.rows
+    if selection is None or points.rows is None:
+        return _paint_layer(canvas, points, viewport, None, 0.9 if len(points.x) < 1000 else 0.75, False)
+    places = _paint_layer(canvas, points, viewport, None, _DIMMED, False)
+    _paint_layer(canvas, points, viewport, np.flatnonzero(selection.take(points.rows)), 1.0, True)
+    return places

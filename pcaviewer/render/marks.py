@@ -1,0 +1,123 @@
+"""Painting the marks of one panel."""
+
+import math
+
+import numpy as np
+from pyqtgraph.functions import arrayToQPath
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QPolygonF
+
+from pcaviewer.core.arrays import Floats
+from pcaviewer.figures.spec import Arrows, Boxes, Corner, Labels, Line, Panel, Points, Raster, Texts
+from pcaviewer.figures.viewport import Viewport
+from pcaviewer.render.canvas import Canvas, rectangle
+from pcaviewer.render.labels import PaintedLabel, paint_labels
+from pcaviewer.render.markers import paint_points
+
+_SMALL_TEXT = 11.0
+_STROKE_STEPS = np.linspace(0, 1, 80)
+
+
+def paint_marks(canvas: Canvas, panel: Panel, viewport: Viewport) -> list[PaintedLabel]:
+    canvas.painter.save()
+    canvas.painter.setClipRect(rectangle(viewport.box))
+    ink = [np.empty((3, 0))]
+    for mark in panel.marks:
+        if isinstance(mark, Points):
+            x, y = paint_points(canvas, mark, viewport)
+            ink.append(np.array([x, y, np.full(len(x), min(1.0, 12 / math.sqrt(len(x) + 1)))]))
+        elif isinstance(mark, Arrows):
+            ink.append(_arrows(canvas, mark, viewport))
+        elif isinstance(mark, Line):
+            _line(canvas, mark, viewport)
+        elif isinstance(mark, Boxes):
+            _boxes(canvas, mark, viewport)
+        elif isinstance(mark, Texts):
+            _texts(canvas, mark, viewport)
+        elif isinstance(mark, Corner):
+            _corner(canvas, mark, viewport)
+        elif isinstance(mark, Raster):
+            height, width = mark.pixels.shape[:2]
+            canvas.image(
+                (viewport.x(0.0), viewport.y(float(height)), viewport.x(float(width)), viewport.y(0.0)),
+                mark.pixels,
+                smooth=True,
+            )
+    x, y, weights = np.concatenate(ink, axis=1)
+    labels = paint_labels(canvas, [mark for mark in panel.marks if isinstance(mark, Labels)], viewport, (x, y, weights))
+    canvas.painter.restore()
+    return labels
+
+
+def _line(canvas: Canvas, line: Line, viewport: Viewport) -> None:
+    width, opacity, selection = line.width, line.opacity, canvas.marking.rows
+    if line.row is not None and selection is not None:
+        width, opacity = (1.0, 1.0) if selection[line.row] else (width, 0.08)
+    canvas.painter.setPen(canvas.pen(line.colour, width, line.dash, opacity))
+    canvas.painter.setBrush(
+        canvas.colour(line.colour, line.fill_opacity) if line.fill_opacity else Qt.BrushStyle.NoBrush
+    )
+    canvas.painter.drawPath(arrayToQPath(viewport.x(line.x), viewport.y(line.y), connect="finite"))
+
+
+def _arrows(canvas: Canvas, arrows: Arrows, viewport: Viewport) -> Floats:
+    """Returns points along the shafts, for labels to avoid."""
+    start = complex(viewport.x(arrows.origin[0]), viewport.y(arrows.origin[1]))
+    ends = viewport.x(arrows.x) + 1j * viewport.y(arrows.y)
+    chosen = canvas.marking.variables
+    for i, end in enumerate(ends.tolist()):
+        if abs(end - start) < 0.5:
+            continue
+        selected = bool(chosen) and arrows.variables is not None and int(arrows.variables[i]) in chosen
+        opacity = 0.25 if chosen and arrows.variables is not None and not selected else 1.0
+        width = arrows.width + selected
+        head = (end - start) / abs(end - start) * min(5.5 + 1.8 * width, abs(end - start) * 0.7)
+        neck = end - 0.8 * head
+        canvas.line(
+            start.real, start.imag, neck.real, neck.imag, canvas.pen(arrows.colour, width, arrows.dash, opacity)
+        )
+        canvas.painter.setPen(Qt.PenStyle.NoPen)
+        canvas.painter.setBrush(canvas.colour(arrows.colour, opacity))
+        corners = (end, end - head * (1 + 0.36j), neck, end - head * (1 - 0.36j))
+        canvas.painter.drawPolygon(QPolygonF([QPointF(corner.real, corner.imag) for corner in corners]))
+    along = start + np.outer(ends - start, _STROKE_STEPS)
+    weights = np.broadcast_to(np.abs(ends - start)[:, None] / len(_STROKE_STEPS) / 25, along.shape).copy()
+    weights[:, -1] = 1.0
+    return np.array([along.real.ravel(), along.imag.ravel(), weights.ravel()])
+
+
+def _boxes(canvas: Canvas, boxes: Boxes, viewport: Viewport) -> None:
+    sides = np.array([viewport.x(boxes.left), viewport.y(boxes.top), viewport.x(boxes.right), viewport.y(boxes.bottom)])
+    chosen = canvas.marking.variables
+    for i, box in enumerate(sides.T.tolist()):
+        dimmed = bool(chosen) and boxes.variables is not None and int(boxes.variables[i]) not in chosen
+        canvas.fill(tuple(box), canvas.colour(boxes.colours[i], 0.35 if dimmed else 1.0))
+
+
+def _texts(canvas: Canvas, texts: Texts, viewport: Viewport) -> None:
+    size = min(_SMALL_TEXT, (texts.room[1] or np.inf) * viewport.y_unit - 1)
+    widest = max((canvas.fonts.width(text, size) for text in texts.texts[:100]), default=0)
+    if size < 8 or widest + 3 > (texts.room[0] or np.inf) * viewport.x_unit:
+        return
+    for x, y, text, colour in zip(
+        viewport.x(texts.x).tolist(), viewport.y(texts.y).tolist(), texts.texts, texts.colours, strict=True
+    ):
+        if texts.side == "right":
+            canvas.text(x + 4, y, canvas.fonts.fitting(text, size, viewport.box[2] - x - 4), size, colour)
+        elif texts.side == "left":
+            canvas.text(x - 4, y, text, size, colour, "right")
+        else:
+            canvas.text(x, y - (11 if texts.side == "above" else 0), text, size, colour, "centre")
+
+
+def _corner(canvas: Canvas, corner: Corner, viewport: Viewport) -> None:
+    origin = complex(viewport.x(corner.origin[0]), viewport.y(corner.origin[1]))
+    arms = [complex(own[0] * viewport.x_unit, -own[1] * viewport.y_unit) for own in (corner.first, corner.second)]
+    first, second = (arm / abs(arm) for arm in arms)
+    square = [origin + 11 * step for step in (0, first, first + second, second)]
+    canvas.painter.setPen(canvas.pen("ink", 1.1))
+    canvas.painter.setBrush(canvas.colour("paper", 0.85))
+    canvas.painter.drawPolygon(QPolygonF([QPointF(point.real, point.imag) for point in square]))
+    degrees = abs(math.degrees(np.angle(second / first)))
+    if abs(degrees - 90) >= 0.5:
+        canvas.text(viewport.box[0] + 6, viewport.box[1] + 11, corner.apparent(degrees), 12, "warning", bold=True)

@@ -1,0 +1,162 @@
+"""A figure on a page of a given size: as SVG, PDF or pixels."""
+
+import re
+from dataclasses import dataclass, field
+
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
+from PySide6.QtGui import QImage, QPageLayout, QPageSize, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from pcaviewer.core.document import Page
+from pcaviewer.core.language import say
+from pcaviewer.core.notices import InputError, Notice
+from pcaviewer.figures.palette import GREY, LIGHT
+from pcaviewer.figures.spec import Figure
+from pcaviewer.figures.viewport import Ranges, Viewport, home_ranges
+from pcaviewer.render.canvas import Canvas, Marking
+from pcaviewer.render.fonts import JAPANESE, Fonts, start_qt
+from pcaviewer.render.layout import TEXT, lay_out
+from pcaviewer.render.painting import paint_figure
+
+MM_PER_INCH = 25.4
+MOST_PAGE_PIXELS = 200_000_000
+
+
+@dataclass(eq=False)
+class Sheet:
+    """A figure with its page, and any zoom that the user gave its panels."""
+
+    figure: Figure
+    page: Page = field(default_factory=Page)
+    marking: Marking = field(default_factory=Marking)
+    zoom: dict[int, Ranges] = field(default_factory=dict)
+    notices: list[Notice] = field(default_factory=list)
+    """Filled in by painting."""
+
+    @property
+    def size(self) -> tuple[float, float]:
+        """In figure units, which scale so that ordinary text has the page's point size."""
+        per_mm = 72 / MM_PER_INCH * TEXT / self.page.point_size
+        return self.page.width_mm * per_mm, self.page.height_mm * per_mm
+
+    def paint(self, painter: QPainter, device_width: float, vector: bool) -> None:
+        (width, height), page, figure = self.size, self.page, self.figure
+        fonts = Fonts(page.font)
+        canvas = Canvas(painter, GREY if page.greyscale else LIGHT, fonts, self.marking, vector, dense_cell=1.0)
+        # A figure of several panels keeps its legend on top, where it is near all of them.
+        position = figure.legend_position if page.legend == "right" else page.legend
+        layout = lay_out(figure, width, height, fonts, page.title, position, page.notes)
+        viewports = [
+            Viewport.fitting(placed.plot, self.zoom.get(index, home_ranges(panel)), panel.equal)
+            for index, (panel, placed) in enumerate(zip(figure.panels, layout.panels, strict=True))
+        ]
+        painter.save()
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
+        painter.scale(device_width / width, device_width / width)
+        canvas.fill((-1, -1, width + 1, height + 1), canvas.colour("paper"))
+        paint_figure(canvas, figure, layout, viewports)
+        painter.restore()
+        self.notices = font_notices(fonts, page.font)
+
+    def image(self, dpi: float | None = None) -> QImage:
+        start_qt()
+        per_mm = (dpi or self.page.dpi) / MM_PER_INCH
+        width, height = round(self.page.width_mm * per_mm), round(self.page.height_mm * per_mm)
+        if width * height > MOST_PAGE_PIXELS:
+            raise InputError(
+                say(
+                    "That picture would be {width} × {height} pixels. Lower the dpi or the size.",
+                    width=width,
+                    height=height,
+                )
+            )
+        image = QImage(width, height, QImage.Format.Format_RGB32)
+        if image.isNull():
+            raise MemoryError
+        image.fill(0xFFFFFFFF)
+        with QPainter(image) as painter:
+            self.paint(painter, width, vector=False)
+        image.setDotsPerMeterX(round(1000 * per_mm))
+        image.setDotsPerMeterY(round(1000 * per_mm))
+        return image
+
+    def png(self) -> bytes:
+        from io import BytesIO
+
+        from PIL import Image
+
+        # Pillow compresses without holding the GIL, so the window stays alive.
+        image, file = self.image(), BytesIO()
+        size = image.width(), image.height()
+        Image.frombytes("RGB", size, bytes(image.constBits()), "raw", "BGRX").save(
+            file, "PNG", dpi=(self.page.dpi,) * 2
+        )
+        return file.getvalue()
+
+    def svg(self) -> bytes:
+        start_qt()
+        buffer, (width, height) = QBuffer(), self.size
+        # SVG Tiny, Qt's default, cannot clip.
+        generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+        generator.setOutputDevice(buffer)
+        generator.setResolution(72)
+        generator.setSize(QSize(round(width), round(height)))
+        generator.setViewBox(QRectF(0, 0, width, height))
+        with QPainter(generator) as painter:
+            self.paint(painter, width, vector=True)
+        return _tidy_svg(bytes(buffer.data().data()).decode(), self.page).encode()
+
+    def pdf(self) -> bytes:
+        buffer = QBuffer()
+        writer = pdf_writer(buffer, self.page.width_mm, self.page.height_mm)
+        with QPainter(writer) as painter:
+            painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+            self.paint(painter, self.page.width_mm / MM_PER_INCH * writer.resolution(), vector=True)
+        return bytes(buffer.data().data())
+
+
+def pdf_writer(buffer: QBuffer, width_mm: float, height_mm: float) -> QPdfWriter:
+    start_qt()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setCreator("pcaviewer")
+    size = QPageSize(QSizeF(width_mm, height_mm), QPageSize.Unit.Millimeter, "", QPageSize.SizeMatchPolicy.ExactMatch)
+    writer.setPageLayout(QPageLayout(size, QPageLayout.Orientation.Portrait, QMarginsF()))
+    return writer
+
+
+def font_notices(fonts: Fonts, wanted: str = "") -> list[Notice]:
+    notices = []
+    if wanted and wanted != fonts.family:
+        notices.append(
+            Notice(
+                "font-missing",
+                say("The font “{name}” is not installed; {used} was used.", name=wanted, used=fonts.family),
+                "warning",
+            )
+        )
+    if fonts.lacks_japanese:
+        text = say(
+            "No font for Japanese is installed, so Japanese text shows as boxes. Install one, such as Noto Sans CJK JP."
+        )
+        notices.append(Notice("no-japanese-font", text, "warning"))
+    return notices
+
+
+def _tidy_svg(text: str, page: Page) -> str:
+    """The exact size, and fonts to fall back on where the file is opened. Qt's empty groups go."""
+    text = re.sub(
+        r'<svg width="[^"]*" height="[^"]*"',
+        f'<svg width="{page.width_mm:g}mm" height="{page.height_mm:g}mm"',
+        text,
+        count=1,
+    )
+    text = re.sub(r"<title>.*?</desc>\s*", "", text, count=1, flags=re.DOTALL)
+    text = re.sub(r"<g [^<>]*>\s*</g>\s*", "", text)
+    text = re.sub(r"<g [^<>]*>", lambda tag: re.sub(r'\s(font-\w+|vector-effect)="[^"]*"', "", tag[0]), text)
+
+    def with_fallbacks(found: re.Match[str]) -> str:
+        others = JAPANESE[:4] if found[2] in JAPANESE else ("Arial", "Helvetica")
+        return f'{found[1]}"' + "".join(f"'{name}', " for name in dict.fromkeys([found[2], *others])) + 'sans-serif"'
+
+    return re.sub(r'(<text [^<>]*font-family=)"([^"]*)"', with_fallbacks, text)

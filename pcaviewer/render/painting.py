@@ -1,0 +1,94 @@
+"""Painting a whole figure: its text, legend, and each panel's frame and marks."""
+
+import math
+
+from pcaviewer.figures.spec import Figure, Panel
+from pcaviewer.figures.viewport import Ticks, Viewport
+from pcaviewer.render.canvas import Canvas
+from pcaviewer.render.labels import PaintedLabel
+from pcaviewer.render.layout import SMALL, SUBTITLE_HEIGHT, TEXT, TITLE_HEIGHT, Layout, PanelLayout
+from pcaviewer.render.legend import paint_legend
+from pcaviewer.render.marks import paint_marks
+
+
+def paint_figure(canvas: Canvas, figure: Figure, layout: Layout, viewports: list[Viewport]) -> list[PaintedLabel]:
+    for line in layout.lines:
+        canvas.text(line.x, line.y, line.text, line.size, line.colour, bold=line.bold)
+    paint_legend(canvas, figure.legend, layout.legend)
+    labels = []
+    for panel, placed, viewport in zip(figure.panels, layout.panels, viewports, strict=True):
+        _paint_titles(canvas, panel, placed)
+        if not panel.bare:
+            _paint_axes(canvas, panel, placed, viewport)
+        labels += paint_marks(canvas, panel, viewport)
+        if not panel.bare:
+            canvas.outline(viewport.box, canvas.pen("faint", 0.9))
+    return labels
+
+
+def _paint_titles(canvas: Canvas, panel: Panel, placed: PanelLayout) -> None:
+    fonts, (cell_left, top, right, _), plot = canvas.fonts, placed.cell, placed.plot
+    for text, size, colour, y in (
+        (panel.title, TEXT, "ink", top + 13),
+        (panel.subtitle, SMALL, "muted", top + TITLE_HEIGHT + SUBTITLE_HEIGHT / 2),
+    ):
+        if text.strip():
+            bold = size == TEXT
+            left = max(min(plot[0], right - fonts.width(text, size, bold)), cell_left)
+            canvas.text(left, y, fonts.fitting(text, size, right - left, bold), size, colour, bold=bold)
+    lines = fonts.wrapped(panel.message, TEXT, min(plot[2] - plot[0] - 20, 320))
+    for index, line in enumerate(lines):
+        canvas.text(
+            (plot[0] + plot[2]) / 2,
+            (plot[1] + plot[3]) / 2 + 19 * (index - len(lines) / 2),
+            line,
+            TEXT,
+            "muted",
+            "centre",
+        )
+
+
+def _thinned(ticks: Ticks, spacing: float) -> tuple[Ticks, float]:
+    """Names shrink to fit their spacing, and past that only every so many are written."""
+    return ticks[:: max(math.ceil(8 / spacing), 1)], max(min(SMALL, math.floor(spacing)), 8)
+
+
+def _paint_axes(canvas: Canvas, panel: Panel, placed: PanelLayout, viewport: Viewport) -> None:
+    (left, top, right, bottom), cell, fonts = viewport.box, placed.cell, canvas.fonts
+    x_ticks, y_ticks = viewport.ticks(panel)
+    grid, zero = canvas.pen("grid", 0.9), canvas.pen("faint", 0.9)
+    x_named, y_named = panel.x.ticks is not None, panel.y.ticks is not None
+    for value, _ in () if x_named or panel.x.whole_numbers else x_ticks:
+        canvas.line(viewport.x(value), top, viewport.x(value), bottom, grid if value else zero)
+    for value, _ in () if y_named else y_ticks:
+        canvas.line(left, viewport.y(value), right, viewport.y(value), grid if value else zero)
+
+    x_title_room, y_title_room = 18 * bool(panel.x.title), 18 * bool(panel.y.title)
+    x_ticks, size = _thinned(x_ticks, 0.72 * viewport.x_unit) if placed.slanted else (x_ticks, SMALL)
+    for value, text in x_ticks:
+        x = viewport.x(value)
+        if placed.slanted:
+            room = min(cell[3] - x_title_room - bottom - 10, x - cell[0]) / 0.71
+            canvas.text(x + 2, bottom + 7, fonts.fitting(text, size, room), size, "ink", "right", degrees=-45)
+        elif x + fonts.width(text, size) / 2 <= cell[2] + 8:
+            canvas.text(x, bottom + 11, text, size, "ink" if x_named else "muted", "centre")
+    y_ticks, size = _thinned(y_ticks, viewport.height / max(len(y_ticks), 1)) if y_named else (y_ticks, SMALL)
+    for value, text in y_ticks:
+        shown = fonts.fitting(text, size, left - 5 - cell[0] - y_title_room) if y_named else text
+        canvas.text(left - 5, viewport.y(value), shown, size, "ink" if y_named else "muted", "right")
+
+    size = TEXT if min(viewport.width, viewport.height) > 230 else 12.0
+    if panel.x.title:
+        title = fonts.fitting(panel.x.title, size, cell[2] - cell[0])
+        canvas.text(
+            min((left + right) / 2, cell[2] - fonts.width(title, size) / 2), cell[3] - 11, title, size, align="centre"
+        )
+    if panel.y.title:
+        canvas.text(
+            cell[0] + 7,
+            (top + bottom) / 2,
+            fonts.fitting(panel.y.title, size, viewport.height + 30),
+            size,
+            align="centre",
+            degrees=-90,
+        )

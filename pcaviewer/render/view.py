@@ -1,0 +1,154 @@
+"""A figure on screen: one pyqtgraph view box a panel for its range, under one picture of the whole."""
+
+import pyqtgraph as pg
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from pcaviewer.figures.palette import LIGHT, Theme
+from pcaviewer.figures.spec import Figure
+from pcaviewer.figures.viewport import Ranges, Viewport, home_ranges
+from pcaviewer.render.canvas import Canvas, Marking, rectangle
+from pcaviewer.render.fonts import Fonts
+from pcaviewer.render.labels import PaintedLabel
+from pcaviewer.render.layout import Layout, lay_out
+from pcaviewer.render.painting import paint_figure
+
+_CLOSEST_ZOOM, _FURTHEST_ZOOM = 1e-5, 100.0
+
+
+class FigureView(pg.GraphicsView):  # type: ignore[misc]
+    """Ranges are never linked: linked, aspect-locked views drift outwards at each resize."""
+
+    zoomed = Signal()
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent, background=None)
+        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
+        self.figure = Figure([])
+        self.theme: Theme = LIGHT
+        self.marking = Marking()
+        self.fonts = Fonts()
+        self.boxes: list[pg.ViewBox] = []
+        self.zoom: dict[int, Ranges] = {}
+        """The ranges that the user chose, by panel."""
+        self.labels: list[PaintedLabel] = []
+        self.figure_layout: Layout = lay_out(self.figure, 100, 100, self.fonts)
+        self._picture: QPixmap | None = None
+
+    def show_figure(self, figure: Figure) -> None:
+        """A zoom lasts while its panel shows the same axes."""
+        old = self.figure.panels
+        self.zoom = {
+            index: ranges
+            for index, ranges in self.zoom.items()
+            if len(old) == len(figure.panels)
+            and (old[index].x, old[index].y) == (figure.panels[index].x, figure.panels[index].y)
+        }
+        self.figure = figure
+        while len(self.boxes) < len(figure.panels):
+            box = pg.ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0)
+            box.disableAutoRange()
+            self.scene().addItem(box)
+            self.boxes.append(box)
+        self._arrange()
+
+    def set_look(self, theme: Theme, marking: Marking) -> None:
+        self.theme, self.marking = theme, marking
+        self._repaint()
+
+    def viewports(self) -> list[Viewport]:
+        found = []
+        for box, placed in zip(self.boxes, self.figure_layout.panels, strict=False):
+            (x_low, x_high), (y_low, y_high) = box.viewRange()
+            found.append(Viewport(placed.plot, (x_low, x_high, y_low, y_high)))
+        return found
+
+    def panel_at(self, x: float, y: float) -> int | None:
+        return next((index for index, viewport in enumerate(self.viewports()) if viewport.contains(x, y)), None)
+
+    def pan(self, index: int, across: float, down: float) -> None:
+        viewport = self.viewports()[index]
+        x, y = -across / viewport.x_unit, down / viewport.y_unit
+        self._zoom_to(
+            index, (viewport.ranges[0] + x, viewport.ranges[1] + x, viewport.ranges[2] + y, viewport.ranges[3] + y)
+        )
+
+    def magnify(self, index: int, factor: float, at: tuple[float, float] | None = None) -> None:
+        viewport, panel = self.viewports()[index], self.figure.panels[index]
+        x_low, x_high, y_low, y_high = viewport.ranges
+        x, y = viewport.data_at(*at) if at else ((x_low + x_high) / 2, (y_low + y_high) / 2)
+        share = (
+            min((x_high - x_low) / (panel.x.high - panel.x.low), (y_high - y_low) / (panel.y.high - panel.y.low))
+            / factor
+        )
+        if _CLOSEST_ZOOM < share < _FURTHEST_ZOOM and (x_high - x_low) / factor > 1e-12 * abs(x):
+            self._zoom_to(
+                index,
+                (
+                    x + (x_low - x) / factor,
+                    x + (x_high - x) / factor,
+                    y + (y_low - y) / factor,
+                    y + (y_high - y) / factor,
+                ),
+            )
+
+    def reset_zoom(self) -> None:
+        self.zoom = {}
+        self._arrange()
+
+    def _zoom_to(self, index: int, ranges: Ranges) -> None:
+        if self.figure.panels[index].zoom:
+            self.zoom[index] = ranges
+            self._set_range(index)
+            self._repaint()
+            self.zoomed.emit()
+
+    def _arrange(self) -> None:
+        self.figure_layout = lay_out(self.figure, self.width(), self.height(), self.fonts)
+        for index, box in enumerate(self.boxes):
+            box.setVisible(index < len(self.figure.panels))
+            if box.isVisible():
+                box.setAspectLocked(self.figure.panels[index].equal, 1)
+                box.setGeometry(rectangle(self.figure_layout.panels[index].plot))
+                self._set_range(index)
+        self._repaint()
+        self.zoomed.emit()
+
+    def _set_range(self, index: int) -> None:
+        panel = self.figure.panels[index]
+        ranges = Viewport.fitting(
+            self.figure_layout.panels[index].plot, self.zoom.get(index, home_ranges(panel)), panel.equal
+        ).ranges
+        self.boxes[index].setRange(xRange=ranges[:2], yRange=ranges[2:], padding=0)
+
+    def _repaint(self) -> None:
+        self._picture = None
+        self.viewport().update()
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if hasattr(self, "_picture"):
+            self._arrange()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        ratio = self.devicePixelRatioF()
+        if self._picture is None or self._picture.devicePixelRatio() != ratio:
+            self._picture = QPixmap(self.size() * ratio)
+            self._picture.setDevicePixelRatio(ratio)
+            self._picture.fill(self.theme["paper"])
+            with QPainter(self._picture) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                self.labels = paint_figure(
+                    Canvas(painter, self.theme, self.fonts, self.marking),
+                    self.figure,
+                    self.figure_layout,
+                    self.viewports(),
+                )
+        with QPainter(self.viewport()) as painter:
+            painter.drawPixmap(0, 0, self._picture)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self.paint_overlay(Canvas(painter, self.theme, self.fonts))
+
+    def paint_overlay(self, canvas: Canvas) -> None:
+        """For what changes with the pointer, and so is kept out of the picture."""
