@@ -1,0 +1,22 @@
+"""The `pcaviewer` program: a command, or else the window."""
+
+import sys
+
+
+def main() -> int:
+    from pcaviewer.cli.arguments import COMMANDS, start_console, window_arguments
+
+    start_console()
+    words = sys.argv[1:]
+    if words and words[0] in COMMANDS:
+        from pcaviewer.cli.commands import run
+
+        return run(words)
+    paths, language = window_arguments(words)
+    from pcaviewer.gui.launch import launch
+
+    return launch(paths, language)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,260 @@
+"""The Python face of the analysis."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
+
+import msgspec
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from pcaviewer.core import results
+from pcaviewer.core.augment import DEFAULT_STRENGTH, KRIZHEVSKY_STRENGTH, ColourAxes, draw_strengths, shifted
+from pcaviewer.core.choices import Choices
+from pcaviewer.core.document import AugmentForm, BelowLimit, Convention, ImportOptions, Missing, Rotation, Scale
+from pcaviewer.core.language import say
+from pcaviewer.core.notices import InputError
+from pcaviewer.core.projection import project
+from pcaviewer.core.table import Labels, Picture, Table
+from pcaviewer.files.opening import analyse_file, analyse_table, reading_for_new_rows
+from pcaviewer.files.project import Project
+from pcaviewer.files.reading import read_table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+__all__ = ["InputError", "Result", "augment", "fit"]
+
+Checked = TypeVar("Checked")
+
+
+def _checked(kind: type[Checked], **values: object) -> Checked:
+    plain = {name: value.item() if isinstance(value, np.generic) else value for name, value in values.items()}
+    try:
+        return msgspec.convert(plain, kind)
+    except msgspec.ValidationError as error:
+        raise InputError(say("An option is not valid: {reason}.", reason=str(error).replace("$.", ""))) from error
+
+
+def _names(names: str | Sequence[object]) -> list[str]:
+    return [names] if isinstance(names, str) else [str(name) for name in names]
+
+
+def _pandas(frame: results.Frame, index: Any = None) -> "pd.DataFrame":
+    import pandas as pd
+
+    columns = [cells.strings() if isinstance(cells, Labels) else cells for cells in frame.columns]
+    return pd.DataFrame(dict(zip(frame.names, columns, strict=True)), index=index)
+
+
+def _table_of(data: object, reading: ImportOptions, names: Sequence[str] | None = None) -> tuple[Table, Any]:
+    """Also the index that results should carry, if the data has one."""
+    if isinstance(data, str | PathLike):
+        return read_table(Path(data), reading), None
+    from pcaviewer.files.in_memory import read_in_memory
+
+    return read_in_memory(data, reading, names), getattr(data, "index", None) if hasattr(
+        data, "columns"
+    ) and not reading.transpose else None
+
+
+class Result:
+    """A fitted analysis, as `fit` returns it. Tables of rows keep the index of the data."""
+
+    def __init__(self, project: Project, index: Any = None) -> None:
+        self._project, self._analysis, self._model, self._index = (
+            project,
+            project.analysis,
+            project.analysis.model,
+            index,
+        )
+
+    def __repr__(self) -> str:
+        return f"<pcaviewer.Result: {self._model.n_rows} rows, {len(self._model.variables)} variables, {self._model.k} components>"
+
+    def _by_row(self, frame: results.Frame, index: Any) -> "pd.DataFrame":
+        return _pandas(frame, frame.rows if index is None else index[frame.rows])
+
+    def _by_variable(self, values: NDArray[np.float64], prefix: str = "PC") -> "pd.DataFrame":
+        names = [f"{prefix}{j + 1}" for j in range(self._model.k)]
+        return _pandas(results.Frame(names, list(values.T[: self._model.k])), list(self._model.variables))
+
+    @cached_property
+    def scores(self) -> "pd.DataFrame":
+        """The label and group columns, then PC1…, T2 and Q."""
+        return self._by_row(results.scores_frame(self._analysis), self._index)
+
+    @cached_property
+    def weights(self) -> "pd.DataFrame":
+        """Unit eigenvectors, variables × components."""
+        return self._by_variable(self._model.weights)
+
+    @cached_property
+    def loadings(self) -> "pd.DataFrame":
+        """Weights × √λ."""
+        return self._by_variable(self._model.loadings)
+
+    @cached_property
+    def correlations(self) -> "pd.DataFrame":
+        """Of each variable with each score."""
+        return self._by_variable(self._model.correlations)
+
+    @cached_property
+    def rotated_loadings(self) -> "pd.DataFrame | None":
+        rotated = self._analysis.rotated_loadings
+        return None if rotated is None else self._by_variable(rotated, "RC")
+
+    @cached_property
+    def variance(self) -> "pd.DataFrame":
+        """Eigenvalue, share, cumulative share and singular value of every component."""
+        return _pandas(results.variance_frame(self._analysis)).set_index("component")
+
+    @property
+    def notices(self) -> list[str]:
+        """The data receipt."""
+        return [notice.message for notice in self._analysis.notices]
+
+    def transform(self, data: "str | PathLike[str] | pd.DataFrame | ArrayLike") -> "pd.DataFrame":
+        """Scores PC1… of new rows. Columns are matched by name, or for an array taken in order.
+
+        Whatever is converted, filled or left out on the way is reported as a `UserWarning`.
+        """
+        import warnings
+
+        reading = reading_for_new_rows(self._project.document.reading, ImportOptions())
+        width, source = np.shape(data)[-1:] if not isinstance(data, str | PathLike) else (), self._analysis.source  # type: ignore[arg-type]
+        names = [column.name for column in source.columns] if width == (len(source.columns),) else self._model.variables
+        table, index = _table_of(data, reading, names)
+        projection = project(self._model, table)
+        for notice in projection.receipt:
+            if notice.level != "info":
+                warnings.warn(notice.message, stacklevel=2)
+        return self._by_row(
+            results.Frame(self._model.component_names, list(projection.scores()), projection.rows), index
+        )
+
+    def inverse_transform(self, scores: "str | PathLike[str] | pd.DataFrame | ArrayLike") -> "pd.DataFrame":
+        """Rows in original units, from columns PC1… of a table or an exported file, or from an array of scores."""
+        table, index = _table_of(
+            scores, ImportOptions(), [f"PC{j + 1}" for j in range(np.shape(scores)[-1] if np.ndim(scores) else 0)]
+        )  # type: ignore[arg-type]
+        count = next(j for j in range(len(table.columns) + 1) if f"PC{j + 1}" not in table.positions)
+        if not 1 <= count <= self._model.rank:
+            raise InputError(
+                say("Scores need columns PC1, PC2 and so on, up to PC{rank} at most.", rank=self._model.rank)
+            )
+        values = self._model.rebuild(table.matrix([table.positions[f"PC{j + 1}"] for j in range(count)]).take())
+        return _pandas(results.Frame(list(self._model.variables), list(values.T)), index)
+
+    def save(self, what: str, path: str | PathLike[str]) -> list[str]:
+        """As the command line's `--save WHAT=PATH`. Returns any notices, such as of a missing font."""
+        from pcaviewer.outputs.saving import save
+        from pcaviewer.outputs.work import Work
+
+        return [notice.message for notice in save(Work(self._project), what, Path(path))]
+
+
+def fit(
+    data: "str | PathLike[str] | pd.DataFrame | ArrayLike",
+    *,
+    scale: Scale | None = None,
+    convention: Convention | None = None,
+    components: int | None = None,
+    missing: Missing | None = None,
+    transforms: Sequence[str] = (),
+    exclude: Sequence[str] = (),
+    include: Sequence[str] = (),
+    group: Sequence[str] = (),
+    label: str | None = None,
+    exclude_rows: Sequence[int] = (),
+    flip: Sequence[int] = (),
+    rotate: Rotation | None = None,
+    alpha: float | None = None,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    decimal: Literal[".", ","] | None = None,
+    skip_rows: int | None = None,
+    header_rows: int | None = None,
+    sheet: str | None = None,
+    transpose: bool = False,
+    na: Sequence[str] = (),
+    below_limit: BelowLimit = "missing",
+    keep_totals: bool = False,
+) -> Result:
+    """Analyse a file, a project, a data frame or an n × p array. The options are those of `pcaviewer fit`.
+
+    `exclude_rows` and `flip` count from 1. Input that cannot be used raises `InputError`.
+    """
+    choices = _checked(
+        Choices,
+        scale=scale,
+        convention=convention,
+        components=components,
+        missing=missing,
+        transforms=_names(transforms),
+        exclude=_names(exclude),
+        include=_names(include),
+        group=_names(group),
+        label=label,
+        exclude_rows=[int(row) for row in exclude_rows],
+        flip=[int(component) for component in flip],
+        rotate=rotate,
+        alpha=alpha,
+    )
+    reading = _checked(
+        ImportOptions,
+        encoding=encoding,
+        delimiter=delimiter,
+        decimal=decimal,
+        skip_rows=skip_rows,
+        header_rows=header_rows,
+        sheet=sheet,
+        transpose=transpose,
+        missing_codes=_names(na),
+        below_limit=below_limit,
+        keep_totals=keep_totals,
+    )
+    if isinstance(data, str | PathLike):
+        return Result(analyse_file(Path(data), reading, choices))
+    table, index = _table_of(data, reading)
+    return Result(analyse_table(table, reading, choices), index)
+
+
+def augment(
+    image: NDArray[Any],
+    *,
+    strength: float | None = None,
+    seed: int | np.random.Generator | None = None,
+    scale: Literal["none", "standard"] = "none",
+    form: AugmentForm = "deviation",
+) -> NDArray[Any]:
+    """A new array: the image with one random shift along its colour axes added to every pixel.
+
+    `image` is height × width × 3 or 4, of uint8, uint16, or floats from 0 to 1. Alpha is kept. In a training loop,
+    pass one `Generator` as `seed`. `strength` is 0.5 by default, or 0.1 for Krizhevsky's form.
+    """
+    image = np.asarray(image)
+    floats = image.dtype.kind == "f"
+    valid = (
+        image.ndim == 3 and image.shape[2] in (3, 4) and image.size and (floats or image.dtype in (np.uint8, np.uint16))
+    )
+    if not valid or (floats and not 0 <= image.min() <= image.max() <= 1):
+        raise InputError(say("An image must be height × width × 3 or 4, of uint8, uint16, or floats from 0 to 1."))
+    if (
+        scale not in ("none", "standard")
+        or form not in ("deviation", "krizhevsky")
+        or not 0 <= (strength or 0) < np.inf
+    ):
+        raise InputError(
+            say("An option is not valid: {reason}.", reason=f"scale={scale!r}, form={form!r}, strength={strength!r}")
+        )
+    picture, result = Picture(image[..., :3], image[..., 3] if image.shape[2] == 4 else None), image.copy()
+    if picture.alpha is None or picture.alpha.any():
+        usual = KRIZHEVSKY_STRENGTH if form == "krizhevsky" else DEFAULT_STRENGTH
+        moves = ColourAxes.of(picture.moments.covariance, scale).moves(form, 1.0 if floats else picture.top_level)
+        result[..., :3] = shifted(
+            picture.pixels, draw_strengths(1, usual if strength is None else strength, seed)[0] @ moves
+        )
+    return result

@@ -1,0 +1,120 @@
+"""What the commands print: a summary to read, or JSON."""
+
+import unicodedata
+
+import numpy as np
+
+from pcaviewer.core.advice import Advice
+from pcaviewer.core.analysis import Analysis
+from pcaviewer.core.arrays import largest
+from pcaviewer.core.describe import preprocessing
+from pcaviewer.core.document import Purpose
+from pcaviewer.core.findings import all_findings, recommend, rule_counts, wobble_degrees
+from pcaviewer.core.language import percent, sentences, shorten, tr
+from pcaviewer.core.model import component_name
+from pcaviewer.core.notices import Notice
+from pcaviewer.core.results import Frame, varimax_frame
+from pcaviewer.core.table import Labels
+
+_MOST_LINES = 20
+
+
+def for_terminal(text: str) -> str:
+    """Control characters in a file must not steer the terminal."""
+    return "".join(char if char == "\n" or unicodedata.category(char) != "Cc" else "\ufffd" for char in text)
+
+
+def _width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in text)
+
+
+def aligned_text(rows: list[list[str]]) -> str:
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    pads = [[" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)] for row in rows]
+    return "\n".join(
+        "  ".join(
+            pad + cell if index else cell + pad for index, (cell, pad) in enumerate(zip(row, own, strict=True))
+        ).rstrip()
+        for row, own in zip(rows, pads, strict=True)
+    )
+
+
+def frame_text(frame: Frame) -> str:
+    top = frame.take(slice(_MOST_LINES))
+    columns = [
+        list(map(shorten, cells.strings())) if isinstance(cells, Labels) else [f"{value:.4g}" for value in cells]
+        for cells in top.columns
+    ]
+    rest = ["\n" + tr("… and {count} more rows", count=f"{len(frame) - len(top):,}")] if len(frame) > len(top) else []
+    return "".join([aligned_text([list(map(shorten, frame.names)), *map(list, zip(*columns, strict=True))]), *rest])
+
+
+def summary(analysis: Analysis, advice: Advice | None, purpose: Purpose) -> str:
+    model = analysis.model
+    running = np.cumsum(model.shares)
+    variance = [["", tr("Eigenvalue"), tr("Share"), tr("Cumulative"), ""]] + [
+        [
+            component_name(j),
+            f"{model.eigenvalues[j]:.5g}",
+            percent(model.shares[j]),
+            percent(running[j]),
+            tr("kept") * (j < model.k),
+        ]
+        for j in range(min(model.rank, max(model.k + 1, 10)))
+    ]
+    kept = model.weights[:, : min(model.k, 10)]
+    shown = np.sort(largest(np.abs(kept).max(axis=1), _MOST_LINES))
+    weights = [["", *model.component_names[:10]]] + [
+        [shorten(model.variables[j]), *(f"{value:.3f}" for value in kept[j])] for j in shown
+    ]
+    parts = [
+        sentences(preprocessing(analysis)),
+        aligned_text(variance),
+        f"{tr('Weight (unit eigenvector)')}\n{aligned_text(weights)}",
+    ]
+    if len(shown) < len(kept):
+        parts.append(
+            tr("The {shown} strongest of {total} variables are shown.", shown=len(shown), total=f"{len(kept):,}")
+        )
+    if analysis.recipe.rotate:
+        parts.append(f"{tr('Loadings after varimax')}\n{frame_text(varimax_frame(analysis))}")
+    if advice is not None:
+        parts.append(
+            "\n".join([tr("Advice"), *(f"- {finding}" for finding in all_findings(advice, analysis, purpose))])
+        )
+    return "\n\n".join(parts)
+
+
+def notices_json(notices: list[Notice]) -> list[dict[str, str]]:
+    return [{"code": notice.code, "message": notice.message} for notice in notices]
+
+
+def analysis_json(analysis: Analysis, advice: Advice | None, purpose: Purpose) -> dict[str, object]:
+    model = analysis.model
+    found: dict[str, object] = {
+        "n_rows": model.n_rows,
+        "variables": list(model.variables),
+        "mean": model.mean.tolist(),
+        "scale": model.scale.tolist(),
+        "eigenvalues": model.eigenvalues.tolist(),
+        "explained_variance_ratio": model.shares.tolist(),
+        "singular_values": model.singular_values.tolist(),
+        "components": model.weights[:, : model.k].T.tolist(),
+        "correlations": model.correlations[:, : model.k].T.tolist(),
+        "t2_limit": analysis.t2_limit,
+        "q_limit": analysis.q_limit,
+    }
+    if analysis.rotated_loadings is not None:
+        found["rotated_loadings"] = analysis.rotated_loadings.T.tolist()
+    if advice is not None:
+        dominant, accuracy = analysis.dominant_variable, advice.accuracy
+        found["advice"] = {
+            "components": rule_counts(analysis, advice),
+            **wobble_degrees(advice, analysis),
+            "dominant_variable": None if dominant is None else model.variables[dominant],
+            "recommended_scale": recommend(analysis, purpose, advice)[0],
+            "accuracy": accuracy
+            and {"none": float(accuracy.centred[model.k - 1]), "standard": float(accuracy.standardised[model.k - 1])},
+            "findings": all_findings(advice, analysis, purpose),
+        }
+    return found

@@ -1,0 +1,61 @@
+"""A project with everything that is worked out from it on the way to a file."""
+
+from dataclasses import dataclass, field
+
+from pcaviewer.core.advice import Advice, advise, group_to_predict
+from pcaviewer.core.describe import preprocessing, shares
+from pcaviewer.core.language import sentences, tr
+from pcaviewer.core.notices import Progress, no_progress
+from pcaviewer.core.projection import project
+from pcaviewer.figures.catalogue import VIEWS
+from pcaviewer.figures.scene import Scene
+from pcaviewer.figures.spec import Figure
+from pcaviewer.figures.viewport import Ranges
+from pcaviewer.files.project import Project
+
+
+@dataclass(eq=False)
+class Work:
+    project: Project
+    known_advice: Advice | None = None
+    zoom: dict[str, dict[int, Ranges]] = field(default_factory=dict)
+    """By view, then by panel."""
+
+    def advice(self, progress: Progress = no_progress) -> Advice:
+        if self.known_advice is None:
+            analysis = self.project.analysis
+            self.known_advice = advise(
+                analysis, group_to_predict(analysis, self.project.document.display.colour_by), progress
+            )
+        return self.known_advice
+
+    def scene(self, name: str, progress: Progress = no_progress) -> Scene:
+        own = self.project
+        advice = None if VIEWS[name].advice == "ignored" else self.advice(progress)
+        new_rows = own.new_rows and project(own.analysis.model, own.new_rows)
+        return Scene(
+            own.analysis,
+            own.document.display,
+            advice,
+            new_rows,
+            own.selection if VIEWS[name].follows_selection else None,
+        )
+
+    def caption(self, name: str, figure: Figure) -> str:
+        analysis = self.project.analysis
+        components = sorted(
+            {axis.component for panel in figure.panels for axis in (panel.x, panel.y) if axis.component is not None}
+        )
+        title = tr("{view} of {file}.", view=tr(VIEWS[name].title), file=analysis.table.name)
+        return sentences(
+            [
+                title,
+                *preprocessing(analysis),
+                shares(analysis, components or list(range(analysis.model.k))),
+                *figure.notes,
+                *figure.warnings,
+            ]
+        )
+
+    def views(self) -> list[str]:
+        return [name for name, view in VIEWS.items() if view.applies(self.project.analysis)]
