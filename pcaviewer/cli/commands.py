@@ -24,7 +24,7 @@ from pcaviewer.files.project import Project, is_project
 from pcaviewer.files.reading import read_table
 from pcaviewer.files.samples import SAMPLES
 from pcaviewer.files.writing import TABLE_SUFFIXES, write_table
-from pcaviewer.outputs.saving import save
+from pcaviewer.outputs.saving import protect_source, save
 from pcaviewer.outputs.work import Work
 
 
@@ -133,10 +133,7 @@ def _apply(found: Namespace, console: _Console) -> int:
     work = Work(_with_figure_options(replace(own, new_rows=table), found, fresh=False))
     frame = new_rows_frame(analysis, projection)
     for what, target in found.save:
-        if target.exists() and target.samefile(found.file):
-            raise InputError(
-                say("“{name}” is the data file itself, and is not overwritten. Choose another name.", name=target.name)
-            )
+        protect_source(found.file, target)
         if what in ("scores", "reconstruction") and target.suffix.lower() in TABLE_SUFFIXES:
             write_table(
                 frame if what == "scores" else reconstruction_frame(analysis, projection), target, console.progress

@@ -14,7 +14,10 @@ from pcaviewer.core.document import ImportOptions
 _FLAGS = {"transforms": "transform", "missing_codes": "na"}
 
 
-def _options(analysis: Analysis, reading: ImportOptions) -> dict[str, object]:
+def _options(analysis: Analysis | None, reading: ImportOptions) -> dict[str, object]:
+    """With no analysis, the file is a project that holds them all."""
+    if analysis is None:
+        return {}
     usual = structs.asdict(ImportOptions())
     given = {name: value for name, value in structs.asdict(reading).items() if value != usual[name]}
     return given | {
@@ -32,15 +35,15 @@ def _powershell_word(word: str) -> str:
     return "'" + "".join(2 * char if char in "'‘’‚‛" else char for char in word) + "'"
 
 
-def as_command(path: str, analysis: Analysis, reading: ImportOptions, platform: str = sys.platform) -> str:
+def as_command(path: str, analysis: Analysis | None, reading: ImportOptions, platform: str = sys.platform) -> str:
     """For a POSIX shell, or on Windows for PowerShell."""
     words = ["./" + path if path.startswith("-") else path]
     for name, value in _options(analysis, reading).items():
         flag = "--" + _FLAGS.get(name, name).replace("_", "-")
         if value is True:
             words.append(flag)
-        elif name == "exclude_rows":
-            words.append(f"{flag}={_runs(tuple(row + 1 for row in analysis.recipe.excluded))}")
+        elif name == "exclude_rows" and isinstance(value, tuple):
+            words.append(f"{flag}={_runs(value)}")
         elif name == "delimiter" and value == "\t":
             words.append(f"{flag}=tab")
         else:
@@ -48,7 +51,7 @@ def as_command(path: str, analysis: Analysis, reading: ImportOptions, platform: 
     return " ".join(["pcaviewer fit", *map(_powershell_word if platform == "win32" else shlex.quote, words)])
 
 
-def as_python(path: str, analysis: Analysis, reading: ImportOptions) -> str:
+def as_python(path: str, analysis: Analysis | None, reading: ImportOptions) -> str:
     options = {"na" if name == "missing_codes" else name: value for name, value in _options(analysis, reading).items()}
     lines = [f"    {name}={list(value) if isinstance(value, tuple) else value!r},\n" for name, value in options.items()]
     return f"import pcaviewer\n\nresult = pcaviewer.fit(\n    {path!r},\n{''.join(lines)})\nprint(result.variance)\n"

@@ -134,6 +134,21 @@ def associations_frame(analysis: Analysis) -> Frame:
     )
 
 
+def selection_frame(analysis: Analysis, rows: Ints) -> Frame:
+    """The data of these rows, then their scores, which are empty for a row that could not be projected."""
+    data = data_frame(analysis.table, analysis.roles).take(rows)
+    scores = np.full((analysis.model.k, analysis.table.n_rows), np.nan)
+    for projection in filter(None, (analysis.fitted, analysis.excluded)):
+        scores[:, projection.rows] = projection.scores()
+    return Frame.of(
+        [
+            *zip(data.names, data.columns, strict=True),
+            *zip(analysis.model.component_names, scores[:, rows], strict=True),
+        ],
+        rows,
+    )
+
+
 def new_rows_frame(analysis: Analysis, projection: Projection) -> Frame:
     """Scores, with the limits that each row lies past."""
     frame = scores_frame(analysis, projection)

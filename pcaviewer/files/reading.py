@@ -11,6 +11,9 @@ from pcaviewer.core.language import say
 from pcaviewer.core.notices import InputError, Progress, no_progress
 from pcaviewer.core.table import Table
 
+_IMAGES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
+_PARQUET = b"PAR1\x15"
+
 
 @contextmanager
 def readable(path: Path) -> Iterator[None]:
@@ -26,6 +29,16 @@ def readable(path: Path) -> Iterator[None]:
         raise InputError(say("“{name}” cannot be read: {reason}.", name=path.name, reason=reason)) from error
 
 
+def options_may_help(path: Path) -> bool:
+    """Whether the file is one that import options apply to."""
+    try:
+        with path.open("rb") as file:
+            start = file.read(16)
+    except OSError:
+        return False
+    return bool(start) and not start.startswith((*_IMAGES, _PARQUET))
+
+
 def read_table(path: Path, options: ImportOptions, progress: Progress = no_progress) -> Table:
     # Each reader is imported when it is needed, since together they take longer to load than a window to open.
     with readable(path):
@@ -33,11 +46,11 @@ def read_table(path: Path, options: ImportOptions, progress: Progress = no_progr
             start = file.read(16)
         if not start:
             raise InputError(say("The file is empty."))
-        if start.startswith((b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")):
+        if start.startswith(_IMAGES):
             from pcaviewer.files.images import read_image_table
 
             return read_image_table(path)
-        if start.startswith(b"PAR1\x15"):
+        if start.startswith(_PARQUET):
             from pcaviewer.files.columnar import read_parquet
 
             return read_parquet(path, options, progress)

@@ -43,6 +43,13 @@ def check_target(what: str, path: Path) -> None:
         )
 
 
+def protect_source(source: Path | None, path: Path) -> None:
+    if source is not None and path.exists() and source.exists() and path.samefile(source):
+        raise InputError(
+            say("“{name}” is the data file itself, and is not overwritten. Choose another name.", name=path.name)
+        )
+
+
 def sheet_of(work: Work, name: str, page: Page, progress: Progress = no_progress) -> "Sheet":
     try:
         from pcaviewer.render.canvas import Marking
@@ -66,10 +73,7 @@ def sheet_of(work: Work, name: str, page: Page, progress: Progress = no_progress
 def save(work: Work, what: str, path: Path, progress: Progress = no_progress) -> list[Notice]:
     check_target(what, path)
     project, suffix = work.project, path.suffix.lower()
-    if project.source is not None and path.exists() and project.source.exists() and path.samefile(project.source):
-        raise InputError(
-            say("“{name}” is the data file itself, and is not overwritten. Choose another name.", name=path.name)
-        )
+    protect_source(project.source, path)
     if what == "all":
         return _save_all(work, path, progress)
     if what == "project":

@@ -1,0 +1,130 @@
+"""The running application: its windows, language and theme."""
+
+import gc
+import logging
+import sys
+from functools import partial
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QLibraryInfo, QLocale, QObject, QTimer, QTranslator
+from PySide6.QtGui import QFont
+from PySide6.QtWidgets import QApplication
+
+from pcaviewer.core.language import language, set_language, tr
+from pcaviewer.gui import settings
+from pcaviewer.gui.controls import icon
+from pcaviewer.gui.recovery import Recovery, abandoned_work
+from pcaviewer.gui.session import Session
+from pcaviewer.gui.source import Source
+from pcaviewer.gui.theme import apply_theme
+from pcaviewer.gui.window import MainWindow
+from pcaviewer.render.fonts import japanese_family
+
+_COLLECT_MS = 500
+
+
+class Application(QObject):
+    def __init__(self, qt: QApplication, language_code: str | None = None) -> None:
+        super().__init__()
+        self._qt = qt
+        self.windows: list[MainWindow] = []
+        self._translator = QTranslator(self)
+        self._usual_font = QFont(qt.font())
+        qt.setStyle("Fusion")
+        qt.setWindowIcon(icon("app"))
+        self._use_language(language_code or settings.text("language") or QLocale.system().uiLanguages()[0])
+        self._follow_system_theme()
+        qt.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
+        # A widget that the collector frees on a worker thread crashes Qt, so it only runs from this timer.
+        gc.disable()
+        self._collector = QTimer(self, interval=_COLLECT_MS)
+        self._collector.timeout.connect(self._collect)
+        self._collector.start()
+
+    @staticmethod
+    def _collect() -> None:
+        counts = gc.get_count()
+        if counts[0] > 700:
+            gc.collect(2 if counts[2] > 5 else 1 if counts[1] > 5 else 0)
+
+    def new_window(self) -> MainWindow:
+        session = Session()
+        window = MainWindow(self, session, Recovery(session))
+        if self.windows:
+            window.move(self.windows[-1].x() + 28, self.windows[-1].y() + 28)
+        self.windows.append(window)
+        window.show()
+        return window
+
+    def open_paths(self, paths: list[Path]) -> None:
+        """For files that the system hands over: each takes an empty window, or a new one."""
+        for path in paths:
+            self._empty_window().opener.load(Source(path.absolute()))
+
+    def _empty_window(self) -> MainWindow:
+        empty = (own for own in self.windows if own.session.fit is None and not own.session.loading.jobs)
+        return next(empty, None) or self.new_window()
+
+    def offer_recovery(self) -> None:
+        paths = abandoned_work()
+        if not paths:
+            return
+
+        def restore() -> None:
+            for path in paths:
+                window = self._empty_window()
+                window.opener.load(Source(path), recovered=partial(window.recovery.adopt, path))
+
+        def discard() -> None:
+            for path in paths:
+                path.unlink(missing_ok=True)
+
+        self.windows[0].banner.tell(
+            tr("pcaviewer closed unexpectedly, but your unsaved work was kept."),
+            {tr("Restore"): restore, tr("Discard"): discard},
+            lasting=True,
+        )
+
+    def close_all(self) -> None:
+        for window in list(self.windows):
+            if not window.close():
+                return
+
+    def choose_theme(self, choice: str) -> None:
+        settings.remember("theme", choice)
+        self._follow_system_theme()
+
+    def _follow_system_theme(self) -> None:
+        apply_theme(self._qt, settings.text("theme", "system"))
+
+    def choose_language(self, code: str) -> None:
+        """Each window is built anew around its session, so nothing is lost."""
+        settings.remember("language", code)
+        self._use_language(code)
+        for old in list(self.windows):
+            geometry = old.saveGeometry()
+            old.retire()
+            new = MainWindow(self, old.session, old.recovery)
+            new.restoreGeometry(geometry)
+            self.windows.append(new)
+            new.show()
+
+    def _use_language(self, code: str) -> None:
+        set_language(code)
+        self._qt.removeTranslator(self._translator)
+        if language() != "en" and self._translator.load(
+            f"qtbase_{language()}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+        ):
+            self._qt.installTranslator(self._translator)
+        font = QFont(self._usual_font)
+        if language() == "ja" and sys.platform == "linux" and (family := japanese_family()):
+            # Left to itself, fontconfig may pick the Chinese forms of the characters.
+            font.setFamily(family)
+        self._qt.setFont(font)
+
+    def report_unexpected(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        logging.getLogger(__name__).error("Unexpected error", exc_info=(kind, error, trace))
+        if self.windows:
+            active = next((window for window in self.windows if window.isActiveWindow()), self.windows[-1])
+            active.session.failed.emit(error)

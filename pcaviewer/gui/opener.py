@@ -1,0 +1,134 @@
+"""The controller for what comes in: files, projects, pasted tables and new rows."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from pcaviewer.core.choices import Choices
+from pcaviewer.core.document import ImportOptions
+from pcaviewer.core.language import tr
+from pcaviewer.core.notices import InputError, Progress, part_of
+from pcaviewer.core.projection import project
+from pcaviewer.core.table import Table
+from pcaviewer.files.opening import analyse_file, analyse_table, reading_for_new_rows
+from pcaviewer.files.project import Project, is_project
+from pcaviewer.files.reading import options_may_help, read_table
+from pcaviewer.files.samples import RESOURCES
+from pcaviewer.gui import edits, settings
+from pcaviewer.gui.session import Fit
+from pcaviewer.gui.source import Source
+
+if TYPE_CHECKING:
+    from pcaviewer.gui.window import MainWindow
+
+_TABLES = "*.csv *.tsv *.txt *.dat *.data *.gz *.xlsx *.xlsm *.xls *.ods *.parquet"
+
+
+class _Unreadable(InputError):
+    """The file could not be read as a table, and other import options might mend that."""
+
+
+class Opener:
+    def __init__(self, window: "MainWindow") -> None:
+        self._window, self._session = window, window.session
+
+    def choose_files(self) -> None:
+        kinds = f"{tr('Data, images and projects')} ({_TABLES} *.png *.jpg *.jpeg *.tif *.tiff *.pcav);;{tr('All files')} (*)"
+        names, _ = QFileDialog.getOpenFileNames(self._window, tr("Open"), settings.text("folder"), kinds)
+        self.open_paths(list(map(Path, names)))
+
+    def open_paths(self, paths: list[Path]) -> None:
+        for index, path in enumerate(paths):
+            window = self._window.application.new_window() if index else self._free_window()
+            window.opener.load(Source(path.absolute()))
+
+    def paste(self) -> None:
+        data = QApplication.clipboard().mimeData()
+        if data is not None and (paths := [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]):
+            self.open_paths(paths)
+        elif text := QApplication.clipboard().text():
+            self._free_window().opener.load(Source(pasted=text))
+        else:
+            self._window.banner.tell(tr("The clipboard holds no table. Copy some cells in a spreadsheet first."))
+
+    def _free_window(self) -> "MainWindow":
+        """Unsaved work is never replaced: the new file gets a window of its own."""
+        return self._window.application.new_window() if self._session.modified else self._window
+
+    def load(
+        self, source: Source, reading: ImportOptions | None = None, recovered: Callable[[], None] | None = None
+    ) -> None:
+        options, path, session = reading or ImportOptions(), source.path, self._session
+        saved_project = path is not None and is_project(path)
+
+        def work(progress: Progress) -> tuple[Project, Fit]:
+            if path is not None and saved_project:
+                opened = analyse_file(path, options, Choices(), progress)
+            else:
+                try:
+                    table = source.read(options, part_of(progress, 0, 0.8))
+                except InputError as error:
+                    raise _Unreadable(error.text) if path is None or options_may_help(path) else error from None
+                opened = replace(analyse_table(table, options, Choices(), part_of(progress, 0.8, 1)), source=path)
+            return opened, Fit.of(opened.analysis, opened.new_rows)
+
+        def done(outcome: tuple[Project, Fit]) -> None:
+            opened, fit = outcome
+            project_path = path if saved_project and not recovered else None
+            session.start(
+                opened, fit, Source(opened.source) if saved_project else source, project_path, saved=not recovered
+            )
+            if recovered:
+                recovered()
+            elif path is not None and RESOURCES not in path.parents:
+                settings.add_recent_file(path)
+                settings.remember("folder", str(path.parent))
+
+        def refused(error: BaseException) -> None:
+            if not isinstance(error, InputError):
+                session.failed.emit(error)
+                return
+
+            def offer() -> None:
+                self._show_options(source, options, lambda chosen: self.load(source, chosen))
+
+            offers = {tr("Import options…"): offer} if isinstance(error, _Unreadable) or error.notices else None
+            self._window.banner.tell(tr("{name} was not opened. {reason}", name=source.name, reason=error.text), offers)
+            if isinstance(error, _Unreadable):
+                offer()
+
+        session.loading.submit(work, done, refused, tr("Reading {name}…", name=source.name))
+
+    def edit_import_options(self) -> None:
+        self._show_options(
+            self._session.source,
+            self._session.document.reading,
+            lambda chosen: edits.set_reading(self._session, chosen),
+        )
+
+    def _show_options(self, source: Source, options: ImportOptions, then: Callable[[ImportOptions], None]) -> None:
+        from pcaviewer.gui.dialogs.import_options import ImportDialog
+
+        dialog = ImportDialog(source, options, self._window)
+        dialog.chosen.connect(then)
+        dialog.open()
+
+    def choose_new_rows(self) -> None:
+        kinds = f"{tr('Tables')} ({_TABLES});;{tr('All files')} (*)"
+        name, _ = QFileDialog.getOpenFileName(self._window, tr("Project new rows"), settings.text("folder"), kinds)
+        session, analysis = self._session, self._session.analysis
+        if not name or analysis is None:
+            return
+        options = reading_for_new_rows(session.document.reading, ImportOptions())
+
+        def work(progress: Progress) -> Table:
+            table = read_table(Path(name), options, progress)
+            project(analysis.model, table)  # Refuses a file that lacks a variable.
+            return table
+
+        session.loading.submit(
+            work, session.set_new_rows, session.failed.emit, tr("Reading {name}…", name=Path(name).name)
+        )

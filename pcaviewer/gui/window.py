@@ -1,0 +1,176 @@
+"""The main window: it holds the parts together, takes drops, and asks before unsaved work is lost."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent
+from PySide6.QtWidgets import QDialog, QMainWindow, QMessageBox, QStackedWidget
+
+from pcaviewer.core.language import sentences, tr
+from pcaviewer.core.notices import InputError
+from pcaviewer.gui import menus, settings
+from pcaviewer.gui.controls import column, holder
+from pcaviewer.gui.dialogs.information import show_unexpected
+from pcaviewer.gui.exporter import Exporter
+from pcaviewer.gui.jobs import Lane
+from pcaviewer.gui.opener import Opener
+from pcaviewer.gui.panels.banner import Banner
+from pcaviewer.gui.panels.strip import Strip
+from pcaviewer.gui.panels.welcome import Welcome
+from pcaviewer.gui.recovery import Recovery
+from pcaviewer.gui.session import Session
+
+if TYPE_CHECKING:
+    from pcaviewer.gui.application import Application
+    from pcaviewer.gui.workspace import Workspace
+
+DEFAULT_SIZE = (1280, 720)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, application: "Application", session: Session, recovery: Recovery) -> None:
+        super().__init__()
+        self.application, self.session, self.recovery = application, session, recovery
+        self.opener, self.exporter = Opener(self), Exporter(self)
+        self.commands = menus.make_actions(self)
+        self.table_menu = menus.table_menu(self)
+        menus.fill_menu_bar(self)
+        self._shown_fit = session.fit
+        # First, so that the parts which read the actions' state find it fresh.
+        session.changed.connect(self._refresh)
+        session.selection.changed.connect(self._refresh_actions)
+        session.failed.connect(self.report)
+        self.banner, self.strip = Banner(), Strip(session, self.commands)
+        self.welcome = Welcome(self.commands, settings.recent_files(), lambda path: self.opener.open_paths([path]))
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.welcome)
+        layout = column(self.banner, self._pages, self.strip, spacing=0)
+        layout.setStretch(1, 1)
+        self.setCentralWidget(holder(layout))
+        self.setAcceptDrops(True)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self.resize(*DEFAULT_SIZE)
+        self.restoreGeometry(settings.blob("geometry"))
+        self._refresh()
+
+    @cached_property
+    def workspace(self) -> "Workspace":
+        from pcaviewer.gui.workspace import Workspace
+
+        made = Workspace(self, self.session, self.commands)
+        self._pages.addWidget(made.centre)
+        self._pages.removeWidget(self.welcome)
+        made.arrange()
+        self.restoreState(settings.blob("layout"))
+        made.rail.list.setFocus()
+        return made
+
+    @property
+    def has_workspace(self) -> bool:
+        return self._pages.indexOf(self.welcome) < 0
+
+    @property
+    def lanes(self) -> tuple[Lane, ...]:
+        """Those of its own widgets."""
+        return self.workspace.lanes if self.has_workspace else ()
+
+    def _refresh_actions(self) -> None:
+        menus.refresh_actions(self.commands, self.session)
+
+    def _refresh(self) -> None:
+        session = self.session
+        self._refresh_actions()
+        if session.fit is not self._shown_fit:
+            self._shown_fit = session.fit
+            self.banner.outdate()
+        name = session.project_path.name if session.project_path else session.source.name
+        self.setWindowTitle(f"{name.replace('[*]', '')}[*] – pcaviewer" if session.fit else "pcaviewer[*]")
+        self.setWindowModified(session.modified)
+        if session.fit is not None:
+            _ = self.workspace
+
+    def report(self, problem: object) -> None:
+        if isinstance(problem, list):
+            self.banner.tell(sentences(notice.message for notice in problem))
+        elif isinstance(problem, InputError):
+            self.banner.tell(str(problem.text))
+        elif isinstance(problem, MemoryError):
+            self.banner.tell(
+                tr("There is not enough memory for this. Close other programs, or use fewer rows or columns.")
+            )
+        elif isinstance(problem, BaseException) and self.findChild(QDialog, "unexpected") is None:
+            show_unexpected(self, problem)
+
+    def copy(self) -> None:
+        tables = self.workspace.tables
+        tables.copy() if tables.isAncestorOf(self.focusWidget()) else self.exporter.copy_figure()
+
+    def select_all(self) -> None:
+        columns = self.workspace.preprocessing.columns.view
+        columns.selectAll() if columns.hasFocus() else self.session.selection.select_rows(slice(None))
+
+    def find_label(self) -> None:
+        self.workspace.table_dock.show()
+        self.workspace.tables.search.setFocus()
+        self.workspace.tables.search.selectAll()
+
+    def show_receipt(self) -> None:
+        workspace = self.workspace
+        showing = workspace.receipt.isVisible()
+        workspace.side_dock.show()
+        workspace.side.setCurrentWidget(workspace.preprocessing if showing else workspace.receipt)
+
+    def reset_layout(self) -> None:
+        self.showNormal()
+        self.resize(*DEFAULT_SIZE)
+        self.workspace.arrange()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+            self.welcome.set_hovered(True)
+
+    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
+        self.welcome.set_hovered(False)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.welcome.set_hovered(False)
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.opener.open_paths([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.session.modified:
+            buttons = QMessageBox.StandardButton
+            answer = QMessageBox.question(
+                self,
+                "pcaviewer",
+                tr("Save your work as a project before closing?"),
+                buttons.Save | buttons.Discard | buttons.Cancel,
+                buttons.Save,
+            )
+            if answer != buttons.Discard:
+                event.ignore()
+                if answer == buttons.Save:
+                    self.exporter.save_project(then=lambda: QTimer.singleShot(0, self, self.close))
+                return
+        self.retire()
+        self.recovery.close()
+        self.session.close()
+        self.session.deleteLater()
+
+    def retire(self) -> None:
+        """Leave the screen, and leave the session as it is."""
+        settings.remember("geometry", self.saveGeometry())
+        if self.has_workspace:
+            settings.remember("layout", self.saveState())
+        self.hide()
+        for dialog in self.findChildren(QDialog):
+            dialog.reject()
+        for lane in self.lanes:
+            lane.close()
+        self.application.windows.remove(self)
+        self.deleteLater()

@@ -1,0 +1,64 @@
+"""The parts of the window that show an analysis. They are made when the first one arrives, so start-up is quick."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
+
+from pcaviewer.core.language import tr
+from pcaviewer.core.notices import Place
+from pcaviewer.gui.controls import holder, row
+from pcaviewer.gui.jobs import Lane
+from pcaviewer.gui.panels.preprocessing import PreprocessingPanel
+from pcaviewer.gui.panels.rail import Rail
+from pcaviewer.gui.panels.receipt import Receipt
+from pcaviewer.gui.panels.tables import Tables
+from pcaviewer.gui.session import Session
+from pcaviewer.gui.stage import Stage
+
+_PANEL_WIDTH, _TABLE_HEIGHT = 286, 150
+
+
+def _dock(name: str, title: str, content: QWidget) -> QDockWidget:
+    dock = QDockWidget(title, objectName=name)
+    dock.setTitleBarWidget(QWidget())
+    dock.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetClosable)
+    dock.setWidget(content)
+    return dock
+
+
+class Workspace:
+    def __init__(self, window: QMainWindow, session: Session, actions: dict[str, QAction]) -> None:
+        self._window = window
+        self.rail, self.stage = Rail(session, actions), Stage(session, actions)
+        self.centre = holder(row(self.rail, self.stage, spacing=0))
+        self.preprocessing, self.receipt, self.tables = (
+            PreprocessingPanel(session),
+            Receipt(session, actions),
+            Tables(session),
+        )
+        self.side = QTabWidget(accessibleName=tr("Preprocessing"))
+        self.side.addTab(self.preprocessing, tr("Preprocessing"))
+        self.side.addTab(self.receipt, tr("Data receipt"))
+        self.side.setMinimumWidth(_PANEL_WIDTH - 16)
+        self.side_dock, self.table_dock = (
+            _dock("panel", tr("Preprocessing"), self.side),
+            _dock("tables", tr("Tables"), self.tables),
+        )
+        self.receipt.place_chosen.connect(self._show_place)
+        window.setCorner(Qt.Corner.BottomRightCorner, Qt.DockWidgetArea.RightDockWidgetArea)
+
+    @property
+    def lanes(self) -> tuple[Lane, ...]:
+        return self.stage.lane, *self.tables.lanes
+
+    def _show_place(self, place: Place | None) -> None:
+        self.table_dock.show()
+        self.tables.show_place(place)
+
+    def arrange(self) -> None:
+        self._window.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.side_dock)
+        self._window.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, self.table_dock)
+        self.side_dock.show()
+        self.table_dock.show()
+        self._window.resizeDocks([self.side_dock], [_PANEL_WIDTH], Qt.Orientation.Horizontal)
+        self._window.resizeDocks([self.table_dock], [_TABLE_HEIGHT], Qt.Orientation.Vertical)
