@@ -12,8 +12,8 @@ FOLDER = Path(__file__).parents[1] / "resources" / "samples"
 def cloud() -> pd.DataFrame:
     random = np.random.default_rng(4)
     size = random.standard_normal(120)
-    width = 4 + 0.62 * size + 0.42 * random.standard_normal(120)
-    return pd.DataFrame({"length": 6 + 1.6 * size, "width": width}).round(3)
+    width = 2.6 + 0.62 * size + 0.5 * random.standard_normal(120)
+    return pd.DataFrame({"width": width, "height": 5 + 1.6 * size}).round(3)
 
 
 def noise() -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """The Python face of the analysis."""
 
+import warnings
 from collections.abc import Sequence
 from functools import cached_property
 from os import PathLike
@@ -49,6 +50,10 @@ def _pandas(frame: results.Frame, index: Any = None) -> "pd.DataFrame":
     return pd.DataFrame(dict(zip(frame.names, columns, strict=True)), index=index)
 
 
+def _width(data: Any) -> int:
+    return int(np.shape(data)[-1]) if np.ndim(data) else 0
+
+
 def _table_of(data: object, reading: ImportOptions, names: Sequence[str] | None = None) -> tuple[Table, Any]:
     """Also the index that results should carry, if the data has one."""
     if isinstance(data, str | PathLike):
@@ -72,7 +77,7 @@ class Result:
         )
 
     def __repr__(self) -> str:
-        return f"<pcaviewer.Result: {self._model.n_rows} rows, {len(self._model.variables)} variables, {self._model.k} components>"
+        return f"<pcaviewer.Result: n={self._model.n_rows}, p={len(self._model.variables)}, k={self._model.k}>"
 
     def _by_row(self, frame: results.Frame, index: Any) -> "pd.DataFrame":
         return _pandas(frame, frame.rows if index is None else index[frame.rows])
@@ -121,11 +126,9 @@ class Result:
 
         Whatever is converted, filled or left out on the way is reported as a `UserWarning`.
         """
-        import warnings
-
         reading = reading_for_new_rows(self._project.document.reading, ImportOptions())
-        width, source = np.shape(data)[-1:] if not isinstance(data, str | PathLike) else (), self._analysis.source  # type: ignore[arg-type]
-        names = [column.name for column in source.columns] if width == (len(source.columns),) else self._model.variables
+        columns = [column.name for column in self._analysis.source.columns]
+        names = columns if _width(data) == len(columns) else self._model.variables
         table, index = _table_of(data, reading, names)
         projection = project(self._model, table)
         for notice in projection.receipt:
@@ -137,9 +140,7 @@ class Result:
 
     def inverse_transform(self, scores: "str | PathLike[str] | pd.DataFrame | ArrayLike") -> "pd.DataFrame":
         """Rows in original units, from columns PC1… of a table or an exported file, or from an array of scores."""
-        table, index = _table_of(
-            scores, ImportOptions(), [f"PC{j + 1}" for j in range(np.shape(scores)[-1] if np.ndim(scores) else 0)]
-        )  # type: ignore[arg-type]
+        table, index = _table_of(scores, ImportOptions(), [f"PC{j + 1}" for j in range(_width(scores))])
         count = next(j for j in range(len(table.columns) + 1) if f"PC{j + 1}" not in table.positions)
         if not 1 <= count <= self._model.rank:
             raise InputError(
@@ -233,7 +234,7 @@ def augment(
     """A new array: the image with one random shift along its colour axes added to every pixel.
 
     `image` is height × width × 3 or 4, of uint8, uint16, or floats from 0 to 1. Alpha is kept. In a training loop,
-    pass one `Generator` as `seed`. `strength` is 0.5 by default, or 0.1 for Krizhevsky's form.
+    pass one `Generator` as `seed`. `strength` is 0.7 by default, or 0.1 for Krizhevsky's form.
     """
     image = np.asarray(image)
     floats = image.dtype.kind == "f"

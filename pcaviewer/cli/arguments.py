@@ -223,7 +223,7 @@ def command_parser() -> ArgumentParser:
     add("images", nargs="+", type=Path, metavar="IMAGE", help="images, or folders of them")
     add("--out", type=Path, default=Path("augmented"), metavar="DIR", help="default: augmented")
     add("--count", type=_within(int, 1), default=10, metavar="N", help="variants of each image; default: 10")
-    add("--strength", type=_within(float, 0), metavar="S", help="default: 0.5, or 0.1 for Krizhevsky's form")
+    add("--strength", type=_within(float, 0), metavar="S", help="default: 0.7, or 0.1 for Krizhevsky's form")
     add("--seed", type=_within(int, 0), default=0, metavar="N")
     add("--scale", choices=("none", "standard"), default="none")
     add(

@@ -9,7 +9,7 @@ from pcaviewer.core.decompose import signs
 from pcaviewer.core.document import AugmentForm, Scale
 
 KRIZHEVSKY_STRENGTH = 0.1
-DEFAULT_STRENGTH = 0.5
+DEFAULT_STRENGTH = 0.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,7 @@ def draw_strengths(count: int, strength: float, seed: int | list[int] | np.rando
 def shifted(pixels: Numbers, shift: Floats) -> Numbers:
     """Clipped to the valid range: that of an unsigned type, or 0 to 1 for floats."""
     if pixels.dtype.kind == "f":
-        return np.clip(pixels + shift.astype(pixels.dtype), 0, 1)
+        return np.asarray(np.clip(pixels + shift.astype(pixels.dtype), 0, 1))
     top = np.iinfo(pixels.dtype).max
     result = np.empty_like(pixels)
     for channel in range(3):

@@ -52,7 +52,7 @@ def clean(table: Table, variables: Sequence[int], recipe: Recipe, progress: Prog
     n, p = matrix.shape
     moments = Moments.of(matrix, with_cross=n > p, progress=part_of(progress, 0.7 if has_gaps else 0.2, 1))
     if steps:
-        notices.append(Notice("transformed", say("Transformed by {steps}.", steps=listing(recipe.transforms)), "info"))
+        notices.append(Notice("transformed", say("Transformed by {steps}.", steps=listing(recipe.transforms))))
     _report_flattened(moments, screening)
     pipeline = Pipeline(tuple(steps), moments.mean if fill_values is None else fill_values)
     iterative = has_gaps and recipe.missing != "mean"

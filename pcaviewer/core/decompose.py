@@ -65,7 +65,7 @@ def by_svd(matrix: Matrix, moments: Moments, divisors: Floats, progress: Progres
     if n > 4 * p and p <= 256:
         reduced = np.empty((0, p))
         for _, block in matrix.blocks(progress):
-            reduced = np.linalg.qr(np.vstack([reduced, prepared(block)]), mode="r")
+            reduced = np.asarray(np.linalg.qr(np.vstack([reduced, prepared(block)]), mode="r"))
     else:
         reduced = prepared(matrix.take())
     _, singular, axes = np.linalg.svd(reduced, full_matrices=False)

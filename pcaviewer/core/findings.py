@@ -80,7 +80,7 @@ def axis_warnings(advice: Advice, analysis: Analysis, components: Sequence[int])
     """What speaks against the axes on show."""
     real = advice.checks[analysis.recipe.scale].real_components
     noisy = [j for j in components if real <= j < analysis.model.rank]
-    found = [tr("No better than noise: {axes}.", axes=_names(noisy))] if noisy else []
+    found = [tr("No better than noise, by parallel analysis: {axes}.", axes=_names(noisy))] if noisy else []
     return found + _unsteady(advice, analysis, components)
 
 
@@ -175,12 +175,12 @@ def recommend(analysis: Analysis, purpose: Purpose, advice: Advice | None) -> tu
 
 def all_findings(advice: Advice, analysis: Analysis, purpose: Purpose) -> list[str]:
     scale, reason = recommend(analysis, purpose, advice)
-    counts = [f"{tr(RULE_NAMES[rule])}: {count}" for rule, count in rule_counts(analysis, advice).items()]
+    counts = [f"{tr(RULE_NAMES[rule])} → {count}" for rule, count in rule_counts(analysis, advice).items()]
     return [
         sentences(
             [tr("Recommended: standardise.") if scale == "standard" else tr("Recommended: centre only."), reason]
         ),
-        sentences([count_finding(advice, analysis), tr("The rules would keep: {counts}.", counts=listing(counts))]),
+        sentences([count_finding(advice, analysis), tr("What each rule keeps: {counts}.", counts=listing(counts))]),
         sentences(stability_findings(advice, analysis)),
         *([sentences(comparison_findings(advice, analysis))] if len(analysis.model.variables) > 1 else []),
         *advice.sample.notes(),

@@ -30,7 +30,7 @@ def varimax(loadings: Floats) -> Floats:
             break
     rotated = turned.T * lengths
     rotated = rotated[:, np.argsort(-(rotated**2).sum(axis=0), kind="stable")]
-    return rotated * signs(rotated)
+    return np.asarray(rotated * signs(rotated))
 
 
 def simple_order(rotated: Floats) -> Ints:

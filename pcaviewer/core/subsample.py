@@ -68,7 +68,7 @@ def prepare(values: Floats, scale: Scale) -> tuple[Floats, Floats, Floats]:
 def spectrum(prepared: Floats) -> Floats:
     """The squared singular values, largest first."""
     product = prepared.T @ prepared if len(prepared) > prepared.shape[1] else prepared @ prepared.T
-    return np.maximum(np.linalg.eigvalsh(product)[::-1], 0)
+    return np.asarray(np.maximum(np.linalg.eigvalsh(product)[::-1], 0))
 
 
 def leading_axes(prepared: Floats, count: int) -> Floats:

@@ -52,7 +52,7 @@ class Transform:
     def check(self, values: Floats, names: Sequence[str]) -> None:
         """Refuse values that this transform cannot take, naming their columns."""
         if self.lower_bound is not None and (bad := (values <= self.lower_bound).any(axis=0)).any():
-            columns = listing([names[index] for index in np.flatnonzero(bad)])
+            columns = listing([names[index] for index in np.flatnonzero(bad).tolist()])
             if self.kind == "log1p":
                 raise InputError(say("log1p needs values above −1, but {columns} has lower ones.", columns=columns))
             raise InputError(

@@ -12,7 +12,7 @@ from pcaviewer.figures.cloud import sample_points
 from pcaviewer.figures.colouring import colour_rows, plain
 from pcaviewer.figures.parts import at, from_zero, number, segments, spanning
 from pcaviewer.figures.scene import Scene
-from pcaviewer.figures.spec import Arrows, Axis, Corner, Entry, Figure, Labels, Legend, Line, Mark, Panel, Points
+from pcaviewer.figures.spec import Arrows, Axis, Corner, Entry, Figure, Labels, Legend, Line, Mark, Panel, Points, Texts
 
 MOST_DROP_LINES = 400
 
@@ -143,20 +143,12 @@ def _turning_figure(scene: Scene, pair: _Pair) -> Figure:
         Line(angles, total - along, "second", 1.5, "dashed"),
         Line(np.array([degrees, degrees]), np.array([0, 2 * total]), "ink", 1.0),
         Points(peaks, variances, plain(2, "accent"), size=8),
-        Labels(
-            peaks,
-            variances,
-            lambda j: f"{component_name(j)}: {peaks[j]:.0f}°",
-            lambda j: f"peak {j}",
-            np.arange(2),
-            plain(2, "ink"),
-            size=12,
-        ),
+        Texts(peaks, variances + 0.02 * total, [component_name(j) for j in range(2)], ["ink"] * 2, "above"),
     ]
     ticks = tuple((float(angle), f"{angle}°") for angle in range(0, 181, 45))
     profile = Panel(
         Axis(0, 180, tr("Angle of the line"), ticks),
-        from_zero([total], title=tr("Variance")),
+        from_zero([total], title=tr("Variance"), margin=0.12),
         curves,
         tr("Variance against angle"),
         zoom=False,

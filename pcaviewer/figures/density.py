@@ -57,13 +57,13 @@ class Binned:
         lone = np.flatnonzero(near <= 4)[:_MOST_LONE_MARKERS]
         return self.owners[down[lone], across[lone]]
 
-    def image(self, codes: Ints, colours: Numbers, strength: float = 1.0) -> Numbers:
+    def image(self, codes: Ints, colours: Numbers, strength: float, faintest: float) -> Numbers:
         """RGBA bytes. Opacity grows with the logarithm of the count, so density shows."""
         most = max(int(self.counts.max()), 2)
         levels = np.log(np.maximum(np.arange(min(most, 100_000) + 1), 1)) / np.log(most)
-        opacity = ((0.42 + 0.58 * levels) * 255 * strength).astype(np.uint8)
+        opacity = ((faintest + (1 - faintest) * levels) * 255 * strength).astype(np.uint8)
         opacity[0] = 0
-        packed = np.column_stack([colours, np.zeros(len(colours), np.uint8)]).view(np.uint32)[:, 0]
+        packed = np.ascontiguousarray(np.pad(colours, ((0, 0), (0, 1)))).view(np.uint32)[:, 0]
         image = packed.take(codes.take(self.owners)).view(np.uint8).reshape(*self.counts.shape, 4)
         image[..., 3] = opacity.take(self.counts, mode="clip")
         return image

@@ -95,10 +95,12 @@ def augment_figure(scene: Scene) -> Figure:
     spreads = {scale: display.augment_strength * np.linalg.norm(own, axis=0) for scale, own in moves.items()}
     panels = []
     for row, (scale, title) in enumerate(scales.items()):
-        top, width = 0.33 * row, 1 / VARIANTS
+        top, width = 0.35 * row, 1 / VARIANTS
         for i, shift in enumerate(draws @ moves[scale]):
             panel = _picture_panel(small, shifted(small.pixels, shift), title if i == 0 else " ")
-            panels.append(at(panel, i * width, top, (i + 1) * width, top + 0.33))
+            amounts = (f"{name} {own:+.0f}".replace("-", "−") for name, own in zip("RGB", shift, strict=True))
+            panel = replace(panel, subtitle="   ".join(amounts))
+            panels.append(at(panel, i * width, top, (i + 1) * width, top + 0.35))
         bars = bar_panel(
             list(CHANNEL_COLOURS),
             spreads[scale],
@@ -110,9 +112,10 @@ def augment_figure(scene: Scene) -> Figure:
         boxes = bars.marks[0]
         assert isinstance(boxes, Boxes)
         coloured = replace(bars, marks=[replace(boxes, colours=list(CHANNEL_COLOURS.values())), *bars.marks[1:]])
-        panels.append(at(coloured, 0.2 + 0.4 * row, 0.66, 0.6 + 0.4 * row, 1))
-    panels.append(at(_picture_panel(small, small.pixels, tr("Original")), 0, 0.66, 0.2, 1))
+        panels.append(at(coloured, 0.2 + 0.4 * row, 0.7, 0.6 + 0.4 * row, 1))
+    panels.append(at(_picture_panel(small, small.pixels, tr("Original")), 0, 0.7, 0.2, 1))
     note = tr(
-        "Both rows use the same random draws. Centred, each channel moves in proportion to its own spread; standardised, all three move equally far."
+        "Both rows use the same random draws. Centred, each channel moves in proportion to its own spread; "
+        "standardised, all three move equally far."
     )
     return Figure(panels, notes=[note])

@@ -79,7 +79,8 @@ def outliers_figure(scene: Scene) -> Figure:
     ]
     level = f"{100 * (1 - analysis.recipe.alpha):g}"
     lead = tr(
-        "{count} of {n} rows lie past a limit (k = {k}). By chance alone, each limit is passed by about {alpha} % of ordinary rows.",
+        "{count} of {n} rows lie past a limit (k = {k}). By chance alone, each limit is passed by about {alpha} % of "
+        "ordinary rows.",
         count=f"{np.count_nonzero(analysis.past_limits(scene.drawn)):,}",
         n=f"{len(scene.drawn.rows):,}",
         k=model.k,

@@ -81,19 +81,16 @@ def bar_panel(
     extra: Sequence[Mark] = (),
     extent: Floats | None = None,
 ) -> Panel:
-    """Horizontal bars from the top down. `texts` stand at their ends."""
+    """Horizontal bars from the top down. `texts` stand beside them."""
     y = -np.arange(len(names), dtype=float)
     colours = ["accent" if value >= 0 else "second" for value in values]
-    half = 0.36 if len(names) > 3 else 0.25
+    half = 0.36 if len(names) > 2 else 0.15
     shown = tip or (lambda i: f"{names[i]}\n{axis_title}: {number(values[i])}")
     marks: list[Mark] = [Boxes(np.zeros(len(y)), values, y - half, y + half, colours, variables, shown), *extra]
     low, high = (float(bound(values if extent is None else extent, initial=0.0)) for bound in (np.min, np.max))
     span = high - low or 1.0
-    room = 0.04 if texts is None else min(0.06 + 0.04 * max(map(len, texts), default=0), 0.9)
-    if texts is not None:
-        marks.append(Texts(np.maximum(values, 0), y, texts, ["muted"] * len(y), "right", (None, 1.0)))
-    x = Axis(low - 0.04 * span if low < 0 else 0.0, high + room * span, axis_title)
-    return Panel(x, _named_rows(names), marks, title, zoom=False)
+    x = Axis(low - 0.04 * span if low < 0 else 0.0, high + 0.04 * span, axis_title)
+    return Panel(x, replace(_named_rows(names), values=tuple(texts or ())), marks, title, zoom=False)
 
 
 def heat_map(

@@ -69,7 +69,7 @@ def inside(x: Floats, y: Floats, corners_x: Floats, corners_y: Floats) -> Mask:
         return result
 
     def band(heights: Floats) -> Ints:
-        return ((heights - low) * ((_BANDS - 1) / (high - low))).astype(np.int16)
+        return np.asarray((heights - low) * ((_BANDS - 1) / (high - low)), dtype=np.int16)
 
     x, y = x[boxed], y[boxed]
     bands = band(y)

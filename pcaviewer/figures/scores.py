@@ -56,7 +56,7 @@ def _outlines(scene: Scene, points: Cloud, divisors: Floats) -> tuple[list[Line]
 def _plane_figure(scene: Scene, points: Cloud, divisors: Floats, arrows: list[Mark], notes: list[str]) -> Figure:
     first, second = scene.components()
     lines, line_notes = _outlines(scene, points, divisors)
-    reach = [*lines, *(mark for mark in arrows if isinstance(mark, Arrows))]
+    reach: list[Line | Arrows] = [*lines, *(mark for mark in arrows if isinstance(mark, Arrows))]
     x = spanning(*points.x, *(mark.x for mark in reach), title=scene.axis_title(first), component=first, margin=0.09)
     y = spanning(*points.y, *(mark.y for mark in reach), title=scene.axis_title(second), component=second)
     panel = Panel(x, y, [*lines, *points.marks, *arrows, *points.labels], equal=True)

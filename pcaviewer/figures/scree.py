@@ -41,7 +41,9 @@ def scree_panel(scene: Scene, most: int, title: str = "", clickable: bool = True
         Texts(x, heights, [f"{height:.1f}" for height in heights], ["muted"] * len(x), "above", (1.0, None)),
     ]
     axis = Axis(0.4, len(x) + 0.6, tr("Component"), whole_numbers=True)
-    return Panel(axis, Axis(0, 112 if heights[0] > 90 else 105, tr("Variance (%)")), marks, title, zoom=False)
+    # With room above the first bar for its figure, of which a small panel needs more.
+    top = max(105, heights[0] + (32 if title else 8))
+    return Panel(axis, Axis(0, top, tr("Variance (%)")), marks, title, zoom=False)
 
 
 def _rules_panel(scene: Scene) -> Panel:
@@ -86,7 +88,7 @@ def scree_figure(scene: Scene) -> Figure:
         entries.append(Entry(tr("noise (95th percentile)"), "second", None, dash="dashed"))
         lead, notes = count_finding(scene.advice, scene.analysis), [*notes, *scene.advice.sample.notes()]
     return Figure(
-        [at(panel, 0, 0, 0.72, 1), at(_rules_panel(scene), 0.72, 0, 1, 0.5)],
+        [at(panel, 0, 0, 0.72, 1), at(_rules_panel(scene), 0.72, 0, 1, 0.45)],
         Legend(entries=entries),
         notes,
         lead,

@@ -141,6 +141,8 @@ class Axis:
     """Named positions, in place of a scale of numbers."""
     component: int | None = None
     whole_numbers: bool = False
+    values: tuple[str, ...] = ()
+    """For a vertical axis: a figure for each named position, written down the far side of the plot."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -33,7 +33,7 @@ def spectra_figure(scene: Scene) -> Figure:
     steps = str(listing(analysis.recipe.transforms)) if analysis.recipe.transforms else ""
     panels = []
     for left, title, subtitle, values in (
-        (0.0, tr("As measured"), "", analysis.cleaned.raw.take(positions)),
+        (0.0, tr("As measured"), " " if steps else "", analysis.cleaned.raw.take(positions)),
         (0.5, tr("As analysed"), steps, analysis.fitted.prepared(positions)),
     ):
         lines = [

@@ -67,7 +67,7 @@ def _fan_panel(scene: Scene, advice: Advice, scale: Scale, title: str) -> Panel:
 def _wobble_panel(scene: Scene, advice: Advice) -> Panel:
     wobble = advice.checks[scene.analysis.recipe.scale].bootstrap.judged[: max(scene.analysis.model.k, 3)][:10]
     x = np.arange(1.0, len(wobble) + 1)
-    colours = ["accent" if angle <= STEADY_DEGREES else "warning" for angle in wobble]
+    colours = ["accent" if angle <= STEADY_DEGREES else "group4" for angle in wobble]
     marks: list[Mark] = [
         Boxes(x - 0.35, x + 0.35, 0 * x, wobble, colours, tip=lambda j: f"{component_name(j)}: {wobble[j]:.1f}°"),
         Line(np.array([0, len(x) + 1.0]), np.full(2, STEADY_DEGREES), "muted", 1.0, "dashed"),

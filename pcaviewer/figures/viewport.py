@@ -70,6 +70,9 @@ class Viewport:
         y_step = max(min(48.0, self.height / 3.2), 17.0) / self.y_unit
         if panel.equal:
             x_step = y_step = max(y_step, (7.0 * digits + 14) / self.x_unit)
+        else:
+            x_step /= 1 + (len(scale_ticks(x_low, x_high, x_step)) < 2)
+            y_step /= 1 + (len(scale_ticks(y_low, y_high, y_step)) < 2)
         if panel.x.whole_numbers:
             x_step = max(22 / self.x_unit, 1.0)
         return _axis_ticks(panel.x, x_low, x_high, x_step), _axis_ticks(panel.y, y_low, y_high, y_step)

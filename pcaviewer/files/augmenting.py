@@ -56,7 +56,9 @@ class Outcome:
 def _expand(sources: Sequence[Path], outcome: Outcome) -> list[Path]:
     found: dict[Path, Path] = {}
     for source in sources:
-        for path in sorted(source.iterdir()) if source.is_dir() else [source]:
+        with readable(source):
+            paths = sorted(source.iterdir()) if source.is_dir() else [source]
+        for path in paths:
             if path == source or (path.suffix.lower() in IMAGE_SUFFIXES and not path.name.startswith(".")):
                 found.setdefault(path.resolve(), path)
             elif path.is_file():
@@ -112,8 +114,7 @@ def augment_files(job: AugmentJob, progress: Progress = no_progress) -> Outcome:
     if job.count > MOST_VARIANTS:
         raise InputError(say("At most {most} variants of an image can be made at once.", most=f"{MOST_VARIANTS:,}"))
     outcome = Outcome()
-    with readable(job.sources[0]):
-        sources = _expand(job.sources, outcome)
+    sources = _expand(job.sources, outcome)
     pooled = _pool(sources, part_of(progress, 0, 0.1)) if job.pooled else None
     for index, (source, targets) in enumerate(zip(sources, _targets(job, sources), strict=True)):
         try:

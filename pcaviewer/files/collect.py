@@ -65,7 +65,7 @@ def _labels(cells: pa.ChunkedArray) -> Labels:
     # In pieces, because the conversion holds the GIL.
     texts = [text or "" for start in range(0, len(levels), 50_000) for text in levels.slice(start, 50_000).to_pylist()]
     stripped = [text.strip() for text in texts]
-    labels = Labels(np.from_dlpack(encoded.indices).copy(), np.array(texts, dtype=object))
+    labels = Labels(np.from_dlpack(encoded.indices).astype(np.int32), np.array(texts, dtype=object))
     return labels if stripped == texts and not levels.null_count else Labels.of(stripped).take(labels.codes)
 
 
@@ -138,7 +138,7 @@ class _Collector:
             return
         encoded = pc.dictionary_encode(cells.take(positions))
         codes = [self._code(text) for text in encoded.dictionary.to_pylist()]
-        each = np.from_dlpack(encoded.indices)
+        each = np.from_dlpack(encoded.indices).astype(np.intp)
         rows, slots = np.divmod(np.from_dlpack(positions).astype(np.int64), target.shape[1])
         target[rows, slots] = np.array([self.readings[code].value for code in codes])[each]
         self.odd.append(np.array([rows + self.count, slots + first_slot, np.array(codes)[each]], dtype=np.int32))

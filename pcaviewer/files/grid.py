@@ -46,7 +46,8 @@ def settle_decimal(rows: list[list[str]], options: ImportOptions, notices: list[
     mark, doubtful = choose_decimal(columns, options.delimiter)
     if doubtful is not None:
         text = say(
-            "“{cell}” can be read in two ways, and was read as {value}. If that is wrong, set the decimal mark in the import options.",
+            "“{cell}” can be read in two ways, and was read as {value}. If that is wrong, set the decimal mark in the "
+            "import options.",
             cell=doubtful,
             value=f"{Spelling(mark).read(doubtful).value:g}",
         )

@@ -34,6 +34,10 @@ def wordy_columns(collected: Collected) -> frozenset[int]:
     values, odd = collected.values, collected.odd
     foreign = foreign_units(odd, len(values))
     is_word = odd.of_kind("word") | foreign
+    # In a column with no number at all, "None" is a name and not a gap.
+    named_gap = odd.of_kind("gap") & np.array([text.isalpha() for text in odd.spellings], dtype=bool)[odd.codes]
+    numberless = [slot for slot in np.unique(odd.slots[named_gap]).tolist() if np.isnan(values[:, slot]).all()]
+    is_word |= named_gap & np.isin(odd.slots, numberless)
     if not is_word.any():
         return frozenset()
     has_number = np.zeros(len(values), dtype=bool)

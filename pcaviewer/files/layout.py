@@ -102,7 +102,11 @@ class _Head:
         return next(i for i in self.filled if i > header and (i == first or self._is_sparse_data(i)))
 
     def _is_sparse_data(self, i: int) -> bool:
-        return len(self.numbers(i)) >= self.words(i)
+        return len(self.numbers(i)) >= self.words(i) and not self.has_only_units(i)
+
+    def has_only_units(self, i: int) -> bool:
+        """A row of dashes, which says that no column has a unit, is not a sample with every value missing."""
+        return all(_UNIT.fullmatch(cell.strip()) for cell in self.rows[i] if cell.strip()) and not self.numbers(i)
 
     def is_numeric_header(self, i: int) -> bool:
         """Whether a first row of numbers names the columns, as wavelengths, years and 0, 1, 2 do."""
@@ -175,6 +179,8 @@ def _has_row_names(body: list[list[str]]) -> bool:
 def _header_above(head: _Head, start: int) -> list[int]:
     above = [i for i in head.filled if i < start]
     header: list[int] = []
+    if len(above) > 1 and head.has_only_units(above[-1]) and head.is_header(above[-2]):
+        header.append(above.pop())
     while above and head.is_header(above[-1]) and (not header or header[0] - above[-1] <= 2):
         header.insert(0, above.pop())
     if header and above and header[0] - above[-1] == 1:
@@ -193,6 +199,11 @@ def _is_units(head: _Head, i: int, above: int) -> bool:
     return head.spans(above) and 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in cells) >= len(cells)
 
 
+def _spread_right(left: str, cell: str) -> str:
+    """A merged cell has its text in its first column only."""
+    return cell or left
+
+
 def _names(rows: list[list[str]], width: int) -> list[str]:
     """From the header row that tells most columns apart, the lower on a tie; from all of them where that fails."""
     rows = [[" ".join(cell.split()) for cell in row] + [""] * (width - len(row)) for row in rows]
@@ -202,7 +213,7 @@ def _names(rows: list[list[str]], width: int) -> list[str]:
     names = [own or next((row[j] for row in reversed(rows) if row[j]), "") for j, own in enumerate(best)]
     if len(set(filter(None, names))) == len(list(filter(None, names))):
         return names
-    merged = [list(accumulate(row, lambda left, cell: cell or left)) for row in rows[:-1]]
+    merged = [list(accumulate(row, _spread_right)) for row in rows[:-1]]
     return [
         " ".join(dict.fromkeys(filter(None, cells))) if names[j] else ""
         for j, cells in enumerate(zip(*merged, rows[-1], strict=True))

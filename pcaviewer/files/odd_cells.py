@@ -169,7 +169,8 @@ class CellReport:
             rest = np.delete(column, rows)
             if len(rows) and len(rest) and np.abs(column[rows[0]]) > 3 * np.abs(rest).max():
                 text = say(
-                    "{name} holds {value}, far from its other values. If that means “missing”, add it as a missing code.",
+                    "{name} holds {value}, far from its other values. If that means “missing”, add it as a missing "
+                    "code.",
                     name=self._names[self._columns[slot]],
                     value=number_as_label(float(column[rows[0]])),
                 )

@@ -52,8 +52,8 @@ def save_project(project: Project, path: Path, progress: Progress = no_progress)
             msgspec.structs.replace(project.document, recipe=project.analysis.recipe),
             writer.table(project.analysis.source),
             writer.model(project.analysis),
-            project.source and str(project.source).encode(errors="replace").decode(),
-            project.new_rows and writer.table(project.new_rows),
+            str(project.source).encode(errors="replace").decode() if project.source else None,
+            writer.table(project.new_rows) if project.new_rows else None,
             writer.optional(project.selection),
             project.view,
         )
@@ -138,8 +138,9 @@ class _Writer:
             stored.StoredNotice(own.code, own.text, own.level, self.optional(place.rows), self.optional(place.columns))
             for own, place in zip(table.notices, places, strict=True)
         ]
-        picture = table.picture and stored.StoredPicture(
-            self.array(table.picture.pixels), self.optional(table.picture.alpha), table.picture.colour_profile
+        own = table.picture
+        picture = (
+            stored.StoredPicture(self.array(own.pixels), self.optional(own.alpha), own.colour_profile) if own else None
         )
         values = None if picture else self.array(table.values)
         return stored.StoredTable(
@@ -264,7 +265,7 @@ class _Reader:
             project.document,
             restored(table, project.document.recipe, self.model(project.model), progress),
             Path(project.source) if project.source else None,
-            project.new_rows and self.table(project.new_rows),
+            self.table(project.new_rows) if project.new_rows else None,
             None if project.selection is None else self.array(project.selection, "b", table.n_rows),
             project.view,
         )

@@ -19,12 +19,12 @@ _PARQUET = b"PAR1\x15"
 def readable(path: Path) -> Iterator[None]:
     """Turns the system's complaints about a file into refusals."""
     try:
-        if path.is_dir():
-            raise InputError(say("“{name}” is a folder, not a file.", name=path.name))
         yield
     except FileNotFoundError as error:
         raise InputError(say("There is no file “{path}”.", path=path)) from error
     except (OSError, EOFError, zlib.error) as error:
+        if path.is_dir() and isinstance(error, IsADirectoryError | PermissionError):
+            raise InputError(say("“{name}” is a folder, not a file.", name=path.name)) from error
         reason = getattr(error, "strerror", None) or str(error)
         raise InputError(say("“{name}” cannot be read: {reason}.", name=path.name, reason=reason)) from error
 

@@ -28,7 +28,8 @@ _GAP = re.compile(
     re.IGNORECASE,
 )
 _DATE = re.compile(
-    r"\d{4}([-/.]\d\d?){2}([ T].*)?|\d\d?[-/.]\d\d?[-/.]\d{2}(\d\d)?([ T].*)?|\d{4}[-/]\d\d?|\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)?"
+    r"\d{4}([-/.]\d\d?){2}([ T].*)?|\d\d?[-/.]\d\d?[-/.]\d{2}(\d\d)?([ T].*)?|\d{4}[-/]\d\d?"
+    r"|\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)?"
     r"|\D{0,2}\d+年\d\d?月(\d\d?日.*)?|\d\d?月\d\d?日"
     r"|(\d\d?[- ])?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?[- ](\d\d?,? )?\d{2,4}",
     re.IGNORECASE,

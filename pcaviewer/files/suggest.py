@@ -31,7 +31,8 @@ _EXPLANATIONS: dict[Reason, tuple[Level, str]] = {
     "other-mark": (
         "warning",
         mark(
-            "Not analysed, because its decimal mark differs from the rest of the file: {names}. Use one mark throughout."
+            "Not analysed, because its decimal mark differs from the rest of the file: {names}. Use one mark "
+            "throughout."
         ),
     ),
     "text": ("change", mark("Not analysed, because it holds text: {names}.")),

@@ -54,7 +54,7 @@ class TextSource:
                     raise InputError(
                         say("Line {line} is longer than {most} MB, which is the limit.", line=lines, most=most)
                     )
-                if not telling and (not block.isascii() or b"\0" in block):
+                if not telling and not block.isascii():
                     telling = _from_first_special_line(block + file.readline(_SURVEY_BYTES))
                     size, lines = file.tell(), lines + 1
         return TextSource(opener, encoding or (_detect(telling) if telling else "utf-8"), size, lines)
@@ -81,7 +81,7 @@ def _expanded(raw: IO[bytes]) -> Iterator[IO[bytes]]:
 def _from_first_special_line(block: bytes) -> bytes:
     """chardet reads only the start of what it is given, so a long run of ASCII is cut off."""
     codes = np.frombuffer(block, np.uint8)
-    first = int(((codes > 127) | (codes == 0)).argmax())
+    first = int((codes > 127).argmax())
     return block[block.rfind(b"\n", 0, max(first - 2000, 0)) + 1 :]
 
 

@@ -34,10 +34,12 @@ _SPLITTING_THREADS = 2
 def read_text(name: str, opener: Callable[[], IO[bytes]], options: ImportOptions, progress: Progress) -> Table:
     source = TextSource.survey(opener, _known_encoding(options.encoding), part_of(progress, 0, 0.1))
     head = next(source.slabs(no_progress), b"")
-    if b"\0" in head.rstrip(b"\0\n"):
-        raise InputError(
-            say("This is a binary file, not a table. If it is text, name its encoding in the import options.")
+    if (zero := head.find(b"\0")) >= 0:
+        text = say(
+            "Line {line} holds a zero byte: the file is binary or damaged, or its encoding is wrong.",
+            line=head.count(b"\n", 0, zero) + 1,
         )
+        raise InputError(text)
     delimiter = options.delimiter or find_delimiter(head.decode())
     if delimiter != WIDE_SPACES and (len(delimiter.encode()) != 1 or delimiter in '"\r\n'):
         raise InputError(say("“{delimiter}” cannot separate cells. Use one plain character.", delimiter=delimiter))

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from html import escape
-from typing import Any
+from typing import Any, TypeVar
 
-from PySide6.QtCore import QSignalBlocker, QStringListModel, Qt
+from PySide6.QtCore import QObject, QSignalBlocker, QStringListModel, Qt
 from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -28,7 +28,15 @@ from pcaviewer.core.language import tr
 from pcaviewer.files.samples import RESOURCES
 from pcaviewer.gui.session import Session
 
+Made = TypeVar("Made", bound=QObject)
 Options = Sequence[tuple[Any, str]]
+
+
+def having(made: Made, **properties: object) -> Made:
+    """Sets Qt properties, also the inherited ones that the constructors' type stubs leave out."""
+    for name, value in properties.items():
+        made.setProperty(name, value)
+    return made
 
 
 def icon(name: str) -> QIcon:
@@ -96,7 +104,7 @@ def column(*items: QWidget | QLayout | None, margins: tuple[int, ...] = (0,), sp
 
 
 def holder(layout: QLayout, name: str = "") -> QWidget:
-    made = QWidget(objectName=name)
+    made = having(QWidget(), objectName=name)
     made.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
     made.setLayout(layout)
     return made
@@ -137,7 +145,8 @@ class Choice(QComboBox):
     def __init__(
         self, field: Field, options: Callable[[], Options] | dict[Any, str], name: str, tip: str = "", letters: int = 0
     ) -> None:
-        super().__init__(objectName=field.name, maxVisibleItems=18)
+        super().__init__(maxVisibleItems=18)
+        having(self, objectName=field.name)
         self._field, self._values = field, list[Any]()
         self._options = options if callable(options) else lambda: [(value, tr(text)) for value, text in options.items()]
         self._texts = QStringListModel(self)
@@ -176,7 +185,8 @@ class Choice(QComboBox):
 
 class Switch(QCheckBox):
     def __init__(self, field: Field, text: str, tip: str = "", on: object = True, off: object = False) -> None:
-        super().__init__(text, objectName=field.name)
+        super().__init__(text)
+        having(self, objectName=field.name)
         self._field, self._on = field, on
         self.setToolTip(plain_tip(tip))
         self.clicked.connect(lambda checked: field.set(on if checked else off))
@@ -201,7 +211,8 @@ class Number(QDoubleSpinBox):
         suffix: str = "",
         tip: str = "",
     ) -> None:
-        super().__init__(objectName=field.name, decimals=decimals, minimum=low, suffix=suffix, keyboardTracking=False)
+        super().__init__(decimals=decimals, minimum=low, suffix=suffix)
+        having(self, objectName=field.name, keyboardTracking=False)
         self._field, self._high, self._factor = field, high, factor
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         describe(self, name, tip)
@@ -226,9 +237,8 @@ class Slide(QSlider):
     """A whole drag is one step of undo. `steps` is the number of positions in a unit."""
 
     def __init__(self, field: Field, name: str, low: int, high: Callable[[], int], steps: int = 1) -> None:
-        super().__init__(
-            Qt.Orientation.Horizontal, objectName=f"{field.name}_slider", minimum=low, pageStep=max(steps // 10, 1)
-        )
+        super().__init__(Qt.Orientation.Horizontal)
+        having(self, objectName=f"{field.name}_slider", minimum=low, pageStep=max(steps // 10, 1))
         self._field, self._high, self._steps = field, high, steps
         self.setFixedWidth(150)
         describe(self, name)

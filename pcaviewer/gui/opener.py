@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from pcaviewer.gui.window import MainWindow
 
 _TABLES = "*.csv *.tsv *.txt *.dat *.data *.gz *.xlsx *.xlsm *.xls *.ods *.parquet"
+_OTHERS = "*.png *.jpg *.jpeg *.tif *.tiff *.pcav"
 
 
 class _Unreadable(InputError):
@@ -36,7 +37,7 @@ class Opener:
         self._window, self._session = window, window.session
 
     def choose_files(self) -> None:
-        kinds = f"{tr('Data, images and projects')} ({_TABLES} *.png *.jpg *.jpeg *.tif *.tiff *.pcav);;{tr('All files')} (*)"
+        kinds = f"{tr('Data, images and projects')} ({_TABLES} {_OTHERS});;{tr('All files')} (*)"
         names, _ = QFileDialog.getOpenFileNames(self._window, tr("Open"), settings.text("folder"), kinds)
         self.open_paths(list(map(Path, names)))
 

@@ -18,6 +18,7 @@ from pcaviewer.core.language import tr
 from pcaviewer.core.version import VERSION
 from pcaviewer.gui import settings
 from pcaviewer.gui.application import Application
+from pcaviewer.gui.controls import having
 
 _LOADED_AHEAD = ("pcaviewer.files.text_table", "scipy.special")
 
@@ -69,14 +70,26 @@ def _load_ahead() -> None:
         importlib.import_module(name)
 
 
-def run(paths: list[Path], language: str | None) -> int:
-    _start_log()
+def prepare_for_work() -> threading.Thread:
     # A worker that runs Python then gives way to the GUI thread 25 times sooner.
     sys.setswitchinterval(0.0002)
+    importlib.import_module("pcaviewer.gui.workspace")
+    # What exists by now lives as long as the process; sparing it keeps each collection short.
+    gc.freeze()
+    thread = threading.Thread(target=_load_ahead, name="pcaviewer-imports")
+    thread.start()
+    return thread
+
+
+def run(paths: list[Path], language: str | None) -> int:
+    _start_log()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     qInstallMessageHandler(_explain_failed_start)
-    qt = QApplication(
-        ["pcaviewer"], applicationName="pcaviewer", applicationVersion=VERSION, desktopFileName="pcaviewer"
+    qt = having(
+        QApplication(["pcaviewer"]),
+        applicationName="pcaviewer",
+        applicationVersion=VERSION,
+        desktopFileName="pcaviewer",
     )
     qInstallMessageHandler(None)
     application = Application(qt, language)
@@ -86,12 +99,9 @@ def run(paths: list[Path], language: str | None) -> int:
     application.new_window()
 
     def once_shown() -> None:
-        importlib.import_module("pcaviewer.gui.workspace")
-        # What exists by now lives as long as the process; sparing it keeps each collection short.
-        gc.freeze()
+        prepare_for_work()
         application.open_paths(paths)
         application.offer_recovery()
-        threading.Thread(target=_load_ahead, name="pcaviewer-imports").start()
 
     QTimer.singleShot(30, once_shown)
     status = qt.exec()

@@ -84,7 +84,7 @@ class Session(QObject):
 
     @property
     def analysis(self) -> Analysis | None:
-        return self.fit and self.fit.analysis
+        return self.fit.analysis if self.fit else None
 
     @property
     def view(self) -> str:

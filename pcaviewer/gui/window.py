@@ -32,8 +32,11 @@ DEFAULT_SIZE = (1280, 720)
 class MainWindow(QMainWindow):
     def __init__(self, application: "Application", session: Session, recovery: Recovery) -> None:
         super().__init__()
-        self.application, self.session, self.recovery = application, session, recovery
-        self.opener, self.exporter = Opener(self), Exporter(self)
+        self.application: Application = application
+        self.session: Session = session
+        self.recovery = recovery
+        self.opener: Opener = Opener(self)
+        self.exporter: Exporter = Exporter(self)
         self.commands = menus.make_actions(self)
         self.table_menu = menus.table_menu(self)
         menus.fill_menu_bar(self)

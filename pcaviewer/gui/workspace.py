@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
 
 from pcaviewer.core.language import tr
 from pcaviewer.core.notices import Place
-from pcaviewer.gui.controls import holder, row
+from pcaviewer.gui.controls import having, holder, row
 from pcaviewer.gui.jobs import Lane
 from pcaviewer.gui.panels.preprocessing import PreprocessingPanel
 from pcaviewer.gui.panels.rail import Rail
@@ -19,7 +19,7 @@ _PANEL_WIDTH, _TABLE_HEIGHT = 286, 150
 
 
 def _dock(name: str, title: str, content: QWidget) -> QDockWidget:
-    dock = QDockWidget(title, objectName=name)
+    dock = having(QDockWidget(title), objectName=name)
     dock.setTitleBarWidget(QWidget())
     dock.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetClosable)
     dock.setWidget(content)
@@ -36,7 +36,7 @@ class Workspace:
             Receipt(session, actions),
             Tables(session),
         )
-        self.side = QTabWidget(accessibleName=tr("Preprocessing"))
+        self.side = having(QTabWidget(), accessibleName=tr("Preprocessing"))
         self.side.addTab(self.preprocessing, tr("Preprocessing"))
         self.side.addTab(self.receipt, tr("Data receipt"))
         self.side.setMinimumWidth(_PANEL_WIDTH - 16)

@@ -32,7 +32,7 @@ class Work:
     def scene(self, name: str, progress: Progress = no_progress) -> Scene:
         own = self.project
         advice = None if VIEWS[name].advice == "ignored" else self.advice(progress)
-        new_rows = own.new_rows and project(own.analysis.model, own.new_rows)
+        new_rows = project(own.analysis.model, own.new_rows) if own.new_rows else None
         return Scene(
             own.analysis,
             own.document.display,

@@ -9,7 +9,9 @@ from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QGuiApplication
 _LATIN = ("Arial", "Helvetica", "Liberation Sans", "DejaVu Sans", "Noto Sans")
 JAPANESE = ("Hiragino Sans", "Yu Gothic", "Meiryo", "Noto Sans CJK JP", "Noto Sans JP", "IPAexGothic", "IPAPGothic")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
-_JAPANESE_TEXT = re.compile("[\u3000-\u9fff\uff00-\uffef]")
+_WIDE = "\u3000-\u9fff\uff00-\uffef"
+_JAPANESE_TEXT = re.compile(f"[{_WIDE}]")
+_WORD = re.compile(f"[（「]*(?:[{_WIDE}]|[^ {_WIDE}]{{1,60}}(?: %[.,)]*)?)[、。）」ー：]* *| +")
 
 
 @cache
@@ -76,10 +78,7 @@ class Fonts:
     def wrapped(self, text: str, size: float, room: float) -> list[str]:
         """Breaks at spaces, and between Japanese characters unless punctuation would start the line."""
         lines = [""]
-        for word in re.findall(
-            r"[\u3000-\u9fff\uff00-\uffef][、。）」ー]* *|[^ \u3000-\u9fff\uff00-\uffef]+(?: %)?[^ \u3003-\u9fff\uff0a-\uffef]* *| +",
-            text,
-        ):
+        for word in _WORD.findall(text):
             if lines[-1] and self.width((lines[-1] + word).rstrip(), size) > room:
                 lines.append("")
             lines[-1] += word

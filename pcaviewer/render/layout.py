@@ -85,7 +85,7 @@ def _lay_out_panel(panel: Panel, cell: Box, fonts: Fonts) -> PanelLayout:
     x_ticks, y_ticks = rough.ticks(panel)
     widest = max((fonts.width(text, SMALL) for _, text in y_ticks), default=0.0)
     left += 7 + min(max(widest, 22.0 if panel.zoom else 0.0), 0.42 * (right - left))
-    right -= 5
+    right -= 5 + max((fonts.width(text, SMALL) + 2 for text in panel.y.values), default=0.0)
     longest = max((fonts.width(text, SMALL) for _, text in x_ticks), default=0.0)
     slanted = panel.x.ticks is not None and longest + 4 > (right - left) / max(len(x_ticks), 1)
     if slanted:

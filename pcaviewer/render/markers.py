@@ -14,7 +14,7 @@ from pcaviewer.figures.viewport import Viewport
 from pcaviewer.render.canvas import Canvas
 
 _FEWEST_SPRITES = 400
-_DIMMED = 0.2
+_DIMMED = 0.3
 
 
 def _star(tips: int, outer: float, inner: float, turn: float) -> list[tuple[float, float]]:
@@ -139,11 +139,12 @@ def _paint_layer(
     if len(x) > MOST_MARKERS:
         binned = Binned.of(x, y, viewport, canvas.dense_cell * (1.6 if len(x) < 50_000 else 1))
         if binned.counts.sum() > MOST_MARKERS:
-            canvas.image(
-                viewport.box,
-                binned.image(colouring.codes, canvas.theme.table(colouring.colours), min(1.2 * opacity, 1)),
-                smooth=False,
+            # Pixels keep more of their own colour, which is what they are there to show.
+            faintest = 0.8 if isinstance(colouring.colours, np.ndarray) else 0.42
+            image = binned.image(
+                colouring.codes, canvas.theme.table(colouring.colours), min(1.35 * opacity, 1), faintest
             )
+            canvas.image(viewport.box, image, smooth=False)
             shown, ringed = binned.lone_points(), False
         else:
             shown = binned.visible()

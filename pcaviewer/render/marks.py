@@ -107,7 +107,11 @@ def _texts(canvas: Canvas, texts: Texts, viewport: Viewport) -> None:
         elif texts.side == "left":
             canvas.text(x - 4, y, text, size, colour, "right")
         else:
-            canvas.text(x, y - (11 if texts.side == "above" else 0), text, size, colour, "centre")
+            y -= 11 if texts.side == "above" else 0
+            if texts.side == "above":
+                half = canvas.fonts.width(text, size) / 2 + 1
+                canvas.fill((x - half, y - size / 2, x + half, y + size / 2), canvas.colour("paper", 0.9))
+            canvas.text(x, y, text, size, colour, "centre")
 
 
 def _corner(canvas: Canvas, corner: Corner, viewport: Viewport) -> None:

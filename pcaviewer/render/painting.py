@@ -77,6 +77,10 @@ def _paint_axes(canvas: Canvas, panel: Panel, placed: PanelLayout, viewport: Vie
         shown = fonts.fitting(text, size, left - 5 - cell[0] - y_title_room) if y_named else text
         canvas.text(left - 5, viewport.y(value), shown, size, "ink" if y_named else "muted", "right")
 
+    values = dict(zip(panel.y.ticks or (), panel.y.values, strict=False))
+    for tick in y_ticks if values else ():
+        canvas.text(cell[2] - 2, viewport.y(tick[0]), values[tick], size, "muted", "right")
+
     size = TEXT if min(viewport.width, viewport.height) > 230 else 12.0
     if panel.x.title:
         title = fonts.fitting(panel.x.title, size, cell[2] - cell[0])

@@ -42,6 +42,7 @@ class Grid:
 
 Block = Heading | Paragraph | Bullets | Grid | Sheet
 
+_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _STYLE = """
 body{font:15px/1.55 system-ui,"Hiragino Sans","Yu Gothic","Noto Sans CJK JP",sans-serif;color:#1d2530;background:#fff;
 max-width:860px;margin:2em auto;padding:0 1em;overflow-wrap:anywhere}
@@ -84,7 +85,7 @@ def html_report(title: str, blocks: list[Block], progress: Progress) -> tuple[by
     head = (
         f'<!DOCTYPE html>\n<html lang="{language()}"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width">'
-        """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">"""
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
         f"<title>{_text(title)}</title><style>{_STYLE}</style></head><body>"
     )
     return "\n".join([head, *parts, "</body></html>\n"]).encode(), _figure_notices(blocks)

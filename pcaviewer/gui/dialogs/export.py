@@ -1,6 +1,7 @@
 """Exporting a figure, with a live preview of the page."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QImage, QPixmap, QResizeEvent
@@ -20,7 +21,7 @@ from pcaviewer.core.document import Page
 from pcaviewer.core.language import mark, sentences, tr
 from pcaviewer.core.notices import Progress
 from pcaviewer.figures.catalogue import VIEWS
-from pcaviewer.gui.controls import Choice, Field, Number, Options, Switch, button, column, holder, label, row
+from pcaviewer.gui.controls import Choice, Field, Number, Options, Switch, button, column, having, holder, label, row
 from pcaviewer.gui.jobs import Lane
 from pcaviewer.gui.session import Session
 from pcaviewer.outputs.saving import sheet_of
@@ -59,9 +60,11 @@ class ExportDialog(QDialog):
         self.resize(1020, 620)
         self._session, self._work, self._save = session, work, save
         self.lane = Lane("preview", "latest", self)
-        self.preview = QLabel(objectName="sheet", alignment=Qt.AlignmentFlag.AlignCenter, accessibleName=tr("Preview"))
+        self.preview = having(
+            QLabel(alignment=Qt.AlignmentFlag.AlignCenter), objectName="sheet", accessibleName=tr("Preview")
+        )
         self.preview.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.caption = QPlainTextEdit(readOnly=True, accessibleName=tr("Caption"), tabChangesFocus=True)
+        self.caption = having(QPlainTextEdit(readOnly=True, tabChangesFocus=True), accessibleName=tr("Caption"))
         self.caption.setFixedHeight(4 * self.fontMetrics().height() + 12)
         self._warning = label(kind="warning", wrap=True)
         copy_caption = button(tr("Copy"), lambda: QApplication.clipboard().setText(self.caption.toPlainText()), "link")
@@ -78,11 +81,11 @@ class ExportDialog(QDialog):
         self.save_buttons = {
             suffix: button(
                 tr("Save {format}…", format=suffix[1:].upper()),
-                lambda suffix=suffix: self._finish(suffix),
+                partial(self._finish, suffix),
                 "primary" if suffix == ".svg" else "",
             )
             for suffix in (".png", ".pdf", ".svg")
-        }  # type: ignore[misc]
+        }
         self.save_buttons[".svg"].setDefault(True)
         buttons = row(
             table_button,
@@ -115,7 +118,7 @@ class ExportDialog(QDialog):
                 *([] if size() in _SIZES else [(size(), tr("Custom"))]),
             ]
 
-        title = QLineEdit(session.document.page.title, objectName="title")
+        title = having(QLineEdit(session.document.page.title), objectName="title")
         title.textEdited.connect(lambda text: page("title").set(text, continuing=True))
         form = QFormLayout()
         form.setContentsMargins(0, 0, 0, 0)

@@ -12,7 +12,7 @@ from pcaviewer.core.results import data_frame
 from pcaviewer.core.roles import Roles
 from pcaviewer.core.table import Table
 from pcaviewer.files.text_source import ENCODINGS
-from pcaviewer.gui.controls import button, column, holder, label, row
+from pcaviewer.gui.controls import button, column, having, holder, label, row
 from pcaviewer.gui.jobs import Lane
 from pcaviewer.gui.panels.frame_model import FrameModel, Shown
 from pcaviewer.gui.panels.frame_view import FrameView
@@ -85,14 +85,14 @@ class ImportDialog(QDialog):
         return combo
 
     def _count(self, name: str, current: int | None) -> QSpinBox:
-        box = QSpinBox(minimum=-1, maximum=299, specialValueText=tr("Automatic"))
+        box = having(QSpinBox(minimum=-1, maximum=299), specialValueText=tr("Automatic"))
         box.setValue(-1 if current is None else current)
         box.valueChanged.connect(self._preview)
         self._form.addRow(name, box)
         return box
 
     def _switch(self, text: str, checked: bool) -> QCheckBox:
-        box = QCheckBox(text, checked=checked)
+        box = having(QCheckBox(text), checked=checked)
         box.clicked.connect(self._preview)
         self._form.addRow(box)
         return box

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFileDialog, QFormL
 from pcaviewer.core.language import tr
 from pcaviewer.core.notices import Notice, Progress
 from pcaviewer.files.augmenting import MOST_VARIANTS, AugmentJob, augment_files
-from pcaviewer.gui.controls import button, column, label, row
+from pcaviewer.gui.controls import button, column, having, label, row
 from pcaviewer.gui.session import Session
 
 
@@ -23,7 +23,7 @@ class VariantsDialog(QDialog):
         )
         self.scale.addItems([tr("Centred"), tr("Standardised")])
         self.format.addItems(["PNG", "JPEG"])
-        self.pooled = QCheckBox(tr("One PCA over all the pictures"), enabled=False)
+        self.pooled = having(QCheckBox(tr("One PCA over all the pictures")), enabled=False)
         self.sources.currentIndexChanged.connect(lambda index: self.pooled.setEnabled(index > 0))
         form = QFormLayout()
         for name, widget in (

@@ -1,18 +1,19 @@
 """A message across the top of the window. It blocks nothing, and stays until it is dismissed or outdated."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QAccessibleEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from pcaviewer.core.language import shorten, tr
-from pcaviewer.gui.controls import button, icon_button, label, row
+from pcaviewer.gui.controls import button, having, icon_button, label, row
 
 
 class Banner(QWidget):
     def __init__(self) -> None:
-        super().__init__(objectName="banner")
+        super().__init__()
+        having(self, objectName="banner")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.message = label(wrap=True)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -27,7 +28,7 @@ class Banner(QWidget):
         if not self._lasting:
             self.hide()
 
-    def tell(self, text: str, offers: dict[str, Callable[[], object]] | None = None, lasting: bool = False) -> None:
+    def tell(self, text: str, offers: Mapping[str, Callable[[], object]] | None = None, lasting: bool = False) -> None:
         self._lasting = lasting
         for old in self.buttons:
             old.hide()

@@ -1,5 +1,6 @@
 """The searchable list of columns and their roles."""
 
+from functools import partial
 from itertools import groupby
 from typing import Any
 
@@ -19,7 +20,7 @@ from pcaviewer.core.document import Role
 from pcaviewer.core.language import mark, tr
 from pcaviewer.core.table import Table
 from pcaviewer.gui import edits, theme
-from pcaviewer.gui.controls import column, label, plain_tip, row
+from pcaviewer.gui.controls import column, having, label, plain_tip, row
 from pcaviewer.gui.session import Session
 
 ROLE_NAMES: dict[Role, str] = {
@@ -92,12 +93,15 @@ class ColumnList(QWidget):
         super().__init__()
         self._session = session
         self._following = False
-        self.search = QLineEdit(
-            placeholderText=tr("Search"), accessibleName=tr("Search the columns"), clearButtonEnabled=True
+        self.search = having(
+            QLineEdit(placeholderText=tr("Search"), clearButtonEnabled=True), accessibleName=tr("Search the columns")
         )
         self.model = _Model(self, session)
-        view = self.view = _View(
-            objectName="columns", accessibleName=tr("Columns"), showGrid=False, wordWrap=False, tabKeyNavigation=False
+        view = self.view = having(
+            _View(showGrid=False, wordWrap=False),
+            objectName="columns",
+            accessibleName=tr("Columns"),
+            tabKeyNavigation=False,
         )
         view.setModel(self.model)
         view.setMinimumHeight(110)
@@ -110,7 +114,9 @@ class ColumnList(QWidget):
         view.setColumnWidth(1, max(self.fontMetrics().horizontalAdvance(tr(name)) for name in ROLE_NAMES.values()) + 28)
         self.setLayout(column(row(label(tr("Columns"), "strong"), self.search, spacing=12), view))
         view.clicked.connect(
-            lambda index: index.column() and self._offer_roles(view.visualRect(index).bottomLeft() - QPoint(0, 1))
+            lambda index: (
+                self._offer_roles(view.visualRect(index).bottomLeft() - QPoint(0, 1)) if index.column() else None
+            )
         )
         view.customContextMenuRequested.connect(self._offer_roles)
         view.selectionModel().selectionChanged.connect(self._share_selection)
@@ -139,7 +145,7 @@ class ColumnList(QWidget):
         if at >= 0:
             menu = QMenu(self)
             for role, name in ROLE_NAMES.items():
-                menu.addAction(tr(name), lambda role=role: self.set_role(at, role))
+                menu.addAction(tr(name), partial(self.set_role, at, role))
             menu.aboutToHide.connect(menu.deleteLater)
             menu.popup(self.view.viewport().mapToGlobal(where))
 

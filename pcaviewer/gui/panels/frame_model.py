@@ -177,7 +177,7 @@ class FrameModel(QAbstractTableModel):
         if self.shown.marked is None:
             return place.columns is None or column in place.columns
         key, marked = column * len(self.shown.frame) + line, self.shown.marked
-        return bool(marked[min(np.searchsorted(marked, key), len(marked) - 1)] == key)
+        return bool(marked[min(int(np.searchsorted(marked, key)), len(marked) - 1)] == key)
 
     def _foreground(self, line: int, column: int) -> str | None:
         if self._is_gap(line, column):

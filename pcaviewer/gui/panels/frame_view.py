@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
+from pcaviewer.gui.controls import having
 from pcaviewer.gui.selection import Combine
 
 
@@ -13,7 +14,8 @@ class FrameView(QTableView):
     """Selects whole lines, through a callback that is given a span of the view's rows."""
 
     def __init__(self, select: Callable[[slice, Combine], None] | None = None) -> None:
-        super().__init__(wordWrap=False, tabKeyNavigation=False)
+        super().__init__(wordWrap=False)
+        having(self, tabKeyNavigation=False)
         self._select, self._anchor = select or (lambda *_: None), 0
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.setCornerButtonEnabled(False)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFormLayout, QScrollArea, QToolButton, QWidget
 from pcaviewer.core.document import Scale
 from pcaviewer.core.findings import recommend
 from pcaviewer.core.language import mark, tr
-from pcaviewer.gui.controls import Choice, Field, Number, Switch, button, column, holder, icon, label, row
+from pcaviewer.gui.controls import Choice, Field, Number, Switch, button, column, having, holder, icon, label, row
 from pcaviewer.gui.panels.columns import ColumnList
 from pcaviewer.gui.panels.transforms import TransformList
 from pcaviewer.gui.panels.view_options import components_field, rank_of
@@ -34,7 +34,8 @@ _CONVENTIONS = {"r": "R (prcomp)", "sklearn": "scikit-learn", "factominer": "Fac
 
 class _Recommendation(QWidget):
     def __init__(self, session: Session) -> None:
-        super().__init__(objectName="recommendation")
+        super().__init__()
+        having(self, objectName="recommendation")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._session = session
         self._scale: Scale = "standard"
@@ -51,9 +52,11 @@ class _Recommendation(QWidget):
             self._scale, reason = recommend(session.analysis, session.document.display.purpose, session.advice)
             in_use = session.document.recipe.scale == self._scale
             title = tr("Recommended: standardise.") if self._scale == "standard" else tr("Recommended: centre only.")
-            self._title.setText(title + " ✓" * in_use)
+            self._title.setText(title)
             self._reason.setText(reason)
-            self._apply.setVisible(not in_use)
+            # The button stays, so that the controls below do not jump when the scaling changes.
+            self._apply.setText("✓ " + tr("In use") if in_use else tr("Apply"))
+            self._apply.setEnabled(not in_use)
 
 
 class _AutomaticCount(Switch):
@@ -82,11 +85,13 @@ class PreprocessingPanel(QScrollArea):
         purpose = Choice(Field(session, "display", "purpose"), _PURPOSES, tr("What is the PCA for?"), letters=8)
         recommendation = _Recommendation(session)
         tip = tr(
-            "Standardising gives every variable the same weight (correlation matrix). Centring only keeps their real spread (covariance matrix). Pareto lies between the two."
+            "Standardising gives every variable the same weight (correlation matrix). Centring only keeps their real "
+            "spread (covariance matrix). Pareto lies between the two."
         )
         form.addRow(tr("Scaling"), Choice(recipe("scale"), _SCALES, tr("Scaling"), tip, 8))
         tip = tr(
-            "Automatic leaves out variables that are more than half empty. It then drops incomplete rows if that loses at most 10 % of them, and otherwise fills the gaps."
+            "Automatic leaves out variables that are more than half empty. It then drops incomplete rows if that "
+            "loses at most 10 % of them, and otherwise fills the gaps."
         )
         form.addRow(tr("Gaps"), Choice(recipe("missing"), _MISSING, tr("Gaps"), tip, 8))
         count = Number(
@@ -102,7 +107,9 @@ class PreprocessingPanel(QScrollArea):
             tr("Convention"), Choice(recipe("convention"), lambda: list(_CONVENTIONS.items()), tr("Convention"), tip, 8)
         )
 
-        self.disclosure = QToolButton(text=tr("Transforms and rotation"), checkable=True, objectName="disclosure")
+        self.disclosure = having(
+            QToolButton(), text=tr("Transforms and rotation"), checkable=True, objectName="disclosure"
+        )
         self.disclosure.setProperty("kind", "disclosure")
         self.disclosure.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.transforms = TransformList(session)

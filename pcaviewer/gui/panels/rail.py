@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QToolButton, QWidget
 
 from pcaviewer.core.language import mark, tr
 from pcaviewer.figures.catalogue import VIEWS
-from pcaviewer.gui.controls import column, plain_tip, row
+from pcaviewer.gui.controls import column, having, plain_tip, row
 from pcaviewer.gui.session import Session
 
 _SECTIONS = {"result": mark("Result"), "check": mark("Check"), "understand": mark("Understand")}
@@ -14,10 +14,11 @@ _SECTIONS = {"result": mark("Result"), "check": mark("Check"), "understand": mar
 
 class Rail(QWidget):
     def __init__(self, session: Session, actions: dict[str, QAction]) -> None:
-        super().__init__(objectName="rail")
+        super().__init__()
+        having(self, objectName="rail")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._session = session
-        self.list = QListWidget(objectName="views", accessibleName=tr("Views"))
+        self.list = having(QListWidget(), objectName="views", accessibleName=tr("Views"))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.items: dict[str, QListWidgetItem] = {}
         height = self.fontMetrics().height()
@@ -35,7 +36,7 @@ class Rail(QWidget):
                 item.setData(Qt.ItemDataRole.UserRole, view.name)
                 item.setToolTip(plain_tip(tr(view.purpose)))
                 item.setSizeHint(QSize(10, max(height + 4, 25)))
-        buttons = [QToolButton(accessibleName=actions[name].iconText()) for name in ("open", "undo", "redo")]
+        buttons = [having(QToolButton(), accessibleName=actions[name].iconText()) for name in ("open", "undo", "redo")]
         for own, name in zip(buttons, ("open", "undo", "redo"), strict=True):
             own.setDefaultAction(actions[name])
         self.setLayout(
@@ -43,7 +44,7 @@ class Rail(QWidget):
         )
         self.setFixedWidth(max(self.fontMetrics().horizontalAdvance(item.text()) for item in self.items.values()) + 46)
         self.list.currentItemChanged.connect(
-            lambda item: item and session.show_view(item.data(Qt.ItemDataRole.UserRole))
+            lambda item: session.show_view(item.data(Qt.ItemDataRole.UserRole)) if item else None
         )
         session.changed.connect(self._refresh)
         self._refresh()

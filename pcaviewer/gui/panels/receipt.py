@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QListWidget, QListWidgetItem, QWidge
 from pcaviewer.core.language import tr
 from pcaviewer.core.notices import Notice
 from pcaviewer.gui import theme
-from pcaviewer.gui.controls import button, column, label, row
+from pcaviewer.gui.controls import button, column, having, label, row
 from pcaviewer.gui.session import Session
 
 _COLOURS = {"info": "muted", "change": "ink", "warning": "warning"}
@@ -20,7 +20,7 @@ class Receipt(QWidget):
         super().__init__()
         self._session = session
         self._notices: tuple[Notice, ...] = ()
-        self.list = QListWidget(objectName="receipt", accessibleName=tr("Data receipt"), wordWrap=True)
+        self.list = having(QListWidget(), objectName="receipt", accessibleName=tr("Data receipt"), wordWrap=True)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.list.setResizeMode(QListWidget.ResizeMode.Adjust)

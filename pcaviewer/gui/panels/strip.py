@@ -5,7 +5,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from pcaviewer.core.language import sentences, tr, tr_n
-from pcaviewer.gui.controls import ElidedLabel, button, holder, icon_button, label, plain_tip, row
+from pcaviewer.gui.controls import ElidedLabel, button, having, holder, icon_button, label, plain_tip, row
 from pcaviewer.gui.session import Session
 
 _ANNOUNCE_MS, _POLL_MS = 5000, 120
@@ -13,7 +13,8 @@ _ANNOUNCE_MS, _POLL_MS = 5000, 120
 
 class Strip(QWidget):
     def __init__(self, session: Session, actions: dict[str, QAction]) -> None:
-        super().__init__(objectName="strip")
+        super().__init__()
+        having(self, objectName="strip")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._session, self._actions = session, actions
         self.receipt = button(
@@ -21,7 +22,10 @@ class Strip(QWidget):
         )
         self.message = ElidedLabel()
         self._transpose = button(tr("Transpose"), actions["transpose"].trigger)
-        self._work, self._bar = label(kind="muted"), QProgressBar(textVisible=False, accessibleName=tr("Progress"))
+        self._work, self._bar = (
+            label(kind="muted"),
+            having(QProgressBar(textVisible=False), accessibleName=tr("Progress")),
+        )
         self._bar.setFixedWidth(110)
         self.cancel = button(tr("Cancel"), session.cancel, "link")
         self.progress = holder(row(self._work, self._bar, self.cancel))

@@ -13,7 +13,7 @@ from pcaviewer.core.language import mark, tr, tr_n
 from pcaviewer.core.notices import Place
 from pcaviewer.core.table import Table
 from pcaviewer.files.writing import clipboard_text
-from pcaviewer.gui.controls import button, column, row
+from pcaviewer.gui.controls import button, column, having, row
 from pcaviewer.gui.jobs import Lane
 from pcaviewer.gui.panels.frame_model import FrameModel, Shown, sort_order
 from pcaviewer.gui.panels.frame_view import FrameView
@@ -79,11 +79,11 @@ class Tables(QWidget):
         self._place: Place | None = None
         self._sorting: tuple[int, bool] | None = None
         self._selecting = False
-        self.tabs = QTabBar(expanding=False, accessibleName=tr("Tables"))
+        self.tabs = having(QTabBar(expanding=False), accessibleName=tr("Tables"))
         for title in TABLE_TITLES.values():
             self.tabs.addTab(tr(title))
-        self.search = QLineEdit(
-            placeholderText=tr("Find a label"), accessibleName=tr("Find a label"), clearButtonEnabled=True
+        self.search = having(
+            QLineEdit(placeholderText=tr("Find a label"), clearButtonEnabled=True), accessibleName=tr("Find a label")
         )
         self.search.setFixedWidth(150)
         self.show_all = button(tr("Show all rows"), lambda: self.show_place(None), "link")
@@ -163,7 +163,10 @@ class Tables(QWidget):
             self.model.show(shown)
             self._source = fit.analysis.source
             self._follow_selection(scroll=False)
+            if shown.frame.names != before.frame.names or place is not None or sorting is not None:
+                self.view.scrollToTop()
             if shown.frame.names != before.frame.names:
+                self.view.horizontalScrollBar().setValue(0)
                 self.view.fit_columns()
             header.setSortIndicatorShown(sorting is not None)
             if sorting is not None:

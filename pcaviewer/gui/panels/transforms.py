@@ -1,9 +1,11 @@
 """The ordered list of transforms."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QListWidget, QMenu, QSpinBox, QWidget
 
 from pcaviewer.core.language import mark, tr
-from pcaviewer.gui.controls import button, column, icon_button, row
+from pcaviewer.gui.controls import button, column, having, icon_button, row
 from pcaviewer.gui.session import Session
 
 _KINDS = {
@@ -20,11 +22,11 @@ class TransformList(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.list = QListWidget(objectName="transforms", accessibleName=tr("Transforms, in order"))
+        self.list = having(QListWidget(), objectName="transforms", accessibleName=tr("Transforms, in order"))
         add = button(tr("Add a transform"), lambda: None, "menu")
         self.menu = QMenu(add)
         for kind, text in _KINDS.items():
-            self.menu.addAction(tr(text), lambda kind=kind: self._add(kind))
+            self.menu.addAction(tr(text), partial(self._add, kind))
         add.setMenu(self.menu)
         self._buttons = [
             icon_button("up", tr("Move up"), lambda: self._move(-1)),

@@ -1,6 +1,7 @@
 """The bar above the figure. Each view lists its options; the rarer ones wait behind a button."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
@@ -20,6 +21,7 @@ from pcaviewer.gui.controls import (
     Slide,
     Switch,
     button,
+    having,
     holder,
     icon_button,
     label,
@@ -178,7 +180,8 @@ class _Options:
     def ellipses(self) -> Option:
         kinds = {"none": mark("none"), "data": mark("of each group’s data"), "mean": mark("of each group’s mean")}
         tip = tr(
-            "An ellipse of the data holds that share of the points. An ellipse of the mean shows how well the group’s centre is known."
+            "An ellipse of the data holds that share of the points. An ellipse of the mean shows how well the group’s "
+            "centre is known."
         )
         return tr("Ellipses"), [Choice(self._display("ellipses"), kinds, tr("Ellipses"), tip)]
 
@@ -286,14 +289,15 @@ class _Options:
 
 class OptionsBar(QWidget):
     def __init__(self, session: Session, plot: Plot, actions: dict[str, QAction], play: Callable[[bool], None]) -> None:
-        super().__init__(objectName="options")
+        super().__init__()
+        having(self, objectName="options")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._session, self._plot, self._options = session, plot, _Options(session, actions, play)
         self._view: str | None = None
         self._controls = QWidget()
         tools = QButtonGroup(self)
         for name, tip in _TOOLS.items():
-            tool = icon_button(name, tr(tip), lambda name=name: setattr(plot, "tool", name))  # type: ignore[misc]
+            tool = icon_button(name, tr(tip), partial(setattr, plot, "tool", name))
             tool.setObjectName(f"tool_{name}")
             tool.setCheckable(True)
             tool.setChecked(name == plot.tool)

@@ -1,15 +1,16 @@
 """The empty window: a place to drop a file, the samples, and recent files."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QPushButton, QWidget
 
 from pcaviewer.core.language import shorten, tr
 from pcaviewer.files.samples import SAMPLES, Sample
-from pcaviewer.gui.controls import button, column, holder, icon, label, row
+from pcaviewer.gui.controls import button, column, having, holder, icon, label, row
 
 
 def _centred(made: QLabel) -> QLabel:
@@ -19,7 +20,8 @@ def _centred(made: QLabel) -> QLabel:
 
 class Welcome(QWidget):
     def __init__(self, actions: dict[str, QAction], recent: list[Path], open_path: Callable[[Path], None]) -> None:
-        super().__init__(objectName="welcome")
+        super().__init__()
+        having(self, objectName="welcome")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._open = open_path
         logo = _centred(QLabel())
@@ -51,11 +53,11 @@ class Welcome(QWidget):
         for index, (name, sample) in enumerate(SAMPLES.items()):
             cards.addWidget(self._card(name, sample), *divmod(index, 3))
             cards.setColumnStretch(index % 3, 1)
-        parts = [self._zone, column(label(tr("Or try a sample"), "muted"), cards)]
+        parts: list[QWidget | QLayout] = [self._zone, column(label(tr("Or try a sample"), "muted"), cards)]
         if recent:
-            links = QGridLayout(verticalSpacing=0)
+            links = having(QGridLayout(), verticalSpacing=0)
             for index, path in enumerate(recent[:6]):
-                link = button(shorten(path.name, 28), lambda path=path: open_path(path), "link", str(path))  # type: ignore[misc]
+                link = button(shorten(path.name, 28), partial(open_path, path), "link", str(path))
                 links.addWidget(link, *divmod(index, 3))
             for index in range(3):
                 links.setColumnStretch(index, 1)

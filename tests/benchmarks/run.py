@@ -1,0 +1,116 @@
+"""Runs pcaviewer and its peer in turn, and prints their ratios beside the targets. For Linux and macOS.
+
+python tests/benchmarks/run.py FOLDER [engine] [window]
+"""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from statistics import median
+
+HERE = Path(__file__).parent
+REPEATS = 3
+PEER = """
+import sys, pandas
+from sklearn.decomposition import PCA
+from sklearn.preprocessing import StandardScaler
+PCA(10).fit_transform(StandardScaler().fit_transform(pandas.read_csv(sys.argv[1]).select_dtypes("number")))
+"""
+
+
+def process(*words):
+    """Seconds, peak megabytes and output of a whole Python process."""
+    start = time.perf_counter()
+    child = subprocess.Popen(
+        [sys.executable, *map(str, words)], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    )
+    output, errors = child.stdout.read(), child.stderr.read()
+    _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        raise RuntimeError(errors)
+    return time.perf_counter() - start, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3), output
+
+
+def in_turn(*commands):
+    """The median seconds and megabytes of each command."""
+    rounds = [[process(*command) for command in commands] for _ in range(REPEATS)]
+    return [(median(run[0] for run in runs), median(run[1] for run in runs)) for runs in zip(*rounds, strict=True)]
+
+
+def measured(script, name, *words):
+    """The figures that one measurement prints, in a process of its own."""
+    return json.loads(process(HERE / script, name, *words)[2])
+
+
+def show(work, own, other, target, unit="s"):
+    verdict = "met" if own / other <= target else "MISSED"
+    print(
+        f"{work:<46}{own:9.3f} {unit:<2} against {other:9.3f}   ratio {own / other:6.3f}   target {target:.3g}   {verdict}",
+        flush=True,
+    )
+
+
+def limit(work, own, most, unit="ms"):
+    print(f"{work:<46}{own:9.1f} {unit:<2} limit {most:g}   {'met' if own <= most else 'MISSED'}", flush=True)
+
+
+def engine(file):
+    def fit(name):
+        return "-m", "pcaviewer", "fit", file(name), "--components", 10
+
+    tall, peer, tenth = in_turn(fit("tall.csv"), ("-c", PEER, file("tall.csv")), fit("tenth.csv"))
+    show("fit 1,000,000 x 50: time", tall[0], peer[0], 0.6)
+    show("fit 1,000,000 x 50: memory", tall[1], peer[1], 0.6, "MB")
+    show("ten times the rows: time", tall[0], tenth[0], 11)
+    show("ten times the rows: memory", tall[1], tenth[1], 11, "MB")
+    wide, peer = in_turn(fit("wide.csv"), ("-c", PEER, file("wide.csv")))
+    show("fit 200 x 20,000: time", wide[0], peer[0], 0.4)
+    square = measured("engine.py", "square")
+    show("fit 20,000 x 2,000 in memory", square["own"], square["peer"], 0.7)
+    print(f"    relative error of ten eigenvalues: {square['own_error']:.0e} against {square['peer_error']:.0e}")
+    names = ("tall.csv", "commas.csv", "gaps.csv", "lod.csv")
+    clean, *others = measured("engine.py", "reading", *map(file, names))
+    for name, seconds in zip(names[1:], others, strict=True):
+        show(f"read {name}", seconds, clean, 2)
+
+
+def window(file):
+    starts = [[process(HERE / "start.py", kind)[0] for kind in ("pcaviewer", "bare")] for _ in range(2 * REPEATS)]
+    show("start to a shown window", *map(median, zip(*starts, strict=True)), 1.5)
+    found = measured("window.py", "tall", file("tall.csv"))
+    show("switch scaling, against the first load", found["switch"], found["load"], 0.1)
+    show("pan, against ScatterPlotItem", found["pan"], found["peer_pan"], 1 / 15)
+    show("zoom, against ScatterPlotItem", found["zoom"], found["peer_pan"], 1 / 15)
+    for name, most in (("hover", 5), ("lasso", 100), ("sort", 300), ("select all", 50), ("cancel", 500)):
+        limit(name, 1000 * found[name], most)
+    for name in ("stall while loading", "stall while exporting"):
+        limit(name, 1000 * found[name], 100)
+    for name in ("tall.csv", "wide.csv"):
+        views = measured("window.py", "views", file(name))
+        slowest, stall = max(views, key=lambda view: views[view][0]), max(own[1] for own in views.values())
+        print(f"views of {name}: slowest {slowest}, {views[slowest][0]:.2f} s; longest stall {1000 * stall:.0f} ms")
+    _, megabytes, output = process(HERE / "window.py", "first_plot", file("photo.jpg"))
+    limit("12-megapixel photograph: first plot", json.loads(output), 2, "s")
+    limit("12-megapixel photograph: memory", megabytes, 1000, "MB")
+    early, late = measured("window.py", "rounds")
+    print(f"open, refit and close: {early:.0f} MB after 20 rounds, {late:.0f} MB after 120")
+
+
+if __name__ == "__main__":
+    # In a child, so that this process stays small: a child's peak memory starts from its parent's.
+    def made(name):
+        process(
+            "-c",
+            "import sys, pathlib; sys.path.insert(0, sys.argv[1]); import tables; "
+            "tables.file_for(pathlib.Path(sys.argv[2]), sys.argv[3])",
+            HERE,
+            sys.argv[1],
+            name,
+        )
+        return Path(sys.argv[1]) / name
+
+    for part in sys.argv[2:] or ("engine", "window"):
+        {"engine": engine, "window": window}[part](made)

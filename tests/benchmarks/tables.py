@@ -1,0 +1,62 @@
+"""The benchmark's files: five planted factors under noise, with four decimals and one text column."""
+
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv as arrow_csv
+from PIL import Image
+
+
+def numbers(n, p):
+    random = np.random.default_rng(0)
+    return (
+        random.standard_normal((n, 5)) @ random.standard_normal((5, p)) + random.standard_normal((n, p)) + 20
+    ).round(4)
+
+
+def _write_csv(path, n, p, gaps=0.0):
+    random = np.random.default_rng(1)
+    groups = random.integers(4, size=n)
+    values = numbers(n, p)
+    values[:, ::2] = (values[:, ::2] + groups[:, None]).round(4)
+    columns = [pa.array(own, mask=random.random(n) < gaps if gaps else None) for own in values.T]
+    table = pa.table(
+        [np.array(["north", "south", "east", "west"])[groups], *columns], ["site", *(f"x{j}" for j in range(p))]
+    )
+    with path.open("wb") as file:
+        file.write(",".join(table.column_names).encode() + b"\n")
+        arrow_csv.write_csv(table, file, arrow_csv.WriteOptions(include_header=False, quoting_style="none"))
+
+
+def _with_late_word(data):
+    start = data.index(b",", data.index(b"\n", len(data) - 5000)) + 1
+    return data[:start] + b"<LOD" + data[data.index(b",", start) :]
+
+
+def _write_photograph(path):
+    from pcaviewer.files.samples import SAMPLES
+
+    smooth = np.asarray(Image.open(SAMPLES["sunset"].path).resize((4000, 3000)), dtype=np.int16)
+    grain = np.random.default_rng(0).integers(-6, 7, smooth.shape, dtype=np.int16)
+    Image.fromarray((smooth + grain).clip(0, 255).astype(np.uint8)).save(path, quality=92)
+
+
+def file_for(folder: Path, name: str) -> Path:
+    """Made once, and kept in the folder for the next run."""
+    path = folder / name
+    writers = {
+        "tall.csv": lambda: _write_csv(path, 1_000_000, 50),
+        "tenth.csv": lambda: _write_csv(path, 100_000, 50),
+        "wide.csv": lambda: _write_csv(path, 200, 20_000),
+        "gaps.csv": lambda: _write_csv(path, 1_000_000, 50, gaps=0.01),
+        "commas.csv": lambda: path.write_bytes(
+            file_for(folder, "tall.csv").read_bytes().translate(bytes.maketrans(b",.", b";,"))
+        ),
+        "lod.csv": lambda: path.write_bytes(_with_late_word(file_for(folder, "tall.csv").read_bytes())),
+        "photo.jpg": lambda: _write_photograph(path),
+    }
+    if not path.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        writers[name]()
+    return path

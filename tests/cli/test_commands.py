@@ -1,0 +1,137 @@
+import json
+import os
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import WINE, lab_frame
+
+import pcaviewer
+from pcaviewer.cli.commands import run
+from pcaviewer.core.choices import Choices
+from pcaviewer.core.document import ImportOptions
+from pcaviewer.core.reproduce import as_command, as_python
+from pcaviewer.files.opening import analyse_file
+from pcaviewer.files.samples import SAMPLES
+
+
+@pytest.fixture
+def command(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    lab_frame().to_csv("lab.csv", index=False)
+
+    def call(*words):
+        try:
+            status = run(list(map(str, words)))
+        except SystemExit as stop:
+            status = stop.code
+        return status, *capsys.readouterr()
+
+    return call
+
+
+def test_json_goes_out_and_notices_go_to_standard_error(command):
+    status, out, err = command("fit", "--sample", "penguins", "--json", "--advice", "--rotate", "varimax")
+    found = json.loads(out)
+    assert (status, found["n_rows"], np.shape(found["rotated_loadings"])) == (0, 342, (2, 4))
+    assert found["advice"]["components"]["parallel"] == 1
+    assert [notice["message"] for notice in found["notices"]] == err.splitlines()
+
+
+def test_the_summary_is_readable(command):
+    assert "PC1       4.7059  36.2 %      36.2 %  kept" in command("fit", WINE)[1]
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "cause"),
+    [
+        (["fit", "none.csv"], 1, "no file"),
+        (["fit", "."], 1, "folder"),
+        (["fit", "lab.csv", "--exclude", "nitrat"], 1, "Did you mean nitrate"),
+        (["fit", "lab.csv", "--include", "site"], 1, "holds no numbers"),
+        (["fit", "lab.csv", "--save", "scores=lab.csv"], 1, "not overwritten"),
+        (["fit", "lab.csv", "--save", "spectra=s.svg"], 1, "does not apply"),
+        (["fit", "lab.csv", "--encoding", "base64"], 1, "not a known encoding"),
+        (["fit", "lab.csv", "--save", "biplot=b.csv"], 2, ".svg"),
+        (["fit", "lab.csv", "--components", "0"], 2, "at least 1"),
+        (["fit", "lab.csv", "--transform", "sqrt"], 2, "not a transform"),
+        (["apply", "lab.csv", "lab.csv"], 1, "not a project"),
+    ],
+)
+def test_refusals_and_wrong_usage(command, words, status, cause):
+    found, out, err = command(*words)
+    assert (found, out) == (status, "")
+    assert cause in err
+
+
+def test_apply_matches_columns_by_name_and_flags_odd_rows(command):
+    command("fit", "lab.csv", "--components", 2, "--save", "project=m.pcav", "--save", "scores=old.csv")
+    new = lab_frame().iloc[:5, ::-1]
+    new.loc[4, "pH"] = 14
+    new.to_csv("new.csv", index=False, sep=";", decimal=",")
+    assert command("apply", "m.pcav", "new.csv", "--save", "scores=new_scores.csv", "--save", "outliers=o.svg")[0] == 0
+    found = pd.read_csv("new_scores.csv")
+    pd.testing.assert_frame_equal(found.iloc[:4, :-1], pd.read_csv("old.csv")[:4])
+    assert "Q" in found.past_limit[4]
+    new.drop(columns="redox").to_csv("short.csv")
+    assert command("apply", "m.pcav", "short.csv")[::2] == (1, "The new rows lack 1 variable of the analysis: redox.\n")
+
+
+def test_all_writes_every_figure_and_table(command, tmp_path):
+    command("fit", "lab.csv", "--save", "all=out", "--dpi", 50)
+    names = {path.name for path in (tmp_path / "out").iterdir()}
+    assert {"biplot.svg", "compare.pdf", "stability.png", "scores.csv", "variance.csv", "captions.txt"} <= names
+
+
+def test_augment_reports_the_spread_and_a_bad_file(command):
+    status, out, err = command("augment", SAMPLES["sunset"].path, "lab.csv", "--count", 8, "--out", "v", "--json")
+    red, _, blue = json.loads(out)["images"][0]["shift_sd"]
+    assert (status, len(list(Path("v").iterdir())), "lab.csv" in err) == (1, 8, True)
+    assert red > 3 * blue
+
+
+def test_the_copied_command_and_python_give_the_same_numbers(command, tmp_path):
+    odd = '-it\'s $(odd) "name"'
+    path = tmp_path / "a b's.csv"
+    lab_frame().rename(columns={"pH": odd}).to_csv(path, index=False, sep="\t")
+    reading = ImportOptions(delimiter="\t", missing_codes=("-200",), skip_rows=0)
+    choices = Choices(
+        "pareto", "sklearn", 2, "mean", ("snv",), (odd, "site"), exclude_rows=(1, 2, 3, 9), flip=(2,), alpha=0.01
+    )
+    analysis = analyse_file(path, reading, choices).analysis
+    found = json.loads(command(*shlex.split(as_command(str(path), analysis, reading, "linux"))[1:], "--json")[1])
+    assert (found["components"], found["t2_limit"]) == (analysis.model.weights[:, :2].T.tolist(), analysis.t2_limit)
+    space = {}
+    exec(as_python(str(path), analysis, reading), space)
+    assert space["result"].scores.PC2.tolist() == analysis.fitted.scores()[1].tolist()
+    assert "'--exclude=-it''s $(odd) \"name\"'" in as_command(str(path), analysis, reading, "win32")
+
+
+def python(*words, **environment):
+    bare = {
+        name: value
+        for name, value in os.environ.items()
+        if name not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    }
+    return subprocess.run(
+        [sys.executable, *map(str, words)], env=bare | environment, capture_output=True, encoding="utf-8", timeout=100
+    )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux runs without a display")
+def test_without_a_display_figures_export_and_the_window_points_to_fit(tmp_path):
+    assert python("-m", "pcaviewer", "fit", WINE, "--save", f"biplot={tmp_path}/b.pdf").returncode == 0
+    assert (tmp_path / "b.pdf").read_bytes().startswith(b"%PDF")
+    for environment in ({}, {"DISPLAY": "/nonexistent/display:0"}):
+        window = python("-m", "pcaviewer", **environment)
+        assert (window.returncode, "pcaviewer fit" in window.stderr) == (1, True)
+
+
+def test_fitting_a_file_loads_neither_qt_nor_pandas():
+    code = f"import sys, pcaviewer; pcaviewer.fit({str(WINE)!r}); print({{'PySide6', 'pandas'}} & set(sys.modules))"
+    assert python("-c", code).stdout == "set()\n"
+    assert pcaviewer.__all__ == ["InputError", "Result", "__version__", "augment", "fit"]

@@ -1,0 +1,49 @@
+"""Data and shortcuts that many tests share."""
+
+import numpy as np
+import pandas as pd
+
+from pcaviewer.core.analysis import analyse
+from pcaviewer.core.document import ImportOptions, Recipe
+from pcaviewer.files.in_memory import read_in_memory
+from pcaviewer.files.reading import read_pasted, read_table
+from pcaviewer.files.samples import SAMPLES
+
+WINE = SAMPLES["wine"].path
+PENGUINS = SAMPLES["penguins"].path
+
+
+def factors(n=120, p=6, k=2, noise=0.4, seed=0):
+    random = np.random.default_rng(seed)
+    axes = np.linalg.qr(random.standard_normal((p, k)))[0].T * np.sqrt(p / k)
+    return random.standard_normal((n, k)) * np.linspace(1.6, 1, k) @ axes + noise * random.standard_normal((n, p))
+
+
+def lab_frame(n=30, seed=0):
+    values = factors(n, 4, seed=seed) * [2, 0.3, 400, 9] + [20, 7, 4000, 0]
+    frame = pd.DataFrame(values.round(2), columns=["nitrate", "pH", "conductivity", "redox"])
+    frame.insert(0, "site", [("north", "south", "coast")[i % 3] for i in range(n)])
+    frame.insert(0, "sample", [f"S{i + 1:02d}" for i in range(n)])
+    return frame
+
+
+def analysis_of(data, **recipe):
+    table = read_table(data, ImportOptions()) if hasattr(data, "suffix") else read_in_memory(data, ImportOptions())
+    return analyse(table, Recipe(**{"scale": table.default_scale} | recipe))
+
+
+def table_of(text, **options):
+    return read_pasted("test", text, ImportOptions(**options))
+
+
+def variables_of(table):
+    return pd.DataFrame({own.name: own.numbers for own in table.columns if own.role == "variable"})
+
+
+def said(source, code):
+    return " ".join(notice.message for notice in source.notices if notice.code == code)
+
+
+def same_up_to_sign(one, other, **tolerance):
+    one, other = np.asarray(one), np.asarray(other)
+    np.testing.assert_allclose(one * np.sign((one * other).sum(axis=0)), other, **({"atol": 1e-9} | tolerance))
