@@ -10,7 +10,7 @@ from pcaviewer.core.notices import Progress, no_progress
 
 # A block fits the processor's cache, yet has enough rows to pay for merging its p × p cross-products.
 BLOCK_CELLS = 200_000
-FEWEST_BLOCK_ROWS = 2048
+FEWEST_BLOCK_ROWS = 4096
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +52,7 @@ class Matrix:
 
     def blocks(self, progress: Progress = no_progress) -> Iterator[tuple[slice, Floats]]:
         n, p = self.shape
-        step = max(BLOCK_CELLS // max(p, 1), min(FEWEST_BLOCK_ROWS, 20 * BLOCK_CELLS // max(p, 1)), 1)
+        step = max(BLOCK_CELLS // max(p, 1), min(FEWEST_BLOCK_ROWS, 50 * BLOCK_CELLS // max(p, 1)), 1)
         for start in range(0, n, step):
             progress(start / n)
             span = slice(start, min(start + step, n))

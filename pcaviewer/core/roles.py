@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from msgspec import structs
@@ -20,12 +21,16 @@ class Roles:
     def resolve(table: Table, recipe: Recipe) -> "Roles":
         return Roles(tuple(recipe.roles.get(column.name, column.role) for column in table.columns))
 
+    @cached_property
+    def _by_role(self) -> dict[Role, list[int]]:
+        return {role: [i for i, own in enumerate(self.of_column) if own == role] for role in set(self.of_column)}
+
     def columns(self, role: Role) -> list[int]:
-        return [index for index, own in enumerate(self.of_column) if own == role]
+        return list(self._by_role.get(role, ()))
 
     @property
     def label(self) -> int | None:
-        return self.of_column.index("label") if "label" in self.of_column else None
+        return next(iter(self.columns("label")), None)
 
 
 def with_role(table: Table, recipe: Recipe, names: Iterable[str], role: Role) -> Recipe:

@@ -10,9 +10,23 @@ from pcaviewer.core.language import percent, shorten, tr
 from pcaviewer.core.model import component_name
 from pcaviewer.figures.cloud import sample_points
 from pcaviewer.figures.colouring import colour_rows, plain
-from pcaviewer.figures.parts import at, from_zero, number, segments, spanning
+from pcaviewer.figures.parts import at, from_zero, number, spanning
 from pcaviewer.figures.scene import Scene
-from pcaviewer.figures.spec import Arrows, Axis, Corner, Entry, Figure, Labels, Legend, Line, Mark, Panel, Points, Texts
+from pcaviewer.figures.spec import (
+    Arrows,
+    Axis,
+    Corner,
+    Entry,
+    Figure,
+    Labels,
+    Legend,
+    Line,
+    Mark,
+    Panel,
+    Points,
+    Segments,
+    Texts,
+)
 
 MOST_DROP_LINES = 400
 
@@ -59,7 +73,7 @@ def _axes_panel(scene: Scene, pair: _Pair, title: str, centred: bool, divisors: 
     shares = variances / (variances.sum() or 1.0)
     marks: list[Mark] = [
         points,
-        segments(backs[0], backs[1], ends[0], ends[1], "ink", 1.0),
+        Segments(backs[0], backs[1], ends[0], ends[1], "ink", 1.0),
         Corner(
             origin,
             vectors[:, 0],
@@ -123,7 +137,7 @@ def _turning_figure(scene: Scene, pair: _Pair) -> Figure:
     reach = float(np.hypot(x, y).max())
     line = np.outer(direction, [-3 * reach, 3 * reach])
     marks: list[Mark] = [
-        segments(x[some], y[some], feet[0], feet[1], "second", 0.7, 0.45),
+        Segments(x[some], y[some], feet[0], feet[1], "second", 0.7, 0.45),
         replace(pair.points, x=x, y=y),
         Line(line[0], line[1], "ink", 1.8),
         Points(feet[0], feet[1], plain(len(some), "ink"), size=4),

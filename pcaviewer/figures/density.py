@@ -43,8 +43,13 @@ class Binned:
         shape = height + 2, width + 2
         return Binned(counts.reshape(shape)[1:-1, 1:-1], owners.reshape(shape)[1:-1, 1:-1], cells)
 
-    def visible(self) -> Ints:
-        return np.flatnonzero(np.pad(np.ones(self.counts.shape, dtype=bool), 1).ravel()[self.cells])
+    def only(self, which: Ints) -> "Binned":
+        """The same grid with only these points in it. They keep their numbers."""
+        shape, cells = (self.counts.shape[0] + 2, self.counts.shape[1] + 2), self.cells.take(which)
+        owners = np.zeros(shape[0] * shape[1], dtype=np.int32)
+        owners[cells] = which
+        counts = np.bincount(cells, minlength=len(owners))
+        return Binned(counts.reshape(shape)[1:-1, 1:-1], owners.reshape(shape)[1:-1, 1:-1], self.cells)
 
     def lone_points(self) -> Ints:
         """Those with hardly a neighbour: they get a marker, or an outlier would be one faint pixel."""

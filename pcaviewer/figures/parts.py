@@ -9,7 +9,7 @@ from pcaviewer.core.analysis import Analysis
 from pcaviewer.core.arrays import Floats, Ints
 from pcaviewer.core.language import shorten, tr
 from pcaviewer.figures.palette import diverging
-from pcaviewer.figures.spec import Axis, Boxes, Describe, Line, Mark, Panel, Texts
+from pcaviewer.figures.spec import Axis, Boxes, Describe, Mark, Panel, Texts
 
 MOST_BARS = 24
 MOST_HEAT_MAP_VARIABLES = 30
@@ -49,16 +49,6 @@ def message_panel(message: str, title: str = "") -> Panel:
 
 def waiting_panel() -> Panel:
     return message_panel(tr("The checks are running…"))
-
-
-def segments(
-    x0: Floats, y0: Floats, x1: Floats, y1: Floats, colour: str, width: float = 1.0, opacity: float = 1.0
-) -> Line:
-    lift = np.full(len(x1), np.nan)
-    x, y = (
-        np.column_stack([np.broadcast_to(start, lift.shape), end, lift]).ravel() for start, end in ((x0, x1), (y0, y1))
-    )
-    return Line(x, y, colour, width, opacity=opacity)
 
 
 def circle(radius: float = 1.0) -> tuple[Floats, Floats]:

@@ -1,5 +1,6 @@
 """What lies under the pointer, or inside a lasso. Positions are in figure units."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,7 @@ from pcaviewer.figures.spec import Arrows, Boxes, Line, Panel, Points
 from pcaviewer.figures.viewport import Viewport
 
 REACH = 8.0
-_BANDS = 256
+_GRID, _NEAR_EDGE, _CHUNK = 200, 2, 65_536
 
 
 @dataclass(frozen=True)
@@ -25,10 +26,20 @@ def _item(values: Ints | None, index: int) -> int | None:
     return None if values is None else int(values[index])
 
 
+def _chunks(count: int) -> Iterator[slice]:
+    """Pieces that stay in the processor's cache."""
+    return (slice(start, start + _CHUNK) for start in range(0, max(count, 1), _CHUNK))
+
+
 def _nearest(xs: Floats, ys: Floats, viewport: Viewport, x: float, y: float) -> tuple[float, int] | None:
     (left, top), (right, bottom) = viewport.data_at(x - REACH, y - REACH), viewport.data_at(x + REACH, y + REACH)
-    near = np.flatnonzero((xs >= left) & (xs <= right))
-    near = near[(ys[near] >= bottom) & (ys[near] <= top)]
+    near = np.concatenate(
+        [
+            np.flatnonzero((xs[span] >= left) & (xs[span] <= right) & (ys[span] >= bottom) & (ys[span] <= top))
+            + span.start
+            for span in _chunks(len(xs))
+        ]
+    )
     if not len(near):
         return None
     distances = np.hypot(viewport.x(xs[near]) - x, viewport.y(ys[near]) - y)
@@ -60,30 +71,46 @@ def _box_at(boxes: Boxes, x: float, y: float) -> int | None:
     return int(strip.argmax()) if strip.any() else None
 
 
-def inside(x: Floats, y: Floats, corners_x: Floats, corners_y: Floats) -> Mask:
-    """The even–odd rule. Points are sorted into bands by height, so each edge only meets the points level with it."""
-    low, high = corners_y.min(), corners_y.max()
-    result = np.zeros(len(x), dtype=bool)
-    boxed = np.flatnonzero((x >= corners_x.min()) & (x <= corners_x.max()) & (y >= low) & (y <= high))
-    if not len(boxed) or high == low:
-        return result
-
-    def band(heights: Floats) -> Ints:
-        return np.asarray((heights - low) * ((_BANDS - 1) / (high - low)), dtype=np.int16)
-
-    x, y = x[boxed], y[boxed]
-    bands = band(y)
-    order = np.argsort(bands, kind="stable")
-    x, y, starts = x[order], y[order], np.concatenate([[0], np.bincount(bands, minlength=_BANDS).cumsum()])
-    odd, corner_bands = np.zeros(len(x), dtype=bool), band(corners_y).tolist()
+def _crosses_oddly(x: Floats, y: Floats, corners_x: Floats, corners_y: Floats) -> Mask:
+    """The even–odd rule. The points are sorted by height, so each edge meets only those level with it."""
+    order = np.argsort(y)
+    x, y, odd = x[order], y[order], np.zeros(len(x), dtype=bool)
+    levels = np.searchsorted(y, corners_y).tolist()
     for i in range(len(corners_x)):
-        x0, y0, x1, y1 = corners_x[i - 1], corners_y[i - 1], corners_x[i], corners_y[i]
-        if y0 != y1:
-            first, last = sorted((corner_bands[i - 1], corner_bands[i]))
-            span = slice(starts[first], starts[last + 1])
-            odd[span] ^= ((y0 > y[span]) != (y1 > y[span])) & (x[span] < x0 + (y[span] - y0) * ((x1 - x0) / (y1 - y0)))
-    result[boxed[order[odd]]] = True
+        if levels[i - 1] != levels[i]:
+            x0, y0, x1, y1 = corners_x[i - 1], corners_y[i - 1], corners_x[i], corners_y[i]
+            span = slice(*sorted((levels[i - 1], levels[i])))
+            odd[span] ^= x[span] < x0 + (y[span] - y0) * ((x1 - x0) / (y1 - y0))
+    result = np.empty_like(odd)
+    result[order] = odd
     return result
+
+
+def inside(x: Floats, y: Floats, corners_x: Floats, corners_y: Floats) -> Mask:
+    """Exact. A grid over the outline settles most points by their cell; only those near an edge are tested."""
+    corners = np.array([corners_x, corners_y])
+    low, step = corners.min(axis=1), np.ptp(corners, axis=1) / (_GRID - 6)
+    if not step.all():
+        return np.zeros(len(x), dtype=bool)
+    low = low - 3 * step
+    centres = (np.indices((_GRID, _GRID)).reshape(2, -1) + 0.5) * step[:, None] + low[:, None]
+    kinds = _crosses_oddly(centres[0], centres[1], corners_x, corners_y).astype(np.uint8).reshape(_GRID, _GRID)
+    ends = (corners - low[:, None]) / step[:, None]
+    along = [
+        np.linspace(a, b, int(np.abs(b - a).max()) + 2) for a, b in zip(ends.T, np.roll(ends, 1, axis=1).T, strict=True)
+    ]
+    columns, rows = np.concatenate(along).astype(np.intp).T
+    for across, down in np.ndindex(3, 3):
+        kinds[columns + across - 1, rows + down - 1] = _NEAR_EDGE
+    found = np.empty(len(x), dtype=np.uint8)
+    for span in _chunks(len(x)):
+        column, row = (
+            np.clip((own[span] - low[i]) / step[i], 0, _GRID - 1).astype(np.int32) for i, own in enumerate((x, y))
+        )
+        found[span] = kinds.ravel().take(column * _GRID + row)
+    doubtful = np.flatnonzero(found == _NEAR_EDGE)
+    found[doubtful] = _crosses_oddly(x[doubtful], y[doubtful], corners_x, corners_y)
+    return found.view(bool)
 
 
 def enclosed(panel: Panel, viewport: Viewport, outline: list[tuple[float, float]]) -> tuple[Ints | None, Ints | None]:
@@ -92,7 +119,7 @@ def enclosed(panel: Panel, viewport: Viewport, outline: list[tuple[float, float]
     rows, variables = [], []
     for mark in panel.marks:
         if isinstance(mark, Points) and mark.rows is not None:
-            rows.append(mark.rows[inside(mark.x, mark.y, *corners)])
+            rows.append(mark.rows.compress(inside(mark.x, mark.y, *corners)))
         elif isinstance(mark, Line) and mark.row is not None:
             rows.append(np.array([mark.row] * bool(inside(mark.x, mark.y, *corners).any()), dtype=np.intp))
         elif isinstance(mark, Arrows) and mark.variables is not None:

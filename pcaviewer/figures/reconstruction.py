@@ -9,9 +9,9 @@ from pcaviewer.core.language import percent, shorten, tr, tr_n
 from pcaviewer.figures.axes import MOST_DROP_LINES
 from pcaviewer.figures.cloud import sample_points
 from pcaviewer.figures.colouring import colour_rows, plain
-from pcaviewer.figures.parts import MOST_BARS, at, bar_panel, number, segments, spanning
+from pcaviewer.figures.parts import MOST_BARS, at, bar_panel, number, spanning
 from pcaviewer.figures.scene import Scene
-from pcaviewer.figures.spec import Figure, Line, Mark, Panel, Points
+from pcaviewer.figures.spec import Figure, Line, Mark, Panel, Points, Segments
 
 
 def _compared(scene: Scene, variable: int) -> tuple[Floats, Floats, Floats, Floats]:
@@ -38,7 +38,7 @@ def _dropping_panel(scene: Scene, points: Points) -> Panel:
     feet = np.outer(axis, x[some] * axis[0] + y[some] * axis[1])
     line = np.outer(axis, np.array([-3, 3]) * np.hypot(x, y).max())
     marks: list[Mark] = [
-        segments(x[some], y[some], feet[0], feet[1], "second", 0.7, 0.5),
+        Segments(x[some], y[some], feet[0], feet[1], "second", 0.7, 0.5),
         replace(points, x=x, y=y),
         Line(line[0], line[1], "ink", 1.5),
         Points(feet[0], feet[1], plain(len(some), "ink"), size=3.5),

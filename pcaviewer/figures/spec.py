@@ -41,8 +41,6 @@ class Points:
 
 @dataclass(frozen=True, eq=False)
 class Line:
-    """NaN lifts the pen."""
-
     x: Floats
     y: Floats
     colour: str = "ink"
@@ -51,6 +49,19 @@ class Line:
     opacity: float = 1.0
     fill_opacity: float = 0.0
     row: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Segments:
+    """Separate strokes, which darken where they overlap."""
+
+    x0: Floats
+    y0: Floats
+    x1: Floats
+    y1: Floats
+    colour: str
+    width: float = 1.0
+    opacity: float = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,7 +140,7 @@ class Raster:
     pixels: Numbers
 
 
-Mark = Points | Line | Arrows | Boxes | Labels | Texts | Corner | Raster
+Mark = Points | Line | Segments | Arrows | Boxes | Labels | Texts | Corner | Raster
 
 
 @dataclass(frozen=True)

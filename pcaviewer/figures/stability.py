@@ -13,9 +13,9 @@ from pcaviewer.core.language import percent, sentences, shorten, tr
 from pcaviewer.core.model import component_name
 from pcaviewer.figures.cloud import sample_points
 from pcaviewer.figures.colouring import plain
-from pcaviewer.figures.parts import at, bar_panel, number, segments, spanning, waiting_panel
+from pcaviewer.figures.parts import at, bar_panel, number, spanning, waiting_panel
 from pcaviewer.figures.scene import Scene, padded_columns
-from pcaviewer.figures.spec import Axis, Boxes, Entry, Figure, Legend, Line, Mark, Panel, Texts
+from pcaviewer.figures.spec import Axis, Boxes, Entry, Figure, Legend, Line, Mark, Panel, Segments, Texts
 
 _AXIS_COLOURS = ("accent", "second")
 _MOST_INTERVALS = 8
@@ -48,14 +48,11 @@ def _fan_panel(scene: Scene, advice: Advice, scale: Scale, title: str) -> Panel:
     )
     marks: list[Mark] = [replace(points, size=min(points.size, 4.5))]
     for j, colour, length in zip(components, _AXIS_COLOURS, (reach, 0.6 * reach), strict=False):
-        ends = resampled.draws[:, :, j] @ plane * length
-        marks += [
-            segments(-end[:1], -end[1:], end[:1], end[1:], colour, 1.0, 0.13 if scene.resample is None else 0.04)
-            for end in ends
-        ]
+        across, up = (resampled.draws[:, :, j] @ plane * length).T
+        marks.append(Segments(-across, -up, across, up, colour, 1.0, 0.13 if scene.resample is None else 0.04))
         if scene.resample is not None:
-            end = ends[scene.resample % len(ends)]
-            marks.append(segments(-end[:1], -end[1:], end[:1], end[1:], colour, 3.0))
+            across, up = (own[[scene.resample % len(own)]] for own in (across, up))
+            marks.append(Segments(-across, -up, across, up, colour, 3.0))
     wobbles = ", ".join(f"{component_name(j)} {resampled.judged[j]:.0f}°" for j in components)
     axes = [
         spanning([-reach, reach], title=titles[0], margin=0.02),
@@ -98,7 +95,7 @@ def _intervals_panel(scene: Scene, advice: Advice) -> Panel:
         tr("Weights on {axis}, 95 % intervals", axis=component_name(j)),
         scene.analysis.cleaned.variables[variables],
         tip=lambda i: f"{names[i]}\n{number(weights[shown[i]])} ({number(low[i])} … {number(high[i])})",
-        extra=[segments(low, y, high, y, "ink", 1.5)],
+        extra=[Segments(low, y, high, y, "ink", 1.5)],
         extent=np.concatenate([low, high, weights[shown]]),
     )
 

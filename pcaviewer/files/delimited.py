@@ -2,7 +2,6 @@
 
 import csv
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -121,12 +120,3 @@ class Splitter:
         rows = pc.split_pattern(pc.ascii_rtrim(whole, "\n"), self._mark)
         lengths = pc.min_max(pc.list_value_length(rows))
         return FlatBatch(rows.flatten(), lines) if lengths["min"].as_py() == lengths["max"].as_py() == width else None
-
-
-def numbered(slabs: Iterator[bytes]) -> Iterator[tuple[bytes, Ints]]:
-    """Each slab with the numbers of its lines."""
-    first = 1
-    for slab in slabs:
-        count = count_byte(slab, b"\n")
-        yield slab, np.arange(first, first + count)
-        first += count

@@ -38,8 +38,11 @@ def read_in_memory(data: Any, options: ImportOptions, names: Sequence[str] | Non
             )
         )
     notices = []
-    rows, columns = np.nonzero(np.isinf(values) | np.isin(values, Spelling(".", options.missing_codes).missing_numbers))
-    if len(rows):
+    gaps = np.isinf(values)
+    for code in Spelling(".", options.missing_codes).missing_numbers:
+        gaps |= values == code
+    if gaps.any():
+        rows, columns = np.nonzero(gaps)
         values[rows, columns] = np.nan
         where = listing([names[j] for j in np.unique(columns)])
         notices.append(

@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 Mark = Literal[".", ","]
 Kind = Literal["number", "gap", "halved", "word"]
 
+_ENOUGH_VOTES = 2000
 PLAIN_GAPS = ("", "NA", "NaN", "nan")
 
 # Not NFKC, which would turn 10² into 102.
@@ -52,6 +53,7 @@ def _number_pattern(mark: Mark) -> re.Pattern[str]:
     )
 
 
+_PLAIN = {mark: re.compile(rf"-?[0-9]+(?:[{mark}][0-9]+)?") for mark in ".,"}
 _NUMBERS: dict[Mark, re.Pattern[str]] = {".": _number_pattern("."), ",": _number_pattern(",")}
 
 
@@ -72,6 +74,8 @@ class Spelling:
     halve_limits: bool = False
 
     def read(self, text: str) -> Cell:
+        if not self.missing_codes and _PLAIN[self.decimal].fullmatch(text):
+            return Cell("number", float(text.replace(",", ".")))
         text = tidy(text)
         if text in self._codes or _GAP.fullmatch(text):
             return Cell("gap")
@@ -116,6 +120,8 @@ def choose_decimal(columns: Iterable[Sequence[str]], delimiter: str | None) -> D
     votes: Counter[Mark] = Counter()
     doubtful, beside_hundreds = None, False
     for column in columns:
+        if votes.total() > _ENOUGH_VOTES:
+            break
         own_doubt = False
         for cell in {tidy(cell).lstrip("<>") for cell in column}:
             if "." in cell or "," in cell:

@@ -10,6 +10,7 @@ from typing import IO
 
 import numpy as np
 
+from pcaviewer.core.arrays import Ints
 from pcaviewer.core.language import say
 from pcaviewer.core.notices import InputError, Progress
 from pcaviewer.files import limits
@@ -19,13 +20,14 @@ WHOLE_HEAD_BYTES = 1_500_000
 HEAD_BYTES = 250_000
 HEAD_EXTRA_LINES = 12
 SLAB_BYTES = 4_000_000
-_SURVEY_BYTES = 1 << 20
+_SURVEY_BYTES, _PIECE = 1 << 20, 1 << 18
 _LONGEST_QUOTED_LINES = 1000
 
 
 def count_byte(data: bytes, byte: bytes) -> int:
     """Several times faster than `bytes.count`, and it lets other threads run."""
-    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord(byte))) if byte in data else 0
+    codes = np.frombuffer(data if byte in data else b"", np.uint8)
+    return sum(int(np.count_nonzero(codes[at : at + _PIECE] == ord(byte))) for at in range(0, len(codes), _PIECE))
 
 
 @dataclass(frozen=True)
@@ -59,16 +61,20 @@ class TextSource:
                     size, lines = file.tell(), lines + 1
         return TextSource(opener, encoding or (_detect(telling) if telling else "utf-8"), size, lines)
 
-    def slabs(self, progress: Progress) -> Iterator[bytes]:
-        """Each ends in a line feed, outside any quoted cell. The first is the head: all of a small file."""
+    def slabs(self, progress: Progress) -> Iterator[tuple[bytes, Ints]]:
+        """Each with the numbers of its lines. It ends in a line feed, outside any quoted cell.
+
+        The first is the head, which is all of a small file.
+        """
         with self.opener() as raw, _expanded(raw) as file:
             lines = _Lines(file, self.encoding)
             small = self.size <= WHOLE_HEAD_BYTES
-            slab = lines.read(WHOLE_HEAD_BYTES if small else HEAD_BYTES, HEAD_EXTRA_LINES).removeprefix(codecs.BOM_UTF8)
+            slab, numbers = lines.read(WHOLE_HEAD_BYTES if small else HEAD_BYTES, HEAD_EXTRA_LINES)
+            slab = slab.removeprefix(codecs.BOM_UTF8)
             while slab:
-                yield slab
+                yield slab, numbers
                 progress(file.tell() / self.size)
-                slab = lines.read(SLAB_BYTES, 1)
+                slab, numbers = lines.read(SLAB_BYTES, 1)
 
 
 @contextmanager
@@ -111,7 +117,7 @@ class _Lines:
             return self._file.readline() if size is None else self._file.read(size)
         return (self._text.readline() if size is None else self._text.read(size)).encode(errors="surrogateescape")
 
-    def read(self, size: int, more_lines: int) -> bytes:
+    def read(self, size: int, more_lines: int) -> tuple[bytes, Ints]:
         try:
             parts = [self._next(size), *(self._next(None) for _ in range(more_lines))]
             quotes = sum(count_byte(part, b'"') for part in parts)
@@ -132,5 +138,7 @@ class _Lines:
                     encoding=self._encoding,
                 )
             ) from error
-        self._line += count_byte(slab, b"\n")
-        return slab if not slab or slab.endswith(b"\n") else slab.removesuffix(b"\x1a") + b"\n"
+        if slab and not slab.endswith(b"\n"):
+            slab = slab.removesuffix(b"\x1a") + b"\n"
+        first, self._line = self._line, self._line + count_byte(slab, b"\n")
+        return slab, np.arange(first, self._line)

@@ -15,7 +15,7 @@ from pcaviewer.core.language import mark, say
 from pcaviewer.core.notices import InputError, Notice, Progress, no_progress, part_of
 from pcaviewer.core.table import Table
 from pcaviewer.files.batches import Batch, Rows
-from pcaviewer.files.delimited import SPACES, WIDE_SPACES, Splitter, find_delimiter, numbered
+from pcaviewer.files.delimited import SPACES, WIDE_SPACES, Splitter, find_delimiter
 from pcaviewer.files.grid import Grid, read_grid, settle_decimal
 from pcaviewer.files.spelling import Spelling
 from pcaviewer.files.text_source import TextSource
@@ -33,7 +33,7 @@ _SPLITTING_THREADS = 2
 
 def read_text(name: str, opener: Callable[[], IO[bytes]], options: ImportOptions, progress: Progress) -> Table:
     source = TextSource.survey(opener, _known_encoding(options.encoding), part_of(progress, 0, 0.1))
-    head = next(source.slabs(no_progress), b"")
+    head = next((slab for slab, _ in source.slabs(no_progress)), b"")
     if (zero := head.find(b"\0")) >= 0:
         text = say(
             "Line {line} holds a zero byte: the file is binary or damaged, or its encoding is wrong.",
@@ -62,7 +62,7 @@ def read_text(name: str, opener: Callable[[], IO[bytes]], options: ImportOptions
 
         with ThreadPoolExecutor(_SPLITTING_THREADS) as pool:
             waiting: deque[Future[Rows | Batch]] = deque()
-            for slab, lines in islice(numbered(source.slabs(part_of(progress, 0.1, 0.95))), 1, None):
+            for slab, lines in islice(source.slabs(part_of(progress, 0.1, 0.95)), 1, None):
                 waiting.append(pool.submit(split, slab, lines))
                 if len(waiting) > _SPLITTING_THREADS:
                     yield waiting.popleft().result()

@@ -21,7 +21,7 @@ from pcaviewer.gui.theme import apply_theme
 from pcaviewer.gui.window import MainWindow
 from pcaviewer.render.fonts import japanese_family
 
-_COLLECT_MS = 500
+_COLLECT_MS, _FIRST_PAINT_MS = 500, 60
 
 
 class Application(QObject):
@@ -55,6 +55,7 @@ class Application(QObject):
             window.move(self.windows[-1].x() + 28, self.windows[-1].y() + 28)
         self.windows.append(window)
         window.show()
+        QTimer.singleShot(_FIRST_PAINT_MS, window, lambda: window.workspace.centre.ensurePolished())
         return window
 
     def open_paths(self, paths: list[Path]) -> None:

@@ -149,6 +149,7 @@ class Choice(QComboBox):
         having(self, objectName=field.name)
         self._field, self._values = field, list[Any]()
         self._options = options if callable(options) else lambda: [(value, tr(text)) for value, text in options.items()]
+        self._listed_for: tuple[object, ...] = ()
         self._texts = QStringListModel(self)
         self._list = QListView(uniformItemSizes=True)
         self.setView(self._list)
@@ -166,17 +167,21 @@ class Choice(QComboBox):
         self._field.set(value)
 
     def refresh(self) -> None:
-        if self._field.session.analysis is None:
+        if (analysis := self._field.session.analysis) is None:
             return
-        options, current = self._options(), self._field.get()
-        values = [value for value, _ in options]
-        if values != self._values:
-            self._values = values
+        current, listed_for = (
+            self._field.get(),
+            (analysis.table, analysis.roles, analysis.model.variables, analysis.model.rank),
+        )
+        # A list of 20,000 columns is not made again for every change of the display.
+        if listed_for != self._listed_for or current not in self._values:
+            options = self._options()
+            self._listed_for, self._values = listed_for, [value for value, _ in options]
             self._texts.setStringList([text for _, text in options])
             self._list.setMinimumWidth(
                 min(max((self.fontMetrics().horizontalAdvance(text) for _, text in options[:200]), default=0) + 30, 400)
             )
-        self.setCurrentIndex(values.index(current) if current in values else -1)
+        self.setCurrentIndex(self._values.index(current) if current in self._values else -1)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Scrolling a panel must not change the analysis."""

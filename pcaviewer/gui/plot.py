@@ -181,8 +181,9 @@ class Plot(FigureView):
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if clickable else Qt.CursorShape.ArrowCursor)
         QToolTip.showText(where, plain_tip(tip), self)
         if (spot := hit.spot if hit else None) != self._spot:
+            for own in filter(None, (spot, self._spot)):
+                self.viewport().update(round(own[0]) - 10, round(own[1]) - 10, 20, 20)
             self._spot = spot
-            self.viewport().update()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.reset_zoom() if self.zoom else self.mousePressEvent(event)

@@ -64,11 +64,13 @@ class MainWindow(QMainWindow):
 
         made = Workspace(self, self.session, self.commands)
         self._pages.addWidget(made.centre)
-        self._pages.removeWidget(self.welcome)
-        made.arrange()
-        self.restoreState(settings.blob("layout"))
-        made.rail.list.setFocus()
         return made
+
+    def _reveal_workspace(self) -> None:
+        self.workspace.arrange()
+        self._pages.removeWidget(self.welcome)
+        self.restoreState(settings.blob("layout"))
+        self.workspace.rail.list.setFocus()
 
     @property
     def has_workspace(self) -> bool:
@@ -91,8 +93,8 @@ class MainWindow(QMainWindow):
         name = session.project_path.name if session.project_path else session.source.name
         self.setWindowTitle(f"{name.replace('[*]', '')}[*] – pcaviewer" if session.fit else "pcaviewer[*]")
         self.setWindowModified(session.modified)
-        if session.fit is not None:
-            _ = self.workspace
+        if session.fit is not None and not self.has_workspace:
+            self._reveal_workspace()
 
     def report(self, problem: object) -> None:
         if isinstance(problem, list):

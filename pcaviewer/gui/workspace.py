@@ -1,4 +1,4 @@
-"""The parts of the window that show an analysis. They are made when the first one arrives, so start-up is quick."""
+"""The parts of the window that show an analysis. They are made just after the window has appeared."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
@@ -44,6 +44,10 @@ class Workspace:
             _dock("panel", tr("Preprocessing"), self.side),
             _dock("tables", tr("Tables"), self.tables),
         )
+        for dock in (self.side_dock, self.table_dock):
+            dock.setParent(window)
+            dock.hide()
+            dock.ensurePolished()
         self.receipt.place_chosen.connect(self._show_place)
         window.setCorner(Qt.Corner.BottomRightCorner, Qt.DockWidgetArea.RightDockWidgetArea)
 

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
-from pcaviewer.core.arrays import Floats, Ints
+from pcaviewer.core.arrays import Floats, Mask
 from pcaviewer.figures.density import MOST_MARKERS, Binned
 from pcaviewer.figures.spec import Colouring, Points
 from pcaviewer.figures.viewport import Viewport
@@ -128,31 +128,33 @@ def _sprite(pen: QPen, fill: QColor, shape: int, size: float, side: int, ratio: 
     return image
 
 
+def _binned(canvas: Canvas, points: Points, viewport: Viewport) -> Binned:
+    known = canvas.grids.get(points)
+    if known is None or known[0] != viewport:
+        cell = canvas.dense_cell * (1.6 if len(points.x) < 50_000 else 1)
+        known = canvas.grids[points] = viewport, Binned.of(points.x, points.y, viewport, cell)
+    return known[1]
+
+
 def _paint_layer(
-    canvas: Canvas, points: Points, viewport: Viewport, which: Ints | None, opacity: float, ringed: bool
+    canvas: Canvas, points: Points, viewport: Viewport, chosen: Mask | None, opacity: float, ringed: bool
 ) -> tuple[Floats, Floats]:
-    x, y, colouring = (
-        (points.x, points.y, points.colouring)
-        if which is None
-        else (points.x[which], points.y[which], points.colouring.take(which))
-    )
-    if len(x) > MOST_MARKERS:
-        binned = Binned.of(x, y, viewport, canvas.dense_cell * (1.6 if len(x) < 50_000 else 1))
-        if binned.counts.sum() > MOST_MARKERS:
-            # Pixels keep more of their own colour, which is what they are there to show.
-            faintest = 0.8 if isinstance(colouring.colours, np.ndarray) else 0.42
-            image = binned.image(
-                colouring.codes, canvas.theme.table(colouring.colours), min(1.35 * opacity, 1), faintest
-            )
-            canvas.image(viewport.box, image, smooth=False)
-            shown, ringed = binned.lone_points(), False
-        else:
-            shown = binned.visible()
+    x, y, colouring, size = points.x, points.y, points.colouring, points.size
+    binned = _binned(canvas, points, viewport) if len(x) > MOST_MARKERS else None
+    if binned is not None and chosen is not None:
+        binned = binned.only(np.flatnonzero(chosen))
+    if binned is not None and binned.counts.sum() > MOST_MARKERS:
+        # Pixels keep more of their own colour, which is what they are there to show.
+        faintest = 0.8 if isinstance(colouring.colours, np.ndarray) else 0.42
+        image = binned.image(colouring.codes, canvas.theme.table(colouring.colours), min(1.35 * opacity, 1), faintest)
+        canvas.image(viewport.box, image, smooth=False)
+        shown, ringed = binned.lone_points(), False
     else:
         x_low, x_high, y_low, y_high = viewport.ranges
         shown = np.flatnonzero((x >= x_low) & (x <= x_high) & (y >= y_low) & (y <= y_high))
+        shown = shown if chosen is None else shown[chosen[shown]]
+        size = max(size, 6.0) if len(shown) < 500 else size
     places = viewport.x(x[shown]), viewport.y(y[shown])
-    size = max(points.size, 5.5) if len(shown) < 500 < len(x) <= MOST_MARKERS else points.size
     _paint_markers(
         canvas, *places, colouring.take(shown), size + ringed, points.hollow, opacity, ringed and len(shown) < 1500
     )
@@ -164,6 +166,8 @@ def paint_points(canvas: Canvas, points: Points, viewport: Viewport) -> tuple[Fl
     selection = canvas.marking.rows
     if selection is None or points.rows is None:
         return _paint_layer(canvas, points, viewport, None, 0.9 if len(points.x) < 1000 else 0.75, False)
+    if selection.all():
+        return _paint_layer(canvas, points, viewport, None, 1.0, True)
     places = _paint_layer(canvas, points, viewport, None, _DIMMED, False)
-    _paint_layer(canvas, points, viewport, np.flatnonzero(selection.take(points.rows)), 1.0, True)
+    _paint_layer(canvas, points, viewport, selection.take(points.rows), 1.0, True)
     return places

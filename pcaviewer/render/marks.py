@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 from pyqtgraph.functions import arrayToQPath
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPolygonF
 
 from pcaviewer.core.arrays import Floats
-from pcaviewer.figures.spec import Arrows, Boxes, Corner, Labels, Line, Panel, Points, Raster, Texts
+from pcaviewer.figures.spec import Arrows, Boxes, Corner, Labels, Line, Panel, Points, Raster, Segments, Texts
 from pcaviewer.figures.viewport import Viewport
 from pcaviewer.render.canvas import Canvas, rectangle
 from pcaviewer.render.labels import PaintedLabel, paint_labels
@@ -30,6 +30,11 @@ def paint_marks(canvas: Canvas, panel: Panel, viewport: Viewport) -> list[Painte
             ink.append(_arrows(canvas, mark, viewport))
         elif isinstance(mark, Line):
             _line(canvas, mark, viewport)
+        elif isinstance(mark, Segments):
+            ends = np.array([viewport.x(mark.x0), viewport.y(mark.y0), viewport.x(mark.x1), viewport.y(mark.y1)])
+            canvas.painter.setPen(canvas.pen(mark.colour, mark.width, opacity=mark.opacity))
+            for line in ends.T.tolist():
+                canvas.painter.drawLine(QLineF(*line))
         elif isinstance(mark, Boxes):
             _boxes(canvas, mark, viewport)
         elif isinstance(mark, Texts):
@@ -57,7 +62,7 @@ def _line(canvas: Canvas, line: Line, viewport: Viewport) -> None:
     canvas.painter.setBrush(
         canvas.colour(line.colour, line.fill_opacity) if line.fill_opacity else Qt.BrushStyle.NoBrush
     )
-    canvas.painter.drawPath(arrayToQPath(viewport.x(line.x), viewport.y(line.y), connect="finite"))
+    canvas.painter.drawPath(arrayToQPath(viewport.x(line.x), viewport.y(line.y)))
 
 
 def _arrows(canvas: Canvas, arrows: Arrows, viewport: Viewport) -> Floats:

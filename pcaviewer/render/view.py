@@ -5,8 +5,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from pcaviewer.figures.density import Binned
 from pcaviewer.figures.palette import LIGHT, Theme
-from pcaviewer.figures.spec import Figure
+from pcaviewer.figures.spec import Figure, Points
 from pcaviewer.figures.viewport import Ranges, Viewport, home_ranges
 from pcaviewer.render.canvas import Canvas, Marking, rectangle
 from pcaviewer.render.fonts import Fonts
@@ -34,6 +35,7 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         """The ranges that the user chose, by panel."""
         self.labels: list[PaintedLabel] = []
         self.figure_layout: Layout = lay_out(self.figure, 100, 100, self.fonts)
+        self._grids: dict[Points, tuple[Viewport, Binned]] = {}
         self._picture: QPixmap | None = None
 
     def show_figure(self, figure: Figure) -> None:
@@ -45,7 +47,7 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
             if len(old) == len(figure.panels)
             and (old[index].x, old[index].y) == (figure.panels[index].x, figure.panels[index].y)
         }
-        self.figure = figure
+        self.figure, self._grids = figure, {}
         while len(self.boxes) < len(figure.panels):
             box = pg.ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0)
             box.disableAutoRange()
@@ -140,7 +142,7 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
             with QPainter(self._picture) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 self.labels = paint_figure(
-                    Canvas(painter, self.theme, self.fonts, self.marking),
+                    Canvas(painter, self.theme, self.fonts, self.marking, grids=self._grids),
                     self.figure,
                     self.figure_layout,
                     self.viewports(),

@@ -47,10 +47,8 @@ def measured(script, name, *words):
 
 def show(work, own, other, target, unit="s"):
     verdict = "met" if own / other <= target else "MISSED"
-    print(
-        f"{work:<46}{own:9.3f} {unit:<2} against {other:9.3f}   ratio {own / other:6.3f}   target {target:.3g}   {verdict}",
-        flush=True,
-    )
+    ratio = f"ratio {own / other:6.3f}   target {target:.3g}"
+    print(f"{work:<46}{own:9.3f} {unit:<2} against {other:9.3f}   {ratio}   {verdict}", flush=True)
 
 
 def limit(work, own, most, unit="ms"):

@@ -146,6 +146,7 @@ if __name__ == "__main__":
     running = running_application(qt, Path(tempfile.mkdtemp()), patch)
     user = User(next(running), None, patch)
     prepare_for_work().join()
+    QTest.qWait(300)
     user.wait()
     print(json.dumps(globals()[sys.argv[1]](user, *sys.argv[2:])), flush=True)
     next(running, None)

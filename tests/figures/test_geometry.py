@@ -49,7 +49,7 @@ def test_a_dense_cloud_shows_density_and_lone_points():
     x, y = np.random.default_rng(0).standard_normal((2, 100_000))
     x[7], y[7], x[8] = 9, 9, 1e6
     binned = Binned.of(x, y, Viewport((0, 0, 400, 400), (-10, 10, -10, 10)), 2)
-    assert binned.counts.sum() == len(binned.visible()) == 99_999
+    assert binned.counts.sum() == 99_999
     assert 7 in binned.lone_points()
     opacity = binned.image(np.zeros(len(x), int), np.array([[1, 2, 3]], np.uint8), 1, 0.4)[..., 3]
     assert opacity[100, 100] > opacity[100, 125] > opacity[100, 190] == 0

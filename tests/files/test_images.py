@@ -92,13 +92,13 @@ def test_written_pixels_follow_the_formula(tmp_path, scale, form):
 
 
 def test_a_folder_goes_on_past_a_bad_file_and_never_overwrites_a_source(tmp_path):
-    rgba = np.dstack([PIXELS[..., ::-1], np.full((24, 32), 77, np.uint8)])
+    rgba = np.dstack([PIXELS // 2, np.full((24, 32), 77, np.uint8)])
     before = [saved(tmp_path / "a.png").read_bytes(), saved(tmp_path / "a_pca001.png", rgba).read_bytes()]
     (tmp_path / "b.jpg").write_text("not a picture")
     outcome = augment_files(AugmentJob((tmp_path,), tmp_path, 1, 0.5, 2, pooled=True))
     assert [(tmp_path / name).read_bytes() for name in ("a.png", "a_pca001.png")] == before
     assert "b.jpg" in said(outcome, "image-unreadable")
-    pooled = np.concatenate([PIXELS, PIXELS[..., ::-1]]).reshape(-1, 3)
+    pooled = np.concatenate([PIXELS, PIXELS // 2]).reshape(-1, 3)
     np.testing.assert_allclose(outcome.images[0].shifts, expected_shifts(pooled, 1, 0.5, 2))
     assert (np.asarray(Image.open(outcome.images[1].files[0]))[..., 3] == 77).all()
 

@@ -8,7 +8,8 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QButtonGroup, QFormLayout, QMenu, QWidget, QWidgetAction
 
 from pcaviewer.core.augment import DEFAULT_STRENGTH, KRIZHEVSKY_STRENGTH
-from pcaviewer.core.language import mark, shorten, tr
+from pcaviewer.core.document import Role
+from pcaviewer.core.language import mark, tr
 from pcaviewer.core.model import component_name
 from pcaviewer.figures.colouring import colour_column
 from pcaviewer.figures.loadings import KIND_TITLES
@@ -54,6 +55,7 @@ _TOOLS: dict[Tool, str] = {
     "pan": mark("Move the plot. The right button always does, and the wheel zooms."),
 }
 _MOST_LISTED_COMPONENTS = 100
+_COLOURING_ORDER: tuple[Role, ...] = ("group", "unused", "label", "variable")
 
 Option = tuple[str, list[QWidget]]
 """A caption and its controls."""
@@ -140,17 +142,11 @@ class _Options:
     def colour(self) -> Option:
         def options() -> Options:
             analysis = self._session.scene().analysis
-            roles, columns = analysis.roles.of_column, analysis.table.columns
-            ordered = [
-                own
-                for role in ("group", "unused", "label", "variable")
-                for own, its in zip(columns, roles, strict=True)
-                if its == role
-            ]
+            names = analysis.table.names(j for role in _COLOURING_ORDER for j in analysis.roles.columns(role))
             return [
                 *([(None, tr("pixel colour"))] if analysis.table.picture else []),
                 ("", tr("none")),
-                *((own.name, shorten(own.name)) for own in ordered),
+                *zip(names, names, strict=True),
             ]
 
         def shown() -> str | None:
