@@ -10,6 +10,7 @@ from pcaviewer.core.arrays import largest
 from pcaviewer.core.describe import preprocessing
 from pcaviewer.core.document import Purpose
 from pcaviewer.core.findings import all_findings, recommend, rule_counts, wobble_degrees
+from pcaviewer.core.glossary import heading
 from pcaviewer.core.language import percent, sentences, shorten, tr
 from pcaviewer.core.model import component_name
 from pcaviewer.core.notices import Notice
@@ -46,7 +47,14 @@ def frame_text(frame: Frame) -> str:
         for cells in top.columns
     ]
     rest = ["\n" + tr("… and {count} more rows", count=f"{len(frame) - len(top):,}")] if len(frame) > len(top) else []
-    return "".join([aligned_text([list(map(shorten, frame.names)), *map(list, zip(*columns, strict=True))]), *rest])
+    return "".join(
+        [
+            aligned_text(
+                [[shorten(heading(frame, j)[0]) for j in range(len(columns))], *map(list, zip(*columns, strict=True))]
+            ),
+            *rest,
+        ]
+    )
 
 
 def summary(analysis: Analysis, advice: Advice | None, purpose: Purpose) -> str:

@@ -7,7 +7,7 @@ from importlib import resources
 
 from msgspec import Struct
 
-LANGUAGES = {"en": "English"}
+LANGUAGES = {"en": "English", "ja": "日本語"}
 
 _current = "en"
 

@@ -66,7 +66,7 @@ class Recovery(QObject):
             path.unlink(missing_ok=True) if project is None else save_project(project, path, progress)
 
         self.lane.submit(
-            work, lambda _: None, lambda error: logging.getLogger(__name__).warning("No recovery copy: %s", error)
+            work, lambda _: None, lambda error: logging.getLogger(__name__).warning("recovery copy failed: %s", error)
         )
 
     def _discard(self) -> None:

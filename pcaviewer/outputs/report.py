@@ -8,6 +8,7 @@ from msgspec import structs
 from pcaviewer.core.describe import methods_paragraph
 from pcaviewer.core.document import Page
 from pcaviewer.core.findings import all_findings
+from pcaviewer.core.glossary import heading
 from pcaviewer.core.language import shorten, tr
 from pcaviewer.core.notices import Notice, Progress, part_of
 from pcaviewer.core.reproduce import as_command
@@ -35,7 +36,7 @@ def _table(title: str, frame: Frame, names: list[str] | None = None) -> list[Blo
     shown, top = wanted[:_MOST_COLUMNS], frame.take(slice(_MOST_ROWS))
     columns = [
         [
-            shorten(frame.names[j]),
+            shorten(heading(frame, j)[0]),
             *(
                 map(shorten, cells.strings())
                 if isinstance(cells := top.columns[j], Labels)

@@ -26,6 +26,8 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent, background=None)
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
+        # pyqtgraph's own exporter fails on line plots, so it is not offered.
+        self.scene().contextMenu.pop().setParent(None)
         self.figure = Figure([])
         self.theme: Theme = LIGHT
         self.marking = Marking()

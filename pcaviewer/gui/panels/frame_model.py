@@ -8,7 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 from PySide6.QtGui import QColor
 
 from pcaviewer.core.arrays import Ints, Mask
-from pcaviewer.core.language import mark, tr
+from pcaviewer.core.glossary import heading
 from pcaviewer.core.notices import Place
 from pcaviewer.core.results import Cells, Frame
 from pcaviewer.core.table import Labels, Table
@@ -17,34 +17,6 @@ from pcaviewer.gui.controls import plain_tip
 from pcaviewer.gui.panels.columns import ROOT, Index
 from pcaviewer.gui.selection import Selection
 
-_STATISTICS = {
-    "T2": ("T²", mark("Hotelling’s T²: how far the row lies from the centre, within the kept components.")),
-    "Q": ("Q", mark("Q: the squared distance between the row and its reconstruction.")),
-    "weight": (mark("weight"), mark("The unit eigenvector: how much the variable counts in the score.")),
-    "loading": (mark("loading"), mark("Weight × √λ. For standardised data it equals the correlation.")),
-    "correlation": (mark("correlation"), mark("The correlation between the variable and the score.")),
-    "contribution": (
-        mark("contribution"),
-        mark("The share of the component that is due to this line. A column adds up to 1."),
-    ),
-    "cos2": ("cos²", mark("The share of this line’s own variation that the component shows.")),
-    "communality": (mark("communality"), mark("The variance of the variable that the kept components hold.")),
-    "eigenvalue": (mark("eigenvalue"), mark("λ: the variance of the component’s scores.")),
-    "share": (mark("share"), mark("The eigenvalue as a share of the total variance.")),
-    "cumulative": (mark("cumulative"), mark("The shares up to this component, added up.")),
-    "singular_value": (
-        mark("singular value"),
-        mark("σ of the prepared data. It is not the eigenvalue: λ = σ² / (n − 1)."),
-    ),
-    "measure": (
-        mark("measure"),
-        mark("r is a correlation; η² is the share of a component’s variance that lies between a column’s groups."),
-    ),
-    "past_limit": (mark("past a limit"), ""),
-    "variable": (mark("variable"), ""),
-    "component": (mark("component"), ""),
-    "column": (mark("column"), ""),
-}
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
@@ -115,17 +87,8 @@ class FrameModel(QAbstractTableModel):
             return _LEFT if isinstance(frame.columns[section], Labels) else _RIGHT
         if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
             return None
-        name = frame.names[section]
-        start, _, statistic = name.rpartition(" ")
-        users_own = self.shown.table is not None or (
-            frame.rows is not None and isinstance(frame.columns[section], Labels)
-        )
-        title, tip = (
-            (statistic, "")
-            if users_own or statistic not in _STATISTICS
-            else (text and tr(text) for text in _STATISTICS[statistic])
-        )
-        return f"{start} {title}".strip() if role == Qt.ItemDataRole.DisplayRole else plain_tip(tip or name)
+        title, tip = heading(frame, section) if self.shown.table is None else (frame.names[section],) * 2
+        return title if role == Qt.ItemDataRole.DisplayRole else plain_tip(tip)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role == Qt.ItemDataRole.DisplayRole:
