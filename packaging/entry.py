@@ -1,0 +1,7 @@
+"""Where a frozen build starts."""
+
+import sys
+
+from pcaviewer.__main__ import main
+
+sys.exit(main())

@@ -1,0 +1,49 @@
+; Inno Setup's script for the Windows installer. build.py runs it and passes Version.
+
+[Setup]
+AppId=org.pcaviewer.app
+AppName=pcaviewer
+AppVersion={#Version}
+DefaultDirName={autopf}\pcaviewer
+DisableProgramGroupPage=yes
+PrivilegesRequired=lowest
+PrivilegesRequiredOverridesAllowed=dialog
+ArchitecturesAllowed=x64compatible
+ArchitecturesInstallIn64BitMode=x64compatible
+ChangesAssociations=yes
+SourceDir=..\..
+LicenseFile=LICENSE
+SetupIconFile=build\icons\pcaviewer.ico
+UninstallDisplayIcon={app}\pcaviewerw.exe
+OutputDir=dist
+OutputBaseFilename=pcaviewer-{#Version}-setup
+SolidCompression=yes
+WizardStyle=modern
+
+[Languages]
+Name: "en"; MessagesFile: "compiler:Default.isl"
+Name: "ja"; MessagesFile: "compiler:Languages\Japanese.isl"
+
+[Tasks]
+Name: "desktopicon"; Description: "{cm:CreateDesktopIcon}"; Flags: unchecked
+
+[InstallDelete]
+Type: filesandordirs; Name: "{app}\_internal"
+
+[Files]
+Source: "dist\pcaviewer\*"; DestDir: "{app}"; Flags: recursesubdirs ignoreversion
+
+[Icons]
+Name: "{autoprograms}\pcaviewer"; Filename: "{app}\pcaviewerw.exe"
+Name: "{autodesktop}\pcaviewer"; Filename: "{app}\pcaviewerw.exe"; Tasks: desktopicon
+
+[Registry]
+Root: HKA; Subkey: "Software\Classes\pcaviewer.file"; ValueType: string; ValueData: "pcaviewer"; Flags: uninsdeletekey
+Root: HKA; Subkey: "Software\Classes\pcaviewer.file\DefaultIcon"; ValueType: string; ValueData: "{app}\pcaviewerw.exe,0"
+Root: HKA; Subkey: "Software\Classes\pcaviewer.file\shell\open\command"; ValueType: string; ValueData: """{app}\pcaviewerw.exe"" ""%1"""
+Root: HKA; Subkey: "Software\Classes\.pcav"; ValueType: string; ValueData: "pcaviewer.file"; Flags: uninsdeletekey
+; CSV files only gain "Open with"; their usual program stays.
+Root: HKA; Subkey: "Software\Classes\.csv\OpenWithProgids"; ValueType: string; ValueName: "pcaviewer.file"; ValueData: ""; Flags: uninsdeletevalue
+
+[Run]
+Filename: "{app}\pcaviewerw.exe"; Description: "{cm:LaunchProgram,pcaviewer}"; Flags: nowait postinstall skipifsilent
