@@ -10,12 +10,11 @@ from pcaviewer.core.arrays import largest
 from pcaviewer.core.describe import preprocessing
 from pcaviewer.core.document import Purpose
 from pcaviewer.core.findings import all_findings, recommend, rule_counts, wobble_degrees
-from pcaviewer.core.glossary import heading
+from pcaviewer.core.glossary import cell_texts, heading
 from pcaviewer.core.language import percent, sentences, shorten, tr
 from pcaviewer.core.model import component_name
 from pcaviewer.core.notices import Notice
 from pcaviewer.core.results import Frame, varimax_frame
-from pcaviewer.core.table import Labels
 
 _MOST_LINES = 20
 
@@ -42,10 +41,7 @@ def aligned_text(rows: list[list[str]]) -> str:
 
 def frame_text(frame: Frame) -> str:
     top = frame.take(slice(_MOST_LINES))
-    columns = [
-        list(map(shorten, cells.strings())) if isinstance(cells, Labels) else [f"{value:.4g}" for value in cells]
-        for cells in top.columns
-    ]
+    columns = list(map(cell_texts, top.columns))
     rest = ["\n" + tr("… and {count} more rows", count=f"{len(frame) - len(top):,}")] if len(frame) > len(top) else []
     return "".join(
         [

@@ -87,7 +87,8 @@ class Display(Struct, frozen=True):
     yaw_degrees: float = -30.0
     pitch_degrees: float = 20.0
     augment_strength: Annotated[float, Meta(ge=0)] = 0.7
-    augment_seed: Index = 97
+    augment_seed: Index = 107
+    """One whose five previews move both ways along each axis."""
     augment_form: AugmentForm = "deviation"
     group_colours: dict[str, dict[str, Colour]] = {}
     """Column, then category."""

@@ -1,7 +1,9 @@
 """The result tables' columns, named and explained for a reader. Exported files keep the English names."""
 
-from pcaviewer.core.language import mark, tr
-from pcaviewer.core.results import Frame
+import numpy as np
+
+from pcaviewer.core.language import mark, shorten, tr
+from pcaviewer.core.results import Cells, Frame
 from pcaviewer.core.table import Labels
 
 _STATISTICS = {
@@ -42,3 +44,14 @@ def heading(frame: Frame, column: int) -> tuple[str, str]:
         return name, name
     title, explanation = _STATISTICS[statistic]
     return f"{start} {tr(title)}".strip(), tr(explanation or title)
+
+
+def cell_texts(cells: Cells) -> list[str]:
+    """A column for reading, with the same decimals throughout."""
+    if isinstance(cells, Labels):
+        return list(map(shorten, cells.strings()))
+    size = float(np.abs(cells).max(initial=0))
+    pattern = (
+        "d" if cells.dtype.kind == "i" else ".3e" if not 1e-3 < (size or 1) < 1e7 else ".5f" if size < 0.1 else ".3f"
+    )
+    return [format(value, pattern) for value in cells.tolist()]

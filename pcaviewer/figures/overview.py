@@ -17,7 +17,7 @@ def overview_figure(scene: Scene) -> Figure:
     scores = scores_figure(scene)
     legend, notes = scores.legend, list(scores.notes)
     if scene.analysis.wavelengths is None:
-        variables, more = circle_panel(scene, 10, size=11)
+        variables, more = circle_panel(scene, 8, size=11)
         notes += more
     else:
         variables, curves = curves_panel(scene, scene.components())

@@ -70,7 +70,9 @@ def _candidates(wish: Wish, bounds: Box, clutter: _Clutter) -> tuple[Floats, Flo
         if wish.direction is None:
             cost = 0.35 * _GAP + 0.8 * np.abs(_ACROSS * _DOWN) + 0.2 * _DOWN
         else:
-            cost = 0.3 * _GAP + 3 * (1 - _ACROSS * np.cos(wish.direction) - _DOWN * np.sin(wish.direction))
+            # Far back along an arrow, a label would seem to belong to another one.
+            backwards = 1 - _ACROSS * np.cos(wish.direction) - _DOWN * np.sin(wish.direction)
+            cost = 0.3 * _GAP + backwards * (2 + 0.25 * _GAP)
     else:
         x, y, cost = np.array([wish.x + wish.offset[0]]), np.array([wish.y + wish.offset[1]]), np.zeros(1)
     x = np.minimum(np.maximum(x, bounds[0] + half_width + 1), bounds[2] - half_width - 1)

@@ -59,7 +59,9 @@ def _plane_figure(scene: Scene, points: Cloud, divisors: Floats, arrows: list[Ma
     reach: list[Line | Arrows] = [*lines, *(mark for mark in arrows if isinstance(mark, Arrows))]
     x = spanning(*points.x, *(mark.x for mark in reach), title=scene.axis_title(first), component=first, margin=0.09)
     y = spanning(*points.y, *(mark.y for mark in reach), title=scene.axis_title(second), component=second)
-    panel = Panel(x, y, [*lines, *points.marks, *arrows, *points.labels], equal=True)
+    # A few points must not be hidden by arrows; many would hide the arrows.
+    layers = [*arrows, *points.marks] if len(scene.rows) <= 300 else [*points.marks, *arrows]
+    panel = Panel(x, y, [*lines, *layers, *points.labels], equal=True)
     warnings = axis_warnings(scene.advice, scene.analysis, [first, second]) if scene.advice else []
     return Figure([panel], points.legend, [*notes, *line_notes, *points.notes], warnings=warnings)
 

@@ -245,7 +245,7 @@ class Slide(QSlider):
         super().__init__(Qt.Orientation.Horizontal)
         having(self, objectName=f"{field.name}_slider", minimum=low, pageStep=max(steps // 10, 1))
         self._field, self._high, self._steps = field, high, steps
-        self.setFixedWidth(150)
+        self.setFixedWidth(130)
         describe(self, name)
         self.valueChanged.connect(lambda value: field.set(value / steps if steps > 1 else value, self.isSliderDown()))
         self.sliderReleased.connect(lambda: field.session.history.end_gesture())

@@ -8,7 +8,7 @@ from msgspec import structs
 from pcaviewer.core.describe import methods_paragraph
 from pcaviewer.core.document import Page
 from pcaviewer.core.findings import all_findings
-from pcaviewer.core.glossary import heading
+from pcaviewer.core.glossary import cell_texts, heading
 from pcaviewer.core.language import shorten, tr
 from pcaviewer.core.notices import Notice, Progress, part_of
 from pcaviewer.core.reproduce import as_command
@@ -20,8 +20,6 @@ from pcaviewer.core.results import (
     variance_frame,
     varimax_frame,
 )
-from pcaviewer.core.table import Labels
-from pcaviewer.figures.parts import number
 from pcaviewer.files.atomic import write_bytes
 from pcaviewer.outputs.saving import sheet_of
 from pcaviewer.outputs.work import Work
@@ -34,17 +32,7 @@ _LEFT_OUT = ("overview", "scores3d", "axes")
 def _table(title: str, frame: Frame, names: list[str] | None = None) -> list[Block]:
     wanted = [index for index, name in enumerate(frame.names) if names is None or name in names]
     shown, top = wanted[:_MOST_COLUMNS], frame.take(slice(_MOST_ROWS))
-    columns = [
-        [
-            shorten(heading(frame, j)[0]),
-            *(
-                map(shorten, cells.strings())
-                if isinstance(cells := top.columns[j], Labels)
-                else (number(value, 4) for value in cells.tolist())
-            ),
-        ]
-        for j in shown
-    ]
+    columns = [[shorten(heading(frame, j)[0]), *cell_texts(top.columns[j])] for j in shown]
     blocks: list[Block] = [Heading(title, 3), Grid([list(row) for row in zip(*columns, strict=True)])]
     if len(frame) > len(top) or len(shown) < len(wanted):
         text = tr(

@@ -46,12 +46,13 @@ class Work:
         components = sorted(
             {axis.component for panel in figure.panels for axis in (panel.x, panel.y) if axis.component is not None}
         )
-        title = tr("{view} of {file}.", view=tr(VIEWS[name].title), file=analysis.table.name)
+        title = tr("{view} ({file}).", view=tr(VIEWS[name].title), file=analysis.table.name)
         return sentences(
             [
                 title,
                 *preprocessing(analysis),
                 shares(analysis, components or list(range(analysis.model.k))),
+                figure.lead,
                 *figure.notes,
                 *figure.warnings,
             ]

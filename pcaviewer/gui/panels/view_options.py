@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QButtonGroup, QFormLayout, QMenu, QWidget, QWidgetAction
+from PySide6.QtWidgets import QButtonGroup, QFormLayout, QMenu, QScrollArea, QWidget, QWidgetAction
 
 from pcaviewer.core.augment import DEFAULT_STRENGTH, KRIZHEVSKY_STRENGTH
 from pcaviewer.core.document import Role
@@ -265,15 +265,15 @@ class _Options:
         number = Number(field, name, 0, 10, 2)
         number.setSingleStep(0.05)
         slider = Slide(field, name, 0, lambda: max(150, round(100 * field.get())), 100)
-        slider.setFixedWidth(100)
+        slider.setFixedWidth(90)
+        number.setFixedWidth(66)
         return name, [slider, number]
 
     def seed(self) -> Option:
         field = self._display("augment_seed")
-        return tr("Seed"), [
-            Number(field, tr("Seed"), 0, 99_999),
-            button(tr("Shuffle"), lambda: field.set((field.get() + 1) % 100_000)),
-        ]
+        number = Number(field, tr("Seed"), 0, 99_999)
+        number.setFixedWidth(72)
+        return tr("Seed"), [number, button(tr("Shuffle"), lambda: field.set((field.get() + 1) % 100_000))]
 
     def form(self) -> Option:
         forms = {"deviation": mark("√λ (standard deviations)"), "krizhevsky": mark("λ (Krizhevsky et al. 2012)")}
@@ -290,7 +290,10 @@ class OptionsBar(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._session, self._plot, self._options = session, plot, _Options(session, actions, play)
         self._view: str | None = None
-        self._controls = QWidget()
+        # In a narrow window the controls scroll, and do not force it wider.
+        self._controls = having(QScrollArea(widgetResizable=True), objectName="controls")
+        self._controls.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._controls.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         tools = QButtonGroup(self)
         for name, tip in _TOOLS.items():
             tool = icon_button(name, tr(tip), partial(setattr, plot, "tool", name))
@@ -304,8 +307,8 @@ class OptionsBar(QWidget):
             tr("Export…"), actions["export_figure"].trigger, "primary", tr("Save this figure, the tables or a report.")
         )
         export.setObjectName("export")
-        self._row = row(self._controls, None, self._tools, export, margins=(8, 5))
-        self.setLayout(self._row)
+        self.setLayout(row(self._controls, self._tools, export, margins=(8, 0, 8, 1)))
+        self.setFixedHeight(max(export.sizeHint().height(), 28) + 12)
         session.changed.connect(self._refresh)
         plot.zoomed.connect(self._follow_plot)
         self._refresh()
@@ -322,11 +325,12 @@ class OptionsBar(QWidget):
         groups = [
             row(*([label(caption, "muted")] if caption else []), *widgets, spacing=4) for caption, widgets in shown
         ]
-        controls = holder(row(*groups, *([self._more_button(more)] if more else []), spacing=10))
-        self._row.replaceWidget(self._controls, controls)
-        self._controls.setParent(None)
-        self._controls.deleteLater()
-        self._controls = controls
+        if (old := self._controls.takeWidget()) is not None:
+            old.setParent(None)
+            old.deleteLater()
+        self._controls.setWidget(
+            holder(row(*groups, *([self._more_button(more)] if more else []), None, spacing=10), "controls")
+        )
 
     def _more_button(self, options: list[Option]) -> QWidget:
         made = button(tr("Options"), lambda: None, "menu")
