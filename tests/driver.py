@@ -37,7 +37,7 @@ def running_application(qt, folder, monkeypatch):
 class User:
     def __init__(self, application, qtbot, monkeypatch):
         self.application, self.qtbot, self.monkeypatch = application, qtbot, monkeypatch
-        application.new_window()
+        application.new_window().resize(1280, 720)
 
     @property
     def window(self):
@@ -82,7 +82,7 @@ class User:
     def drop(self, *paths, on=None, wait=True):
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
-        where = QPoint(600, 300) if on is None else on.mapTo(self.window, on.rect().center())
+        where = QPoint(400, 300) if on is None else on.mapTo(self.window, on.rect().center())
         handle = self.window.windowHandle()
         QApplication.sendEvent(handle, QDragEnterEvent(where, Qt.DropAction.CopyAction, data, LEFT, PLAIN))
         QApplication.sendEvent(handle, QDropEvent(QPointF(where), Qt.DropAction.CopyAction, data, LEFT, PLAIN))

@@ -18,7 +18,7 @@ from pcaviewer.core.projection import Projection, project
 from pcaviewer.core.roles import Roles, with_named_groups
 from pcaviewer.core.rotation import varimax
 from pcaviewer.core.table import Table
-from pcaviewer.core.wavelengths import Wavelengths, find_wavelengths
+from pcaviewer.core.wavelengths import Wavelengths, beside_a_spectrum, find_wavelengths
 
 DOMINANT_WEIGHT = 0.9
 ALIGNED_COMPONENTS = 10
@@ -88,6 +88,12 @@ class Analysis:
                 asked=self.recipe.components,
             )
             notices.append(Notice("components-limited", text))
+        if others := beside_a_spectrum(model.variables):
+            text = say(
+                "Analysed together with the spectrum, though not part of it: {names}.",
+                names=listing([model.variables[j] for j in others]),
+            )
+            notices.append(Notice("beside-spectrum", text, "warning", Place(columns=self.cleaned.variables[others])))
         if self.dominant_variable is not None and len(model.variables) > 1:
             text = say(
                 "{name} takes over PC1: it makes up {share} of that axis. "

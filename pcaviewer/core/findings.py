@@ -113,11 +113,25 @@ def comparison_findings(advice: Advice, analysis: Analysis) -> list[str]:
     agreeing = agreement(advice)
     values = listing([f"{component_name(j)} {value:.2f}" for j, value in enumerate(agreeing)])
     if min(agreeing) >= 0.95:
-        found = [tr("The two agree (correlation of scores: {values}), so the choice matters little.", values=values)]
+        found = [
+            tr(
+                "The centred and standardised results agree (correlation of scores: {values}), so the choice matters "
+                "little.",
+                values=values,
+            )
+        ]
     elif agreeing[0] >= 0.9:
-        found = [tr("The two partly agree (correlation of scores: {values}).", values=values)]
+        found = [
+            tr("The centred and standardised results partly agree (correlation of scores: {values}).", values=values)
+        ]
     else:
-        found = [tr("The two disagree (correlation of scores: {values}), so the choice matters.", values=values)]
+        found = [
+            tr(
+                "The centred and standardised results disagree (correlation of scores: {values}), so the choice "
+                "matters.",
+                values=values,
+            )
+        ]
     if centred.dominant_variable is not None:
         found.append(tr("Centred, PC1 is almost all {name}.", name=centred.model.variables[centred.dominant_variable]))
     found.append(

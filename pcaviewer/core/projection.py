@@ -77,7 +77,9 @@ class Projection:
     def receipt(self) -> list[Notice]:
         """For new rows: what happened to their file, apart from the roles of its columns, which the model decides."""
         read = [
-            Notice(own.code, own.text, own.level) for own in self.table.notices if not own.code.endswith("-columns")
+            Notice(own.code, own.text, own.level)
+            for own in self.table.notices
+            if not own.code.endswith(("-columns", "-suggested", "-as-gaps"))
         ]
         used = set(self.model.variables)
         unused = [column.name for column in self.table.columns if column.name not in used]

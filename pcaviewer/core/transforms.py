@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pcaviewer.core.arrays import Floats
+from pcaviewer.core.arrays import Floats, Mask
 from pcaviewer.core.language import listing, say
 from pcaviewer.core.notices import InputError
 
@@ -136,10 +136,21 @@ class Pipeline:
         for step in self.steps[: self.fill_at]:
             values = step.apply(values)
         if gaps.any():
-            values = np.where(gaps, self.fill_values, values)
+            values = self._filled(values, gaps)
         for step in self.steps[self.fill_at :]:
             values = step.apply(values)
         return values
+
+    def _filled(self, values: Floats, gaps: Mask) -> Floats:
+        """With the training means. Before a row-wise transform they are brought to the row's own level."""
+        filled, places = np.where(gaps, self.fill_values, values), np.arange(gaps.shape[1])
+        for row in [] if self.invertible else np.flatnonzero(gaps.any(axis=1) & ~gaps.all(axis=1)).tolist():
+            own, known = filled[row], ~gaps[row]
+            if self.steps[self.fill_at].kind == "clr":
+                own[~known] *= own[known].sum() / self.fill_values[known].sum()
+            else:
+                own[~known] += np.interp(places[~known], places[known], (own - self.fill_values)[known])
+        return filled
 
     def undo(self, values: Floats) -> Floats:
         """Back through the transforms, as far as they have an inverse."""

@@ -25,6 +25,16 @@ class Wavelengths:
         return f"{tr('Wavelength')} ({self.unit})" if self.unit not in ("", "ppm") else self.unit or tr("Wavelength")
 
 
+def beside_a_spectrum(names: Sequence[str]) -> list[int]:
+    """The few variables, such as reference values, that keep the others from being a spectrum."""
+    sample = names[:: max(len(names) // 20, 1)]
+    if len(names) < 2 * FEWEST or 2 * sum(bool(_NAME.fullmatch(name)) for name in sample) < len(sample):
+        return []
+    others = [j for j, name in enumerate(names) if not _NAME.fullmatch(name)]
+    rest = [name for name in names if _NAME.fullmatch(name)]
+    return others if 5 * len(others) < len(names) and find_wavelengths(rest) else []
+
+
 def find_wavelengths(names: Sequence[str]) -> Wavelengths | None:
     """Numbers in order, unless they only count the columns or the years."""
     if len(names) < FEWEST or not (first := _NAME.fullmatch(names[0])):

@@ -144,7 +144,15 @@ def _turning_figure(scene: Scene, pair: _Pair) -> Figure:
     ]
     frame = [spanning([-reach, reach], title=name, margin=0.03) for name in pair.names]
     title = tr("Standardised") if standard else tr("Centred")
-    turning = Panel(frame[0], frame[1], marks, title, tr("Drag to turn the line"), equal=True, drag="turn")
+    turning = Panel(
+        frame[0],
+        frame[1],
+        marks,
+        title,
+        tr("Drag to turn the line") if scene.interactive else "",
+        equal=True,
+        drag="turn",
+    )
 
     angles = np.arange(0.0, 181.0)
     units = np.array([np.cos(np.radians(angles)), np.sin(np.radians(angles))])

@@ -85,6 +85,7 @@ VIEWS = {
             varimax_figure,
             mark("The loadings, rotated to be easier to read."),
             lambda analysis: analysis.recipe.rotate is not None,
+            "shown",
         ),
         View(
             "spectra",

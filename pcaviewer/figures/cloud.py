@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -36,6 +37,10 @@ class Cloud:
     def fitted(self) -> Points:
         assert isinstance(self.marks[0], Points)
         return self.marks[0]
+
+    @property
+    def new_labels(self) -> list[Mark]:
+        return [own for own in self.labels if isinstance(own, Labels) and own.rows is None]
 
     @property
     def x(self) -> list[Floats]:
@@ -103,23 +108,23 @@ def cloud(
     return Cloud(marks, labels, legend, notes)
 
 
+def new_row_name(scene: Scene, new: Projection, position: int) -> str:
+    label, row = Roles.resolve(new.table, scene.analysis.recipe).label, int(new.rows[position])
+    return shorten("" if label is None else new.table.cell_text(row, label), 28) or tr("new {row}", row=row + 1)
+
+
 def _add_new_rows(
     scene: Scene, new: Projection, locate: Locate, marks: list[Mark], labels: list[Mark], legend: Legend
 ) -> Legend:
     x, y = locate(new)
-    flagged, label = scene.analysis.past_limits(new) > 0, Roles.resolve(new.table, scene.analysis.recipe).label
-
-    def name(i: int) -> str:
-        own = "" if label is None else new.table.cell_text(int(new.rows[i]), label)
-        return shorten(own, 28) or tr("new {row}", row=new.rows[i] + 1)
-
+    flagged, name = scene.analysis.past_limits(new) > 0, partial(new_row_name, scene, new)
     entries = [Entry(tr("new row"), "ink", STAR), Entry(tr("new, past a limit"), "#e0182d", STAR)]
     colouring = Colouring(flagged.astype(np.int8), [entry.colour for entry in entries], [STAR, STAR])
 
     def tip(i: int) -> str:
         return f"{name(i)}\n{entries[int(flagged[i])].text}\nT² {number(new.t2[i])}, Q {number(new.q[i])}"
 
-    marks.append(Points(x, y, colouring, tip=tip, size=point_size(len(x)) + 3))
+    marks.append(Points(x, y, colouring, tip=tip, size=point_size(len(x)) + 3, new=True))
     if scene.display.labels:
         labels.insert(
             0, Labels(x, y, name, lambda i: f"new {i}", np.argsort(-new.t2), colouring, most=10, all_up_to=20)

@@ -64,7 +64,9 @@ def _natural(text: str) -> list[tuple[float, str]]:
 def _by_category(name: str, labels: Labels, rows: Ints, chosen: dict[str, str]) -> tuple[Colouring, Legend]:
     counts = np.bincount(labels.codes, minlength=len(labels.levels)) * (labels.levels != "")
     common = [int(code) for code in np.argsort(-counts, kind="stable")[:MOST_CATEGORIES] if counts[code]]
-    common.sort(key=lambda code: _natural(str(labels.levels[code])))
+    # The order of character codes means nothing for kanji, so such names keep the file's order.
+    alphabetic = all(max(str(labels.levels[code])) < "\u3000" for code in common)
+    common.sort(key=(lambda code: _natural(str(labels.levels[code]))) if alphabetic else None)
     slot = np.full(len(labels.levels), len(common), dtype=np.int8)
     slot[common] = np.arange(len(common))
     names = [str(labels.levels[code]) for code in common]

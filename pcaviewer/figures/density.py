@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pcaviewer.core.arrays import Floats, Ints, Numbers
+from pcaviewer.figures.spec import Points
 from pcaviewer.figures.viewport import Viewport
 
 MOST_MARKERS = 5000
@@ -51,6 +52,15 @@ class Binned:
         counts = np.bincount(cells, minlength=len(owners))
         return Binned(counts.reshape(shape)[1:-1, 1:-1], owners.reshape(shape)[1:-1, 1:-1], self.cells)
 
+    def points_near(self, viewport: Viewport, x: float, y: float, reach: float) -> Ints:
+        """The points that show in the cells around a place."""
+        cell = viewport.width / self.counts.shape[1]
+        window = tuple(
+            slice(max(int((at - reach) / cell), 0), int((at + reach) / cell) + 1)
+            for at in (y - viewport.box[1], x - viewport.box[0])
+        )
+        return self.owners[window][self.counts[window] > 0]
+
     def lone_points(self) -> Ints:
         """Those with hardly a neighbour: they get a marker, or an outlier would be one faint pixel."""
         rows, columns = (np.arange(0, side, _NEIGHBOURHOOD) for side in self.counts.shape)
@@ -72,3 +82,7 @@ class Binned:
         image = packed.take(codes.take(self.owners)).view(np.uint8).reshape(*self.counts.shape, 4)
         image[..., 3] = opacity.take(self.counts, mode="clip")
         return image
+
+
+Grids = dict[Points, tuple[Viewport, Binned]]
+"""Dense clouds as they were last binned, so that hovering and selecting need not go through them again."""

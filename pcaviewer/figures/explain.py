@@ -16,7 +16,8 @@ _MOST_DIFFERENCES, _MOST_COLUMNS, _MOST_COMPONENTS = 15, 10, 8
 def _contrast_panel(scene: Scene) -> tuple[Panel, list[str]]:
     found = None if scene.selection is None else contrast(scene.analysis, scene.selection)
     if found is None:
-        return message_panel(tr("Drag around some points, or click a legend entry, to see what sets them apart.")), []
+        hint = tr("Drag around some points, or click a legend entry, to see what sets them apart.")
+        return message_panel(hint if scene.interactive else ""), []
     shown = largest(np.abs(found.difference), _MOST_DIFFERENCES)
     panel = bar_panel(
         [scene.analysis.model.variables[j] for j in shown],

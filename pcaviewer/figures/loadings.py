@@ -7,6 +7,7 @@ import numpy as np
 from pcaviewer.core.arrays import Floats, largest
 from pcaviewer.core.document import LoadingKind
 from pcaviewer.core.explain import supplementary_correlations
+from pcaviewer.core.findings import rule_counts
 from pcaviewer.core.language import mark, shorten, tr
 from pcaviewer.core.model import component_name
 from pcaviewer.core.rotation import simple_order
@@ -189,4 +190,10 @@ def varimax_figure(scene: Scene) -> Figure:
         tr("Variables are sorted by the rotated component that they load on most."),
         *strongest_note(len(shown), len(rotated)),
     ]
-    return Figure([panel], notes=notes)
+    real = rule_counts(analysis, scene.advice)["parallel"]
+    warning = tr(
+        "{k} components are rotated, but parallel analysis finds {real}. Rotating too many splits real factors.",
+        k=analysis.model.k,
+        real=real,
+    )
+    return Figure([panel], notes=notes, warnings=[warning] if real and max(real, 2) < analysis.model.k else [])

@@ -1,75 +1,94 @@
 """T² against Q, and the variables behind one row's distances."""
 
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 
 from pcaviewer.core.arrays import Floats, largest
-from pcaviewer.core.language import shorten, tr
+from pcaviewer.core.language import shorten, tr, tr_n
 from pcaviewer.core.outliers import contributions
-from pcaviewer.figures.cloud import cloud
+from pcaviewer.figures.cloud import cloud, new_row_name
 from pcaviewer.figures.colouring import plain
-from pcaviewer.figures.parts import at, bar_panel, from_zero, message_panel, number
+from pcaviewer.figures.parts import at, bar_panel, from_zero, message_panel, number, row_title
 from pcaviewer.figures.scene import Scene
-from pcaviewer.figures.spec import Entry, Figure, Labels, Line, Mark, Panel
+from pcaviewer.figures.spec import Entry, Figure, Labels, Line, Mark, Panel, Points
 
 _MOST_CONTRIBUTIONS = 7
 
 
-def _row_in_focus(scene: Scene, extremeness: Floats) -> tuple[int, Floats]:
-    """The most extreme of the selected rows, or else of all; with its prepared values."""
-    analysis = scene.analysis
-    if scene.selection is not None and scene.selection.any():
-        if scene.selection[scene.drawn.rows].any():
-            extremeness = np.where(scene.selection[scene.drawn.rows], extremeness, -1.0)
-        elif analysis.excluded is not None and (own := np.flatnonzero(scene.selection[analysis.excluded.rows])).size:
-            return int(analysis.excluded.rows[own[0]]), analysis.excluded.prepared(own[:1])[0]
-    position = int(extremeness.argmax())
-    return int(scene.drawn.rows[position]), scene.drawn.prepared(slice(position, position + 1))[0]
+def _extremeness(scene: Scene, t2: Floats, q: Floats) -> Floats:
+    """Above 1 is past a limit."""
+    return np.maximum(t2 / (scene.analysis.t2_limit or np.inf), q / (scene.analysis.q_limit or np.inf))
+
+
+def _row_in_focus(scene: Scene) -> tuple[str, Floats]:
+    """The name and prepared values of the most extreme row: among the selected ones, the new ones, or all."""
+    analysis, new, selection = scene.analysis, scene.new_rows, scene.selection
+    for own in filter(None, (scene.drawn, analysis.excluded)) if selection is not None else ():
+        if selection is not None and (chosen := np.flatnonzero(selection[own.rows])).size:
+            position = int(chosen[_extremeness(scene, own.t2[chosen], own.q[chosen]).argmax()])
+            return row_title(analysis, int(own.rows[position])), own.prepared(np.array([position]))[0]
+    own = new if new is not None and len(new.rows) else scene.drawn
+    position = int(_extremeness(scene, own.t2, own.q).argmax())
+    if own is new and scene.new_row is not None and scene.new_row < len(own.rows):
+        position = scene.new_row
+    name = new_row_name(scene, own, position) if own is new else row_title(analysis, int(own.rows[position]))
+    return name, own.prepared(np.array([position]))[0]
 
 
 def _contribution_panel(scene: Scene, parts: Floats, statistic: str, name: str) -> Panel:
     shown = largest(np.abs(parts), _MOST_CONTRIBUTIONS)
-    title = f"{name}: {statistic} = {number(float(parts @ parts))}"
+    title = f"{shorten(name, 24)}: {statistic} = {number(float(parts @ parts))}"
     names = [scene.analysis.model.variables[j] for j in shown]
     shares = [f"{100 * part**2 / (float(parts @ parts) or 1.0):.0f} %" for part in parts[shown]]
     return bar_panel(names, parts[shown], "", title, scene.analysis.cleaned.variables[shown], shares)
+
+
+def _names_past_limits(scene: Scene, points: Points) -> Labels:
+    rows, rank = points.rows, _extremeness(scene, points.x, points.y)
+    assert rows is not None
+    order = largest(rank, min(int((rank > 1).sum()), 5000))
+    return Labels(
+        points.x,
+        points.y,
+        lambda i: shorten(scene.analysis.row_name(int(rows[i])), 28),
+        lambda i: f"outlier {rows[i]}",
+        order,
+        plain(len(rows), "ink"),
+        most=15,
+        all_up_to=25,
+        rows=rows,
+    )
 
 
 def outliers_figure(scene: Scene) -> Figure:
     analysis, model = scene.analysis, scene.analysis.model
     t2_limit, q_limit = analysis.t2_limit, analysis.q_limit
 
-    def extremeness(t2: Floats, q: Floats) -> Floats:
-        return np.maximum(t2 / (t2_limit or 1.0), q / (q_limit or np.inf))
-
-    points = cloud(scene, lambda rows: (rows.t2, rows.q), ("T²", "Q"), extremeness)
-    x = from_zero(*points.x, [t2_limit or 0.0], title=tr("T² (distance within the model)"))
-    y = from_zero(*points.y, [q_limit or 1.0], title=tr("Q (distance from the model)"))
+    points = cloud(scene, lambda rows: (rows.t2, rows.q), ("T²", "Q"), partial(_extremeness, scene))
+    kept = [mark for mark in points.marks if isinstance(mark, Points) and not mark.hollow]
+    x = from_zero(*(mark.x for mark in kept), [t2_limit or 0.0], title=tr("T² (distance within the model)"))
+    y = from_zero(*(mark.y for mark in kept), [q_limit or 1.0], title=tr("Q (distance from the model)"))
+    # An excluded row can lie so far out that showing it would flatten all the others.
+    x, y = (
+        replace(axis, high=min(from_zero(*values, [axis.high], margin=0.04).high, 2 * axis.high))
+        for axis, values in ((x, points.x), (y, points.y))
+    )
+    off_plot = sum(
+        int(((across > x.high) | (up > y.high)).sum()) for across, up in zip(points.x, points.y, strict=True)
+    )
     marks: list[Mark] = list(points.marks)
     if t2_limit is not None:
         marks.append(Line(np.full(2, t2_limit), np.array([0, 9 * y.high]), "warning", 1.2, "dashed"))
     if q_limit is not None:
         marks.append(Line(np.array([0, 9 * x.high]), np.full(2, q_limit), "warning", 1.2, "dashed"))
-    fitted = points.fitted
     if scene.display.labels:
-        rank = extremeness(fitted.x, fitted.y)
-        order = largest(rank, min(int((rank > 1).sum()), 5000))
-        rows = scene.rows
-        marks += points.labels[:1] if scene.new_rows is not None and len(scene.new_rows.rows) else []
-        marks.append(
-            Labels(
-                fitted.x,
-                fitted.y,
-                lambda i: shorten(analysis.row_name(int(rows[i])), 28),
-                lambda i: f"outlier {rows[i]}",
-                order,
-                plain(len(rows), "ink"),
-                most=15,
-                all_up_to=25,
-                rows=rows,
-            )
-        )
-    row, prepared = _row_in_focus(scene, extremeness(scene.drawn.t2, scene.drawn.q))
-    name = shorten(analysis.row_name(row), 24) if analysis.roles.label is not None else tr("Row {row}", row=row + 1)
+        marks += [
+            *points.new_labels,
+            *(_names_past_limits(scene, own) for own in points.marks if isinstance(own, Points) and not own.new),
+        ]
+    name, prepared = _row_in_focus(scene)
     of_t2, of_q = contributions(model, prepared)
     no_residual = message_panel(tr("All components are kept, so nothing is left for Q."))
     panels = [
@@ -90,5 +109,7 @@ def outliers_figure(scene: Scene) -> Figure:
         tr("Bars: the variables behind that row’s distance; to the right, it is higher than expected."),
         *scene.sampling_notes,
     ]
+    if off_plot:
+        notes.append(tr_n("{n} excluded row lies beyond the plot.", "{n} excluded rows lie beyond the plot.", off_plot))
     legend = points.legend.plus(Entry(tr("{level} % limit", level=level), "warning", None, dash="dashed"))
     return Figure(panels, legend, notes, lead, legend_position="top")

@@ -13,11 +13,16 @@ from pcaviewer.figures.spec import Figure
 _SPLIT = 0.62
 
 
+def _arrows_that_fit(scene: Scene) -> int:
+    names = scene.analysis.model.variables[:50]
+    return min(max(round(110 * len(names) / sum(map(len, names))), 8), 20)
+
+
 def overview_figure(scene: Scene) -> Figure:
     scores = scores_figure(scene)
     legend, notes = scores.legend, list(scores.notes)
     if scene.analysis.wavelengths is None:
-        variables, more = circle_panel(scene, 8, size=11)
+        variables, more = circle_panel(scene, _arrows_that_fit(scene), size=11)
         notes += more
     else:
         variables, curves = curves_panel(scene, scene.components())

@@ -110,12 +110,15 @@ def heat_map(
     return Panel(x, y, [cells, Texts(across, -down, texts, inks, room=(1.0, 1.0))], title, scale, zoom=False)
 
 
+def row_title(analysis: Analysis, row: int) -> str:
+    return analysis.row_name(row) if analysis.roles.label is not None else tr("Row {row}", row=row + 1)
+
+
 def row_details(analysis: Analysis, row: int, *more: str) -> str:
     table, variables = analysis.table, analysis.cleaned.variables
     columns = [*analysis.roles.columns("group")[:4], *variables[:8].tolist()]
-    name = analysis.row_name(row) if analysis.roles.label is not None else tr("Row {row}", row=row + 1)
     cells = [f"{shorten(table.columns[j].name)}: {shorten(table.cell_text(row, j), 24)}" for j in columns]
-    return "\n".join([shorten(name, 80), *more, *cells, *(["…"] if len(variables) > 8 else [])])
+    return "\n".join([shorten(row_title(analysis, row), 80), *more, *cells, *(["…"] if len(variables) > 8 else [])])
 
 
 def strongest_note(shown: int, total: int) -> list[str]:

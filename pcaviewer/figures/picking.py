@@ -1,11 +1,11 @@
 """What lies under the pointer, or inside a lasso. Positions are in figure units."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from pcaviewer.core.arrays import Floats, Ints, Mask
+from pcaviewer.figures.density import Grids
 from pcaviewer.figures.spec import Arrows, Boxes, Line, Panel, Points
 from pcaviewer.figures.viewport import Viewport
 
@@ -20,43 +20,38 @@ class Hit:
     row: int | None = None
     variable: int | None = None
     keeps: int | None = None
+    new_row: int | None = None
 
 
 def _item(values: Ints | None, index: int) -> int | None:
     return None if values is None else int(values[index])
 
 
-def _chunks(count: int) -> Iterator[slice]:
-    """Pieces that stay in the processor's cache."""
-    return (slice(start, start + _CHUNK) for start in range(0, max(count, 1), _CHUNK))
+def _nearest(
+    mark: Points | Arrows | Line, viewport: Viewport, x: float, y: float, grids: Grids
+) -> tuple[float, int] | None:
+    known = grids.get(mark) if isinstance(mark, Points) else None
+    near = known[1].points_near(viewport, x, y, REACH) if known and known[0] == viewport else np.arange(len(mark.x))
+    distances = np.hypot(viewport.x(mark.x[near]) - x, viewport.y(mark.y[near]) - y)
+    return (float(distances.min()), int(near[distances.argmin()])) if (distances <= REACH).any() else None
 
 
-def _nearest(xs: Floats, ys: Floats, viewport: Viewport, x: float, y: float) -> tuple[float, int] | None:
-    (left, top), (right, bottom) = viewport.data_at(x - REACH, y - REACH), viewport.data_at(x + REACH, y + REACH)
-    near = np.concatenate(
-        [
-            np.flatnonzero((xs[span] >= left) & (xs[span] <= right) & (ys[span] >= bottom) & (ys[span] <= top))
-            + span.start
-            for span in _chunks(len(xs))
-        ]
-    )
-    if not len(near):
-        return None
-    distances = np.hypot(viewport.x(xs[near]) - x, viewport.y(ys[near]) - y)
-    return float(distances.min()), int(near[distances.argmin()])
-
-
-def hit_at(panel: Panel, viewport: Viewport, x: float, y: float) -> Hit | None:
+def hit_at(panel: Panel, viewport: Viewport, x: float, y: float, grids: Grids) -> Hit | None:
     found: list[tuple[float, Hit]] = []
     for mark in panel.marks:
-        if isinstance(mark, Points | Arrows) and mark.tip and (near := _nearest(mark.x, mark.y, viewport, x, y)):
+        if isinstance(mark, Points | Arrows) and mark.tip and (near := _nearest(mark, viewport, x, y, grids)):
             i = near[1]
             spot = viewport.x(float(mark.x[i])), viewport.y(float(mark.y[i]))
             row, variable = (
                 (_item(mark.rows, i), None) if isinstance(mark, Points) else (None, _item(mark.variables, i))
             )
-            found.append((near[0], Hit(mark.tip(i), spot, row, variable)))
-        elif isinstance(mark, Line) and mark.row is not None and (near := _nearest(mark.x, mark.y, viewport, x, y)):
+            found.append(
+                (
+                    near[0],
+                    Hit(mark.tip(i), spot, row, variable, new_row=i if isinstance(mark, Points) and mark.new else None),
+                )
+            )
+        elif isinstance(mark, Line) and mark.row is not None and (near := _nearest(mark, viewport, x, y, grids)):
             found.append((near[0], Hit("", row=mark.row)))
         elif isinstance(mark, Boxes) and mark.tip and (box := _box_at(mark, *viewport.data_at(x, y))) is not None:
             found.append((REACH, Hit(mark.tip(box), None, None, _item(mark.variables, box), _item(mark.keeps, box))))
@@ -103,7 +98,8 @@ def inside(x: Floats, y: Floats, corners_x: Floats, corners_y: Floats) -> Mask:
     for across, down in np.ndindex(3, 3):
         kinds[columns + across - 1, rows + down - 1] = _NEAR_EDGE
     found = np.empty(len(x), dtype=np.uint8)
-    for span in _chunks(len(x)):
+    # In pieces that stay in the processor's cache.
+    for span in (slice(start, start + _CHUNK) for start in range(0, len(x), _CHUNK)):
         column, row = (
             np.clip((own[span] - low[i]) / step[i], 0, _GRID - 1).astype(np.int32) for i, own in enumerate((x, y))
         )

@@ -26,6 +26,10 @@ class Scene:
     selection: Mask | None = None
     resample: int | None = None
     """The bootstrap resample that Play is showing."""
+    new_row: int | None = None
+    """The new row that was clicked, as a position in `new_rows`."""
+    interactive: bool = False
+    """Whether hints on what to click or drag make sense."""
 
     def components(self, count: int = 2) -> list[int]:
         """The components on show: distinct, and past the rank only where the data has too few."""

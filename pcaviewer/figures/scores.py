@@ -63,7 +63,8 @@ def _plane_figure(scene: Scene, points: Cloud, divisors: Floats, arrows: list[Ma
     layers = [*arrows, *points.marks] if len(scene.rows) <= 300 else [*points.marks, *arrows]
     panel = Panel(x, y, [*lines, *layers, *points.labels], equal=True)
     warnings = axis_warnings(scene.advice, scene.analysis, [first, second]) if scene.advice else []
-    return Figure([panel], points.legend, [*notes, *line_notes, *points.notes], warnings=warnings)
+    unrotated = [tr("These axes are not rotated.")] if scene.analysis.recipe.rotate else []
+    return Figure([panel], points.legend, [*notes, *line_notes, *unrotated, *points.notes], warnings=warnings)
 
 
 def scores_figure(scene: Scene) -> Figure:

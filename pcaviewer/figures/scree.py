@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from pcaviewer.core.arrays import Floats
 from pcaviewer.core.findings import RULE_NAMES, count_finding, rule_counts
 from pcaviewer.core.language import percent, tr, tr_n
 from pcaviewer.core.model import component_name
@@ -11,7 +12,7 @@ from pcaviewer.figures.scene import Scene
 from pcaviewer.figures.spec import Axis, Boxes, Entry, Figure, Legend, Line, Mark, Panel, Points, Texts
 
 
-def scree_panel(scene: Scene, most: int, title: str = "", clickable: bool = True) -> Panel:
+def scree_panel(scene: Scene, most: int, title: str = "", clickable: bool = True, noise: Floats | None = None) -> Panel:
     model = scene.analysis.model
     shares = model.shares[:most]
     heights, running, x = 100 * shares, 100 * np.cumsum(shares), np.arange(1.0, len(shares) + 1)
@@ -38,12 +39,19 @@ def scree_panel(scene: Scene, most: int, title: str = "", clickable: bool = True
         ),
         Line(x, running, "ink", 1.2),
         Points(x, running, plain(len(x), "ink"), size=4.5),
-        Texts(x, heights, [f"{height:.1f}" for height in heights], ["muted"] * len(x), "above", (1.0, None)),
     ]
+    clear = heights.copy()
+    if noise is not None:
+        marks.append(Line(x[: len(noise)], noise, "second", 1.6, "dashed"))
+        clear[: len(noise)] = np.maximum(clear[: len(noise)], noise)
+    # The cumulative line starts on top of the first bar, so that bar's figure goes inside it where there is room.
+    figures, inside = [f"{height:.1f}" for height in heights], int(heights[0] > (45 if title else 25))
+    marks.append(Texts(x[:inside], 0.7 * heights[:inside], figures[:inside], ["paper"] * inside, room=(0.8, None)))
+    marks.append(
+        Texts(x[inside:], clear[inside:], figures[inside:], ["muted"] * (len(x) - inside), "above", (1.0, None))
+    )
     axis = Axis(0.4, len(x) + 0.6, tr("Component"), whole_numbers=True)
-    # With room above the first bar for its figure, of which a small panel needs more.
-    top = max(105, heights[0] + (32 if title else 8))
-    return Panel(axis, Axis(0, top, tr("Variance (%)")), marks, title, zoom=False)
+    return Panel(axis, Axis(0, 105, tr("Variance (%)")), marks, title, zoom=False)
 
 
 def _rules_panel(scene: Scene) -> Panel:
@@ -73,22 +81,19 @@ def _rules_panel(scene: Scene) -> Panel:
 def scree_figure(scene: Scene) -> Figure:
     model = scene.analysis.model
     most = min(max(20, model.k + 2), 60)
-    panel = scree_panel(scene, most)
     entries = [Entry(tr("kept"), "accent", 2), Entry(tr("not kept"), "faint", 2), Entry(tr("cumulative"), "ink", None)]
     notes = (
         [tr("The first {shown} of {total} components are shown.", shown=most, total=f"{model.rank:,}")]
         if model.rank > most
         else []
     )
-    lead = ""
+    lead, noise = "", None
     if scene.advice is not None:
         noise = 100 * scene.advice.checks[scene.analysis.recipe.scale].noise_shares[: min(most, model.rank)]
-        line = Line(np.arange(1.0, len(noise) + 1), noise, "second", 1.6, "dashed")
-        panel = Panel(panel.x, panel.y, [*panel.marks[:-1], line, panel.marks[-1]], zoom=False)
         entries.append(Entry(tr("noise (95th percentile)"), "second", None, dash="dashed"))
         lead, notes = count_finding(scene.advice, scene.analysis), [*notes, *scene.advice.sample.notes()]
     return Figure(
-        [at(panel, 0, 0, 0.72, 1), at(_rules_panel(scene), 0.72, 0, 1, 0.45)],
+        [at(scree_panel(scene, most, noise=noise), 0, 0, 0.72, 1), at(_rules_panel(scene), 0.72, 0, 1, 0.45)],
         Legend(entries=entries),
         notes,
         lead,

@@ -37,6 +37,7 @@ class Points:
     tip: Describe | None = None
     size: float = 7.0
     hollow: bool = False
+    new: bool = False
 
 
 @dataclass(frozen=True, eq=False)

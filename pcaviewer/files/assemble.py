@@ -51,7 +51,7 @@ def assemble(name: str, body: Body, read_as: ImportOptions) -> Table:
         collected = collect(body.batches(body.text | late), width, body.text | late, body.most_rows, body.spelling)
     notices = list(body.notices)
     if body.typed_by_hand:
-        collected, stray = without_stray_rows(collected, read_as.keep_totals)
+        collected, stray = without_stray_rows(collected, body.names, read_as.keep_totals)
         notices += stray
     if not len(collected.lines):
         raise InputError(say("The file has a header but no rows of data."))
@@ -94,9 +94,10 @@ def _numbers_of(labels: Labels, spelling: Spelling) -> Floats | None:
     if len(labels.levels) > _MOST_PARSED_LEVELS and not labels.levels[0].isdigit():
         return None
     cells = [spelling.read(level) for level in labels.levels]
-    if any(cell.kind == "word" or cell.unit for cell in cells):
+    words = sum(cell.kind == "word" or bool(cell.unit) for cell in cells)
+    if words > sum(cell.kind == "number" and not cell.unit for cell in cells):
         return None
-    return np.array([cell.value for cell in cells])[labels.codes]
+    return np.array([np.nan if cell.unit else cell.value for cell in cells])[labels.codes]
 
 
 def _distinct_names(given: list[str], notices: list[Notice]) -> list[str]:

@@ -49,6 +49,14 @@ class Collected:
     lines: Ints
     typed: Labels | None
 
+    def words(self, row: int) -> list[str]:
+        """The cells of a row that are neither numbers nor gaps."""
+        odd = self.odd.where(self.odd.rows == row)
+        odd = odd.where(odd.of_kind("word"))
+        cells = {column: labels[row] for column, labels in self.text.items()}
+        cells.update(zip(self.numeric[odd.slots].tolist(), odd.spellings[odd.codes], strict=True))
+        return [cells[column] for column in sorted(cells) if cells[column]]
+
 
 def collect(
     batches: Iterable[Batch], width: int, text: frozenset[int], most_rows: int, spelling: Spelling

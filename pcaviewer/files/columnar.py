@@ -28,7 +28,8 @@ def read_parquet(path: Path, options: ImportOptions, progress: Progress) -> Tabl
         with parquet.ParquetFile(path) as file:
             names, n = file.schema_arrow.names, file.metadata.num_rows
             limits.check_shape(n, len(names))
-            order = sorted(range(len(names)), key=lambda j: not _UNNAMED_INDEX.fullmatch(names[j]))
+            index = (file.schema_arrow.pandas_metadata or {}).get("index_columns", [])
+            order = sorted(range(len(names)), key=lambda j: names[j] not in index)
 
             def parts() -> Iterator[list[pa.Array]]:
                 done = 0
@@ -37,9 +38,10 @@ def read_parquet(path: Path, options: ImportOptions, progress: Progress) -> Tabl
                     done += part.num_rows
                     yield [part.column(j) for j in order]
 
+            text = frozenset(place for place, j in enumerate(order) if names[j] in index)
             shown = ["" if _UNNAMED_INDEX.fullmatch(names[j]) else names[j] for j in order]
             return read_columns(
-                path.name, shown, parts, n, options, [Notice("read-as", say("Read as Parquet."), "info")]
+                path.name, shown, parts, n, options, [Notice("read-as", say("Read as Parquet."), "info")], text
             )
     except pa.ArrowException as error:
         if isinstance(error, MemoryError):
@@ -54,6 +56,7 @@ def read_columns(
     n: int,
     options: ImportOptions,
     notices: list[Notice],
+    labels: frozenset[int] = frozenset(),
 ) -> Table:
     """`parts` yields the same columns for one run of rows after another."""
     if not n or not names:
@@ -69,7 +72,7 @@ def read_columns(
             yield ColumnBatch(columns, np.arange(done, done := done + len(part[0])))
 
     spelling, top = spelling_for(options), [column.slice(0, 1000) for column in next(parts())]
-    text = frozenset(j for j, column in enumerate(top) if _is_text(column))
+    text = labels | {j for j, column in enumerate(top) if _is_text(column)}
     sample = ColumnBatch(
         [pa.chunked_array([_plain(column, j in text)]) for j, column in enumerate(top)], np.arange(len(top[0]))
     )

@@ -27,14 +27,19 @@ def find_delimiter(head: str) -> str:
     if declared := re.match(r'"?sep=(.)"?\n', head):
         return declared[1]
     filled = [line for line in head.split("\n", 400)[:400] if line.strip()]
-    # Titles come first and footnotes last, so the middle shows the body best.
-    start = max(min(len(filled) // 2, len(filled) - _SAMPLE_LINES), 0)
-    lines = [line[:_SAMPLE_CHARACTERS] for line in filled[start : start + _SAMPLE_LINES]]
+    # The lines that are richest in numbers are the body; titles and settings may outnumber them.
+    counts = [len(re.findall(r"[\d.]+", line[:_SAMPLE_CHARACTERS])) for line in filled]
+    enough = min(sorted(counts)[-3:], default=0) / 2
+    body = [line for line, count in zip(filled, counts, strict=True) if count > enough or not enough]
+    start = max(min(len(body) // 2, len(body) - _SAMPLE_LINES), 0)
+    lines = [line[:_SAMPLE_CHARACTERS] for line in body[start : start + _SAMPLE_LINES]]
     bare = [re.sub(r'"[^"]*"', "q", line).strip(" ") for line in lines]
     common = [mark for mark in "\t;|, " if 3 * sum(mark in line for line in bare) > len(bare)]
     # A comma that only ever stands inside a number may be its decimal mark; any other mark outranks a space.
     if set(common) - {",", " "} or 2 * sum(bool(re.search(r"\D,|,\D|,\d+,|\.\d+,", line)) for line in bare) > len(bare):
         common = [mark for mark in common if mark != " "]
+    elif " " in common:
+        common = [" "]
     found = common[0] if common else ","
     if len(common) > 1:
         from clevercsv import Detector

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 import pyarrow as pa
@@ -18,6 +18,7 @@ from pcaviewer.files.batches import Batch, FlatBatch, Rows
 from pcaviewer.files.collect import collect
 from pcaviewer.files.kinds import code_columns, wordy_columns
 from pcaviewer.files.layout import HEAD_ROWS, Layout, find_layout, judged_columns, used_width
+from pcaviewer.files.ragged import RowFitter
 from pcaviewer.files.spelling import Spelling, choose_decimal
 from pcaviewer.files.stray_rows import line_list
 
@@ -41,7 +42,9 @@ class Grid:
 def settle_decimal(rows: list[list[str]], options: ImportOptions, notices: list[Notice]) -> ImportOptions:
     if options.decimal is not None:
         return options
-    rows = rows[:HEAD_ROWS]
+    # A file may go on in whole numbers for a long time, so rows with a mark are sought further down too.
+    later = (row for row in rows[HEAD_ROWS:] if any("," in cell or "." in cell for cell in row[:40]))
+    rows = [*rows[:HEAD_ROWS], *islice(later, HEAD_ROWS)]
     columns = ([row[j] for row in rows if j < len(row)] for j in judged_columns(max(map(len, rows), default=0)))
     mark, doubtful = choose_decimal(columns, options.delimiter)
     if doubtful is not None:
@@ -57,16 +60,20 @@ def settle_decimal(rows: list[list[str]], options: ImportOptions, notices: list[
 
 def read_grid(name: str, grid: Grid, options: ImportOptions, notices: list[Notice]) -> Table:
     spelling = spelling_for(options)
-    layout_options = options
+    layout = find_layout(grid.head.cells, spelling, options)
+    named_samples = options.transpose and bool(layout.header)
     if options.transpose:
         grid = _transposed(grid, spelling, options.skip_rows or 0, notices)
-        layout_options = structs.replace(options, skip_rows=None)
-    layout = find_layout(grid.head.cells, spelling, layout_options)
+        layout = find_layout(grid.head.cells, spelling, structs.replace(options, skip_rows=None))
+        # A corner such as "gene" heads a row of names, even where they are numbers. "S1" would be a sample.
+        headed = named_samples and not any(map(str.isdigit, grid.head.cells[0][0]))
+        if headed and not layout.header and options.header_rows is None:
+            layout = find_layout(grid.head.cells, spelling, ImportOptions(header_rows=1))
     limits.check_shape(grid.most_rows - layout.start - 1, layout.width)
     notices += _layout_notices(grid.head, layout)
-    fitter = _Fitter(layout, spelling, notices)
+    fitter = RowFitter(layout.names, spelling, notices, options.delimiter)
     first = fitter.fit(grid.head[layout.start :])
-    text = code_columns(grid.head.cells[layout.start :], layout.width)
+    text = code_columns(grid.head.cells[layout.start :], layout.width) | ({0} if named_samples else set())
     text |= wordy_columns(collect([first], layout.width, text, len(first.lines), spelling))
 
     def batches(as_text: frozenset[int]) -> Iterator[Batch]:
@@ -77,45 +84,6 @@ def read_grid(name: str, grid: Grid, options: ImportOptions, notices: list[Notic
 
     read_as = structs.replace(options, header_rows=len(layout.header))
     return assemble(name, Body(layout.names, batches, grid.most_rows, text, spelling, notices), read_as)
-
-
-class _Fitter:
-    """Brings rows to the table's width. A row of data with cells beyond it cannot be trusted, and is refused."""
-
-    def __init__(self, layout: Layout, spelling: Spelling, notices: list[Notice]) -> None:
-        self._width, self._spelling, self._notices = layout.width, spelling, notices
-        self._named = used_width(layout.names) or layout.width
-        self._short: set[int] = set()
-
-    def _has_number(self, row: list[str]) -> bool:
-        return any(cell.kind == "number" and not cell.unit for cell in map(self._spelling.read, row))
-
-    def fit(self, rows: Rows) -> FlatBatch:
-        for row, line in zip(rows.cells, rows.lines, strict=True):
-            if len(row) > self._width and used_width(row) > self._width and self._has_number(row):
-                raise InputError(
-                    say(
-                        "Line {line} has {count} cells, but the table has {width} columns. "
-                        "Look for a stray separator there, or put quotes around a cell that contains one.",
-                        line=line,
-                        count=used_width(row),
-                        width=self._width,
-                    )
-                )
-            if len(row) < self._named and self._has_number(row):
-                self._short.add(line)
-        return rows.flat(self._width)
-
-    def report(self) -> None:
-        self._notices[:] = [notice for notice in self._notices if notice.code != "short-rows"]
-        if self._short:
-            text = say_n(
-                "{n} line has too few cells (line {lines}). Its last columns were taken as gaps.",
-                "{n} lines have too few cells (lines {lines}). Their last columns were taken as gaps.",
-                len(self._short),
-                lines=line_list(sorted(self._short)),
-            )
-            self._notices.append(Notice("short-rows", text, "warning"))
 
 
 def _quoted(row: list[str]) -> str:
@@ -144,17 +112,20 @@ def _layout_notices(head: Rows, layout: Layout) -> list[Notice]:
     elif layout.numeric_header:
         text = say(
             "Line {line} holds numbers, but was taken as the header: {names}.",
-            line=naming[0],
+            line=naming[-1],
             names=listing(layout.names, 5),
         )
-        notices.append(Notice("numeric-header", text))
-    elif len(naming) > 1:
+        notices.append(Notice("numeric-header", text, "info" if layout.width > 20 else "change"))
+    if len(naming) > 1:
         text = say(
             "Lines {lines} are all header rows. The columns are named {names}.",
             lines=line_list(naming),
             names=listing(layout.names, 5),
         )
         notices.append(Notice("header-rows", text))
+    if layout.row_names:
+        text = say("The header is one cell short, so the first column was taken as row names, as R writes them.")
+        notices.append(Notice("row-names", text))
     if layout.units_row is not None:
         text = say(
             "Skipped line {line}, which holds units: “{units}”.",
@@ -171,7 +142,7 @@ def _transposed(grid: Grid, spelling: Spelling, skipped: int, notices: list[Noti
     if not width:
         raise InputError(say("The file is empty."))
     limits.check_shape(width, grid.most_rows - 1)
-    fitter = _Fitter(Layout((), 0, width, [""] * width), spelling, notices)
+    fitter = RowFitter([""] * width, spelling, notices, None)
     parts = []
     for part in chain([head], grid.rest(width, frozenset(range(width)), spelling)):
         if isinstance(part, Rows):

@@ -71,6 +71,7 @@ def _read_frame(frame: Any, options: ImportOptions) -> Table:
         names, columns = [str(frame.index.name or ""), *names], [frame.index.to_series(), *columns]
 
     def arrow(column: Any) -> Any:
+        column = column.sparse.to_dense() if isinstance(column.dtype, pd.SparseDtype) else column
         mixed = column.dtype == object or column.dtype.kind == "c"
         array = pa.array(column.astype("string") if mixed else column, from_pandas=True)
         return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array

@@ -4,15 +4,14 @@ import re
 
 import numpy as np
 
-from pcaviewer.core.arrays import Mask
+from pcaviewer.core.arrays import Floats, Ints, Mask
 from pcaviewer.files.collect import Collected, OddCells
 
 MOST_WORDS = 0.3
-_MAGNITUDES = ("k", "K", "M", "千", "万", "億")
-_CODE = re.compile(r"0\d+|\d{16,}")
+_CODE = re.compile(r"0\d\d+|\d{16,}")
 
 
-def foreign_units(odd: OddCells, n_rows: int) -> Mask:
+def foreign_units(odd: OddCells, values: Floats) -> Mask:
     """The numbers whose unit is not their column's usual one: 5 g among milligrams must not be read as 5."""
     units = odd.units
     has_unit = (units.levels != "")[units.codes]
@@ -22,17 +21,29 @@ def foreign_units(odd: OddCells, n_rows: int) -> Mask:
         distinct, counts = np.unique(pairs, return_counts=True)
         usual: dict[int, int] = {}
         for index in np.argsort(-counts, kind="stable").tolist():
-            slot, unit = divmod(int(distinct[index]), len(units.levels))
-            if 2 * counts[index] > n_rows or units.levels[unit] not in _MAGNITUDES:
+            slot = int(distinct[index]) // len(units.levels)
+            rows = (
+                odd.rows[has_unit][pairs == distinct[index]]
+                if 2 * counts[index] <= len(values) and slot not in usual
+                else None
+            )
+            if rows is None or _fits_in(values[:, slot], rows):
                 usual.setdefault(slot, int(distinct[index]))
         foreign[has_unit] = ~np.isin(pairs, list(usual.values()))
     return foreign
 
 
+def _fits_in(column: Floats, rows: Ints) -> bool:
+    """Whether a few cells that have a unit are of the size of the bare numbers around them."""
+    rest = np.delete(column, rows)
+    rest = rest[np.isfinite(rest)]
+    return len(rest) < 2 or bool((np.abs(column[rows] - np.median(rest)) <= 2 * np.ptp(rest)).all())
+
+
 def wordy_columns(collected: Collected) -> frozenset[int]:
     """The columns that were read as numbers but hold too many words for that."""
     values, odd = collected.values, collected.odd
-    foreign = foreign_units(odd, len(values))
+    foreign = foreign_units(odd, values)
     is_word = odd.of_kind("word") | foreign
     # In a column with no number at all, "None" is a name and not a gap.
     named_gap = odd.of_kind("gap") & np.array([text.isalpha() for text in odd.spellings], dtype=bool)[odd.codes]
@@ -65,6 +76,8 @@ def code_columns(rows: list[list[str]], width: int) -> frozenset[int]:
     for column in range(width) if rows else ():
         if rows[0][column].isdigit():
             cells = [row[column] for row in rows if row[column]]
-            if sum(map(str.isdigit, cells)) >= 0.9 * len(cells) and any(map(_CODE.fullmatch, cells)):
+            alike = sum(cell.isdigit() and len(cell) == len(cells[0]) for cell in cells)
+            if alike >= 0.8 * len(cells) and any(map(_CODE.fullmatch, cells)):
                 found.add(column)
-    return frozenset(found)
+    # An instrument may pad all of its readings with zeros.
+    return frozenset(found if 2 * len(found) <= width else ())

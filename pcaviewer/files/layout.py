@@ -3,12 +3,13 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from statistics import median_low
 
 from pcaviewer.core.document import ImportOptions
 from pcaviewer.core.language import say
 from pcaviewer.core.notices import InputError
+from pcaviewer.files.numeric_header import Line, names_columns
 from pcaviewer.files.spelling import Cell, Spelling
 
 HEAD_ROWS = 300
@@ -16,7 +17,6 @@ _JUDGED_COLUMNS = 40
 _UNIT = re.compile(
     r"[(\[（].*[)\]）]|[-%‰°℃]|°[CF]|.{1,6}/.{1,6}|[kcmµμun]?[gmslLMV]|pp[mbt]|k?Pa|mmHg|K|h|min|years?|units?|単位|[人円個歳]"
 )
-_NAMES_SAMPLES = re.compile(r"(sample|id|name|label|class|group|wave|試料|サンプル|名前|波長)[^\d]*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class Layout:
     """One for each column; "" where the file gives none."""
     units_row: int | None = None
     numeric_header: bool = False
+    row_names: bool = False
 
 
 def judged_columns(width: int) -> list[int]:
@@ -89,17 +90,22 @@ class _Head:
         first = next((i for i in numeric if i in self.body), None)
         if first is None:
             return None
-        header = max((i for i in self.filled if i < first and self.is_header(i)), default=None)
-        if header is None:
-            # Settings such as "Points,1024" can look like data, but then the real header follows them.
-            later = next((i for i in self.filled if i > first and self.is_header(i)), None)
-            if later is None or sum(i < later for i in numeric) >= sum(i > later for i in numeric):
-                return first
-            if len(self.units) > 2 and self.is_numeric_header(first):
-                return first
-            return next(i for i in numeric if i > later)
+        headers = [i for i in self.filled if self.is_header(i)]
+        # Under a header, a row with a number among its words is a sample with odd cells.
+        above = [i for i in headers if i < first and not (self.numbers(i) and i - 1 in headers and 0 not in self.units)]
+        later = next((i for i in headers if i > first and self._has_distinct_words(i)), None)
+        if later is not None and (before := sum(i < later for i in numeric)) < len(numeric) - before:
+            # Settings such as "Points,1024", or a row of years between two rows of names, can look like data.
+            among_headers = before <= 2 and all(self.rows[i] != self.rows[later] for i in above)
+            if among_headers if above else not (len(self.units) > 2 and self.is_numeric_header(first)):
+                return next(i for i in numeric if i > later)
+        if not above:
+            return first
         # Rows with many gaps may stand between the header and the first full row.
-        return next(i for i in self.filled if i > header and (i == first or self._is_sparse_data(i)))
+        return next(i for i in self.filled if i > above[-1] and (self.numbers(i) or self._is_sparse_data(i)))
+
+    def _has_distinct_words(self, i: int) -> bool:
+        return 2 * len({self.rows[i][j] for j in self.units if j < len(self.rows[i])}) > len(self.units)
 
     def _is_sparse_data(self, i: int) -> bool:
         return len(self.numbers(i)) >= self.words(i) and not self.has_only_units(i)
@@ -109,40 +115,12 @@ class _Head:
         return all(_UNIT.fullmatch(cell.strip()) for cell in self.rows[i] if cell.strip()) and not self.numbers(i)
 
     def is_numeric_header(self, i: int) -> bool:
-        """Whether a first row of numbers names the columns, as wavelengths, years and 0, 1, 2 do."""
-        below = [k for k in self.body if k > i][:30]
-        if not below:
-            return False
-        corner, labels = self.rows[i][0].strip(), [self.rows[k][0].strip() for k in below]
-        if self.words(i) or (not corner and all(labels)) or _NAMES_SAMPLES.fullmatch(corner):
-            return True
-        own, others = self.numbers(i), [self.numbers(k) for k in below]
-        values, rest = list(own.values()), [list(row.values()) for row in others]
-        if len(self.rows[i]) + 1 == len(self.rows[below[0]]) == len(self.rows[below[-1]]) and _ordered(values):
-            return True
-        whole = all(value.is_integer() for row in rest for value in row)
-        if _even(values) and (len(values) > 4 or not whole) and not any(map(_even, rest[:2])):
-            return True
-        if not _ordered(values):
-            return False
-        if len(values) >= 8 and not any(map(_ordered, rest)):
-            return True
-        return len(below) >= 5 and all(
-            _far_outside(value, [row[j] for row in others if j in row]) for j, value in own.items()
-        )
+        below = [Line(self.rows[k], self.numbers(k)) for k in self.body if k > i][:30]
+        return self.words(i) > 1 or names_columns(Line(self.rows[i], self.numbers(i)), below)
 
-
-def _ordered(values: list[float]) -> bool:
-    return len(values) > 1 and (all(a < b for a, b in pairwise(values)) or all(a > b for a, b in pairwise(values)))
-
-
-def _even(values: list[float]) -> bool:
-    steps = [b - a for a, b in pairwise(values[: _JUDGED_COLUMNS // 2])]
-    return len(steps) > 1 and steps[0] != 0 and all(abs(step - steps[0]) <= 1e-6 * abs(steps[0]) for step in steps)
-
-
-def _far_outside(value: float, column: list[float]) -> bool:
-    return bool(column) and not 2 * min(column) - max(column) <= value <= 2 * max(column) - min(column)
+    def names_every_column(self, i: int) -> bool:
+        names = [self.rows[i][j].strip() if j < len(self.rows[i]) else "" for j in self.units]
+        return 4 * len(set(names) - {""}) >= 3 * len(names) or len(names) == 1
 
 
 def find_layout(rows: list[list[str]], spelling: Spelling, options: ImportOptions) -> Layout:
@@ -154,8 +132,8 @@ def find_layout(rows: list[list[str]], spelling: Spelling, options: ImportOption
         header, start = [top], top + 1
     else:
         header = _header_above(head, start)
-        if not header and head.is_numeric_header(start):
-            header, start, numeric_header = [start], start + 1, True
+        if not any(map(head.names_every_column, header)) and head.is_numeric_header(start):
+            header, start, numeric_header = [*header, start], start + 1, True
     if options.header_rows is not None:
         top = head.filled[0] if options.skip_rows is not None else min([*header, start])
         header, numeric_header = [i for i in head.filled if i >= top][: options.header_rows], False
@@ -164,10 +142,17 @@ def find_layout(rows: list[list[str]], spelling: Spelling, options: ImportOption
     units_row = header[-1] if len(header) > 1 and _is_units(head, header[-1], header[-2]) else None
     naming = [rows[i] for i in header if i != units_row]
     length, used = median_low(map(len, body)), median_low(map(used_width, body))
-    if len(naming) == 1 and len(naming[0]) + 1 == used == length and naming[0][0].strip() and _has_row_names(body):
+    if len(naming) == 1 and naming[0][0].startswith("#") and (naming[0][0] != "#" or len(naming[0]) > length):
+        first = naming[0][0].removeprefix("# ") if naming[0][0] != "#" else None
+        naming = [[*([first] if first else []), *naming[0][1:]]]
+    short_by = used - len(naming[0]) if len(naming) == 1 and used == length and naming[0][0].strip() else 0
+    row_names = short_by == 1 and _has_row_names(body)
+    if row_names:
         naming = [["", *naming[0]]]
-    width = max([length, *map(len, naming)])
-    return Layout(tuple(header), start, width, _names(naming, width), units_row, numeric_header)
+    # Rows far longer than their header have stray separators, and are refused when they are read.
+    stray = short_by > 1 and len(naming[0]) > 1 and not head.numbers(header[0])
+    width = len(naming[0]) if stray else max([length, *map(len, naming)])
+    return Layout(tuple(header), start, width, _names(naming, width), units_row, numeric_header, row_names)
 
 
 def _has_row_names(body: list[list[str]]) -> bool:
@@ -183,13 +168,15 @@ def _header_above(head: _Head, start: int) -> list[int]:
         header.append(above.pop())
     while above and head.is_header(above[-1]) and (not header or header[0] - above[-1] <= 2):
         header.insert(0, above.pop())
+    if header and len(above) > 1 and above[-1] in head.body and head.is_header(above[-2]):
+        header[:0] = [above.pop(-2), above.pop()]
     if header and above and header[0] - above[-1] == 1:
         names = [cell for cell in head.rows[header[0]] if cell.strip()]
         # Merged cells above repeated names, or above a row that leaves the first columns unnamed.
         completes = len(set(names)) < len(names) or not head.rows[header[0]][0].strip()
         if completes and sum(bool(cell.strip()) for cell in head.rows[above[-1]]) > 1:
             header.insert(0, above.pop())
-    if not header and above and head.words(above[-1]) and used_width(head.rows[above[-1]]) > 1:
+    if not header and above and sum(any(map(str.isalpha, cell)) for cell in head.rows[above[-1]]) > 1:
         header = above[-1:]
     return header
 

@@ -21,6 +21,7 @@ class CellReport:
 
     def __init__(self, collected: Collected, columns: Ints, names: list[str], spelling: Spelling) -> None:
         self._collected, self._columns, self._names = collected, columns, names
+        self._decimal = spelling.decimal
         self.notices: list[Notice] = []
         values = collected.values
         if values.size:
@@ -92,10 +93,17 @@ class CellReport:
 
     def _spelled_cells(self) -> None:
         values, odd = self._collected.values, self._collected.odd
-        foreign = foreign_units(odd, len(values))
+        foreign = foreign_units(odd, values)
         values[odd.rows[foreign], odd.slots[foreign]] = np.nan
         numbers, has_unit = odd.of_kind("number") & ~foreign, (odd.units.levels != "")[odd.units.codes]
         self._add_odd("gap-codes", "change", odd.of_kind("gap"), _read_as_gaps)
+        halving = Spelling(self._decimal, halve_limits=True)
+        if any(halving.read(text).kind == "halved" for text in odd.spellings[np.unique(odd.codes[odd.of_kind("gap")])]):
+            text = say(
+                "Values below a limit are low, not missing, so treating them as gaps biases the result. They can be "
+                "read as half the limit."
+            )
+            self.notices.append(Notice("limits-as-gaps", text, "warning"))
         self._add_odd(
             "unreadable-cells",
             "warning",

@@ -24,17 +24,19 @@ _TO_ASCII = (
 )
 _GAP = re.compile(
     r"|[-?.*…/x×_]+|#.*[!?]|#n/a|#nv|#{2,}|err:\d+|[-+]?(inf|infinity|∞|nan)|<na>|\\n"
-    r"|n\.?[/ ]?[ad]\.?|null|none|nil|missing|not? (detected|available|measured|data)|b\.?d\.?l\.?|b?lo[dq]|tr(ace|\.)?"
+    r"|n\.?[/ ]?[adq]\.?|b[lq][lq]"
+    r"|null|none|nil|missing|not? (detected|available|measured|data)|b\.?d\.?l\.?|b?lo[dq]|tr(ace|\.)?"
     r"|欠[測損]値?|[不未]検出|検出せず|未測定|不明|なし|該当なし|(定量|検出)(下限|限界)(値?未満|以下)",
     re.IGNORECASE,
 )
 _DATE = re.compile(
     r"\d{4}([-/.]\d\d?){2}([ T].*)?|\d\d?[-/.]\d\d?[-/.]\d{2}(\d\d)?([ T].*)?|\d{4}[-/]\d\d?"
     r"|\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)?"
-    r"|\D{0,2}\d+年\d\d?月(\d\d?日.*)?|\d\d?月\d\d?日"
+    r"|\d{4}[- ]?[qh][1-4]|\d{4}年度?|\D{0,2}\d+年\d\d?月(\d\d?日.*)?|\d\d?月\d\d?日"
     r"|(\d\d?[- ])?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?[- ](\d\d?,? )?\d{2,4}",
     re.IGNORECASE,
 )
+_NOT_A_UNIT = re.compile(r"[組群班代期区号番月]|年生|[A-Z]\d+|st|nd|rd|th")
 
 
 class Cell(NamedTuple):
@@ -48,7 +50,7 @@ def _number_pattern(mark: Mark) -> re.Pattern[str]:
     whole = rf"[1-9][0-9]{{0,2}}(?:[{other} '][0-9]{{3}})+|[1-9][0-9]?(?:{other}[0-9]{{2}})+{other}[0-9]{{3}}|[0-9]+"
     return re.compile(
         rf"(?P<sign>[-+▲△]?) ?(?P<currency>[$€£¥￥\\]?) ?(?P<late_sign>-?)"
-        rf"(?P<digits>(?:{whole})(?:{point}[0-9]*)?|{point}[0-9]+)(?:[eEdD](?P<power>[-+]?[0-9]+))?(?P<last_sign>-?)"
+        rf"(?P<digits>(?:{whole})(?:{point}[0-9]*)?|{point}[0-9]+)(?:(?:[eE]|[dD](?=[-+]))(?P<power>[-+]?[0-9]+))?(?P<last_sign>-?)"
         rf" ?(?P<unit>(?:[^\W\d_²³¹]|[%‰°℃℉㎎㎏㎜㎝㎞㎡$€£*†/])[^\s,;]{{0,11}})?"
     )
 
@@ -90,12 +92,12 @@ class Spelling:
 
     def _number(self, text: str) -> Cell:
         found = _NUMBERS[self.decimal].fullmatch(text)
-        if found is None or (found["unit"] and _DATE.fullmatch(text)):
+        if found is None or (found["unit"] and (_DATE.fullmatch(text) or _NOT_A_UNIT.fullmatch(found["unit"]))):
             return Cell("word")
         whole, _, fraction = found["digits"].partition(self.decimal)
         value = float(f"{''.join(filter(str.isdigit, whole))}.{fraction}e{found['power'] or 0}")
         negative = found["sign"] not in "+" or found["late_sign"] or found["last_sign"]
-        return Cell("number", -value if negative else value, found["currency"] + (found["unit"] or ""))
+        return Cell("number", -value if negative else value, found["currency"] + (found["unit"] or "").rstrip("*†"))
 
     @cached_property
     def _codes(self) -> frozenset[str]:
@@ -118,7 +120,7 @@ def choose_decimal(columns: Iterable[Sequence[str]], delimiter: str | None) -> D
     """The mark that most cells need. Cells that can be read both ways count only when no other cell decides."""
     point, comma = Spelling("."), Spelling(",")
     votes: Counter[Mark] = Counter()
-    doubtful, beside_hundreds = None, False
+    doubtful, beside_integers = None, False
     for column in columns:
         if votes.total() > _ENOUGH_VOTES:
             break
@@ -130,9 +132,9 @@ def choose_decimal(columns: Iterable[Sequence[str]], delimiter: str | None) -> D
                     votes["." if by_point else ","] += 1
                 elif by_point:
                     doubtful, own_doubt = min(doubtful or cell, cell), True
-        beside_hundreds |= own_doubt and any(len(cell) == 3 and cell.isdigit() for cell in column)
+        beside_integers |= own_doubt and any(len(cell) > 1 and cell.isdigit() for cell in column)
     if votes or doubtful is None:
         return Decimal("," if votes[","] > votes["."] else ".")
     if "," not in doubtful:
-        return Decimal("," if beside_hundreds else ".", doubtful) if delimiter == ";" else Decimal(".")
-    return Decimal("." if delimiter == "," or beside_hundreds else ",", doubtful)
+        return Decimal("," if beside_integers else ".", doubtful) if delimiter == ";" else Decimal(".")
+    return Decimal("." if delimiter in (",", None) or beside_integers else ",", doubtful)

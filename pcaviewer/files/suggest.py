@@ -13,15 +13,18 @@ from pcaviewer.core.notices import Level, Notice, Place
 from pcaviewer.core.table import Column, Labels
 from pcaviewer.files.spelling import Spelling, is_date
 
-Reason = Literal["counter", "identifier", "date", "other-mark", "text", "label", "group"]
+Reason = Literal["counter", "identifier", "date", "other-mark", "text", "label", "group", "code"]
 
 MOST_GROUPS = 24
 # Capitals are matched apart, since NO is a gas and "acid" or "lipid" no identifier.
 _IDENTIFIER = re.compile(
-    r"(^|[\W_])((?i:id|code|index|idx|serial|barcode|zip)|[Nn][or]\.?|#)$|^(?i:id)[\W_]|[a-z](ID|Id|No)$"
-    r"|^(?i:sample|subject|patient|participant|row|obs|run|case|unnamed: 0)([ _]?(?i:number|num))?$"
+    r"(^|[\W_])((?i:id|code|serial|barcode|zip)|[Nn][or]\.?|#)$|^(?i:id)[\W_]|[a-z](ID|Id|No)$"
+    r"|^(?i:index|idx|unnamed: [\d.]+)$"
+    r"|^(?i:(sample|subject|patient|participant|respondent|user)[ _]?(id|no|name|number|num)?)$"
     r"|(番号|コード|ＩＤ|№|[^\x00-\x7f]ID)$"
 )
+_COUNTS_IF_ORDERED = re.compile(r"(row|obs|run|case|n|plot|trial)([ _]?(number|num))?", re.IGNORECASE)
+_GROUP_CODE = re.compile(r"label|class|group|cluster|target|species|cultivar|batch|群|グループ|クラス", re.IGNORECASE)
 _YEAR = re.compile(r"year|yr|jahr|année|年|年度|西暦", re.IGNORECASE)
 _DATE_NAME = re.compile(r"(.*[\W_])?(date|datum|datetime|timestamp)([\W_].*)?|.*(日付|日時|年月日)", re.IGNORECASE)
 _EXPLANATIONS: dict[Reason, tuple[Level, str]] = {
@@ -36,6 +39,7 @@ _EXPLANATIONS: dict[Reason, tuple[Level, str]] = {
         ),
     ),
     "text": ("change", mark("Not analysed, because it holds text: {names}.")),
+    "code": ("change", mark("Not analysed, because its name and its few values mark it as groups: {names}.")),
     "label": ("info", mark("Labels the points: {names}.")),
     "group": ("info", mark("Text with few values, used as groups: {names}.")),
 }
@@ -49,10 +53,12 @@ def with_roles(
     reasons: dict[int, Reason] = {}
     for index, column in enumerate(columns):
         if column.text is not None:
-            reasons[index] = _text_reason(column.text, column.numbers is not None, spelling)
+            reasons[index] = _text_reason(column.text, spelling)
         elif column.numbers is not None and whole[column.slot]:
             reason = _integer_reason(column.name, column.numbers, index == 0 and unnamed_first)
             reasons.update({index: reason} if reason else {})
+    if 0 not in reasons and len(columns) > 2 and (unnamed_first or columns[0].name.casefold() in ("sample", "id")):
+        reasons[0] = "identifier"
     if len(columns) - len(reasons) < 2:
         # With so few variables, 1, 2, 3 is the x of a worked example.
         reasons = {i: why for i, why in reasons.items() if why != "counter" or _IDENTIFIER.search(columns[i].name)}
@@ -64,7 +70,7 @@ def with_roles(
         reasons[label] = "label"
     columns = list(columns)
     for index, reason in reasons.items():
-        role: Role = "label" if index == label else "group" if reason == "group" else "unused"
+        role: Role = "label" if index == label else "group" if reason in ("group", "code") else "unused"
         columns[index] = replace(columns[index], role=role)
     notices = []
     for reason, (level, template) in _EXPLANATIONS.items():
@@ -84,7 +90,7 @@ def _label_among(columns: list[Column], reasons: dict[int, Reason], unnamed_firs
     return 0 if reasons.get(0) == "text" and columns[0].text is not None else None
 
 
-def _text_reason(labels: Labels, all_digits: bool, spelling: Spelling) -> Reason:
+def _text_reason(labels: Labels, spelling: Spelling) -> Reason:
     levels = [level for level in labels.levels[:200] if level]
     if levels and sum(map(is_date, levels)) >= 0.8 * len(levels):
         return "date"
@@ -95,20 +101,22 @@ def _text_reason(labels: Labels, all_digits: bool, spelling: Spelling) -> Reason
     count, n = len(labels.levels), len(labels)
     if 1 < count <= MOST_GROUPS and 3 * count <= 2 * n:
         return "group"
-    if all_digits:
+    if all(map(str.isdigit, levels)):
         return "identifier"
     return "label" if count >= 0.9 * n else "text"
 
 
 def _integer_reason(name: str, numbers: Numbers, unnamed_first: bool) -> Reason | None:
     known = numbers[:5000][~np.isnan(numbers[:5000])]
-    named = bool(_IDENTIFIER.search(name))
+    named = bool(_IDENTIFIER.search(name) or (_COUNTS_IF_ORDERED.fullmatch(name) and (np.diff(known) > 0).all()))
+    if _GROUP_CODE.fullmatch(name) and len(np.unique(known)) <= min(MOST_GROUPS, len(known) / 2):
+        return "code"
     if _YEAR.fullmatch(name) and ((known >= 1500) & (known <= 2200)).all():
         return "date"
     if _DATE_NAME.fullmatch(name) and known.min() > 20_000:
         return "date"
     counts = bool((np.diff(known) == 1).all())
-    if counts and (named or unnamed_first or (len(known) >= 5 and known[0] in (0, 1)) or len(known) >= 10):
+    if counts and (named or unnamed_first or len(known) >= (8 if known[0] in (0, 1) else 20)):
         return "counter"
     if named or (unnamed_first and len(np.unique(known)) == len(known)):
         return "identifier"

@@ -1,6 +1,7 @@
 """Reading delimited text."""
 
 import codecs
+import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -40,6 +41,10 @@ def read_text(name: str, opener: Callable[[], IO[bytes]], options: ImportOptions
             line=head.count(b"\n", 0, zero) + 1,
         )
         raise InputError(text)
+    if re.match(rb"\s*<(\?xml|!doctype|html|table)", head, re.IGNORECASE):
+        raise InputError(
+            say("This is a web page or XML, not a table. Open it in a spreadsheet, and save it as xlsx or CSV.")
+        )
     delimiter = options.delimiter or find_delimiter(head.decode())
     if delimiter != WIDE_SPACES and (len(delimiter.encode()) != 1 or delimiter in '"\r\n'):
         raise InputError(say("“{delimiter}” cannot separate cells. Use one plain character.", delimiter=delimiter))

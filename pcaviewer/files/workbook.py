@@ -99,6 +99,8 @@ def _check_archive(path: Path, progress: Progress) -> None:
     """A sheet is loaded as a full rectangle, so one far-off cell in a small file could take all memory."""
     with zipfile.ZipFile(path) as archive:
         limits.check_expansion(sum(member.file_size for member in archive.infolist()))
+        if not {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
+            raise InputError(say("This is a zip archive, not a workbook. Unpack it, and open the table inside."))
         for member in archive.namelist():
             if member.startswith("xl/worksheets/") and member.endswith(".xml"):
                 letters, last_row = {b"A"}, 0

@@ -8,7 +8,7 @@ from pathlib import Path
 from types import TracebackType
 
 from PySide6.QtCore import QLibraryInfo, QLocale, QObject, QTimer, QTranslator
-from PySide6.QtGui import QFont
+from PySide6.QtGui import QFont, QFontInfo
 from PySide6.QtWidgets import QApplication
 
 from pcaviewer.core.language import language, set_language, tr
@@ -119,9 +119,9 @@ class Application(QObject):
         ):
             self._qt.installTranslator(self._translator)
         font = QFont(self._usual_font)
-        if language() == "ja" and sys.platform == "linux" and (family := japanese_family()):
+        if sys.platform == "linux" and (family := japanese_family()):
             # Left to itself, fontconfig may pick the Chinese forms of the characters.
-            font.setFamily(family)
+            font.setFamilies([family] if language() == "ja" else [QFontInfo(font).family(), family])
         self._qt.setFont(font)
 
     def report_unexpected(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:

@@ -6,7 +6,7 @@ from html import escape
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QSignalBlocker, QStringListModel, Qt
-from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QPixmap, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -29,6 +29,7 @@ from pcaviewer.files.samples import RESOURCES
 from pcaviewer.gui.session import Session
 
 Made = TypeVar("Made", bound=QObject)
+_TITLE_BAR = 30
 Options = Sequence[tuple[Any, str]]
 
 
@@ -40,7 +41,15 @@ def having(made: Made, **properties: object) -> Made:
 
 
 def icon(name: str) -> QIcon:
-    return QIcon(str(RESOURCES / "icons" / f"{name}.svg"))
+    made = QIcon(str(RESOURCES / "icons" / f"{name}.svg"))
+    # Qt's own disabled look is paler, which on a dark theme is brighter.
+    faded = QPixmap(32, 32)
+    faded.fill(Qt.GlobalColor.transparent)
+    with QPainter(faded) as painter:
+        painter.setOpacity(0.35)
+        made.paint(painter, faded.rect())
+    made.addPixmap(faded, QIcon.Mode.Disabled)
+    return made
 
 
 def plain_tip(text: str) -> str:
@@ -108,6 +117,11 @@ def holder(layout: QLayout, name: str = "") -> QWidget:
     made.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
     made.setLayout(layout)
     return made
+
+
+def resize_within_screen(window: QWidget, width: int, height: int) -> None:
+    room = window.screen().availableGeometry()
+    window.resize(min(width, room.width()), min(height, room.height() - _TITLE_BAR))
 
 
 class ElidedLabel(QLabel):

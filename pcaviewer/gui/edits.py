@@ -1,9 +1,13 @@
 """The edits that take more than setting a field."""
 
+from collections.abc import Callable
+
 import numpy as np
 from msgspec import structs
 
 from pcaviewer.core.document import ImportOptions, NamedRows, Role
+from pcaviewer.core.language import mark
+from pcaviewer.core.notices import Notice
 from pcaviewer.core.roles import with_named_groups, with_role
 from pcaviewer.gui.session import Session
 
@@ -61,6 +65,28 @@ def set_reading(session: Session, reading: ImportOptions) -> None:
     if (reading.transpose, reading.sheet) != (document.reading.transpose, document.reading.sheet):
         recipe = structs.replace(recipe, roles={}, flips=())
     session.edit(structs.replace(document, reading=reading, recipe=recipe))
+
+
+def transpose(session: Session) -> None:
+    reading = session.document.reading
+    set_reading(session, structs.replace(reading, transpose=not reading.transpose))
+
+
+def _halve_limits(session: Session, _: Notice) -> None:
+    set_reading(session, structs.replace(session.document.reading, below_limit="half"))
+
+
+def _leave_out(session: Session, notice: Notice) -> None:
+    assert notice.place is not None and notice.place.columns is not None
+    set_role(session, notice.place.columns.tolist(), "unused")
+
+
+REMEDIES: dict[str, tuple[str, Callable[[Session, Notice], None]]] = {
+    "transpose-suggested": (mark("Transpose"), lambda session, _: transpose(session)),
+    "beside-spectrum": (mark("Leave out"), _leave_out),
+    "limits-as-gaps": (mark("Use half the limit"), _halve_limits),
+}
+"""For a notice's code: the one click that deals with it."""
 
 
 def set_group_colour(session: Session, column: str, category: str, colour: str) -> None:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-from msgspec import structs
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QInputDialog, QMenu
 
@@ -67,11 +66,6 @@ def _save_variants(window: "MainWindow") -> None:
         VariantsDialog(window.session, window.session.source.path, window).open()
 
 
-def _transpose(window: "MainWindow") -> None:
-    reading = window.session.document.reading
-    edits.set_reading(window.session, structs.replace(reading, transpose=not reading.transpose))
-
-
 def _step_view(window: "MainWindow", by: int) -> None:
     names = [name for name, view in VIEWS.items() if view.applies(window.session.scene().analysis)]
     window.session.show_view(names[(names.index(window.session.view) + by) % len(names)])
@@ -84,7 +78,7 @@ COMMANDS = (
     Command(
         "import_options", mark("&Import options…"), lambda w: w.opener.edit_import_options(), ("Ctrl+I",), _is_table
     ),
-    Command("transpose", mark("Transpose the table"), _transpose, (), _is_table),
+    Command("transpose", mark("Transpose the table"), lambda w: edits.transpose(w.session), (), _is_table),
     Command("new_rows", mark("Pro&ject new rows…"), lambda w: w.opener.choose_new_rows(), ("Ctrl+J",)),
     Command(
         "forget_new_rows",

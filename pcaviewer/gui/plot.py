@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPolygonF, QWheelEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPolygonF, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
 from pcaviewer.core.language import tr
@@ -57,6 +57,7 @@ class Plot(FigureView):
         self.tool: Tool = "lasso"
         self.stale = False
         """The figure is of another table, so its rows must not be looked up."""
+        self._tabbed_to = False
         self._drag: _Drag | None = None
         self._spot: tuple[float, float] | None = None
         self.setAcceptDrops(False)
@@ -81,7 +82,7 @@ class Plot(FigureView):
 
     def _hit(self, x: float, y: float) -> Hit | None:
         index = self.panel_at(x, y)
-        return None if index is None else hit_at(self.figure.panels[index], self.viewports()[index], x, y)
+        return None if index is None else hit_at(self.figure.panels[index], self.viewports()[index], x, y, self.grids)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.stale:
@@ -162,6 +163,8 @@ class Plot(FigureView):
             edits.flip(session, component)
         elif hit and hit.row is not None:
             session.selection.select_rows(np.array([hit.row]), combine)
+        elif hit and hit.new_row is not None:
+            session.selection.select_new_row(hit.new_row)
         elif hit and hit.variable is not None:
             session.selection.select_variables([hit.variable], combine)
         elif hit and hit.keeps:
@@ -184,6 +187,18 @@ class Plot(FigureView):
             for own in filter(None, (spot, self._spot)):
                 self.viewport().update(round(own[0]) - 10, round(own[1]) - 10, 20, 20)
             self._spot = spot
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        """Qt's own tooltip event would find no item here, and hide the tip that hovering has shown."""
+        return event.type() == QEvent.Type.ToolTip or bool(super().viewportEvent(event))
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._tabbed_to = event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
+        self.viewport().update()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._tabbed_to = False
+        self.viewport().update()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.reset_zoom() if self.zoom else self.mousePressEvent(event)
@@ -214,6 +229,8 @@ class Plot(FigureView):
 
     def paint_overlay(self, canvas: Canvas) -> None:
         painter, drag = canvas.painter, self._drag
+        if self._tabbed_to:
+            canvas.outline((1, 1, self.width() - 1, self.height() - 1), canvas.pen("accent", 2))
         if self._spot is not None:
             painter.setPen(canvas.pen("ink", 1.5))
             painter.setBrush(Qt.BrushStyle.NoBrush)

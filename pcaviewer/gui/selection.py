@@ -28,13 +28,14 @@ class Selection(QObject):
         self._n_rows = 0
         self.rows: Mask | None = None
         self.variables: frozenset[int] = frozenset()
+        self.new_row: int | None = None
 
     @property
     def count(self) -> int:
         return 0 if self.rows is None else int(np.count_nonzero(self.rows))
 
     def reset(self, n_rows: int, rows: Mask | None = None) -> None:
-        self._n_rows, self.rows, self.variables = n_rows, rows, frozenset()
+        self._n_rows, self.rows, self.variables, self.new_row = n_rows, rows, frozenset(), None
         self.changed.emit()
 
     def clear(self) -> None:
@@ -44,6 +45,10 @@ class Selection(QObject):
         mask = np.zeros(self._n_rows, dtype=bool) if self.rows is None or combine == "replace" else self.rows.copy()
         mask[rows] = ~mask[rows] if combine == "toggle" else combine != "subtract"
         self.rows = mask if mask.any() else None
+        self.changed.emit()
+
+    def select_new_row(self, position: int) -> None:
+        self.rows, self.new_row = None, position
         self.changed.emit()
 
     def select_variables(self, columns: list[int], combine: Combine = "replace") -> None:

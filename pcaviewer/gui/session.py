@@ -114,7 +114,16 @@ class Session(QObject):
         view = VIEWS[self.view]
         advice = None if view.advice == "ignored" else self.advice
         selection = self.selection.rows if view.follows_selection else None
-        return Scene(self.fit.analysis, self.document.display, advice, self.fit.new_rows, selection)
+        return Scene(
+            self.fit.analysis,
+            self.document.display,
+            advice,
+            self.fit.new_rows,
+            selection,
+            None,
+            self.selection.new_row if view.follows_selection else None,
+            True,
+        )
 
     def project(self) -> Project:
         """What is on show: an edit that is still being fitted is not part of it."""

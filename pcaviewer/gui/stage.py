@@ -65,11 +65,13 @@ class Stage(QWidget):
             scene.advice,
             scene.new_rows,
             id(scene.selection),
+            scene.new_row,
             self._resample,
             session.checks_stopped,
         )
         if asked == self._asked:
             return
+        # The scene is kept so that no later selection can take the same id.
         self._asked, self._scene = asked, scene
 
         def show(figure: Figure) -> None:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QDialog, QMainWindow, QMessageBox, QStackedWidget
 from pcaviewer.core.language import sentences, tr
 from pcaviewer.core.notices import InputError
 from pcaviewer.gui import menus, settings
-from pcaviewer.gui.controls import column, holder
+from pcaviewer.gui.controls import column, holder, resize_within_screen
 from pcaviewer.gui.dialogs.information import show_unexpected
 from pcaviewer.gui.exporter import Exporter
 from pcaviewer.gui.jobs import Lane
@@ -54,7 +54,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(holder(layout))
         self.setAcceptDrops(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
-        self.resize(*DEFAULT_SIZE)
+        resize_within_screen(self, *DEFAULT_SIZE)
         self.restoreGeometry(settings.blob("geometry"))
         self._refresh()
 
@@ -70,7 +70,8 @@ class MainWindow(QMainWindow):
         self.workspace.arrange()
         self._pages.removeWidget(self.welcome)
         self.restoreState(settings.blob("layout"))
-        self.workspace.rail.list.setFocus()
+        # Later, once the list has a current view: taking the focus would otherwise choose its first.
+        QTimer.singleShot(0, self, self.workspace.rail.list.setFocus)
 
     @property
     def has_workspace(self) -> bool:
@@ -129,7 +130,7 @@ class MainWindow(QMainWindow):
 
     def reset_layout(self) -> None:
         self.showNormal()
-        self.resize(*DEFAULT_SIZE)
+        resize_within_screen(self, *DEFAULT_SIZE)
         self.workspace.arrange()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

@@ -1,12 +1,13 @@
 """Saving one result by name, or all of them."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec import structs
 
 from pcaviewer.core.document import Page
-from pcaviewer.core.language import listing, say
+from pcaviewer.core.language import listing, say, tr
 from pcaviewer.core.notices import InputError, Notice, Progress, no_progress, part_of
 from pcaviewer.core.results import TABLES
 from pcaviewer.figures.catalogue import VIEWS
@@ -67,7 +68,10 @@ def sheet_of(work: Work, name: str, page: Page, progress: Progress = no_progress
     if name == "compare" and scene.display.compare_part == "both" and page.height_mm == Page().height_mm:
         page = structs.replace(page, height_mm=min(1.15 * page.width_mm, 600.0))
     marking = Marking(scene.selection, label_offsets=scene.display.label_offsets)
-    return Sheet(VIEWS[name].build(scene), page, marking, work.zoom.get(name, {}))
+    figure, zoom = VIEWS[name].build(scene), work.zoom.get(name, {})
+    if zoom:
+        figure = replace(figure, notes=[*figure.notes, tr("Zoomed: some points may lie outside the plot.")])
+    return Sheet(figure, page, marking, zoom)
 
 
 def save(work: Work, what: str, path: Path, progress: Progress = no_progress) -> list[Notice]:

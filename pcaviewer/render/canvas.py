@@ -8,11 +8,10 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from pcaviewer.core.arrays import Mask, Numbers
-from pcaviewer.figures.density import Binned
+from pcaviewer.figures.density import Grids
 from pcaviewer.figures.palette import Theme
 from pcaviewer.figures.placing import Box
-from pcaviewer.figures.spec import Dash, Points
-from pcaviewer.figures.viewport import Viewport
+from pcaviewer.figures.spec import Dash
 from pcaviewer.render.fonts import Fonts, printable
 
 _DASHES: dict[Dash, list[float]] = {"solid": [], "dashed": [5.0, 3.5], "dotted": [1.5, 3.0]}
@@ -40,8 +39,7 @@ class Canvas:
     vector: bool = False
     dense_cell: float = 1.5
     """The side of a cell in the image of a dense cloud."""
-    grids: dict[Points, tuple[Viewport, Binned]] = field(default_factory=dict)
-    """Dense clouds as they were last binned, so that a new selection need not bin them again."""
+    grids: Grids = field(default_factory=dict)
 
     def colour(self, name: str, opacity: float = 1.0) -> QColor:
         colour = QColor(self.theme[name])

@@ -59,6 +59,9 @@ class Fonts:
             font.setBold(bold)
             # Unhinted widths do not depend on the scale, so one layout serves screen and page.
             font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+            # Glyphs that a font substitutes have no characters in a PDF, so they could not be copied or found.
+            for feature in ("locl", "liga"):
+                font.setFeature(QFont.Tag(feature), 0)
             self._fonts[key] = font, QFontMetricsF(font)
         return self._fonts[key]
 

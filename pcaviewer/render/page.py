@@ -1,6 +1,7 @@
 """A figure on a page of a given size: as SVG, PDF or pixels."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
@@ -19,6 +20,7 @@ from pcaviewer.render.layout import TEXT, lay_out
 from pcaviewer.render.painting import paint_figure
 
 MM_PER_INCH = 25.4
+_NARROWEST_FOR_PANELS = 560
 MOST_PAGE_PIXELS = 200_000_000
 
 
@@ -57,6 +59,9 @@ class Sheet:
         paint_figure(canvas, figure, layout, viewports)
         painter.restore()
         self.notices = font_notices(fonts, page.font)
+        if len(figure.panels) > 1 and width < _NARROWEST_FOR_PANELS:
+            text = say("This view has several panels, and is cramped at this size. Use a wider page or smaller text.")
+            self.notices.append(Notice("figure-cramped", text, "warning"))
 
     def image(self, dpi: float | None = None) -> QImage:
         start_qt()
@@ -112,7 +117,7 @@ class Sheet:
         with QPainter(writer) as painter:
             painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
             self.paint(painter, self.page.width_mm / MM_PER_INCH * writer.resolution(), vector=True)
-        return bytes(buffer.data().data())
+        return finished_pdf(buffer)
 
 
 def pdf_writer(buffer: QBuffer, width_mm: float, height_mm: float) -> QPdfWriter:
@@ -123,6 +128,18 @@ def pdf_writer(buffer: QBuffer, width_mm: float, height_mm: float) -> QPdfWriter
     size = QPageSize(QSizeF(width_mm, height_mm), QPageSize.Unit.Millimeter, "", QPageSize.SizeMatchPolicy.ExactMatch)
     writer.setPageLayout(QPageLayout(size, QPageLayout.Orientation.Portrait, QMarginsF()))
     return writer
+
+
+def finished_pdf(buffer: QBuffer) -> bytes:
+    """Qt names a kanji by the radical that shares its glyph. The kanji's code is as long, so no offset moves."""
+
+    def kanji(code: re.Match[bytes]) -> bytes:
+        return b"<%04X>" % ord(unicodedata.normalize("NFKC", chr(int(code[1], 16))))
+
+    def mended(table: re.Match[bytes]) -> bytes:
+        return re.sub(rb"<(2F[0-9A-D][0-9A-F])>", kanji, table[0])
+
+    return re.sub(rb"(?s)beginbfrange.*?endbfrange", mended, bytes(buffer.data().data()))
 
 
 def font_notices(fonts: Fonts, wanted: str = "") -> list[Notice]:

@@ -34,6 +34,7 @@ def _paint_titles(canvas: Canvas, panel: Panel, placed: PanelLayout) -> None:
     ):
         if text.strip():
             bold = size == TEXT
+            size = max(min(size, math.floor(size * (right - cell_left) / fonts.width(text, size, bold))), 10)
             left = max(min(plot[0], right - fonts.width(text, size, bold)), cell_left)
             canvas.text(left, y, fonts.fitting(text, size, right - left, bold), size, colour, bold=bold)
     lines = fonts.wrapped(panel.message, TEXT, min(plot[2] - plot[0] - 20, 320))

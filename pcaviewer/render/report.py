@@ -12,7 +12,7 @@ from pcaviewer.core.notices import Notice, Progress
 from pcaviewer.figures.palette import LIGHT
 from pcaviewer.render.canvas import Canvas
 from pcaviewer.render.fonts import Fonts, printable
-from pcaviewer.render.page import MM_PER_INCH, Sheet, font_notices, pdf_writer
+from pcaviewer.render.page import MM_PER_INCH, Sheet, finished_pdf, font_notices, pdf_writer
 
 
 @dataclass(frozen=True)
@@ -183,4 +183,4 @@ def pdf_report(title: str, blocks: list[Block], progress: Progress) -> tuple[byt
             pages.add(block, following)
     finally:
         pages.canvas.painter.end()
-    return bytes(pages.buffer.data().data()), [*font_notices(pages.fonts), *_figure_notices(blocks)]
+    return finished_pdf(pages.buffer), [*font_notices(pages.fonts), *_figure_notices(blocks)]

@@ -5,9 +5,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from pcaviewer.figures.density import Binned
+from pcaviewer.figures.density import Grids
 from pcaviewer.figures.palette import LIGHT, Theme
-from pcaviewer.figures.spec import Figure, Points
+from pcaviewer.figures.spec import Figure
 from pcaviewer.figures.viewport import Ranges, Viewport, home_ranges
 from pcaviewer.render.canvas import Canvas, Marking, rectangle
 from pcaviewer.render.fonts import Fonts
@@ -37,7 +37,7 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         """The ranges that the user chose, by panel."""
         self.labels: list[PaintedLabel] = []
         self.figure_layout: Layout = lay_out(self.figure, 100, 100, self.fonts)
-        self._grids: dict[Points, tuple[Viewport, Binned]] = {}
+        self.grids: Grids = {}
         self._picture: QPixmap | None = None
 
     def show_figure(self, figure: Figure) -> None:
@@ -49,7 +49,7 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
             if len(old) == len(figure.panels)
             and (old[index].x, old[index].y) == (figure.panels[index].x, figure.panels[index].y)
         }
-        self.figure, self._grids = figure, {}
+        self.figure, self.grids = figure, {}
         while len(self.boxes) < len(figure.panels):
             box = pg.ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0)
             box.disableAutoRange()
@@ -144,7 +144,7 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
             with QPainter(self._picture) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 self.labels = paint_figure(
-                    Canvas(painter, self.theme, self.fonts, self.marking, grids=self._grids),
+                    Canvas(painter, self.theme, self.fonts, self.marking, grids=self.grids),
                     self.figure,
                     self.figure_layout,
                     self.viewports(),

@@ -9,8 +9,9 @@ from statistics import median
 import numpy as np
 from tables import numbers
 
-import pcaviewer
-from pcaviewer.core.document import ImportOptions
+from pcaviewer.core.analysis import analyse
+from pcaviewer.core.document import ImportOptions, Recipe
+from pcaviewer.files.in_memory import read_in_memory
 from pcaviewer.files.reading import read_table
 
 
@@ -24,14 +25,17 @@ def square():
     from sklearn.decomposition import PCA
     from sklearn.preprocessing import StandardScaler
 
+    def fit_and_project():
+        return analyse(
+            read_in_memory(values, ImportOptions()), Recipe(components=10, convention="sklearn")
+        ).fitted.scores()
+
     values, peer, times = numbers(20_000, 2000), PCA(10, random_state=0), []
     for _ in range(3):
-        own, scores = timed(lambda: pcaviewer.fit(values, components=10, convention="sklearn").scores)
+        own, scores = timed(fit_and_project)
         times.append((own, timed(lambda: peer.fit_transform(StandardScaler().fit_transform(values)))[0]))
     exact = np.linalg.svdvals(StandardScaler().fit_transform(values))[:10] ** 2 / (len(values) - 1)
-    errors = [
-        np.abs(found / exact - 1).max() for found in (scores.iloc[:, :10].var().to_numpy(), peer.explained_variance_)
-    ]
+    errors = [np.abs(found / exact - 1).max() for found in (np.var(scores, axis=1, ddof=1), peer.explained_variance_)]
     return dict(
         zip(("own", "peer", "own_error", "peer_error"), [*map(median, zip(*times, strict=True)), *errors], strict=True)
     )

@@ -51,5 +51,6 @@ def test_a_dense_cloud_shows_density_and_lone_points():
     binned = Binned.of(x, y, Viewport((0, 0, 400, 400), (-10, 10, -10, 10)), 2)
     assert binned.counts.sum() == 99_999
     assert 7 in binned.lone_points()
+    assert binned.points_near(Viewport((0, 0, 400, 400), (-10, 10, -10, 10)), 382, 18, 8).tolist() == [7]
     opacity = binned.image(np.zeros(len(x), int), np.array([[1, 2, 3]], np.uint8), 1, 0.4)[..., 3]
     assert opacity[100, 100] > opacity[100, 125] > opacity[100, 190] == 0

@@ -1,8 +1,11 @@
+import numpy as np
+import pandas as pd
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 from support import lab_frame
 
+from pcaviewer.files.samples import SAMPLES
 from pcaviewer.gui.dialogs.import_options import ImportDialog
 
 
@@ -45,5 +48,14 @@ def test_the_options_open_by_themselves_for_a_file_that_cannot_be_read(user, tmp
 def test_a_pasted_table_with_samples_in_columns(user):
     QApplication.clipboard().setText(lab_frame().set_index("sample").T.to_csv(sep="\t"))
     user.press("Ctrl+V")
-    user.click(next(own for own in user.window.strip.findChildren(QPushButton) if own.text() == "Transpose"))
+    user.click(user.window.strip.remedy)
     assert user.session.analysis.model.variables == ("nitrate", "pH", "conductivity", "redox")
+
+
+def test_a_reference_value_beside_a_spectrum_is_left_out_in_one_click(user, tmp_path):
+    pd.read_csv(SAMPLES["spectra"].path).assign(protein=np.sin(np.arange(60))).to_csv(tmp_path / "nir.csv", index=False)
+    user.drop(tmp_path / "nir.csv")
+    assert "protein" in user.window.strip.message.text()
+    user.click(user.window.strip.remedy)
+    user.show("spectra")
+    assert "protein" not in user.session.analysis.model.variables

@@ -62,6 +62,14 @@ def test_lasso_exclude_undo_save_reopen_and_project(user, lab, tmp_path):
     user.press("Ctrl+J")
     assert "new, past a limit" in [entry.text for entry in user.plot.figure.legend.entries]
 
+    tabs = user.workspace.tables.tabs
+    assert 0 < tabs.tabRect(7).left() < tabs.tabRect(7).right() < tabs.width()
+    user.show("outliers")
+    stars = points(user)[-1]
+    user.click_plot(user.spot(stars.x[stars.x.argsort()[-2]], stars.y[stars.x.argsort()[-2]]))
+    assert user.plot.figure.panels[1].title.startswith(f"S{stars.x.argsort()[-2] + 1:02d}: T²")
+    user.show("scores")
+
     saved, drawn = user.session.document, [own.x for own in points(user)]
     user.will_pick(tmp_path / "work.pcav")
     user.press("Ctrl+S")
@@ -69,6 +77,7 @@ def test_lasso_exclude_undo_save_reopen_and_project(user, lab, tmp_path):
     lab.unlink()
     (tmp_path / "new.csv").unlink()
     user.application.new_window()
+    user.press("Esc")
     user.drop(tmp_path / "work.pcav")
     assert (user.session.document, user.session.view) == (saved, "scores")
     for before, after in zip(drawn, points(user), strict=True):

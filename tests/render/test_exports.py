@@ -68,6 +68,13 @@ def test_users_text_stays_text():
     assert "conc <LOD (mg) & <b>" in " ".join(page.get_textpage().get_text_bounded().split())
 
 
+def test_japanese_in_a_pdf_can_be_copied():
+    if fonts.japanese_family() is None:
+        pytest.skip("needs a Japanese font")
+    page = pypdfium2.PdfDocument(sheet(title="水質の方法 12 行").pdf())[0]
+    assert "水質の方法12行" in page.get_textpage().get_text_bounded().replace(" ", "")
+
+
 def test_a_dense_cloud_is_one_image_under_vector_axes():
     text = sheet("scores", factors(30_000)).svg().decode()
     assert text.count("<image") == 1

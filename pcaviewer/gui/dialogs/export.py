@@ -21,7 +21,20 @@ from pcaviewer.core.document import Page
 from pcaviewer.core.language import mark, sentences, tr
 from pcaviewer.core.notices import Progress
 from pcaviewer.figures.catalogue import VIEWS
-from pcaviewer.gui.controls import Choice, Field, Number, Options, Switch, button, column, having, holder, label, row
+from pcaviewer.gui.controls import (
+    Choice,
+    Field,
+    Number,
+    Options,
+    Switch,
+    button,
+    column,
+    having,
+    holder,
+    label,
+    resize_within_screen,
+    row,
+)
 from pcaviewer.gui.jobs import Lane
 from pcaviewer.gui.session import Session
 from pcaviewer.outputs.saving import sheet_of
@@ -57,7 +70,7 @@ class ExportDialog(QDialog):
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Export: {view}", view=tr(VIEWS[session.view].title)))
-        self.resize(1020, 620)
+        resize_within_screen(self, 1020, 620)
         self._session, self._work, self._save = session, work, save
         self.lane = Lane("preview", "latest", self)
         self.preview = having(

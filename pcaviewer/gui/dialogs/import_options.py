@@ -2,17 +2,17 @@
 
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFormLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFormLayout, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
 
 from pcaviewer.core.document import ImportOptions, Recipe
-from pcaviewer.core.language import sentences, shorten, tr
+from pcaviewer.core.language import tr
 from pcaviewer.core.notices import InputError, Progress
 from pcaviewer.core.results import data_frame
 from pcaviewer.core.roles import Roles
 from pcaviewer.core.table import Table
 from pcaviewer.files.text_source import ENCODINGS
-from pcaviewer.gui.controls import button, column, having, holder, label, row
+from pcaviewer.gui.controls import button, column, having, holder, label, resize_within_screen, row
 from pcaviewer.gui.jobs import Lane
 from pcaviewer.gui.panels.frame_model import FrameModel, Shown
 from pcaviewer.gui.panels.frame_view import FrameView
@@ -25,7 +25,7 @@ class ImportDialog(QDialog):
     def __init__(self, source: Source, options: ImportOptions, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Import options: {name}", name=source.name))
-        self.resize(980, 520)
+        resize_within_screen(self, 980, 520)
         self._source = source
         self.lane = Lane("preview", "newest", self)
         self._form = QFormLayout()
@@ -49,7 +49,7 @@ class ImportDialog(QDialog):
             "skip_rows": self._count(tr("Lines to skip"), options.skip_rows),
             "header_rows": self._count(tr("Header rows"), options.header_rows),
         }
-        self.codes = QLineEdit("; ".join(options.missing_codes), placeholderText="-200; 9999")
+        self.codes = QLineEdit("; ".join(options.missing_codes), placeholderText=tr("for example: -200; 9999"))
         self._form.addRow(tr("Missing codes"), self.codes)
         self.codes.textEdited.connect(self._preview)
         self.transpose = self._switch(tr("Samples are in columns (transpose)"), options.transpose)
@@ -60,9 +60,9 @@ class ImportDialog(QDialog):
         self._view.setObjectName("preview")
         self._view.setAccessibleName(tr("Preview"))
         self._view.setModel(self.model)
-        self.verdict, self._details = label(kind="strong", wrap=True), label(kind="muted", wrap=True)
-        self._details.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self._details.setFixedHeight(5 * self.fontMetrics().height())
+        self.verdict = label(kind="strong", wrap=True)
+        self._details = having(QPlainTextEdit(readOnly=True, tabChangesFocus=True), accessibleName=tr("Data receipt"))
+        self._details.setFixedHeight(5 * self.fontMetrics().height() + 14)
         self.apply = button(tr("Apply"), self.accept, "primary")
         self.apply.setDefault(True)
         settings = holder(column(self._form, None))
@@ -126,7 +126,7 @@ class ImportDialog(QDialog):
         self.apply.setEnabled(True)
         variables = sum(own.role == "variable" for own in table.columns)
         self.verdict.setText(tr("{n} rows × {p} variables", n=f"{table.n_rows:,}", p=f"{variables:,}"))
-        self._details.setText(shorten(sentences(notice.message for notice in table.notices), 480))
+        self._details.setPlainText("\n".join(notice.message for notice in table.notices))
         sheets = self.combos["sheet"]
         for name in table.sheets:
             if sheets.findData(name) < 0:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QTextBrowse
 
 from pcaviewer.core.language import mark, tr
 from pcaviewer.core.version import VERSION
-from pcaviewer.gui.controls import button, column, having, label, row
+from pcaviewer.gui.controls import button, column, having, label, resize_within_screen, row
 
 _HELP = (
     (
@@ -91,7 +91,7 @@ def _show(
             spacing=10,
         )
     )
-    dialog.resize(*size)
+    resize_within_screen(dialog, *size)
     dialog.finished.connect(dialog.deleteLater)
     dialog.show()
     return dialog

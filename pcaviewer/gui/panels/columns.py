@@ -67,6 +67,8 @@ class _Model(QAbstractTableModel):
         plays = self._session.document.recipe.roles.get(own.name, own.role)
         if role == Qt.ItemDataRole.DisplayRole:
             return f"{tr(ROLE_NAMES[plays])} ▾" if index.column() else own.name
+        if role == Qt.ItemDataRole.UserRole:
+            return plays
         if role == Qt.ItemDataRole.CheckStateRole and not index.column():
             return Qt.CheckState.Checked if plays == "variable" else Qt.CheckState.Unchecked
         if role == Qt.ItemDataRole.ForegroundRole and (index.column() or plays == "unused"):
@@ -145,7 +147,8 @@ class ColumnList(QWidget):
         if at >= 0:
             menu = QMenu(self)
             for role, name in ROLE_NAMES.items():
-                menu.addAction(tr(name), partial(self.set_role, at, role))
+                current = self.model.data(self.model.index(at, 1), Qt.ItemDataRole.UserRole) == role
+                having(menu.addAction(tr(name), partial(self.set_role, at, role)), checkable=True, checked=current)
             menu.aboutToHide.connect(menu.deleteLater)
             menu.popup(self.view.viewport().mapToGlobal(where))
 

@@ -1,16 +1,49 @@
 """The data receipt: one list of all that happened between the file and the fit."""
 
-from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QAction, QColor
-from PySide6.QtWidgets import QApplication, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtCore import QRect, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QColor, QPainter
+from PySide6.QtWidgets import (
+    QApplication,
+    QListWidget,
+    QListWidgetItem,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
 
 from pcaviewer.core.language import tr
 from pcaviewer.core.notices import Notice
 from pcaviewer.gui import theme
 from pcaviewer.gui.controls import button, column, having, label, row
+from pcaviewer.gui.panels.columns import Index
 from pcaviewer.gui.session import Session
 
 _COLOURS = {"info": "muted", "change": "ink", "warning": "warning"}
+_PADDING, _WRAPPING = 8, Qt.TextFlag.TextWordWrap
+
+
+class _Entry(QStyledItemDelegate):
+    """Wraps its text itself: Qt measures an item without the padding that it draws it with, and cuts the end off."""
+
+    def __init__(self, view: QListWidget) -> None:
+        super().__init__(view)
+        self._view = view
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        room = QRect(0, 0, self._view.viewport().width() - 2 * _PADDING, 100_000)
+        return QSize(
+            room.width(), self._view.fontMetrics().boundingRect(room, _WRAPPING, index.data()).height() + 2 * _PADDING
+        )
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        colours, box = theme.current(), option.rect
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(box, QColor(colours["tint"]))
+        painter.setPen(QColor(colours["line"]))
+        painter.drawLine(box.bottomLeft(), box.bottomRight())
+        painter.setPen(QColor(colours[index.data(Qt.ItemDataRole.UserRole)]))
+        painter.drawText(box.adjusted(_PADDING, _PADDING, -_PADDING, 0), _WRAPPING, index.data())
 
 
 class Receipt(QWidget):
@@ -24,7 +57,7 @@ class Receipt(QWidget):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
-        self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.list.setItemDelegate(_Entry(self.list))
         self.list.itemClicked.connect(self._choose)
         self.list.itemActivated.connect(self._choose)
         self._options, self._action = (
@@ -53,9 +86,4 @@ class Receipt(QWidget):
         self.list.clear()
         for notice in self._notices:
             item = QListWidgetItem(notice.message + ("\u00a0›" if notice.place else ""), self.list)
-            item.setForeground(QColor(theme.current()[_COLOURS[notice.level]]))
-
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.StyleChange and hasattr(self, "list"):
-            self._fill()
-        super().changeEvent(event)
+            item.setData(Qt.ItemDataRole.UserRole, _COLOURS[notice.level])

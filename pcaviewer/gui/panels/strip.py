@@ -5,7 +5,9 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from pcaviewer.core.language import sentences, tr, tr_n
+from pcaviewer.core.notices import Notice
 from pcaviewer.gui.controls import ElidedLabel, button, having, holder, icon_button, label, plain_tip, row
+from pcaviewer.gui.edits import REMEDIES
 from pcaviewer.gui.session import Session
 
 _ANNOUNCE_MS, _POLL_MS = 5000, 120
@@ -21,7 +23,7 @@ class Strip(QWidget):
             "", actions["receipt"].trigger, "link", tr("Everything that happened between the file and the fit.")
         )
         self.message = ElidedLabel()
-        self._transpose = button(tr("Transpose"), actions["transpose"].trigger)
+        self.remedy = button("", self._apply_remedy)
         self._work, self._bar = (
             label(kind="muted"),
             having(QProgressBar(textVisible=False), accessibleName=tr("Progress")),
@@ -48,7 +50,7 @@ class Strip(QWidget):
                 spacing=2,
             )
         )
-        layout = row(self.receipt, self.message, self._transpose, self.progress, self._selection, margins=(6, 0))
+        layout = row(self.receipt, self.message, self.remedy, self.progress, self._selection, margins=(6, 0))
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self.setFixedHeight(max(self.fontMetrics().height() + 14, 31))
@@ -93,13 +95,21 @@ class Strip(QWidget):
         self._say(text, "strong")
         self._announcing.start()
 
+    def _remediable(self) -> Notice | None:
+        notices = self._session.fit.notices if self._session.fit else ()
+        return next((notice for code in REMEDIES for notice in notices if notice.code == code), None)
+
+    def _apply_remedy(self) -> None:
+        if (notice := self._remediable()) is not None:
+            REMEDIES[notice.code][1](self._session, notice)
+
     def _refresh(self) -> None:
         fit, count = self._session.fit, self._session.selection.count
         self.receipt.setVisible(fit is not None)
         self._selection.setVisible(count > 0)
-        self._transpose.setVisible(
-            fit is not None and any(notice.code == "transpose-suggested" for notice in fit.notices)
-        )
+        remediable = self._remediable()
+        self.remedy.setVisible(remediable is not None and not count)
+        self.remedy.setText(tr(REMEDIES[remediable.code][0]) if remediable else "")
         if fit is None:
             return
         self.show()
@@ -112,7 +122,11 @@ class Strip(QWidget):
         )
         if fit is not self._shown_fit or not self._announcing.isActive():
             self._shown_fit = fit
-            warnings = [notice.message for notice in fit.notices if notice.level == "warning"]
+            warnings = [
+                notice.message
+                for notice in sorted(fit.notices, key=lambda own: own is not remediable)
+                if notice.level == "warning"
+            ]
             changes = [notice.message for notice in reversed(fit.notices) if notice.level == "change"]
             text = sentences([*warnings, *changes]) or tr("Nothing was left out, converted or filled.")
             self._say(text, "warning" if warnings else "" if changes else "muted")

@@ -85,7 +85,7 @@ class Tables(QWidget):
         self.search = having(
             QLineEdit(placeholderText=tr("Find a label"), clearButtonEnabled=True), accessibleName=tr("Find a label")
         )
-        self.search.setFixedWidth(150)
+        self.search.setMaximumWidth(150)
         self.show_all = button(tr("Show all rows"), lambda: self.show_place(None), "link")
         self.show_all.hide()
         self.model = FrameModel(session.selection, self)
@@ -143,7 +143,10 @@ class Tables(QWidget):
                 self._sorting = None
                 self.search.clear()
             for index, name in enumerate(TABLE_TITLES):
-                self.tabs.setTabVisible(index, applies(name, fit))
+                # Qt forgets an earlier change if a later call changes nothing.
+                if self.tabs.isTabVisible(index) != applies(name, fit):
+                    self.tabs.setTabVisible(index, applies(name, fit))
+        self.tabs.updateGeometry()
         self._build()
 
     def _build(self) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QButtonGroup, QFormLayout, QMenu, QScrollArea, QWidget, QWidgetAction
+from PySide6.QtWidgets import QButtonGroup, QFormLayout, QFrame, QScrollArea, QWidget
 
 from pcaviewer.core.augment import DEFAULT_STRENGTH, KRIZHEVSKY_STRENGTH
 from pcaviewer.core.document import Role
@@ -333,14 +333,17 @@ class OptionsBar(QWidget):
         )
 
     def _more_button(self, options: list[Option]) -> QWidget:
-        made = button(tr("Options"), lambda: None, "menu")
-        made.setObjectName("more_options")
-        form, menu = QFormLayout(), QMenu(made)
+        """A popup frame, because a menu would take the Tab and arrow keys from the controls."""
+
+        def show() -> None:
+            popup.move(made.mapToGlobal(made.rect().bottomLeft()))
+            popup.show()
+            options[0][1][0].setFocus()
+
+        made = having(button(tr("Options") + " ▾", show), objectName="more_options")
+        popup = having(QFrame(made, Qt.WindowType.Popup), objectName="popup")
+        popup.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)
+        form = QFormLayout(popup)
         for caption, widgets in options:
             form.addRow(caption, widgets[0]) if caption else form.addRow(widgets[0])
-        action = QWidgetAction(menu)
-        action.setDefaultWidget(holder(form))
-        menu.addAction(action)
-        menu.aboutToShow.connect(options[0][1][0].setFocus)
-        made.setMenu(menu)
         return made

@@ -63,8 +63,10 @@ class Welcome(QWidget):
                 links.setColumnStretch(index, 1)
             parts.append(column(label(tr("Recent files"), "muted"), links))
         middle = holder(column(*parts, spacing=20))
-        middle.setFixedWidth(760)
-        self.setLayout(column(None, row(None, middle, None), None, margins=(16,)))
+        middle.setMaximumWidth(760)
+        across = row(None, middle, None)
+        across.setStretch(1, 100)
+        self.setLayout(column(None, across, None, margins=(16,)))
 
     def _card(self, name: str, sample: Sample) -> QPushButton:
         card = button("", lambda: self._open(sample.path), "card")
