@@ -69,7 +69,10 @@ class User:
 
         def busy(window):
             lanes = [*window.findChildren(Lane), *window.session.lanes[:-1]]
-            return any(lane.jobs for lane in lanes) or (checks and window.session.busy)
+            held = not window.updatesEnabled() or (
+                window.has_workspace and not window.workspace.stage.plot.updatesEnabled()
+            )
+            return held or any(lane.jobs for lane in lanes) or (checks and window.session.busy)
 
         deadline, quiet = time.monotonic() + 90, 0
         while quiet < 3:

@@ -86,3 +86,12 @@ class Binned:
 
 Grids = dict[Points, tuple[Viewport, Binned]]
 """Dense clouds as they were last binned, so that hovering and selecting need not go through them again."""
+
+
+def grid_for(points: Points, viewport: Viewport, cell: float, grids: Grids) -> Binned | None:
+    """None for a cloud that is small enough for markers."""
+    if len(points.x) <= MOST_MARKERS:
+        return None
+    if points not in grids or grids[points][0] != viewport:
+        grids[points] = viewport, Binned.of(points.x, points.y, viewport, cell * (1.6 if len(points.x) < 50_000 else 1))
+    return grids[points][1]

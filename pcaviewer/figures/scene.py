@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -15,6 +15,11 @@ from pcaviewer.core.model import component_name
 from pcaviewer.core.projection import Projection
 
 MOST_PIXELS_DRAWN = 100_000
+
+
+@lru_cache(1)
+def _shuffled_positions(n: int, most: int) -> Ints:
+    return np.random.default_rng(0).permutation(sample_positions(n, most))
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,8 +46,7 @@ class Scene:
     def positions(self) -> Ints:
         """The fitted rows that are drawn, shuffled so that no group hides another by coming later in the file."""
         n = self.analysis.model.n_rows
-        chosen = sample_positions(n, MOST_PIXELS_DRAWN) if self.analysis.table.picture else n
-        return np.random.default_rng(0).permutation(chosen)
+        return _shuffled_positions(n, MOST_PIXELS_DRAWN if self.analysis.table.picture else n)
 
     @cached_property
     def rows(self) -> Ints:

@@ -55,7 +55,7 @@ class Application(QObject):
             window.move(self.windows[-1].x() + 28, self.windows[-1].y() + 28)
         self.windows.append(window)
         window.show()
-        QTimer.singleShot(_FIRST_PAINT_MS, window, lambda: window.workspace.centre.ensurePolished())
+        QTimer.singleShot(_FIRST_PAINT_MS, window, lambda: None if window.has_workspace else window.workspace.warm_up())
         return window
 
     def open_paths(self, paths: list[Path]) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from html import escape
 from typing import Any, TypeVar
 
@@ -40,6 +41,7 @@ def having(made: Made, **properties: object) -> Made:
     return made
 
 
+@cache
 def icon(name: str) -> QIcon:
     made = QIcon(str(RESOURCES / "icons" / f"{name}.svg"))
     # Qt's own disabled look is paler, which on a dark theme is brighter.

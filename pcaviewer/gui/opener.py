@@ -38,7 +38,7 @@ class Opener:
 
     def choose_files(self) -> None:
         kinds = f"{tr('Data, images and projects')} ({_TABLES} {_OTHERS});;{tr('All files')} (*)"
-        names, _ = QFileDialog.getOpenFileNames(self._window, tr("Open"), settings.text("folder"), kinds)
+        names, _ = QFileDialog.getOpenFileNames(self._window, tr("Open"), settings.recent_folder(), kinds)
         self.open_paths(list(map(Path, names)))
 
     def open_paths(self, paths: list[Path]) -> None:
@@ -85,8 +85,7 @@ class Opener:
             if recovered:
                 recovered()
             elif path is not None and RESOURCES not in path.parents:
-                settings.add_recent_file(path)
-                settings.remember("folder", str(path.parent))
+                session.writing.submit(lambda _: settings.add_recent_file(path), lambda _: None, session.failed.emit)
 
         def refused(error: BaseException) -> None:
             if not isinstance(error, InputError):
@@ -119,7 +118,7 @@ class Opener:
 
     def choose_new_rows(self) -> None:
         kinds = f"{tr('Tables')} ({_TABLES});;{tr('All files')} (*)"
-        name, _ = QFileDialog.getOpenFileName(self._window, tr("Project new rows"), settings.text("folder"), kinds)
+        name, _ = QFileDialog.getOpenFileName(self._window, tr("Project new rows"), settings.recent_folder(), kinds)
         session, analysis = self._session, self._session.analysis
         if not name or analysis is None:
             return

@@ -28,6 +28,10 @@ def recent_files() -> list[Path]:
     return [Path(line) for line in text("recent").split("\n") if line]
 
 
+def recent_folder() -> str:
+    return next((str(path.parent) for path in recent_files()), "")
+
+
 def add_recent_file(path: Path) -> None:
     paths = [path, *(own for own in recent_files() if own != path)]
     remember("recent", "\n".join(map(str, paths[:_MOST_RECENT])))

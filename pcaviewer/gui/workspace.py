@@ -1,5 +1,7 @@
 """The parts of the window that show an analysis. They are made just after the window has appeared."""
 
+from itertools import product
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
@@ -14,6 +16,7 @@ from pcaviewer.gui.panels.receipt import Receipt
 from pcaviewer.gui.panels.tables import Tables
 from pcaviewer.gui.session import Session
 from pcaviewer.gui.stage import Stage
+from pcaviewer.render.view import paint_a_moment_later
 
 _PANEL_WIDTH, _TABLE_HEIGHT = 286, 150
 
@@ -47,7 +50,6 @@ class Workspace:
         for dock in (self.side_dock, self.table_dock):
             dock.setParent(window)
             dock.hide()
-            dock.ensurePolished()
         self.receipt.place_chosen.connect(self._show_place)
         window.setCorner(Qt.Corner.BottomRightCorner, Qt.DockWidgetArea.RightDockWidgetArea)
 
@@ -59,7 +61,15 @@ class Workspace:
         self.table_dock.show()
         self.tables.show_place(place)
 
+    def warm_up(self) -> None:
+        """A first painting loads styles, icons and fonts. Doing it unseen spares the first plot that pause."""
+        for widget in (self.centre, self.side, self.tables):
+            widget.grab()
+        for size, bold in product((11, 12, 13), (False, True)):
+            self.stage.plot.fonts.width("PC1 −0.5 %", size, bold)
+
     def arrange(self) -> None:
+        paint_a_moment_later(self._window)
         self._window.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.side_dock)
         self._window.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, self.table_dock)
         self.side_dock.show()

@@ -14,6 +14,7 @@ from pcaviewer.figures.placing import Box
 from pcaviewer.figures.spec import Dash
 from pcaviewer.render.fonts import Fonts, printable
 
+SCREEN_CELL = 1.5
 _DASHES: dict[Dash, list[float]] = {"solid": [], "dashed": [5.0, 3.5], "dotted": [1.5, 3.0]}
 
 
@@ -37,7 +38,7 @@ class Canvas:
     fonts: Fonts
     marking: Marking = field(default_factory=Marking)
     vector: bool = False
-    dense_cell: float = 1.5
+    dense_cell: float = SCREEN_CELL
     """The side of a cell in the image of a dense cloud."""
     grids: Grids = field(default_factory=dict)
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
 from pcaviewer.core.arrays import Floats, Mask
-from pcaviewer.figures.density import MOST_MARKERS, Binned
+from pcaviewer.figures.density import MOST_MARKERS, grid_for
 from pcaviewer.figures.spec import Colouring, Points
 from pcaviewer.figures.viewport import Viewport
 from pcaviewer.render.canvas import Canvas
@@ -128,19 +128,11 @@ def _sprite(pen: QPen, fill: QColor, shape: int, size: float, side: int, ratio: 
     return image
 
 
-def _binned(canvas: Canvas, points: Points, viewport: Viewport) -> Binned:
-    known = canvas.grids.get(points)
-    if known is None or known[0] != viewport:
-        cell = canvas.dense_cell * (1.6 if len(points.x) < 50_000 else 1)
-        known = canvas.grids[points] = viewport, Binned.of(points.x, points.y, viewport, cell)
-    return known[1]
-
-
 def _paint_layer(
     canvas: Canvas, points: Points, viewport: Viewport, chosen: Mask | None, opacity: float, ringed: bool
 ) -> tuple[Floats, Floats]:
     x, y, colouring, size = points.x, points.y, points.colouring, points.size
-    binned = _binned(canvas, points, viewport) if len(x) > MOST_MARKERS else None
+    binned = grid_for(points, viewport, canvas.dense_cell, canvas.grids)
     if binned is not None and chosen is not None:
         binned = binned.only(np.flatnonzero(chosen))
     if binned is not None and binned.counts.sum() > MOST_MARKERS:

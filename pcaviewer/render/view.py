@@ -1,21 +1,27 @@
 """A figure on screen: one pyqtgraph view box a panel for its range, under one picture of the whole."""
 
 import pyqtgraph as pg
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from pcaviewer.figures.density import Grids
+from pcaviewer.figures.density import Grids, grid_for
 from pcaviewer.figures.palette import LIGHT, Theme
-from pcaviewer.figures.spec import Figure
+from pcaviewer.figures.spec import Figure, Points
 from pcaviewer.figures.viewport import Ranges, Viewport, home_ranges
-from pcaviewer.render.canvas import Canvas, Marking, rectangle
+from pcaviewer.render.canvas import SCREEN_CELL, Canvas, Marking, rectangle
 from pcaviewer.render.fonts import Fonts
 from pcaviewer.render.labels import PaintedLabel
 from pcaviewer.render.layout import Layout, lay_out
 from pcaviewer.render.painting import paint_figure
 
 _CLOSEST_ZOOM, _FURTHEST_ZOOM = 1e-5, 100.0
+
+
+def paint_a_moment_later(widget: QWidget) -> None:
+    """After slow work, so that the user's input gets a turn between it and the painting."""
+    widget.setUpdatesEnabled(False)
+    QTimer.singleShot(3, widget, lambda: widget.setUpdatesEnabled(True))
 
 
 class FigureView(pg.GraphicsView):  # type: ignore[misc]
@@ -56,6 +62,11 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
             self.scene().addItem(box)
             self.boxes.append(box)
         self._arrange()
+        for panel, viewport in zip(figure.panels, self.viewports(), strict=True):
+            for mark in (mark for mark in panel.marks if isinstance(mark, Points)):
+                grid_for(mark, viewport, SCREEN_CELL, self.grids)
+        if self.grids:
+            paint_a_moment_later(self)
 
     def set_look(self, theme: Theme, marking: Marking) -> None:
         self.theme, self.marking = theme, marking

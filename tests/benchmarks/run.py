@@ -78,7 +78,8 @@ def engine(file):
 def window(file):
     starts = [[process(HERE / "start.py", kind)[0] for kind in ("pcaviewer", "bare")] for _ in range(2 * REPEATS)]
     show("start to a shown window", *map(median, zip(*starts, strict=True)), 1.5)
-    found = measured("window.py", "tall", file("tall.csv"))
+    runs = [measured("window.py", "tall", file("tall.csv")) for _ in range(REPEATS)]
+    found = {name: median(run[name] for run in runs) for name in runs[0]}
     show("switch scaling, against the first load", found["switch"], found["load"], 0.1)
     show("pan, against ScatterPlotItem", found["pan"], found["peer_pan"], 1 / 15)
     show("zoom, against ScatterPlotItem", found["zoom"], found["peer_pan"], 1 / 15)
@@ -93,8 +94,11 @@ def window(file):
     _, megabytes, output = process(HERE / "window.py", "first_plot", file("photo.jpg"))
     limit("12-megapixel photograph: first plot", json.loads(output), 2, "s")
     limit("12-megapixel photograph: memory", megabytes, 1000, "MB")
-    early, late = measured("window.py", "rounds")
-    print(f"open, refit and close: {early:.0f} MB after 20 rounds, {late:.0f} MB after 120")
+    print(
+        "open, refit and close: {:.0f}, {:.0f} and {:.0f} MB after 20, 100 and 200 rounds".format(
+            *measured("window.py", "rounds")
+        )
+    )
 
 
 if __name__ == "__main__":

@@ -45,7 +45,12 @@ def watched(act, done):
 
 def until_drawn(user, act):
     window = user.window
-    return watched(act, lambda: not any(lane.jobs for lane in (*window.lanes, *window.session.lanes[:-1])))
+
+    def drawn():
+        working = any(lane.jobs for lane in (*window.lanes, *window.session.lanes[:-1]))
+        return not working and user.plot.updatesEnabled()
+
+    return watched(act, drawn)
 
 
 def frame(act, count=9):
@@ -104,7 +109,7 @@ def tall(user, path):
         acts = {".csv": lambda own=exporter: own.save_table("scores"), ".pcav": exporter.save_project}
         stalls.append(until_drawn(user, acts.get(target.suffix, lambda own=exporter: own.save_figure(".svg")))[1])
         target.unlink()
-    found["stall while exporting"], found["stalls"] = max(stalls), stalls
+    found["stall while exporting"] = max(stalls)
     user.drop(path, wait=False)
     watched(lambda: None, lambda: session.loading.jobs[0].share > 0.4)
     free = []
@@ -131,14 +136,14 @@ def first_plot(user, path):
 def rounds(user):
     sizes = []
     user.will_answer("Discard")
-    for _ in range(120):
+    for _ in range(200):
         user.application.new_window()
         user.drop(SAMPLES["wine"].path)
         user.choose("scale", "Centre only")
         user.window.close()
         user.wait()
         sizes.append(int(os.popen(f"ps -o rss= -p {os.getpid()}").read()) / 1000)
-    return sizes[19], sizes[-1]
+    return sizes[19], sizes[99], sizes[-1]
 
 
 if __name__ == "__main__":

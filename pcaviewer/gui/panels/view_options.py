@@ -318,7 +318,7 @@ class OptionsBar(QWidget):
         self._tools.setVisible(any(panel.zoom for panel in self._plot.figure.panels))
 
     def _refresh(self) -> None:
-        if self._session.analysis is None or self._session.view == self._view:
+        if self._session.view == self._view:
             return
         self._view = self._session.view
         shown, more = ([getattr(self._options, name)() for name in names.split()] for names in _OPTIONS[self._view])
