@@ -34,9 +34,11 @@ def make_icons() -> None:
 
 
 def strip_symbols(folder: Path) -> None:
-    """Not of the libraries that wheels have patched (`*.libs`), which `strip` would break."""
+    """Not of the libraries that wheels have patched (numpy's, scipy's and Pillow's), which `strip` would break."""
     found = [
-        path for place in ("", "pyarrow", "python3*/lib-dynload") for path in folder.glob(f"{place}/*.so*".lstrip("/"))
+        path
+        for place in ("", "pyarrow", "regex", "msgspec", "python_calamine", "python3*/lib-dynload")
+        for path in folder.glob(f"{place}/*.so*".lstrip("/"))
     ]
     run("strip", "--strip-unneeded", *(path for path in found if not path.is_symlink()))
 

@@ -14,15 +14,15 @@ ICONS = ROOT / "build" / "icons"
 UNUSED_MODULES = """
     pandas sklearn matplotlib tkinter setuptools pytest hypothesis mypy babel IPython openpyxl odf lxml yaml pygments
     pyarrow.flight pyarrow.substrait pyarrow.dataset pyarrow.acero pyarrow.orc pyarrow.cuda pyarrow.tests
-    pyarrow._s3fs pyarrow._gcsfs pyarrow._azurefs pyarrow._hdfs ssl _ssl _hashlib
+    pyarrow._s3fs pyarrow._gcsfs pyarrow._azurefs pyarrow._hdfs
     PIL.ImageTk PIL.ImageQt PIL._avif PIL._webp PySide6.QtNetwork PySide6.QtQml PySide6.QtQuick PySide6.QtUiTools
 """.split()
 UNUSED_FILES = re.compile(
     r"arrow_(python_)?(flight|s3|gcs|azure)|pyarrow/_(flight|s3fs|gcsfs|azurefs|hdfs|dataset|acero|substrait|orc)"
     r"|libarrow_python\w*\.so(\.\d+\.0\.0)?$|pyarrow/(include|includes|src|tests)/|\.(pyx|pxd|pxi|pyi|h|a|lib)$"
     r"|Qt6?(Network|Qml|Quick|Pdf|VirtualKeyboard|EglFS|EglFs)|opengl32sw"
-    r"|plugins/(tls|networkinformation|generic|egldeviceintegrations)/|q(gtk3|vnc|eglfs|linuxfb|vkkhrdisplay|minimal\w*|pdf)\."
-    r"|translations/qt(?!base_ja)\w+\.qm"
+    r"|plugins/(tls|networkinformation|generic|egldeviceintegrations)/|q(gtk3|vnc|eglfs|linuxfb|vkkhrdisplay|minimal\w*|pdf|tiff|webp|tga|wbmp|gif)\."
+    r"|pyqtgraph/(examples|icons/peegee)|translations/qt(?!base_ja)\w+\.qm"
 )
 # Taken from the system, whose drivers and fonts need its own versions of them.
 SYSTEM_LIBRARIES = re.compile(r"lib(stdc\+\+|gcc_s|fontconfig|freetype|X11|X11-xcb|glib-2\.0|gthread-2\.0|dbus-1|xkbcommon(-x11)?)\.so")
