@@ -90,6 +90,8 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         )
 
     def magnify(self, index: int, factor: float, at: tuple[float, float] | None = None) -> None:
+        if not self.figure.panels:
+            return
         viewport, panel = self.viewports()[index], self.figure.panels[index]
         x_low, x_high, y_low, y_high = viewport.ranges
         x, y = viewport.data_at(*at) if at else ((x_low + x_high) / 2, (y_low + y_high) / 2)
