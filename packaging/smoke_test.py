@@ -1,6 +1,7 @@
 """Try an installed or frozen program from outside: python packaging/smoke_test.py PROGRAM"""
 
 import json
+import random
 import shutil
 import subprocess
 import sys
@@ -42,6 +43,17 @@ def try_commands(folder: str) -> None:
     assert Path(folder, "sunset_pca001.png").exists()
 
 
+def try_many_components(folder: str) -> None:
+    """A table this large goes to LAPACK by a route of its own, which depends on the platform."""
+    draw = random.Random(0)
+    shared = [draw.gauss() for _ in range(1200)]
+    lines = [",".join(f"{row + draw.gauss():.3f}" for _ in range(1000)) for row in shared]
+    Path(folder, "large.csv").write_text("\n".join(lines), "utf-8")
+    found = json.loads(output(folder, "fit", "large.csv", "--json"))
+    assert abs(found["explained_variance_ratio"][0] - 0.5) < 0.05
+    assert all(abs(weight - 1000**-0.5) < 0.01 for weight in found["components"][0])
+
+
 def try_window(folder: str) -> None:
     window = subprocess.Popen([PROGRAM, "--sample", "wine"], cwd=folder, stderr=subprocess.PIPE, encoding="utf-8")
     try:
@@ -55,5 +67,6 @@ def try_window(folder: str) -> None:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         try_commands(scratch)
+        try_many_components(scratch)
         try_window(scratch)
     print("The program works.")

@@ -60,9 +60,8 @@ def _table_of(data: object, reading: ImportOptions, names: Sequence[str] | None 
         return read_table(Path(data), reading), None
     from pcaviewer.files.in_memory import read_in_memory
 
-    return read_in_memory(data, reading, names), getattr(data, "index", None) if hasattr(
-        data, "columns"
-    ) and not reading.transpose else None
+    index = getattr(data, "index", None) if hasattr(data, "columns") and not reading.transpose else None
+    return read_in_memory(data, reading, names), index
 
 
 class Result:
@@ -142,9 +141,9 @@ class Result:
         """Rows in original units, from columns PC1… of a table or an exported file, or from an array of scores."""
         table, index = _table_of(scores, ImportOptions(), [f"PC{j + 1}" for j in range(_width(scores))])
         count = next(j for j in range(len(table.columns) + 1) if f"PC{j + 1}" not in table.positions)
-        if not 1 <= count <= self._model.rank:
+        if not 1 <= count <= self._model.n_axes:
             raise InputError(
-                say("Scores need columns PC1, PC2 and so on, up to PC{rank} at most.", rank=self._model.rank)
+                say("Scores need columns PC1, PC2 and so on, up to PC{rank} at most.", rank=self._model.n_axes)
             )
         values = self._model.rebuild(table.matrix([table.positions[f"PC{j + 1}"] for j in range(count)]).take())
         return _pandas(results.Frame(list(self._model.variables), list(values.T)), index)

@@ -95,8 +95,8 @@ def _with_figure_options(own: Project, found: Namespace, fresh: bool) -> Project
     if found.colour_by:
         own.analysis.table.find(found.colour_by)
     if found.axes:
-        if max(found.axes) > own.analysis.model.rank or found.axes[0] == found.axes[1]:
-            raise InputError(say("Choose two different components from 1 to {rank}.", rank=own.analysis.model.rank))
+        if max(found.axes) > own.analysis.model.n_axes or found.axes[0] == found.axes[1]:
+            raise InputError(say("Choose two different components from 1 to {rank}.", rank=own.analysis.model.n_axes))
         display = structs.replace(display, x=found.axes[0] - 1, y=found.axes[1] - 1)
     page = structs.replace(
         own.document.page, **given("width_mm", "height_mm", "dpi", "point_size", "font", "title", "legend", "greyscale")

@@ -9,7 +9,7 @@ from msgspec import structs
 from pcaviewer.core import outliers
 from pcaviewer.core.arrays import Floats, Ints, correlation, sample_positions
 from pcaviewer.core.cleaning import Cleaned, clean
-from pcaviewer.core.decompose import decompose
+from pcaviewer.core.decompose import LEADING_AXES, decompose
 from pcaviewer.core.document import Recipe
 from pcaviewer.core.language import listing, percent, say, say_n
 from pcaviewer.core.model import Model, default_components
@@ -142,11 +142,11 @@ def analyse(
     else:
         cleaned = clean(table, variables_to_analyse(table, roles), recipe, part_of(progress, 0, 0.8))
         previous = None
-    if previous and (previous.recipe.scale, previous.recipe.convention) == (recipe.scale, recipe.convention):
+    if previous and _solved_alike(previous.recipe, recipe):
         model = _flipped(previous.model, set(previous.recipe.flips))
     else:
         model = _fit(table, cleaned, recipe, part_of(progress, 0.8, 1))
-    k = min(recipe.components or default_components(model.shares), model.rank)
+    k = min(recipe.components or default_components(model.shares), model.n_axes)
     return Analysis(source, table, recipe, roles, cleaned, replace(_flipped(model, set(recipe.flips)), k=k))
 
 
@@ -161,7 +161,7 @@ def restored(source: Table, recipe: Recipe, model: Model, progress: Progress = n
 
 
 def with_components(analysis: Analysis, k: int) -> Analysis:
-    return replace(analysis, model=replace(analysis.model, k=min(k, analysis.model.rank)))
+    return replace(analysis, model=replace(analysis.model, k=min(k, analysis.model.n_axes)))
 
 
 def variables_to_analyse(table: Table, roles: Roles) -> list[int]:
@@ -186,10 +186,18 @@ def _same_matrix(previous: Analysis, source: Table, roles: Roles, recipe: Recipe
     )
 
 
+def _needs_every_axis(recipe: Recipe) -> bool:
+    return (recipe.components or 0) > LEADING_AXES
+
+
+def _solved_alike(one: Recipe, other: Recipe) -> bool:
+    return len({(recipe.scale, recipe.convention, _needs_every_axis(recipe)) for recipe in (one, other)}) == 1
+
+
 def _fit(table: Table, cleaned: Cleaned, recipe: Recipe, progress: Progress) -> Model:
     moments = cleaned.moments
     divisors = moments.divisors(recipe.scale, recipe.convention)
-    found = decompose(cleaned.matrix, moments, divisors, progress)
+    found = decompose(cleaned.matrix, moments, divisors, progress, _needs_every_axis(recipe))
     if not len(found.singular_values):
         raise InputError(say("The variables are constant apart from rounding, so there is nothing to analyse."))
     return Model(
@@ -202,14 +210,14 @@ def _fit(table: Table, cleaned: Cleaned, recipe: Recipe, progress: Progress) -> 
         weights=found.weights,
         n_rows=moments.count,
         convention=recipe.convention,
-        k=len(found.singular_values),
+        k=found.weights.shape[1],
     )
 
 
 def _flipped(model: Model, flips: set[int]) -> Model:
     if not flips:
         return model
-    return replace(model, weights=model.weights * [-1.0 if j in flips else 1.0 for j in range(model.rank)])
+    return replace(model, weights=model.weights * [-1.0 if j in flips else 1.0 for j in range(model.n_axes)])
 
 
 def aligned(analysis: Analysis, to: Analysis) -> Analysis:
@@ -225,7 +233,7 @@ def aligned(analysis: Analysis, to: Analysis) -> Analysis:
     shared = analysis.cleaned.rows[own] == probe
     if shared.sum() < 2:
         return analysis
-    count = min(analysis.model.rank, to.model.rank, max(ALIGNED_COMPONENTS, analysis.model.k))
+    count = min(analysis.model.n_axes, to.model.n_axes, max(ALIGNED_COMPONENTS, analysis.model.k))
     new = analysis.fitted.prepared(own[shared]) @ analysis.model.weights[:, :count]
     old = to.fitted.prepared(np.searchsorted(rows, probe[shared])) @ to.model.weights[:, :count]
     opposed = {j for j in range(count) if correlation(new[:, j], old[:, j]) < -1e-6}

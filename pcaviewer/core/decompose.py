@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pcaviewer.core.arrays import EPSILON, Floats
+from pcaviewer.core.eigen import leading_eigenvectors
 from pcaviewer.core.matrix import Matrix
 from pcaviewer.core.moments import Moments
 from pcaviewer.core.notices import Progress, no_progress
@@ -14,29 +15,38 @@ TRUSTED_RATIO = 1e-8
 # Up to this many operations (n · p · min(n, p)) the SVD takes a few milliseconds, so nothing is gained by avoiding it.
 SMALL_WORK = 2e7
 SIGN_TIE = 1e-9
+# With this many components or more, most of the time would go into axes that nobody looks at.
+MANY_COMPONENTS = 1000
+LEADING_AXES = 50
 
 
 @dataclass(frozen=True, eq=False)
 class Decomposition:
     singular_values: Floats
     weights: Floats
-    """p × rank, unit columns."""
+    """Unit columns: one for each singular value, or for the leading ones."""
     solver: str
 
 
-def decompose(matrix: Matrix, moments: Moments, divisors: Floats, progress: Progress = no_progress) -> Decomposition:
+def decompose(
+    matrix: Matrix, moments: Moments, divisors: Floats, progress: Progress = no_progress, every_axis: bool = True
+) -> Decomposition:
+    """Without `every_axis`, a table with very many components may get weights for the leading ones alone."""
     n, p = matrix.shape
-    found = by_cross_products(matrix, moments, divisors) if n * p * min(n, p) > SMALL_WORK else None
+    leading = not every_axis and min(n, p) >= MANY_COMPONENTS and _clear_of_rounding(moments, divisors)
+    found = by_cross_products(matrix, moments, divisors, leading) if n * p * min(n, p) > SMALL_WORK else None
     if found is None:
-        found = by_svd(matrix, moments, divisors, progress)
+        found, leading = by_svd(matrix, moments, divisors, progress), False
     singular, weights = found.singular_values[: n - 1], found.weights[:, : n - 1]
-    real = singular > _rounding_floor(singular, weights, moments, divisors)
-    if not real.all():
+    if not leading:
+        real = singular > _rounding_floor(singular, weights, moments, divisors)
         singular, weights = singular[real], weights[:, real]
     return Decomposition(singular, weights * signs(weights), found.solver)
 
 
-def by_cross_products(matrix: Matrix, moments: Moments, divisors: Floats) -> Decomposition | None:
+def by_cross_products(
+    matrix: Matrix, moments: Moments, divisors: Floats, leading: bool = False
+) -> Decomposition | None:
     """The eigenvectors of the smaller of ZᵀZ and ZZᵀ, or None if they would lose digits."""
     if moments.cross is not None:
         prepared, product = None, moments.cross / np.outer(divisors, divisors)
@@ -44,13 +54,14 @@ def by_cross_products(matrix: Matrix, moments: Moments, divisors: Floats) -> Dec
         prepared = matrix.take() - moments.mean
         prepared /= divisors
         product = prepared @ prepared.T
-    values, vectors = np.linalg.eigh(product)
+    values, vectors = leading_eigenvectors(product, LEADING_AXES) if leading else np.linalg.eigh(product)
     most = min(matrix.shape[0] - 1, matrix.shape[1])
     values, vectors = values[::-1][:most], vectors[:, ::-1][:, :most]
     if values[-1] <= TRUSTED_RATIO * values[0]:
         return None
     singular = np.sqrt(values)
-    return Decomposition(singular, vectors if prepared is None else prepared.T @ (vectors / singular), "eigh")
+    weights = vectors if prepared is None else prepared.T @ (vectors / singular[: vectors.shape[1]])
+    return Decomposition(singular, weights, "eigh")
 
 
 def by_svd(matrix: Matrix, moments: Moments, divisors: Floats, progress: Progress = no_progress) -> Decomposition:
@@ -72,10 +83,19 @@ def by_svd(matrix: Matrix, moments: Moments, divisors: Floats, progress: Progres
     return Decomposition(singular, axes.T[np.argsort(order)], "svd")
 
 
+def _magnitudes(moments: Moments, divisors: Floats) -> Floats:
+    return np.maximum(np.abs(moments.low), np.abs(moments.high)) / divisors
+
+
+def _clear_of_rounding(moments: Moments, divisors: Floats) -> bool:
+    """Whether any component that cross-products are trusted with is above its rounding floor, whatever its weights."""
+    smallest_trusted = np.sqrt(TRUSTED_RATIO) * (moments.deviations("factominer") / divisors).max()
+    return bool(smallest_trusted > 4 * EPSILON * _magnitudes(moments, divisors).max())
+
+
 def _rounding_floor(singular: Floats, weights: Floats, moments: Moments, divisors: Floats) -> Floats:
     """The singular value that rounding alone gives each axis: the solver's, and that of storing large values."""
-    magnitude = np.maximum(np.abs(moments.low), np.abs(moments.high)) / divisors
-    stored = np.sqrt(moments.count * np.einsum("ij,ij,i->j", weights, weights, magnitude**2))
+    stored = np.sqrt(moments.count * np.einsum("ij,ij,i->j", weights, weights, _magnitudes(moments, divisors) ** 2))
     solver = min(max(moments.count, len(weights)), 1000) * float(singular[0])
     floor: Floats = EPSILON * (solver + 2 * stored)
     return floor

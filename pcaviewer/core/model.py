@@ -36,7 +36,7 @@ class Model:
     """Each prepared variable's sum of squares."""
     singular_values: Floats
     weights: Floats
-    """p × rank unit eigenvectors, with the user's flips applied."""
+    """p × `n_axes` unit eigenvectors, with the user's flips applied."""
     n_rows: int
     convention: Convention
     k: int
@@ -44,6 +44,11 @@ class Model:
     @property
     def rank(self) -> int:
         return len(self.singular_values)
+
+    @property
+    def n_axes(self) -> int:
+        """How many components have weights: at least k, and all of them unless the rank is very high."""
+        return int(self.weights.shape[1])
 
     @property
     def component_names(self) -> list[str]:
@@ -59,13 +64,13 @@ class Model:
 
     @cached_property
     def loadings(self) -> Floats:
-        return self.weights * np.sqrt(self.eigenvalues)
+        return self.weights * np.sqrt(self.eigenvalues[: self.n_axes])
 
     @cached_property
     def correlations(self) -> Floats:
-        """Of each variable with each score, p × rank."""
+        """Of each variable with each score, p × `n_axes`."""
         lengths = np.sqrt(np.where(self.squares > 0, self.squares, np.inf))
-        return np.clip(self.weights * self.singular_values / lengths[:, None], -1.0, 1.0)
+        return np.clip(self.weights * self.singular_values[: self.n_axes] / lengths[:, None], -1.0, 1.0)
 
     def standardise(self, transformed: Floats) -> Floats:
         prepared = transformed - self.mean

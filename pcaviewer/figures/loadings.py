@@ -156,7 +156,7 @@ def sorted_bars(scene: Scene, component: int, most: int, title: str) -> Panel:
 
 def loadings_figure(scene: Scene) -> Figure:
     model = scene.analysis.model
-    component = min(scene.display.bar_component, model.rank - 1)
+    component = min(scene.display.bar_component, model.n_axes - 1)
     bars = at(
         sorted_bars(scene, component, MOST_BARS, tr("What drives {axis}", axis=scene.axis_title(component))),
         0.57,

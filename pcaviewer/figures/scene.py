@@ -38,8 +38,8 @@ class Scene:
 
     def components(self, count: int = 2) -> list[int]:
         """The components on show: distinct, and past the rank only where the data has too few."""
-        rank = self.analysis.model.rank
-        wanted = [j for j in (self.display.x, self.display.y, self.display.z)[:count] if j < rank]
+        n_axes = self.analysis.model.n_axes
+        wanted = [j for j in (self.display.x, self.display.y, self.display.z)[:count] if j < n_axes]
         return list(dict.fromkeys([*wanted, *range(count)]))[:count]
 
     @cached_property

@@ -24,7 +24,7 @@ _MOST_INTERVALS = 8
 def _signs(scene: Scene, advice: Advice, scale: Scale) -> Floats:
     """Turns the checks' axes the way that the analysis shows them."""
     own = advice.checks[scale].bootstrap.weights
-    count = min(own.shape[1], scene.analysis.model.rank)
+    count = min(own.shape[1], scene.analysis.model.n_axes)
     agreement = np.einsum("ij,ij->j", own[:, :count], scene.analysis.model.weights[advice.sample.variables, :count])
     return np.concatenate([np.where(agreement < 0, -1.0, 1.0), np.ones(own.shape[1] - count)])
 

@@ -12,6 +12,7 @@ from numpy.lib import format as npy
 
 from pcaviewer.core.analysis import Analysis, restored
 from pcaviewer.core.arrays import Mask, Numbers
+from pcaviewer.core.decompose import LEADING_AXES
 from pcaviewer.core.document import Document
 from pcaviewer.core.language import say
 from pcaviewer.core.model import Model
@@ -241,11 +242,11 @@ class _Reader:
             self.array(name, "f", p) for name in (model.fill_values, model.mean, model.scale, model.squares)
         )
         singular = self.array(model.singular_values, "f", None)
-        weights = self.array(model.weights, "f", p, len(singular))
+        weights = self.array(model.weights, "f", p, None)
         finite = all(np.isfinite(own).all() for own in (fill, mean, scale, squares, singular, weights))
-        _require(
-            finite and 1 <= model.k <= len(singular) < model.n_rows and scale.min() > 0 and singular.min() > 0, "model"
-        )
+        fewest_axes = max(model.k, min(LEADING_AXES, len(singular)))
+        _require(model.k >= 1 and fewest_axes <= weights.shape[1] <= len(singular) < model.n_rows, "model")
+        _require(finite and scale.min() > 0 and singular.min() > 0, "model")
         return Model(
             tuple(model.variables),
             Pipeline(steps, fill),

@@ -28,6 +28,7 @@ DATA = {
     "tiny": lambda: analysis_of(factors(p=2) * 1e-12, scale="none"),
     "offset": lambda: analysis_of(factors() + 1e9, scale="none"),
     "wide": lambda: analysis_of(factors(8, 300)),
+    "leading axes only": lambda: analysis_of(factors(1000, 1300)),
 }
 EVERYTHING_ON = Display(
     x=7,

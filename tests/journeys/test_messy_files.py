@@ -53,7 +53,8 @@ def test_a_pasted_table_with_samples_in_columns(user):
 
 
 def test_a_reference_value_beside_a_spectrum_is_left_out_in_one_click(user, tmp_path):
-    pd.read_csv(SAMPLES["spectra"].path).assign(protein=np.sin(np.arange(60))).to_csv(tmp_path / "nir.csv", index=False)
+    protein = pd.Series(np.sin(np.arange(60)), name="protein")
+    pd.read_csv(SAMPLES["spectra"].path).join(protein).to_csv(tmp_path / "nir.csv", index=False)
     user.drop(tmp_path / "nir.csv")
     assert "protein" in user.window.strip.message.text()
     user.click(user.window.strip.remedy)

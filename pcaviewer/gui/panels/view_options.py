@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QButtonGroup, QFormLayout, QFrame, QScrollArea, QWidget
 
 from pcaviewer.core.augment import DEFAULT_STRENGTH, KRIZHEVSKY_STRENGTH
+from pcaviewer.core.decompose import LEADING_AXES
 from pcaviewer.core.document import Role
 from pcaviewer.core.language import mark, tr
 from pcaviewer.core.model import component_name
@@ -54,7 +55,6 @@ _TOOLS: dict[Tool, str] = {
     "box": mark("Select with a box. Shift adds, Ctrl subtracts."),
     "pan": mark("Move the plot. The right button always does, and the wheel zooms."),
 }
-_MOST_LISTED_COMPONENTS = 100
 _COLOURING_ORDER: tuple[Role, ...] = ("group", "unused", "label", "variable")
 
 Option = tuple[str, list[QWidget]]
@@ -109,7 +109,7 @@ class _Options:
         return Field(self._session, "display", name, shown)
 
     def _components(self) -> Options:
-        return [(j, component_name(j)) for j in range(min(rank_of(self._session), _MOST_LISTED_COMPONENTS))]
+        return [(j, component_name(j)) for j in range(min(rank_of(self._session), LEADING_AXES))]
 
     def _variable(self, place: int, name: str) -> Choice:
         def names() -> tuple[str, ...]:
