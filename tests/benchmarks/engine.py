@@ -31,7 +31,8 @@ def square():
         ).fitted.scores()
 
     values, peer, times = numbers(20_000, 2000), PCA(10, random_state=0), []
-    for _ in range(3):
+    # Both sides take hundreds of megabytes of fresh memory, whose cost varies widely, so three rounds are too few.
+    for _ in range(11):
         own, scores = timed(fit_and_project)
         times.append((own, timed(lambda: peer.fit_transform(StandardScaler().fit_transform(values)))[0]))
     exact = np.linalg.svdvals(StandardScaler().fit_transform(values))[:10] ** 2 / (len(values) - 1)
