@@ -19,7 +19,7 @@ from pcaviewer.core.language import say
 from pcaviewer.core.notices import InputError
 from pcaviewer.core.projection import project
 from pcaviewer.core.table import Labels, Picture, Table
-from pcaviewer.files.opening import analyse_file, analyse_table, reading_for_new_rows
+from pcaviewer.files.opening import analyse_file, analyse_table, read_new_rows, reading_for_new_rows
 from pcaviewer.files.project import Project
 from pcaviewer.files.reading import read_table
 
@@ -128,7 +128,11 @@ class Result:
         reading = reading_for_new_rows(self._project.document.reading, ImportOptions())
         columns = [column.name for column in self._analysis.source.columns]
         names = columns if _width(data) == len(columns) else self._model.variables
-        table, index = _table_of(data, reading, names)
+        table, index = (
+            (read_new_rows(Path(data), reading, self._model.variables), None)
+            if isinstance(data, str | PathLike)
+            else _table_of(data, reading, names)
+        )
         projection = project(self._model, table)
         for notice in projection.receipt:
             if notice.level != "info":

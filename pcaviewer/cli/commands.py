@@ -19,9 +19,8 @@ from pcaviewer.core.language import say, set_language, tr, tr_n
 from pcaviewer.core.notices import InputError, Notice
 from pcaviewer.core.projection import project
 from pcaviewer.core.results import new_rows_frame, reconstruction_frame
-from pcaviewer.files.opening import analyse_file, reading_for_new_rows
+from pcaviewer.files.opening import analyse_file, read_new_rows, reading_for_new_rows
 from pcaviewer.files.project import Project, is_project
-from pcaviewer.files.reading import read_table
 from pcaviewer.files.samples import SAMPLES
 from pcaviewer.files.writing import TABLE_SUFFIXES, write_table
 from pcaviewer.outputs.saving import protect_source, save
@@ -126,8 +125,8 @@ def _apply(found: Namespace, console: _Console) -> int:
             )
         )
     own = analyse_file(found.project, ImportOptions(), Choices(), console.progress)
-    table = read_table(found.file, reading_for_new_rows(own.document.reading, reading_of(found)), console.progress)
-    analysis = own.analysis
+    analysis, reading = own.analysis, reading_for_new_rows(own.document.reading, reading_of(found))
+    table = read_new_rows(found.file, reading, analysis.model.variables, console.progress)
     projection = project(analysis.model, table)
     console.tell([*projection.receipt, analysis.limits_notice(projection)])
     work = Work(_with_figure_options(replace(own, new_rows=table), found, fresh=False))

@@ -1,5 +1,6 @@
 """From a file and some choices to an analysis, for callers that have no window."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -57,3 +58,19 @@ def reading_for_new_rows(training: ImportOptions, given: ImportOptions) -> Impor
         below_limit="half" if "half" in (training.below_limit, given.below_limit) else "missing",
         transpose=training.transpose or given.transpose,
     )
+
+
+def read_new_rows(
+    path: Path, reading: ImportOptions, variables: Sequence[str], progress: Progress = no_progress
+) -> Table:
+    """A row of numbers may be names or a sample. Here the model's variables tell which, whatever their order."""
+
+    def found(table: Table) -> int:
+        return sum(name in table.positions for name in variables)
+
+    table = read_table(path, reading, progress)
+    codes = {notice.code for notice in table.notices}
+    if found(table) or reading.header_rows is not None or not codes & {"no-header", "numeric-header"}:
+        return table
+    other = structs.replace(reading, header_rows=1 if "no-header" in codes else 0)
+    return max(table, read_table(path, other, progress), key=found)

@@ -13,9 +13,9 @@ from pcaviewer.core.language import tr
 from pcaviewer.core.notices import InputError, Progress, part_of
 from pcaviewer.core.projection import project
 from pcaviewer.core.table import Table
-from pcaviewer.files.opening import analyse_file, analyse_table, reading_for_new_rows
+from pcaviewer.files.opening import analyse_file, analyse_table, read_new_rows, reading_for_new_rows
 from pcaviewer.files.project import Project, is_project
-from pcaviewer.files.reading import options_may_help, read_table
+from pcaviewer.files.reading import options_may_help
 from pcaviewer.files.samples import RESOURCES
 from pcaviewer.gui import edits, settings
 from pcaviewer.gui.session import Fit
@@ -125,7 +125,7 @@ class Opener:
         options = reading_for_new_rows(session.document.reading, ImportOptions())
 
         def work(progress: Progress) -> Table:
-            table = read_table(Path(name), options, progress)
+            table = read_new_rows(Path(name), options, analysis.model.variables, progress)
             project(analysis.model, table)  # Refuses a file that lacks a variable.
             return table
 

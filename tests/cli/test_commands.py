@@ -81,6 +81,28 @@ def test_apply_matches_columns_by_name_and_flags_odd_rows(command):
     assert command("apply", "m.pcav", "short.csv")[::2] == (1, "The new rows lack 1 variable of the analysis: redox.\n")
 
 
+@pytest.mark.parametrize("n_rows", [1, 5])
+def test_apply_matches_numbers_as_names_in_any_order(command, n_rows):
+    rng = np.random.default_rng(0)
+    counts = pd.DataFrame(rng.integers(0, 2000, (20, 30)), columns=range(400, 430))
+    counts.to_csv("counts.csv", index=False)
+    command("fit", "counts.csv", "--components", 2, "--save", "project=m.pcav", "--save", "scores=old.csv")
+    new = counts.iloc[:n_rows, rng.permutation(30)]
+    new.to_csv("new.csv", index=False)
+    assert command("apply", "m.pcav", "new.csv", "--save", "scores=new_scores.csv")[0] == 0
+    np.testing.assert_allclose(pd.read_csv("new_scores.csv").PC2, pd.read_csv("old.csv").PC2[:n_rows])
+    new.drop(columns=417).to_csv("short.csv", index=False)
+    assert command("apply", "m.pcav", "short.csv")[2] == "The new rows lack 1 variable of the analysis: 417.\n"
+
+
+def test_apply_keeps_a_far_first_row_when_the_analysis_had_no_header(command):
+    values = np.random.default_rng(0).normal(size=(20, 4))
+    np.savetxt("plain.csv", values, delimiter=",", fmt="%.3f")
+    command("fit", "plain.csv", "--save", "project=m.pcav")
+    np.savetxt("new.csv", [[100, 200, 300, 400], *values[:6]], delimiter=",", fmt="%.3f")
+    assert json.loads(command("apply", "m.pcav", "new.csv", "--json")[1])["n_rows"] == 7
+
+
 def test_all_writes_every_figure_and_table(command, tmp_path):
     command("fit", "lab.csv", "--save", "all=out", "--dpi", 50)
     names = {path.name for path in (tmp_path / "out").iterdir()}
