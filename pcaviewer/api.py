@@ -1,8 +1,8 @@
 """The Python face of the analysis."""
 
 import warnings
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
@@ -54,10 +54,15 @@ def _width(data: Any) -> int:
     return int(np.shape(data)[-1]) if np.ndim(data) else 0
 
 
-def _table_of(data: object, reading: ImportOptions, names: Sequence[str] | None = None) -> tuple[Table, Any]:
+def _table_of(
+    data: object,
+    reading: ImportOptions,
+    names: Sequence[str] | None = None,
+    read_file: Callable[[Path, ImportOptions], Table] = read_table,
+) -> tuple[Table, Any]:
     """Also the index that results should carry, if the data has one."""
     if isinstance(data, str | PathLike):
-        return read_table(Path(data), reading), None
+        return read_file(Path(data), reading), None
     from pcaviewer.files.in_memory import read_in_memory
 
     index = getattr(data, "index", None) if hasattr(data, "columns") and not reading.transpose else None
@@ -128,11 +133,7 @@ class Result:
         reading = reading_for_new_rows(self._project.document.reading, ImportOptions())
         columns = [column.name for column in self._analysis.source.columns]
         names = columns if _width(data) == len(columns) else self._model.variables
-        table, index = (
-            (read_new_rows(Path(data), reading, self._model.variables), None)
-            if isinstance(data, str | PathLike)
-            else _table_of(data, reading, names)
-        )
+        table, index = _table_of(data, reading, names, partial(read_new_rows, variables=self._model.variables))
         projection = project(self._model, table)
         for notice in projection.receipt:
             if notice.level != "info":

@@ -142,7 +142,7 @@ def analyse(
     else:
         cleaned = clean(table, variables_to_analyse(table, roles), recipe, part_of(progress, 0, 0.8))
         previous = None
-    if previous and _solved_alike(previous.recipe, recipe):
+    if previous and _solver_settings(previous.recipe) == _solver_settings(recipe):
         model = _flipped(previous.model, set(previous.recipe.flips))
     else:
         model = _fit(table, cleaned, recipe, part_of(progress, 0.8, 1))
@@ -190,8 +190,9 @@ def _needs_every_axis(recipe: Recipe) -> bool:
     return (recipe.components or 0) > LEADING_AXES
 
 
-def _solved_alike(one: Recipe, other: Recipe) -> bool:
-    return len({(recipe.scale, recipe.convention, _needs_every_axis(recipe)) for recipe in (one, other)}) == 1
+def _solver_settings(recipe: Recipe) -> tuple[str, str, bool]:
+    """A model is reused only under the same ones, so that its last digits do not depend on earlier edits."""
+    return recipe.scale, recipe.convention, _needs_every_axis(recipe)
 
 
 def _fit(table: Table, cleaned: Cleaned, recipe: Recipe, progress: Progress) -> Model:

@@ -36,9 +36,10 @@ def decompose(
     leading = not every_axis and min(n, p) >= MANY_COMPONENTS and _clear_of_rounding(moments, divisors)
     found = by_cross_products(matrix, moments, divisors, leading) if n * p * min(n, p) > SMALL_WORK else None
     if found is None:
-        found, leading = by_svd(matrix, moments, divisors, progress), False
+        found = by_svd(matrix, moments, divisors, progress)
     singular, weights = found.singular_values[: n - 1], found.weights[:, : n - 1]
-    if not leading:
+    # With the leading weights alone, every component is already known to be clear of rounding.
+    if weights.shape[1] == len(singular):
         real = singular > _rounding_floor(singular, weights, moments, divisors)
         singular, weights = singular[real], weights[:, real]
     return Decomposition(singular, weights * signs(weights), found.solver)
