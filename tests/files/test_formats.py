@@ -145,7 +145,7 @@ def test_parquet_keeps_its_index_as_labels(tmp_path):
         (bytes(range(256)) * 9, "binary"),
         (b"PK\x03\x04 cut off", "damaged"),
         (b"PAR1\x15 cut off", "damaged"),
-        (gzip.compress(b"a,b\n1,2\n" * 99)[:-20], "cannot be read"),
+        (gzip.compress(b"a,b\n1,2\n" * 99, mtime=0)[:-20], "cannot be read"),
         (b"\x89PNG cut off", "not a PNG"),
     ],
 )
