@@ -73,4 +73,7 @@ def read_new_rows(
     if found(table) or reading.header_rows is not None or not codes & {"no-header", "numeric-header"}:
         return table
     other = structs.replace(reading, header_rows=1 if "no-header" in codes else 0)
-    return max(table, read_table(path, other, progress), key=found)
+    try:
+        return max(table, read_table(path, other, progress), key=found)
+    except InputError:  # A lone row cannot be a header, and the lack of variables is the refusal to give.
+        return table

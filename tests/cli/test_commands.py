@@ -95,6 +95,13 @@ def test_apply_matches_numbers_as_names_in_any_order(command, n_rows):
     assert command("apply", "m.pcav", "short.csv")[2] == "The new rows lack 1 variable of the analysis: 417.\n"
 
 
+def test_apply_names_the_variables_that_a_lone_row_without_a_header_lacks(command):
+    command("fit", "lab.csv", "--save", "project=m.pcav")
+    Path("new.csv").write_text("7.1,50.2,2000.5,1.01\n")
+    status, _, message = command("apply", "m.pcav", "new.csv")
+    assert (status, message.startswith("The new rows lack"), "redox" in message) == (1, True, True)
+
+
 def test_apply_keeps_a_far_first_row_when_the_analysis_had_no_header(command):
     values = np.random.default_rng(0).normal(size=(20, 4))
     np.savetxt("plain.csv", values, delimiter=",", fmt="%.3f")
