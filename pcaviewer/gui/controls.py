@@ -187,7 +187,7 @@ class Choice(QComboBox):
             return
         current, listed_for = (
             self._field.get(),
-            (analysis.table, analysis.roles, analysis.model.variables, analysis.model.rank),
+            (analysis.table, analysis.roles, analysis.model.variables, analysis.model.n_axes),
         )
         # A list of 20,000 columns is not made again for every change of the display.
         if listed_for != self._listed_for or current not in self._values:

@@ -6,7 +6,7 @@ from driver import CONTROL
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QToolTip
-from support import PENGUINS, WINE, lab_frame
+from support import PENGUINS, WINE, factors, lab_frame
 
 from pcaviewer.gui import session as session_module
 from pcaviewer.gui import source as source_module
@@ -220,3 +220,10 @@ def test_the_gui_thread_never_reads_fits_or_writes(user, tmp_path, monkeypatch):
     user.will_pick(tmp_path / "p.pcav")
     user.press("Ctrl+S")
     assert len(set(threads) - {threading.main_thread()}) == len(threads) == 3
+
+
+def test_the_last_of_many_components_can_be_plotted(user, tmp_path):
+    pd.DataFrame(factors(150, 70)).add_prefix("v").to_csv(tmp_path / "many.csv", index=False)
+    user.drop(tmp_path / "many.csv")
+    user.choose("x", "PC70")
+    assert title(user).startswith("PC70 (")

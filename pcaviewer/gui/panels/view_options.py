@@ -8,7 +8,6 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QButtonGroup, QFormLayout, QFrame, QScrollArea, QWidget
 
 from pcaviewer.core.augment import DEFAULT_STRENGTH, KRIZHEVSKY_STRENGTH
-from pcaviewer.core.decompose import LEADING_AXES
 from pcaviewer.core.document import Role
 from pcaviewer.core.language import mark, tr
 from pcaviewer.core.model import component_name
@@ -109,7 +108,7 @@ class _Options:
         return Field(self._session, "display", name, shown)
 
     def _components(self) -> Options:
-        return [(j, component_name(j)) for j in range(min(rank_of(self._session), LEADING_AXES))]
+        return [(j, component_name(j)) for j in range(self._session.scene().analysis.model.n_axes)]
 
     def _variable(self, place: int, name: str) -> Choice:
         def names() -> tuple[str, ...]:
