@@ -76,12 +76,25 @@ def _unsteady(advice: Advice, analysis: Analysis, components: Sequence[int]) -> 
     ]
 
 
+def not_resampled(advice: Advice, analysis: Analysis, components: Sequence[int]) -> list[str]:
+    """Without this, an axis that was never checked would pass for a steady one."""
+    checked = len(advice.checks[analysis.recipe.scale].bootstrap.wobble)
+    later = sorted({j for j in components if checked <= j < analysis.model.rank})
+    if not later:
+        return []
+    found = [
+        tr("Not resampled: {axes}. The check stops at {last}.", axes=_names(later), last=component_name(checked - 1))
+    ]
+    return found + ([tr("Keep more components to take it further.")] if analysis.model.k <= checked else [])
+
+
 def axis_warnings(advice: Advice, analysis: Analysis, components: Sequence[int]) -> list[str]:
     """What speaks against the axes on show."""
     real = advice.checks[analysis.recipe.scale].real_components
     noisy = [j for j in components if real <= j < analysis.model.rank]
     found = [tr("No better than noise, by parallel analysis: {axes}.", axes=_names(noisy))] if noisy else []
-    return found + _unsteady(advice, analysis, components)
+    unchecked = not_resampled(advice, analysis, [j for j in components if j < real])
+    return found + _unsteady(advice, analysis, components) + unchecked
 
 
 def stability_findings(advice: Advice, analysis: Analysis) -> list[str]:

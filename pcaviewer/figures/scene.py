@@ -36,10 +36,10 @@ class Scene:
     interactive: bool = False
     """Whether hints on what to click or drag make sense."""
 
-    def components(self, count: int = 2) -> list[int]:
-        """The components on show: distinct, and past the rank only where the data has too few."""
-        n_axes = self.analysis.model.n_axes
-        wanted = [j for j in (self.display.x, self.display.y, self.display.z)[:count] if j < n_axes]
+    def components(self, count: int = 2, available: int | None = None) -> list[int]:
+        """The components on show: distinct, and past the available ones only where there are too few."""
+        available = available or self.analysis.model.n_axes
+        wanted = [j for j in (self.display.x, self.display.y, self.display.z)[:count] if j < available]
         return list(dict.fromkeys([*wanted, *range(count)]))[:count]
 
     @cached_property

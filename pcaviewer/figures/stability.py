@@ -8,7 +8,7 @@ from pcaviewer.core.advice import Advice
 from pcaviewer.core.arrays import Floats, largest
 from pcaviewer.core.bootstrap import STEADY_DEGREES
 from pcaviewer.core.document import Scale
-from pcaviewer.core.findings import stability_findings
+from pcaviewer.core.findings import not_resampled, stability_findings
 from pcaviewer.core.language import percent, sentences, shorten, tr
 from pcaviewer.core.model import component_name
 from pcaviewer.figures.cloud import sample_points
@@ -29,10 +29,15 @@ def _signs(scene: Scene, advice: Advice, scale: Scale) -> Floats:
     return np.concatenate([np.where(agreement < 0, -1.0, 1.0), np.ones(own.shape[1] - count)])
 
 
+def _drawn_components(scene: Scene, advice: Advice, scale: Scale) -> list[int]:
+    checked = len(advice.checks[scale].bootstrap.wobble)
+    return [j for j in scene.components(available=checked) if j < checked]
+
+
 def _fan_panel(scene: Scene, advice: Advice, scale: Scale, title: str) -> Panel:
     checks, sample = advice.checks[scale], advice.sample
     resampled, prepared = checks.bootstrap, sample.prepared(scale)
-    components = [j for j in scene.components() if j < resampled.weights.shape[1]] or [0]
+    components = _drawn_components(scene, advice, scale)
     if prepared.shape[1] == 2:
         plane, titles = np.eye(2), [shorten(scene.analysis.model.variables[j]) for j in sample.variables]
     else:
@@ -111,9 +116,8 @@ def stability_figure(scene: Scene) -> Figure:
         at(_intervals_panel(scene, advice), 0.68, 0.42, 1, 1),
     ]
     count = len(advice.checks["none"].bootstrap.draws)
-    entries = [
-        Entry(component_name(j), colour, None) for j, colour in zip(scene.components(), _AXIS_COLOURS, strict=True)
-    ]
+    drawn = _drawn_components(scene, advice, scene.analysis.recipe.scale)
+    entries = [Entry(component_name(j), colour, None) for j, colour in zip(drawn, _AXIS_COLOURS, strict=False)]
     title = (
         tr("Axes of {count} resamples", count=count)
         if scene.resample is None
@@ -125,5 +129,6 @@ def stability_figure(scene: Scene) -> Figure:
         Legend(title, entries),
         notes,
         sentences(stability_findings(advice, scene.analysis)),
+        not_resampled(advice, scene.analysis, [*scene.components(), scene.display.bar_component]),
         legend_position="top",
     )

@@ -54,6 +54,14 @@ def test_noise_is_steady_centred_and_jumps_standardised():
     assert "No better than noise" in axis_warnings(advice, analysis, [0, 1])[0]
 
 
+def test_a_real_axis_that_was_not_resampled_says_so():
+    values = np.random.default_rng(0).standard_normal((400, 14)) @ np.random.default_rng(1).standard_normal((14, 200))
+    analysis = analysis_of(values, components=2)
+    assert "Not resampled: PC11." in axis_warnings(advise(analysis, None), analysis, [0, 10])[-2]
+    analysis = analysis_of(values, components=11)
+    assert not any("Not resampled" in own for own in axis_warnings(advise(analysis, None), analysis, [0, 10]))
+
+
 def test_two_equal_axes_are_said_to_turn_in_a_steady_plane():
     values = np.random.default_rng(0).standard_normal((300, 4))
     values = np.linalg.qr(values - values.mean(axis=0))[0] * [3, 2.99, 0.3, 0.1]

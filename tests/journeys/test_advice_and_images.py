@@ -35,6 +35,21 @@ def test_rules_apply_with_a_click_and_the_slider_rebuilds(user):
     assert "different totals" in user.plot.figure.lead
 
 
+def test_stability_names_an_axis_that_it_has_not_checked_and_keeping_it_checks_it(user):
+    user.drop(WINE)
+    user.show("stability")
+    user.choose("y", "PC12")
+    user.wait(checks=True)
+    assert user.plot.figure.warnings[0] == "Not resampled: PC12. The check stops at PC10."
+    assert [entry.text for entry in user.plot.figure.legend.entries] == ["PC1", "PC2"]
+    user.show("scree")
+    user.click_plot(user.spot(12, 0.5))
+    user.show("stability")
+    user.wait(checks=True)
+    assert not user.plot.figure.warnings
+    assert user.plot.figure.panels[1].y.title.startswith("PC12 (")
+
+
 def test_pointing_shows_what_a_sample_there_would_measure(user):
     user.drop(SAMPLES["cloud"].path)
     user.show("scores")
