@@ -27,6 +27,11 @@ class Bootstrap:
     """Entry j is for the plane of components j and j + 1."""
 
     @property
+    def n_axes(self) -> int:
+        """How many of the leading components were resampled."""
+        return len(self.wobble)
+
+    @property
     def judged(self) -> Floats:
         return self.wobble if self.score_wobble is None else self.score_wobble
 

@@ -51,7 +51,7 @@ def _names(components: Sequence[int]) -> str:
 def _unsteady(advice: Advice, analysis: Analysis, components: Sequence[int]) -> list[str]:
     resampled = advice.checks[analysis.recipe.scale].bootstrap
     wobble = resampled.judged
-    shaky = [j for j in components if j < len(wobble) and wobble[j] > STEADY_DEGREES]
+    shaky = [j for j in components if j < resampled.n_axes and wobble[j] > STEADY_DEGREES]
     if not shaky:
         return []
     found = [
@@ -78,7 +78,7 @@ def _unsteady(advice: Advice, analysis: Analysis, components: Sequence[int]) -> 
 
 def not_resampled(advice: Advice, analysis: Analysis, components: Sequence[int]) -> list[str]:
     """Without this, an axis that was never checked would pass for a steady one."""
-    checked = len(advice.checks[analysis.recipe.scale].bootstrap.wobble)
+    checked = advice.checks[analysis.recipe.scale].bootstrap.n_axes
     later = sorted({j for j in components if checked <= j < analysis.model.rank})
     if not later:
         return []
@@ -99,7 +99,7 @@ def axis_warnings(advice: Advice, analysis: Analysis, components: Sequence[int])
 
 def stability_findings(advice: Advice, analysis: Analysis) -> list[str]:
     resampled = advice.checks[analysis.recipe.scale].bootstrap
-    kept = range(min(analysis.model.k, len(resampled.wobble)))
+    kept = range(min(analysis.model.k, resampled.n_axes))
     steady = [
         f"{component_name(j)} (±{resampled.judged[j]:.0f}°)" for j in kept if resampled.judged[j] <= STEADY_DEGREES
     ]

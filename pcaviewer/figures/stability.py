@@ -30,7 +30,7 @@ def _signs(scene: Scene, advice: Advice, scale: Scale) -> Floats:
 
 
 def _drawn_components(scene: Scene, advice: Advice, scale: Scale) -> list[int]:
-    checked = len(advice.checks[scale].bootstrap.wobble)
+    checked = advice.checks[scale].bootstrap.n_axes
     return [j for j in scene.components(available=checked) if j < checked]
 
 
@@ -85,7 +85,7 @@ def _wobble_panel(scene: Scene, advice: Advice) -> Panel:
 def _intervals_panel(scene: Scene, advice: Advice) -> Panel:
     scale = scene.analysis.recipe.scale
     resampled = advice.checks[scale].bootstrap
-    j = min(scene.display.bar_component, resampled.weights.shape[1] - 1)
+    j = min(scene.display.bar_component, resampled.n_axes - 1)
     sign = _signs(scene, advice, scale)[j]
     weights = resampled.weights[:, j] * sign
     shown = largest(np.abs(weights), _MOST_INTERVALS)
