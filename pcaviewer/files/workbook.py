@@ -1,8 +1,6 @@
 """Reading workbooks: xlsx, xls and ods."""
 
 import datetime
-import re
-import zipfile
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,15 +13,15 @@ from pcaviewer.core.notices import InputError, Notice, Progress
 from pcaviewer.core.table import Table, number_as_label
 from pcaviewer.files import limits
 from pcaviewer.files.batches import Rows
+from pcaviewer.files.extents import check_workbook, damaged_workbook
 from pcaviewer.files.grid import Grid, read_grid, settle_decimal
 from pcaviewer.files.layout import HEAD_ROWS
 
 
 def read_workbook(path: Path, options: ImportOptions, progress: Progress) -> Table:
     """The sheet that the options name, or else the first that holds a table of numbers."""
+    check_workbook(path, progress)
     try:
-        if zipfile.is_zipfile(path):
-            _check_archive(path, progress)
         with path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
@@ -39,10 +37,8 @@ def read_workbook(path: Path, options: ImportOptions, progress: Progress) -> Tab
             _best_sheet(path.name, book, [options.sheet] if options.sheet else visible_first, options, progress),
             sheets=names,
         )
-    except (CalamineError, zipfile.BadZipFile) as error:
-        raise InputError(
-            say("The workbook is damaged or protected by a password ({reason}).", reason=str(error))
-        ) from error
+    except CalamineError as error:
+        raise damaged_workbook(error) from error
 
 
 def _best_sheet(
@@ -93,23 +89,3 @@ def _as_typed(cell: object, decimal: str) -> str:
     if isinstance(cell, bool):
         return str(cell).upper()
     return cell.isoformat(" ") if isinstance(cell, datetime.datetime) else str(cell)
-
-
-def _check_archive(path: Path, progress: Progress) -> None:
-    """A sheet is loaded as a full rectangle, so one far-off cell in a small file could take all memory."""
-    with zipfile.ZipFile(path) as archive:
-        limits.check_expansion(sum(member.file_size for member in archive.infolist()))
-        if not {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
-            raise InputError(say("This is a zip archive, not a workbook. Unpack it, and open the table inside."))
-        for member in archive.namelist():
-            if member.startswith("xl/worksheets/") and member.endswith(".xml"):
-                letters, last_row = {b"A"}, 0
-                with archive.open(member) as file:
-                    while block := file.read(1 << 18):
-                        progress(0)
-                        if found := re.findall(rb'<c r="([A-Z]+)(\d+)"[^>/]*>', block):
-                            letters.update(column for column, _ in found)
-                            last_row = max(last_row, int(found[-1][1]))
-                widest = max(letters, key=lambda column: (len(column), column))
-                width = sum((letter - 64) * 26**power for power, letter in enumerate(reversed(widest)))
-                limits.check_shape(last_row, width, limits.MOST_SHEET_CELLS)
