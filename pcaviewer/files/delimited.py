@@ -96,8 +96,11 @@ class Splitter:
     def regular(self, slab: bytes, lines: Ints, width: int, text: frozenset[int], decimal: Mark) -> Batch | None:
         """The slab as a batch if every line is one row of this width."""
         slab = self._single_marks(slab)
-        if count_byte(slab, b'"') % 2:
+        quotes = count_byte(slab, b'"')
+        if quotes % 2:
             return None
+        if quotes and self._mark != " " and b' "' in slab:
+            slab = self._without_spaces_before_quotes(slab)
         if width > MOST_ARROW_COLUMNS:
             return None if b'"' in slab else self._split(slab, lines, width)
         for as_text in (text, range(width)):
@@ -118,6 +121,11 @@ class Splitter:
                 continue
             return ColumnBatch(table.columns, lines) if table.num_rows == len(lines) else None
         return None
+
+    def _without_spaces_before_quotes(self, slab: bytes) -> bytes:
+        """pyarrow takes a quote for one only at the very start of its cell."""
+        opening = rb"(?:^|(?<=[\n" + re.escape(self._mark.encode()) + rb'])) *("[^"]*(?:""[^"]*)*")'
+        return re.sub(opening, rb"\1", slab)
 
     def _split(self, slab: bytes, lines: Ints, width: int) -> FlatBatch | None:
         offsets = np.concatenate([[0], np.flatnonzero(np.frombuffer(slab, np.uint8) == ord("\n")) + 1]).astype(np.int32)
