@@ -79,6 +79,7 @@ class Result:
             project.analysis.model,
             index,
         )
+        self._projected_files: list[Path] = []
 
     def __repr__(self) -> str:
         return f"<pcaviewer.Result: n={self._model.n_rows}, p={len(self._model.variables)}, k={self._model.k}>"
@@ -134,6 +135,7 @@ class Result:
         columns = [column.name for column in self._analysis.source.columns]
         names = columns if _width(data) == len(columns) else self._model.variables
         table, index = _table_of(data, reading, names, partial(read_new_rows, variables=self._model.variables))
+        self._projected_files += [table.path] if table.path else []
         projection = project(self._model, table)
         for notice in projection.receipt:
             if notice.level != "info":
@@ -155,10 +157,11 @@ class Result:
 
     def save(self, what: str, path: str | PathLike[str]) -> list[str]:
         """As the command line's `--save WHAT=PATH`. Returns any notices, such as of a missing font."""
-        from pcaviewer.outputs.saving import save
+        from pcaviewer.outputs.apart import save_sparing_qt
         from pcaviewer.outputs.work import Work
 
-        return [notice.message for notice in save(Work(self._project), what, Path(path))]
+        work = Work(self._project, also_read=self._projected_files)
+        return [notice.message for notice in save_sparing_qt(work, [(what, Path(path))])]
 
 
 def fit(

@@ -1,5 +1,9 @@
 """Data and shortcuts that many tests share."""
 
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pandas as pd
 
@@ -47,3 +51,14 @@ def said(source, code):
 def same_up_to_sign(one, other, **tolerance):
     one, other = np.asarray(one), np.asarray(other)
     np.testing.assert_allclose(one * np.sign((one * other).sum(axis=0)), other, **({"atol": 1e-9} | tolerance))
+
+
+def python(*words, **environment):
+    bare = {
+        name: value
+        for name, value in os.environ.items()
+        if name not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    }
+    return subprocess.run(
+        [sys.executable, *map(str, words)], env=bare | environment, capture_output=True, encoding="utf-8", timeout=100
+    )

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from support import factors, lab_frame
+from support import WINE, factors, lab_frame, python
 
 import pcaviewer
 
@@ -62,3 +62,20 @@ def test_the_caller_s_array_is_neither_changed_nor_kept():
 def test_bad_input_raises_input_error(data, options):
     with pytest.raises(pcaviewer.InputError):
         pcaviewer.fit(data, **options)
+
+
+def test_saving_a_figure_leaves_qt_to_the_caller(tmp_path):
+    code = f"""
+import sys, pcaviewer
+result = pcaviewer.fit({str(WINE)!r})
+print(result.save("biplot", {str(tmp_path / "a.svg")!r}), "PySide6" in sys.modules)
+try:
+    result.save("spectra", "b.svg")
+except pcaviewer.InputError as error:
+    print("does not apply" in str(error))
+from PySide6.QtWidgets import QApplication, QLabel
+application = QApplication([])
+print(QLabel("mine").grab().width() > 0)
+"""
+    assert python("-c", code, QT_QPA_PLATFORM="offscreen").stdout.split() == ["[]", "False", "True", "True"]
+    assert "flavanoids" in (tmp_path / "a.svg").read_text("utf-8")

@@ -15,15 +15,15 @@ from pcaviewer.cli.summary import analysis_json, for_terminal, frame_text, notic
 from pcaviewer.core.augment import DEFAULT_STRENGTH, KRIZHEVSKY_STRENGTH
 from pcaviewer.core.choices import Choices
 from pcaviewer.core.document import ImportOptions
-from pcaviewer.core.language import say, set_language, tr, tr_n
+from pcaviewer.core.language import encodable, say, set_language, tr, tr_n
 from pcaviewer.core.notices import InputError, Notice
 from pcaviewer.core.projection import project
 from pcaviewer.core.results import new_rows_frame, reconstruction_frame
+from pcaviewer.files.atomic import writable
 from pcaviewer.files.opening import analyse_file, read_new_rows, reading_for_new_rows
 from pcaviewer.files.project import Project, is_project
 from pcaviewer.files.samples import SAMPLES
-from pcaviewer.files.writing import TABLE_SUFFIXES, write_table
-from pcaviewer.outputs.saving import protect_source, save
+from pcaviewer.outputs.saving import save
 from pcaviewer.outputs.work import Work
 
 
@@ -57,10 +57,16 @@ class _Console:
     def answer(self, text: str | dict[str, object]) -> None:
         self._clear()
         if isinstance(text, str):
-            print(for_terminal(text))
+            text = for_terminal(text)
         else:
-            print(msgspec.json.encode(text | {"notices": notices_json(self.notices)}).decode())
-        sys.stdout.flush()
+            text = msgspec.json.encode(text | {"notices": notices_json(self.notices)}).decode()
+        with writable("stdout"):
+            try:
+                print(text, flush=True)
+            except OSError:
+                # Python would try to write the rest again as it exits.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+                raise
 
 
 def run(words: list[str]) -> int:
@@ -77,7 +83,6 @@ def run(words: list[str]) -> int:
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except Exception as error:
         console.complain(tr("Something went wrong inside pcaviewer: {reason}", reason=repr(error)))
@@ -109,8 +114,7 @@ def _fit(found: Namespace, console: _Console) -> int:
     work = Work(_with_figure_options(own, found, not is_project(path)))
     console.tell(own.analysis.notices)
     advice = work.advice(console.progress) if found.advice else None
-    for what, target in found.save:
-        console.tell(save(work, what, target, console.progress))
+    console.tell(save(work, found.save, console.progress))
     describe = analysis_json if found.json else summary
     console.answer(describe(own.analysis, advice, work.project.document.display.purpose))
     return 0
@@ -131,14 +135,8 @@ def _apply(found: Namespace, console: _Console) -> int:
     console.tell([*projection.receipt, analysis.limits_notice(projection)])
     work = Work(_with_figure_options(replace(own, new_rows=table), found, fresh=False))
     frame = new_rows_frame(analysis, projection)
-    for what, target in found.save:
-        protect_source(found.file, target)
-        if what in ("scores", "reconstruction") and target.suffix.lower() in TABLE_SUFFIXES:
-            write_table(
-                frame if what == "scores" else reconstruction_frame(analysis, projection), target, console.progress
-            )
-        else:
-            console.tell(save(work, what, target, console.progress))
+    work.frames = {"scores": lambda _: frame, "reconstruction": lambda _: reconstruction_frame(analysis, projection)}
+    console.tell(save(work, found.save, console.progress))
     if not found.json:
         console.answer(frame_text(frame))
         return 0
@@ -173,8 +171,8 @@ def _augment(found: Namespace, console: _Console) -> int:
     if found.json:
         images = [
             {
-                "source": str(image.source),
-                "files": list(map(str, image.files)),
+                "source": encodable(str(image.source)),
+                "files": [encodable(str(path)) for path in image.files],
                 "shifts": image.shifts.tolist(),
                 "shift_sd": image.shifts.std(axis=0, ddof=min(len(image.shifts) - 1, 1)).tolist(),
             }

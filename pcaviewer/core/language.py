@@ -42,8 +42,15 @@ class Text(Struct, frozen=True):
         return self.in_language(_current)
 
 
+def encodable(text: str) -> str:
+    """A file name that is not in the system's encoding holds lone surrogates, which nothing can write."""
+    return text.encode(errors="replace").decode()
+
+
 def _fill(template: str, code: str, values: dict[str, object]) -> str:
-    return template.format(**{k: v.in_language(code) if isinstance(v, Text) else v for k, v in values.items()})
+    return encodable(
+        template.format(**{k: v.in_language(code) if isinstance(v, Text) else v for k, v in values.items()})
+    )
 
 
 def mark(template: str) -> str:

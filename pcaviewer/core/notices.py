@@ -37,6 +37,10 @@ class InputError(ValueError):
         """What had happened to the data before it was refused."""
 
 
+class ChangedOnDisk(InputError):
+    """A save would replace what another window or program has written."""
+
+
 @dataclass(frozen=True, eq=False)
 class Place:
     """Whole rows, whole columns, or, when both are given, one cell for each pair of them."""

@@ -16,6 +16,7 @@ from pcaviewer.core.table import Table
 
 # Below this ratio of mean to spread, centring after the product costs at most three digits and saves a pass.
 _HARMLESS_OFFSET = 1e3
+_FURTHEST = 1e145
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,15 +82,16 @@ class Projection:
             for own in self.table.notices
             if not own.code.endswith(("-columns", "-suggested", "-as-gaps"))
         ]
-        used = set(self.model.variables)
-        unused = [column.name for column in self.table.columns if column.name not in used]
+        used = set(map(self.table.column_for, self.model.variables))
+        unused = [column.name for index, column in enumerate(self.table.columns) if index not in used]
         text = say("Not variables of the analysis, and so not used: {names}.", names=listing(unused, 20))
         return [*read, *([Notice("new-columns-unused", text, "info")] if unused else []), *self.notices]
 
 
 def project(model: Model, table: Table, rows: Ints | None = None) -> Projection:
     """Rows that had no part in the fit. Columns are matched by name, and gaps take the training means."""
-    lacking = [name for name in model.variables if name not in table.positions]
+    columns = [table.column_for(name) for name in model.variables]
+    lacking = [name for name, column in zip(model.variables, columns, strict=True) if column is None]
     if lacking:
         raise InputError(
             say_n(
@@ -100,11 +102,22 @@ def project(model: Model, table: Table, rows: Ints | None = None) -> Projection:
             )
         )
     rows = np.arange(table.n_rows) if rows is None else rows
-    raw = table.matrix([table.positions[name] for name in model.variables]).select_rows(rows).take()
+    raw = table.matrix([column for column in columns if column is not None]).select_rows(rows).take()
     gaps = np.isnan(raw)
     values = model.pipeline.apply(raw)
     usable = np.isfinite(values).all(axis=1) & ~gaps.all(axis=1)
     notices = []
+    with np.errstate(over="ignore", invalid="ignore"):
+        reach = np.abs(model.standardise(values)).max(axis=1)
+    # Both Q and T² must fit in a float.
+    vast = usable & (reach > _FURTHEST * min(float(np.sqrt(model.eigenvalues[: model.n_axes].min())), 1.0))
+    if vast.any():
+        text = say(
+            "These rows were not projected, because their values are too large to square: {rows}. If such a value "
+            "means “missing”, add it as a missing code.",
+            rows=row_numbers(rows[vast]),
+        )
+        notices.append(Notice("new-rows-too-large", text, "warning"))
     if gaps[usable].any():
         text = say_n(
             "Filled {n} gap in the new rows with the training mean: {names}.",
@@ -119,5 +132,6 @@ def project(model: Model, table: Table, rows: Ints | None = None) -> Projection:
             rows=row_numbers(rows[~usable]),
         )
         notices.append(Notice("new-rows-dropped", text))
-        rows, values = rows[usable], values[usable]
+    if not (kept := usable & ~vast).all():
+        rows, values = rows[kept], values[kept]
     return Projection(model, table, rows, Matrix(values), tuple(notices))

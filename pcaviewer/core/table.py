@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
@@ -100,6 +101,8 @@ class Table:
     """The options with what the reader decided filled in."""
     sheets: tuple[str, ...] = ()
     picture: Picture | None = None
+    path: Path | None = None
+    """The file that it was read from."""
 
     @property
     def n_rows(self) -> int:
@@ -113,6 +116,10 @@ class Table:
     @cached_property
     def positions(self) -> dict[str, int]:
         return {column.name: index for index, column in enumerate(self.columns)}
+
+    def column_for(self, name: str) -> int | None:
+        """Also behind the apostrophe that an exported name gets when it looks like a formula."""
+        return self.positions.get(name, self.positions.get("'" + name))
 
     def find(self, name: str) -> int:
         if name in self.positions:

@@ -79,7 +79,7 @@ class Transform:
 
     def apply(self, values: Floats) -> Floats:
         """Rows that the transform cannot take come out as NaN or infinite."""
-        with np.errstate(divide="ignore", invalid="ignore"):
+        with np.errstate(all="ignore"):
             return self._apply(values)
 
     def _apply(self, values: Floats) -> Floats:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import reduce
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ from pcaviewer.core.language import say
 from pcaviewer.core.moments import Moments
 from pcaviewer.core.notices import InputError, Notice, Progress, no_progress, part_of
 from pcaviewer.core.table import Picture
+from pcaviewer.files.atomic import check_targets
 from pcaviewer.files.images import read_picture, write_picture
 from pcaviewer.files.reading import readable
 
@@ -115,8 +117,10 @@ def augment_files(job: AugmentJob, progress: Progress = no_progress) -> Outcome:
         raise InputError(say("At most {most} variants of an image can be made at once.", most=f"{MOST_VARIANTS:,}"))
     outcome = Outcome()
     sources = _expand(job.sources, outcome)
+    all_targets = _targets(job, sources)
+    check_targets(chain.from_iterable(all_targets), sources)
     pooled = _pool(sources, part_of(progress, 0, 0.1)) if job.pooled else None
-    for index, (source, targets) in enumerate(zip(sources, _targets(job, sources), strict=True)):
+    for index, (source, targets) in enumerate(zip(sources, all_targets, strict=True)):
         try:
             picture, notices = _read(source)
             if job.suffix == ".jpg" and (picture.alpha is not None or picture.top_level > 255):

@@ -1,6 +1,8 @@
 """Saving and opening `.pcav` projects: a zip of JSON and plain arrays, in which nothing can run."""
 
+import json
 import math
+import tokenize
 import zipfile
 import zlib
 from dataclasses import dataclass, replace
@@ -38,6 +40,10 @@ class Project:
     selection: Mask | None = None
     view: str = "overview"
 
+    @property
+    def data_files(self) -> list[Path | None]:
+        return [self.source, self.new_rows.path if self.new_rows else None]
+
 
 def is_project(path: Path) -> bool:
     return path.suffix.lower() == ".pcav"
@@ -53,12 +59,13 @@ def save_project(project: Project, path: Path, progress: Progress = no_progress)
             msgspec.structs.replace(project.document, recipe=project.analysis.recipe),
             writer.table(project.analysis.source),
             writer.model(project.analysis),
-            str(project.source).encode(errors="replace").decode() if project.source else None,
+            str(project.source) if project.source else None,
             writer.table(project.new_rows) if project.new_rows else None,
             writer.optional(project.selection),
             project.view,
         )
-        archive.writestr(INDEX, msgspec.json.encode(contents))
+        # The standard library's JSON, since it can escape a file name that is not UTF-8.
+        archive.writestr(INDEX, json.dumps(msgspec.to_builtins(contents)))
 
 
 def open_project(path: Path, progress: Progress = no_progress) -> Project:
@@ -66,8 +73,8 @@ def open_project(path: Path, progress: Progress = no_progress) -> Project:
         with zipfile.ZipFile(path) as archive:
             limits.check_expansion(sum(member.file_size for member in archive.infolist()), _MOST_PROJECT_BYTES)
             limits.check_expansion(archive.getinfo(INDEX).file_size)
-            index = archive.read(INDEX)
-            header = msgspec.json.decode(index, type=stored.Header)
+            index = json.loads(archive.read(INDEX))
+            header = msgspec.convert(index, stored.Header)
             _require(header.format == stored.FORMAT and header.version >= 1, "format")
             if header.version > stored.FORMAT_VERSION:
                 raise InputError(
@@ -76,7 +83,7 @@ def open_project(path: Path, progress: Progress = no_progress) -> Project:
                         version=header.version,
                     )
                 )
-            return _Reader(archive).project(msgspec.json.decode(index, type=stored.StoredProject), progress)
+            return _Reader(archive).project(msgspec.convert(index, stored.StoredProject), progress)
     except InputError:
         raise
     except (
@@ -87,6 +94,9 @@ def open_project(path: Path, progress: Progress = no_progress) -> Project:
         LookupError,
         EOFError,
         RuntimeError,
+        TypeError,
+        SyntaxError,
+        tokenize.TokenError,
     ) as error:
         raise InputError(
             say("“{name}” is damaged, or is not a pcaviewer project ({reason}).", name=path.name, reason=str(error))
@@ -178,7 +188,8 @@ class _Reader:
             found, _, dtype = npy.read_array_header_1_0(file)
             _require(dtype.kind in kinds and len(found) == len(shape), name)
             _require(all(want in (None, own) for want, own in zip(shape, found, strict=True)), name)
-            _require(math.prod(found) * dtype.itemsize <= self._archive.getinfo(name).file_size, name)
+            # The whole member is then read, which is when its checksum is verified.
+            _require(file.tell() + math.prod(found) * dtype.itemsize == self._archive.getinfo(name).file_size, name)
             file.seek(0)
             return npy.read_array(file, allow_pickle=False)
 

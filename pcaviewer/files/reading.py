@@ -4,6 +4,7 @@ import io
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from pcaviewer.core.document import ImportOptions
@@ -40,6 +41,10 @@ def options_may_help(path: Path) -> bool:
 
 
 def read_table(path: Path, options: ImportOptions, progress: Progress = no_progress) -> Table:
+    return replace(_read_by_content(path, options, progress), path=path.absolute())
+
+
+def _read_by_content(path: Path, options: ImportOptions, progress: Progress) -> Table:
     # Each reader is imported when it is needed, since together they take longer to load than a window to open.
     with readable(path):
         with path.open("rb") as file:

@@ -4,6 +4,8 @@ import codecs
 import csv
 import io
 import re
+import shutil
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
@@ -88,18 +90,31 @@ def _write_xlsx(frame: Frame, file: IO[bytes], progress: Progress) -> None:
 
     if len(frame) >= SHEET_ROWS or len(frame.names) > SHEET_COLUMNS:
         raise InputError(say("This table is larger than a worksheet can be. Save it as CSV or Parquet."))
-    with xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
-        sheet, bold, line = book.add_worksheet(), book.add_format({"bold": True}), 0
-        sheet.freeze_panes(1, 0)
-        sheet.set_column(0, len(frame.names) - 1, 14)
-        for column, name in enumerate(frame.names):
-            sheet.write_string(0, column, name, bold)
-        for part in _parts(frame, progress, 20_000):
-            lists = [(cells.strings() if isinstance(cells, Labels) else cells).tolist() for cells in part.columns]
-            for row in zip(*lists, strict=True):
-                line += 1
-                for column, cell in enumerate(row):
-                    if isinstance(cell, str):
-                        sheet.write_string(line, column, cell)
-                    elif np.isfinite(cell):
-                        sheet.write_number(line, column, cell)
+    # The library leaves its temporary files behind when it fails, so they get a folder that goes either way.
+    with tempfile.TemporaryDirectory(prefix="pcaviewer-", ignore_cleanup_errors=True) as scratch:
+        packed = Path(scratch, "book.xlsx")
+        book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": scratch})
+        _fill_sheet(book, frame, progress)
+        try:
+            book.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            raise error.args[0] from None
+        with packed.open("rb") as finished:
+            shutil.copyfileobj(finished, file)
+
+
+def _fill_sheet(book: Any, frame: Frame, progress: Progress) -> None:
+    sheet, bold, line = book.add_worksheet(), book.add_format({"bold": True}), 0
+    sheet.freeze_panes(1, 0)
+    sheet.set_column(0, len(frame.names) - 1, 14)
+    for column, name in enumerate(frame.names):
+        sheet.write_string(0, column, name, bold)
+    for part in _parts(frame, progress, 20_000):
+        lists = [(cells.strings() if isinstance(cells, Labels) else cells).tolist() for cells in part.columns]
+        for row in zip(*lists, strict=True):
+            line += 1
+            for column, cell in enumerate(row):
+                if isinstance(cell, str):
+                    sheet.write_string(line, column, cell)
+                elif np.isfinite(cell):
+                    sheet.write_number(line, column, cell)

@@ -9,15 +9,18 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
-from pcaviewer.core.language import tr
-from pcaviewer.core.notices import Notice, Progress
+from pcaviewer.core.language import say, tr
+from pcaviewer.core.notices import ChangedOnDisk, Notice, Progress
 from pcaviewer.core.reproduce import as_command, as_python
 from pcaviewer.core.results import Frame, selection_frame
+from pcaviewer.files.atomic import check_targets
 from pcaviewer.files.samples import RESOURCES
+from pcaviewer.files.stamp import stamp_of
 from pcaviewer.files.writing import TABLE_SUFFIXES, write_table
 from pcaviewer.gui import settings
 from pcaviewer.gui.panels.tables import frame_of
-from pcaviewer.outputs.saving import FIGURE_SUFFIXES, protect_source, save, sheet_of
+from pcaviewer.gui.session import ProjectFile
+from pcaviewer.outputs.saving import FIGURE_SUFFIXES, save, sheet_of
 from pcaviewer.outputs.work import Work
 
 if TYPE_CHECKING:
@@ -62,10 +65,11 @@ class Exporter:
         self._session.write(tr("Writing {name}…", name=path.name), work, tr("Saved {name}.", name=path), then)
 
     def _save(self, what: str, path: Path | None) -> bool:
-        if path is not None:
-            work = self.work()
-            self._write(path, lambda progress: save(work, what, path, progress))
-        return path is not None
+        if path is None or self._session.fit is None:
+            return False
+        work = self.work()
+        self._write(path, lambda progress: save(work, [(what, path)], progress))
+        return True
 
     def show_dialog(self) -> None:
         from pcaviewer.gui.dialogs.export import ExportDialog
@@ -91,11 +95,11 @@ class Exporter:
             self._save("all", next(name for name in names if not name.exists()))
 
     def _save_frame(self, name: str, build: Callable[[], Frame]) -> None:
-        path, project = self._ask_path(tr("Save the table"), f"-{name}", TABLE_SUFFIXES), self._session.project()
+        project, path = self._session.project(), self._ask_path(tr("Save the table"), f"-{name}", TABLE_SUFFIXES)
 
         def work(progress: Progress) -> list[Notice]:
             assert path is not None
-            protect_source(project.source, path)
+            check_targets([path], project.data_files)
             write_table(build(), path, progress)
             return []
 
@@ -111,20 +115,31 @@ class Exporter:
         if analysis is not None and rows is not None:
             self._save_frame("selection", lambda: selection_frame(analysis, np.flatnonzero(rows)))
 
-    def save_project(self, ask: bool = False, then: Callable[[], object] | None = None) -> None:
-        session = self._session
-        path = (None if ask else session.project_path) or self._ask_path(tr("Save the project"), "", (".pcav",))
-        if path is None:
-            return
-        work = self.work()
+    def save_project(self, ask: bool = False, replace_changes: bool = False) -> bool:
+        """Returns whether a save has started."""
+        session, known = self._session, None if ask else self._session.project_file
+        path = known.path if known else self._ask_path(tr("Save the project"), "", (".pcav",))
+        if path is None or session.fit is None:
+            return False
+        work, file = self.work(), known or ProjectFile(path, None)
+
+        def write(progress: Progress) -> list[Notice]:
+            if known and not replace_changes and stamp_of(path) not in (file.stamp, None):
+                text = say(
+                    "“{name}” has changed on disk since this window opened or saved it, so it was not saved.",
+                    name=path.name,
+                )
+                raise ChangedOnDisk(text)
+            notices = save(work, [("project", path)], progress)
+            file.stamp = stamp_of(path)
+            return notices
 
         def saved() -> None:
-            session.mark_saved(work.project, path)
+            session.mark_saved(work.project, file)
             settings.add_recent_file(path)
-            if then is not None:
-                then()
 
-        self._write(path, lambda progress: save(work, "project", path, progress), saved)
+        self._write(path, write, saved)
+        return True
 
     def copy_figure(self) -> None:
         session, work, view = self._session, self.work(), self._session.view

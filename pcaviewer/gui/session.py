@@ -18,6 +18,7 @@ from pcaviewer.core.table import Table
 from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.figures.scene import Scene
 from pcaviewer.files.project import Project
+from pcaviewer.files.stamp import Stamp
 from pcaviewer.gui.history import History
 from pcaviewer.gui.jobs import Lane
 from pcaviewer.gui.selection import Selection
@@ -50,11 +51,19 @@ class Fit:
         return Fit(analysis, new_rows, tuple(notices))
 
 
+@dataclass(eq=False)
+class ProjectFile:
+    path: Path
+    stamp: Stamp | None
+    """As this window last read or wrote it. Only the writing lane changes it, so queued saves see one another."""
+
+
 class Session(QObject):
     changed = Signal()
     """The document, the analysis, the advice or the view."""
     failed = Signal(object)
     announced = Signal(str)
+    write_failed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -63,7 +72,7 @@ class Session(QObject):
         self.selection = Selection(self)
         self.history = History(Document())
         self.source = Source()
-        self.project_path: Path | None = None
+        self.project_file: ProjectFile | None = None
         self.fit: Fit | None = None
         self.new_table: Table | None = None
         self.checks_stopped = False
@@ -81,6 +90,10 @@ class Session(QObject):
     @property
     def document(self) -> Document:
         return self.history.step.document
+
+    @property
+    def project_path(self) -> Path | None:
+        return self.project_file.path if self.project_file else None
 
     @property
     def analysis(self) -> Analysis | None:
@@ -132,17 +145,17 @@ class Session(QObject):
         new_table = self.new_table if self.fit.new_rows is not None else None
         return Project(document, self.fit.analysis, self.source.path, new_table, self.selection.rows, self.view)
 
-    def start(self, opened: Project, fit: Fit, source: Source, project_path: Path | None, saved: bool = True) -> None:
+    def start(self, opened: Project, fit: Fit, source: Source, file: ProjectFile | None, saved: bool = True) -> None:
         self.fitting.cancel()
-        self.history, self.source, self.project_path = History(opened.document), source, project_path
+        self.history, self.source, self.project_file = History(opened.document), source, file
         self.new_table, self._view = opened.new_rows, opened.view if opened.view in VIEWS else "overview"
         self._saved = (opened.document if saved else None, opened.new_rows)
         self._advice, self._tables, self.fit = None, {}, None
         self._show(fit, opened.selection)
 
-    def mark_saved(self, saved: Project, path: Path) -> None:
+    def mark_saved(self, saved: Project, file: ProjectFile) -> None:
         if self.analysis is not None and self.analysis.source is saved.analysis.source:
-            self._saved, self.project_path = (saved.document, saved.new_rows), path
+            self._saved, self.project_file = (saved.document, saved.new_rows), file
             self.changed.emit()
 
     def show_view(self, name: str) -> None:
@@ -176,6 +189,8 @@ class Session(QObject):
         """Stops the work in front: the same that the progress bar shows."""
         lane = next((lane for lane in self.lanes if lane.jobs), None)
         if lane is not None:
+            if lane is self.writing:
+                self.write_failed.emit()
             lane.cancel()
             self.checks_stopped |= lane is self.checking
             if lane is self.fitting:
@@ -198,7 +213,11 @@ class Session(QObject):
             if then is not None:
                 then()
 
-        self.writing.submit(work, done, self.failed.emit, label)
+        def refused(error: BaseException) -> None:
+            self.write_failed.emit()
+            self.failed.emit(error)
+
+        self.writing.submit(work, done, refused, label)
 
     def close(self) -> None:
         self._checks_timer.stop()

@@ -1,5 +1,6 @@
 """Saving one result by name, or all of them."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,7 +12,7 @@ from pcaviewer.core.language import listing, say, tr
 from pcaviewer.core.notices import InputError, Notice, Progress, no_progress, part_of
 from pcaviewer.core.results import TABLES
 from pcaviewer.figures.catalogue import VIEWS
-from pcaviewer.files.atomic import write_bytes
+from pcaviewer.files.atomic import check_targets, write_bytes
 from pcaviewer.files.project import save_project
 from pcaviewer.files.writing import TABLE_SUFFIXES, write_table
 from pcaviewer.outputs.work import Work
@@ -20,6 +21,10 @@ if TYPE_CHECKING:
     from pcaviewer.render.page import Sheet
 
 FIGURE_SUFFIXES = (".svg", ".pdf", ".png")
+_CAPTIONS = "captions.txt"
+
+Target = tuple[str, Path]
+"""What to save, and where."""
 
 
 def suffixes_for(what: str) -> tuple[str, ...]:
@@ -44,13 +49,6 @@ def check_target(what: str, path: Path) -> None:
         )
 
 
-def protect_source(source: Path | None, path: Path) -> None:
-    if source is not None and path.exists() and source.exists() and path.samefile(source):
-        raise InputError(
-            say("“{name}” is the data file itself, and is not overwritten. Choose another name.", name=path.name)
-        )
-
-
 def sheet_of(work: Work, name: str, page: Page, progress: Progress = no_progress) -> "Sheet":
     try:
         from pcaviewer.render.canvas import Marking
@@ -62,8 +60,6 @@ def sheet_of(work: Work, name: str, page: Page, progress: Progress = no_progress
                 reason=str(error),
             )
         ) from error
-    if not VIEWS[name].applies(work.project.analysis):
-        raise InputError(say("The figure “{name}” does not apply to this analysis.", name=name))
     scene = work.scene(name, progress)
     if name == "compare" and scene.display.compare_part == "both" and page.height_mm == Page().height_mm:
         page = structs.replace(page, height_mm=min(1.15 * page.width_mm, 600.0))
@@ -74,10 +70,35 @@ def sheet_of(work: Work, name: str, page: Page, progress: Progress = no_progress
     return Sheet(figure, page, marking, zoom)
 
 
-def save(work: Work, what: str, path: Path, progress: Progress = no_progress) -> list[Notice]:
+def save(work: Work, targets: Sequence[Target], progress: Progress = no_progress) -> list[Notice]:
+    """Every target is checked before the first is written."""
+    files = dict.fromkeys(file for target in targets for file in _files_of(work, *target))
+    check_targets([path for _, path in files], work.inputs)
+    notices = {}
+    for index, (what, path) in enumerate(targets):
+        own = part_of(progress, index / len(targets), (index + 1) / len(targets))
+        notices.update({notice.code: notice for notice in _write(work, what, path, own)})
+    return list(notices.values())
+
+
+def _files_of(work: Work, what: str, path: Path) -> list[Target]:
     check_target(what, path)
-    project, suffix = work.project, path.suffix.lower()
-    protect_source(project.source, path)
+    if what == "all":
+        figures = [(name, path / f"{name}{suffix}") for name in work.views() for suffix in FIGURE_SUFFIXES]
+        return [*figures, (what, path / _CAPTIONS), *((name, path / f"{name}.csv") for name in _tables_of(work))]
+    if what in VIEWS and path.suffix.lower() in FIGURE_SUFFIXES and what not in work.views():
+        raise InputError(say("The figure “{name}” does not apply to this analysis.", name=what))
+    if what in TABLES and what not in _tables_of(work):
+        raise InputError(say("The loadings are not rotated. Choose varimax first."))
+    return [(what, path)]
+
+
+def _tables_of(work: Work) -> list[str]:
+    return [name for name in TABLES if name != "varimax" or work.project.analysis.recipe.rotate]
+
+
+def _write(work: Work, what: str, path: Path, progress: Progress) -> list[Notice]:
+    project = work.project
     if what == "all":
         return _save_all(work, path, progress)
     if what == "project":
@@ -86,8 +107,8 @@ def save(work: Work, what: str, path: Path, progress: Progress = no_progress) ->
         from pcaviewer.outputs.report import write_report
 
         return write_report(work, path, progress)
-    elif suffix in TABLE_SUFFIXES:
-        write_table(TABLES[what](project.analysis), path, progress)
+    elif path.suffix.lower() in TABLE_SUFFIXES:
+        write_table(work.frames.get(what, TABLES[what])(project.analysis), path, progress)
     else:
         return write_figure(sheet_of(work, what, project.document.page, progress), path)
     return []
@@ -99,9 +120,7 @@ def write_figure(sheet: "Sheet", path: Path) -> list[Notice]:
 
 
 def _save_all(work: Work, folder: Path, progress: Progress) -> list[Notice]:
-    analysis = work.project.analysis
-    tables = [name for name in TABLES if name != "varimax" or analysis.recipe.rotate]
-    views, notices, captions = work.views(), {}, []
+    views, tables, notices, captions = work.views(), _tables_of(work), [], []
     page = structs.replace(work.project.document.page, title="")
     work.advice(part_of(progress, 0, 0.2))
     for index, name in enumerate(views):
@@ -109,13 +128,9 @@ def _save_all(work: Work, folder: Path, progress: Progress) -> list[Notice]:
         sheet = sheet_of(work, name, page)
         captions.append(f"{name}: {work.caption(name, sheet.figure)}\n")
         for suffix in FIGURE_SUFFIXES:
-            notices.update({notice.code: notice for notice in write_figure(sheet, folder / f"{name}{suffix}")})
-    write_bytes(folder / "captions.txt", "\n".join(captions).encode(errors="replace"))
+            notices += write_figure(sheet, folder / f"{name}{suffix}")
+    write_bytes(folder / _CAPTIONS, "\n".join(captions).encode(errors="replace"))
     for index, name in enumerate(tables):
-        save(
-            work,
-            name,
-            folder / f"{name}.csv",
-            part_of(progress, 0.7 + 0.3 * index / len(tables), 0.7 + 0.3 * (index + 1) / len(tables)),
-        )
-    return list(notices.values())
+        own = part_of(progress, 0.7 + 0.3 * index / len(tables), 0.7 + 0.3 * (index + 1) / len(tables))
+        write_table(TABLES[name](work.project.analysis), folder / f"{name}.csv", own)
+    return notices

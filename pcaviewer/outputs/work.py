@@ -1,12 +1,16 @@
 """A project with everything that is worked out from it on the way to a file."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from pcaviewer.core.advice import Advice, advise, group_to_predict
+from pcaviewer.core.analysis import Analysis
 from pcaviewer.core.describe import preprocessing, shares
 from pcaviewer.core.language import sentences, tr
 from pcaviewer.core.notices import Progress, no_progress
 from pcaviewer.core.projection import project
+from pcaviewer.core.results import Frame
 from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.figures.scene import Scene
 from pcaviewer.figures.spec import Figure
@@ -20,6 +24,13 @@ class Work:
     known_advice: Advice | None = None
     zoom: dict[str, dict[int, Ranges]] = field(default_factory=dict)
     """By view, then by panel."""
+    frames: dict[str, Callable[[Analysis], Frame]] = field(default_factory=dict)
+    """Tables that stand in for the usual ones of these names."""
+    also_read: Sequence[Path] = ()
+
+    @property
+    def inputs(self) -> list[Path | None]:
+        return [*self.project.data_files, *self.also_read]
 
     def advice(self, progress: Progress = no_progress) -> Advice:
         if self.known_advice is None:

@@ -1,14 +1,12 @@
 import json
-import os
 import shlex
-import subprocess
 import sys
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from support import WINE, lab_frame
+from support import WINE, lab_frame, python
 
 import pcaviewer
 from pcaviewer.cli.commands import run
@@ -140,17 +138,6 @@ def test_the_copied_command_and_python_give_the_same_numbers(command, tmp_path):
     assert "'--exclude=-it''s $(odd) \"name\"'" in as_command(str(path), analysis, reading, "win32")
 
 
-def python(*words, **environment):
-    bare = {
-        name: value
-        for name, value in os.environ.items()
-        if name not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
-    }
-    return subprocess.run(
-        [sys.executable, *map(str, words)], env=bare | environment, capture_output=True, encoding="utf-8", timeout=100
-    )
-
-
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux runs without a display")
 def test_without_a_display_figures_export_and_the_window_points_to_fit(tmp_path):
     assert python("-m", "pcaviewer", "fit", WINE, "--save", f"biplot={tmp_path}/b.pdf").returncode == 0
@@ -164,3 +151,57 @@ def test_fitting_a_file_loads_neither_qt_nor_pandas():
     code = f"import sys, pcaviewer; pcaviewer.fit({str(WINE)!r}); print({{'PySide6', 'pandas'}} & set(sys.modules))"
     assert python("-c", code).stdout == "set()\n"
     assert pcaviewer.__all__ == ["InputError", "Result", "__version__", "augment", "fit"]
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["apply", "m.pcav", "out/scores.csv", "--save", "all=out"], "data file itself"),
+        (
+            ["apply", "m.pcav", "out/scores.csv", "--save", "variance=v.csv", "--save", "scores=lab.csv"],
+            "data file itself",
+        ),
+        (["fit", "out/scores.csv", "--save", "all=out"], "data file itself"),
+        (["fit", "lab.csv", "--save", "variance=v.csv", "--save", "scores=locked.csv"], "write-protected"),
+        (["fit", "lab.csv", "--save", "variance=v.csv", "--save", "scores=v.csv"], "written twice"),
+        (["fit", "lab.csv", "--save", "variance=v.csv", "--save", "varimax=w.csv"], "not rotated"),
+    ],
+)
+def test_a_refused_target_stops_the_job_before_anything_is_written(command, tmp_path, words, cause):
+    def contents():
+        return {path: path.read_bytes() for path in tmp_path.rglob("*.*")}
+
+    command("fit", "lab.csv", "--save", "project=m.pcav", "--save", "variance=locked.csv")
+    Path("locked.csv").chmod(0o444)
+    Path("out").mkdir()
+    Path("out/scores.csv").write_bytes(Path("lab.csv").read_bytes())
+    before = contents()
+    status, _, message = command(*words)
+    assert (status, cause in message, contents()) == (1, True, before)
+
+
+def test_apply_takes_back_an_exported_reconstruction(command):
+    lab_frame().rename(columns={"pH": "-log p"}).to_csv("lab.csv", index=False)
+    command("fit", "lab.csv", "--save", "project=m.pcav", "--save", "reconstruction=r.csv")
+    assert "'-log p" in Path("r.csv").read_text("utf-8")
+    assert json.loads(command("apply", "m.pcav", "r.csv", "--json")[1])["q"] == pytest.approx([0] * 30, abs=1e-20)
+
+
+def test_a_vast_value_in_new_rows_is_named(command):
+    command("fit", "lab.csv", "--save", "project=m.pcav")
+    lab_frame(3).assign(pH=[7, 1e300, 7]).to_csv("new.csv", index=False)
+    status, out, message = command("apply", "m.pcav", "new.csv", "--json", "--save", "outliers=o.svg")
+    assert (status, json.loads(out)["n_rows"], "too large to square: 2." in message) == (0, 2, True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full and a limit on file sizes")
+@pytest.mark.parametrize("words", [["--json"], ["--save", "reconstruction=r.xlsx"]])
+def test_a_full_disk_is_named_and_leaves_nothing(tmp_path, words):
+    code = (
+        "import os, resource, sys; from pcaviewer.__main__ import main; os.chdir(os.environ['TMPDIR']);"
+        "os.dup2(os.open('/dev/full', os.O_WRONLY), 1); resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000));"
+        "sys.exit(main())"
+    )
+    ran = python("-B", "-c", code, "fit", WINE, *words, TMPDIR=str(tmp_path))
+    assert (ran.returncode, list(tmp_path.iterdir())) == (1, [])
+    assert "cannot be written" in ran.stderr.splitlines()[-1]

@@ -91,3 +91,17 @@ def pickled(index, members):
 def test_newer_and_damaged_projects_are_refused(tmp_path, change, cause):
     with pytest.raises(InputError, match=cause):
         open_project(rewritten(tmp_path / "p.pcav", change))
+
+
+def test_no_flipped_bit_in_an_array_header_goes_unexplained(tmp_path):
+    path = rewritten(tmp_path / "p.pcav", lambda *_: None)
+    whole = path.read_bytes()
+    start = whole.index(
+        b"\x93NUMPY",
+        whole.index(json.loads(zipfile.Path(path, "project.json").read_bytes())["table"]["values"].encode()),
+    )
+    for place in range(start, start + 80):
+        for bit in (1, 2, 16, 64):
+            path.write_bytes(whole[:place] + bytes([whole[place] ^ bit]) + whole[place + 1 :])
+            with pytest.raises(InputError, match="damaged"):
+                open_project(path)
