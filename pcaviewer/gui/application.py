@@ -1,9 +1,7 @@
 """The running application: its windows, language and theme."""
 
-import gc
 import logging
 import sys
-from functools import partial
 from pathlib import Path
 from types import TracebackType
 
@@ -14,14 +12,15 @@ from PySide6.QtWidgets import QApplication
 from pcaviewer.core.language import language, set_language, tr
 from pcaviewer.gui import settings
 from pcaviewer.gui.controls import icon
-from pcaviewer.gui.recovery import Recovery, abandoned_work
+from pcaviewer.gui.memory import Collector
+from pcaviewer.gui.recovery import Copy, Recovery, claim_abandoned_work
 from pcaviewer.gui.session import Session
 from pcaviewer.gui.source import Source
 from pcaviewer.gui.theme import apply_theme
 from pcaviewer.gui.window import MainWindow
 from pcaviewer.render.fonts import japanese_family
 
-_COLLECT_MS, _FIRST_PAINT_MS = 500, 60
+_FIRST_PAINT_MS = 60
 
 
 class Application(QObject):
@@ -29,6 +28,8 @@ class Application(QObject):
         super().__init__()
         self._qt = qt
         self.windows: list[MainWindow] = []
+        self._offered: list[Copy] = []
+        """Held, so that no other instance offers them too."""
         self._translator = QTranslator(self)
         self._usual_font = QFont(qt.font())
         qt.setStyle("Fusion")
@@ -36,17 +37,7 @@ class Application(QObject):
         self._use_language(language_code or settings.text("language") or QLocale.system().uiLanguages()[0])
         self._follow_system_theme()
         qt.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
-        # A widget that the collector frees on a worker thread crashes Qt, so it only runs from this timer.
-        gc.disable()
-        self._collector = QTimer(self, interval=_COLLECT_MS)
-        self._collector.timeout.connect(self._collect)
-        self._collector.start()
-
-    @staticmethod
-    def _collect() -> None:
-        counts = gc.get_count()
-        if counts[0] > 700:
-            gc.collect(2 if counts[2] > 5 else 1 if counts[1] > 5 else 0)
+        self._collector = Collector(self)
 
     def new_window(self) -> MainWindow:
         session = Session()
@@ -58,6 +49,10 @@ class Application(QObject):
         QTimer.singleShot(_FIRST_PAINT_MS, window, lambda: None if window.has_workspace else window.workspace.warm_up())
         return window
 
+    def forget(self, window: MainWindow) -> None:
+        self.windows.remove(window)
+        self._collector.collect_all_soon()
+
     def open_paths(self, paths: list[Path]) -> None:
         """For files that the system hands over: each takes an empty window, or a new one."""
         for path in paths:
@@ -68,18 +63,17 @@ class Application(QObject):
         return next(empty, None) or self.new_window()
 
     def offer_recovery(self) -> None:
-        paths = abandoned_work()
-        if not paths:
+        copies = self._offered = claim_abandoned_work()
+        if not copies:
             return
 
         def restore() -> None:
-            for path in paths:
-                window = self._empty_window()
-                window.opener.load(Source(path), recovered=partial(window.recovery.adopt, path))
+            for copy in copies:
+                self._empty_window().opener.load(Source(copy.path), recovered=copy)
 
         def discard() -> None:
-            for path in paths:
-                path.unlink(missing_ok=True)
+            for copy in copies:
+                copy.discard()
 
         self.windows[0].banner.tell(
             tr("pcaviewer closed unexpectedly, but your unsaved work was kept."),
@@ -89,7 +83,7 @@ class Application(QObject):
 
     def close_all(self) -> None:
         for window in list(self.windows):
-            if not window.close():
+            if not window.close() and not window.closing:
                 return
 
     def choose_theme(self, choice: str) -> None:

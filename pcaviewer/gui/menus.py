@@ -150,7 +150,7 @@ COMMANDS = (
         (),
         lambda s: bool(s.document.display.label_offsets),
     ),
-    Command("receipt", mark("Data receipt"), lambda w: w.show_receipt(), ("Ctrl+D",)),
+    Command("receipt", mark("Data receipt"), lambda w: w.show_receipt(), ("Ctrl+L",)),
     Command(
         "tables",
         mark("Show or hide the tables"),

@@ -1,10 +1,14 @@
 """The controller for what comes in: files, projects, pasted tables and new rows."""
 
+import os
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.parse import unquote_to_bytes
 
+from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from pcaviewer.core.choices import Choices
@@ -17,8 +21,10 @@ from pcaviewer.files.opening import analyse_file, analyse_table, read_new_rows, 
 from pcaviewer.files.project import Project, is_project
 from pcaviewer.files.reading import options_may_help
 from pcaviewer.files.samples import RESOURCES
+from pcaviewer.files.stamp import stamp_of
 from pcaviewer.gui import edits, settings
-from pcaviewer.gui.session import Fit
+from pcaviewer.gui.recovery import Copy
+from pcaviewer.gui.session import Fit, ProjectFile
 from pcaviewer.gui.source import Source
 
 if TYPE_CHECKING:
@@ -28,13 +34,26 @@ _TABLES = "*.csv *.tsv *.txt *.dat *.data *.gz *.xlsx *.xlsm *.xls *.ods *.parqu
 _OTHERS = "*.png *.jpg *.jpeg *.tif *.tiff *.pcav"
 
 
+def local_paths(data: QMimeData) -> list[Path]:
+    """From the bytes of each address, since Qt's own conversion spoils a name that is not UTF-8."""
+    addresses = (bytes(url.toEncoded().data()).removeprefix(b"file:") for url in data.urls() if url.isLocalFile())
+    # file:///C:/a has no host, and its drive follows a slash; file://server/a names a share.
+    local = (re.sub(rb"^//(?=/)(/(?=[A-Za-z]:))?", b"", address) for address in addresses)
+    return [Path(os.fsdecode(unquote_to_bytes(address))) for address in local]
+
+
 class _Unreadable(InputError):
     """The file could not be read as a table, and other import options might mend that."""
 
 
 class Opener:
     def __init__(self, window: "MainWindow") -> None:
-        self._window, self._session = window, window.session
+        self._application, self._session = window.application, window.session
+
+    @property
+    def _window(self) -> "MainWindow":
+        """Looked up each time, since a change of language replaces the window while a file is still being read."""
+        return next(window for window in self._application.windows if window.session is self._session)
 
     def choose_files(self) -> None:
         kinds = f"{tr('Data, images and projects')} ({_TABLES} {_OTHERS});;{tr('All files')} (*)"
@@ -48,7 +67,7 @@ class Opener:
 
     def paste(self) -> None:
         data = QApplication.clipboard().mimeData()
-        if data is not None and (paths := [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]):
+        if data is not None and (paths := local_paths(data)):
             self.open_paths(paths)
         elif text := QApplication.clipboard().text():
             self._free_window().opener.load(Source(pasted=text))
@@ -57,16 +76,16 @@ class Opener:
 
     def _free_window(self) -> "MainWindow":
         """Unsaved work is never replaced: the new file gets a window of its own."""
-        return self._window.application.new_window() if self._session.modified else self._window
+        return self._window.application.new_window() if self._session.modified or self._window.closing else self._window
 
-    def load(
-        self, source: Source, reading: ImportOptions | None = None, recovered: Callable[[], None] | None = None
-    ) -> None:
+    def load(self, source: Source, reading: ImportOptions | None = None, recovered: Copy | None = None) -> None:
         options, path, session = reading or ImportOptions(), source.path, self._session
         saved_project = path is not None and is_project(path)
 
-        def work(progress: Progress) -> tuple[Project, Fit]:
+        def work(progress: Progress) -> tuple[Project, Fit, ProjectFile | None]:
+            file = None
             if path is not None and saved_project:
+                file = None if recovered else ProjectFile(path, stamp_of(path))
                 opened = analyse_file(path, options, Choices(), progress)
             else:
                 try:
@@ -74,18 +93,19 @@ class Opener:
                 except InputError as error:
                     raise _Unreadable(error.text) if path is None or options_may_help(path) else error from None
                 opened = replace(analyse_table(table, options, Choices(), part_of(progress, 0.8, 1)), source=path)
-            return opened, Fit.of(opened.analysis, opened.new_rows)
+            return opened, Fit.of(opened.analysis, opened.new_rows), file
 
-        def done(outcome: tuple[Project, Fit]) -> None:
-            opened, fit = outcome
-            project_path = path if saved_project and not recovered else None
-            session.start(
-                opened, fit, Source(opened.source) if saved_project else source, project_path, saved=not recovered
-            )
+        def done(outcome: tuple[Project, Fit, ProjectFile | None]) -> None:
+            opened, fit, file = outcome
+            # Asked again, since the user may have gone on working while the file was read.
+            window = self._free_window()
+            window.session.start(opened, fit, Source(opened.source) if saved_project else source, file, not recovered)
             if recovered:
-                recovered()
+                window.recovery.adopt(recovered)
             elif path is not None and RESOURCES not in path.parents:
-                session.writing.submit(lambda _: settings.add_recent_file(path), lambda _: None, session.failed.emit)
+                window.session.writing.submit(
+                    lambda _: settings.add_recent_file(path), lambda _: None, window.session.failed.emit
+                )
 
         def refused(error: BaseException) -> None:
             if not isinstance(error, InputError):

@@ -1,12 +1,14 @@
 """Keeping a copy of unsaved work, so that it can be offered back after a crash."""
 
-import logging
 import secrets
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
-from pcaviewer.core.notices import Progress
+from pcaviewer.core.language import say
+from pcaviewer.core.notices import InputError, Progress
+from pcaviewer.files.atomic import DRAFT_SUFFIX, writable
 from pcaviewer.files.project import save_project
 from pcaviewer.gui import settings
 from pcaviewer.gui.jobs import Lane
@@ -20,35 +22,56 @@ def _folder() -> Path:
     return settings.data_folder() / "recovery"
 
 
-def _lock_for(path: Path) -> QLockFile:
-    lock = QLockFile(str(path.with_suffix(".lock")))
-    # Stale only when its process has gone, however old it is.
-    lock.setStaleLockTime(0)
-    return lock
+class Copy:
+    """A recovery copy belongs to whoever holds its lock. Nobody else may offer, write or delete it."""
+
+    def __init__(self, name: str) -> None:
+        self.path = _folder() / f"{name}.pcav"
+        self._lock = QLockFile(str(self.path.with_suffix(".lock")))
+        # Stale only when its process has gone, however old it is.
+        self._lock.setStaleLockTime(0)
+
+    def claim(self) -> bool:
+        return self._lock.isLocked() or self._lock.tryLock(0)
+
+    def discard(self) -> None:
+        if self._lock.isLocked():
+            with suppress(OSError):
+                self.path.unlink()
+            self._lock.unlock()
 
 
-def abandoned_work() -> list[Path]:
-    """The copies whose window no longer runs, newest first."""
-    found = [path for path in _folder().glob("*.pcav") if _lock_for(path).tryLock(0)]
-    return sorted(found, key=lambda path: -path.stat().st_mtime)
+def claim_abandoned_work() -> list[Copy]:
+    """The copies whose window no longer runs, newest first. Drafts and locks that a crash left behind are cleared."""
+    files = list(_folder().glob("*"))
+    owners = {path: path.name.lstrip(".").partition(".")[0] for path in files}
+    claimed = {name: copy for name in set(owners.values()) if (copy := Copy(name)).claim()}
+    for path in files:
+        if path.suffix == DRAFT_SUFFIX and owners[path] in claimed:
+            path.unlink(missing_ok=True)
+    for copy in claimed.values():
+        if not copy.path.exists():
+            copy.discard()
+    return sorted(
+        (copy for copy in claimed.values() if copy.path.exists()), key=lambda copy: -copy.path.stat().st_mtime
+    )
 
 
 class Recovery(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session = session
-        self._path = _folder() / f"{secrets.token_hex(8)}.pcav"
-        self._lock = _lock_for(self._path)
+        self._copy = Copy(secrets.token_hex(8))
+        self._failing = False
         self.lane = Lane("recovery", "newest", self)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.keep_copy)
         session.changed.connect(self._plan)
 
-    def adopt(self, path: Path) -> None:
+    def adopt(self, copy: Copy) -> None:
         """Take over the copy that this session was restored from."""
-        self._discard()
-        self._path, self._lock = path, _lock_for(path)
-        self._lock.tryLock(0)
+        self._copy.discard()
+        self._copy = copy
 
     def _plan(self) -> None:
         analysis = self._session.analysis
@@ -57,23 +80,33 @@ class Recovery(QObject):
             self._timer.start(_DELAY_MS + analysis.table.values.size // _CELLS_PER_MS)
 
     def keep_copy(self) -> None:
-        project, path = self._session.project() if self._session.modified else None, self._path
-        if project is not None and not self._lock.isLocked():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            self._lock.tryLock(0)
+        project, copy = self._session.project() if self._session.modified else None, self._copy
 
         def work(progress: Progress) -> None:
-            path.unlink(missing_ok=True) if project is None else save_project(project, path, progress)
+            if project is None:
+                copy.discard()
+                return
+            with writable(copy.path):
+                copy.path.parent.mkdir(parents=True, exist_ok=True)
+            copy.claim()
+            save_project(project, copy.path, progress)
 
-        self.lane.submit(
-            work, lambda _: None, lambda error: logging.getLogger(__name__).warning("recovery copy failed: %s", error)
-        )
+        self.lane.submit(work, self._succeed, self._fail)
 
-    def _discard(self) -> None:
-        self._path.unlink(missing_ok=True)
-        self._lock.unlock()
+    def _succeed(self, _: None) -> None:
+        self._failing = False
+
+    def _fail(self, error: BaseException) -> None:
+        """Said once, and not again at every edit."""
+        if not self._failing:
+            text = say(
+                "No recovery copy can be kept, so a crash would lose your work. Save the project. {reason}",
+                reason=error.text if isinstance(error, InputError) else repr(error),
+            )
+            self._session.failed.emit(InputError(text))
+        self._failing = True
 
     def close(self) -> None:
         self._timer.stop()
         self.lane.close()
-        self._discard()
+        self._copy.discard()

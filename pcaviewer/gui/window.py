@@ -1,21 +1,21 @@
 """The main window: it holds the parts together, takes drops, and asks before unsaved work is lost."""
 
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent
-from PySide6.QtWidgets import QDialog, QMainWindow, QMessageBox, QStackedWidget
+from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QMessageBox, QStackedWidget
 
+from pcaviewer.core.document import Document
 from pcaviewer.core.language import sentences, tr
-from pcaviewer.core.notices import InputError
+from pcaviewer.core.notices import ChangedOnDisk, InputError
 from pcaviewer.gui import menus, settings
 from pcaviewer.gui.controls import column, holder, resize_within_screen
 from pcaviewer.gui.dialogs.information import show_unexpected
 from pcaviewer.gui.exporter import Exporter
 from pcaviewer.gui.jobs import Lane
-from pcaviewer.gui.opener import Opener
+from pcaviewer.gui.opener import Opener, local_paths
 from pcaviewer.gui.panels.banner import Banner
 from pcaviewer.gui.panels.strip import Strip
 from pcaviewer.gui.panels.welcome import Welcome
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from pcaviewer.gui.workspace import Workspace
 
 DEFAULT_SIZE = (1280, 720)
+_CLOSE_POLL_MS = 20
 
 
 class MainWindow(QMainWindow):
@@ -41,6 +42,12 @@ class MainWindow(QMainWindow):
         self.table_menu = menus.table_menu(self)
         menus.fill_menu_bar(self)
         self._shown_fit = session.fit
+        self.closing = False
+        """It closes as soon as what is being written is safe, and stays if that fails."""
+        self._discarded: Document | None = None
+        self._asking = False
+        session.writing.changed.connect(self._close_if_written)
+        session.write_failed.connect(self._stay_open)
         # First, so that the parts which read the actions' state find it fresh.
         session.changed.connect(self._refresh)
         session.selection.changed.connect(self._refresh_actions)
@@ -100,6 +107,12 @@ class MainWindow(QMainWindow):
     def report(self, problem: object) -> None:
         if isinstance(problem, list):
             self.banner.tell(sentences(notice.message for notice in problem))
+        elif isinstance(problem, ChangedOnDisk):
+            offers = {
+                tr("Save as…"): lambda: self.exporter.save_project(ask=True),
+                tr("Replace it"): lambda: self.exporter.save_project(replace_changes=True),
+            }
+            self.banner.tell(str(problem.text), offers)
         elif isinstance(problem, InputError):
             self.banner.tell(str(problem.text))
         elif isinstance(problem, MemoryError):
@@ -146,27 +159,48 @@ class MainWindow(QMainWindow):
         self.welcome.set_hovered(False)
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
-        self.opener.open_paths([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
+        self.opener.open_paths(local_paths(event.mimeData()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.session.modified:
-            buttons = QMessageBox.StandardButton
+        event.ignore()
+        if self._asking or self not in self.application.windows:
+            return
+        self.closing = bool(self.session.writing.jobs) or self._settle_unsaved_work()
+        if self.closing and not self.session.writing.jobs:
+            event.accept()
+            self.retire()
+            self.recovery.close()
+            self.session.close()
+            self.session.deleteLater()
+
+    def _settle_unsaved_work(self) -> bool:
+        """Returns whether closing may go on."""
+        if not self.session.modified or self.session.document is self._discarded:
+            return True
+        buttons, self._asking = QMessageBox.StandardButton, True
+        try:
+            question = tr("Save your work as a project before closing?")
             answer = QMessageBox.question(
-                self,
-                "pcaviewer",
-                tr("Save your work as a project before closing?"),
-                buttons.Save | buttons.Discard | buttons.Cancel,
-                buttons.Save,
+                self, "pcaviewer", question, buttons.Save | buttons.Discard | buttons.Cancel, buttons.Save
             )
-            if answer != buttons.Discard:
-                event.ignore()
-                if answer == buttons.Save:
-                    self.exporter.save_project(then=lambda: QTimer.singleShot(0, self, self.close))
-                return
-        self.retire()
-        self.recovery.close()
-        self.session.close()
-        self.session.deleteLater()
+            self._discarded = self.session.document if answer == buttons.Discard else None
+            return answer == buttons.Discard or (answer == buttons.Save and self.exporter.save_project())
+        finally:
+            self._asking = False
+
+    def _stay_open(self) -> None:
+        self.closing, self._discarded = False, None
+
+    def _close_if_written(self) -> None:
+        if self.closing and not self.session.writing.jobs:
+            QTimer.singleShot(_CLOSE_POLL_MS, self, self._close_unless_in_a_dialog)
+
+    def _close_unless_in_a_dialog(self) -> None:
+        """The code that waits for a dialog would return into a deleted window."""
+        if QApplication.activeModalWidget() is not None:
+            self._close_if_written()
+        elif self.closing:
+            self.close()
 
     def retire(self) -> None:
         """Leave the screen, and leave the session as it is."""
@@ -178,5 +212,5 @@ class MainWindow(QMainWindow):
             dialog.reject()
         for lane in self.lanes:
             lane.close()
-        self.application.windows.remove(self)
+        self.application.forget(self)
         self.deleteLater()

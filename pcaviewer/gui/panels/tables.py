@@ -243,6 +243,9 @@ class Tables(QWidget):
 
     def copy(self) -> None:
         shown, places = self.model.shown, self._selected_places()
+        if not shown.frame.names:
+            self._session.announced.emit(tr("The table is not ready yet."))
+            return
         lines = shown.lines(slice(None))
         lines = lines if places is None or not len(places) else lines[places]
         if len(lines) * len(shown.frame.names) > MOST_COPIED_CELLS:
