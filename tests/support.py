@@ -36,6 +36,10 @@ def analysis_of(data, **recipe):
     return analyse(table, Recipe(**{"scale": table.default_scale} | recipe))
 
 
+def refitted(previous, **recipe):
+    return analyse(previous.source, Recipe(**recipe), previous=previous)
+
+
 def table_of(text, **options):
     return read_pasted("test", text, ImportOptions(**options))
 

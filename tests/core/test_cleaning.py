@@ -90,3 +90,13 @@ def test_excluded_rows_are_listed_and_projected():
     expected = (values[:2] - values[2:].mean(axis=0)) / values[2:].std(axis=0, ddof=1) @ rest.model.weights[:, 0]
     np.testing.assert_allclose(analysis.excluded.scores()[0], expected)
     assert "rows 1, 2" in said(analysis, "rows-excluded")
+
+
+def test_filling_is_the_fixed_point_of_the_regularised_method():
+    """Josse and Husson's step, written out with a full SVD."""
+    values = with_gaps(factors(40, 8, noise=1.0), 0.15)
+    filled = analysis_of(values, components=2, scale="none", missing="iterative").cleaned.matrix.take()
+    left, singular, right = np.linalg.svd(filled - filled.mean(axis=0), full_matrices=False)
+    noise = min((singular[2:] ** 2).sum() * 40 / ((39 - 2) * (8 - 2)), singular[2] ** 2)
+    step = filled.mean(axis=0) + left[:, :2] * (singular[:2] - noise / singular[:2]) @ right[:2]
+    np.testing.assert_allclose(filled[np.isnan(values)], step[np.isnan(values)], atol=1e-3)

@@ -88,3 +88,11 @@ def test_unanalysed_columns_get_eta_squared_or_a_correlation():
 )
 def test_wavelengths_are_told_from_other_numbered_columns(names, spectrum):
     assert (find_wavelengths(names) is not None) == spectrum
+
+
+def test_rows_are_flagged_by_the_limit_that_they_pass():
+    values = factors()
+    axes = analysis_of(values, scale="none", components=6).model.weights
+    values[:3] = [15 * axes[:, 0], 3 * axes[:, 5], 15 * axes[:, 0] - 3 * axes[:, 4]]
+    analysis = analysis_of(values, scale="none", components=2)
+    assert analysis.past_limits(analysis.fitted)[:3].tolist() == [1, 2, 3]

@@ -96,6 +96,13 @@ def test_ellipses_have_their_stated_size(kind):
     assert "90 %" in figure.notes[0]
 
 
+def test_hotelling_s_ellipse_lies_at_the_limit():
+    analysis = analysis_of(factors())
+    outline = marks_of(VIEWS["scores"].build(Scene(analysis, Display(hotelling=True))), Line)[0]
+    distances = outline.x**2 / analysis.model.eigenvalues[0] + outline.y**2 / analysis.model.eigenvalues[1]
+    np.testing.assert_allclose(distances, 2 * 119 / 118 * stats.f.ppf(0.95, 2, 118))
+
+
 def test_no_group_is_drawn_last():
     codes = marks_of(VIEWS["scores"].build(Scene(analysis_of(WINE))), Points)[0].colouring.codes
     assert set(codes[-20:]) == {0, 1, 2}

@@ -13,7 +13,8 @@ from pcaviewer.core.projection import project
 from pcaviewer.files.project import open_project, save_project
 from pcaviewer.files.samples import SAMPLES
 
-VERSION_1 = Path(__file__).parents[1] / "data" / "version-1.pcav"
+VERSION_1 = Path(__file__).parents[1] / "data" / "version-1" / "everything.pcav"
+EXPECTED = json.loads(VERSION_1.with_name("expected.json").read_text("utf-8"))
 EIGENVALUES = [19.2191723, 0.65656501]
 
 
@@ -55,6 +56,21 @@ def test_a_version_1_file_opens_whole(tmp_path, saves):
     assert analysis.model.eigenvalues[:2] == pytest.approx(EIGENVALUES)
     assert np.var(analysis.fitted.scores(), axis=1, ddof=1) == pytest.approx(EIGENVALUES)
     assert len(project(analysis.model, opened.new_rows).rows) == 4
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+@pytest.mark.parametrize("saves", [0, 1])
+def test_version_1_projects_give_the_scores_that_they_were_saved_with(tmp_path, name, saves):
+    opened = open_project(VERSION_1.with_stem(name))
+    if saves:
+        save_project(opened, tmp_path / "again.pcav")
+        opened = open_project(tmp_path / "again.pcav")
+    analysis = opened.analysis
+    np.testing.assert_allclose(analysis.fitted.scores([0, 1]), EXPECTED[name]["scores"], atol=1e-9)
+    np.testing.assert_allclose(
+        project(analysis.model, analysis.table).scores([0, 1]), EXPECTED[name]["projected"], atol=1e-9
+    )
+    assert {notice.code for notice in analysis.notices} == set(EXPECTED[name]["codes"])
 
 
 @pytest.mark.parametrize("sample", ["penguins", "sunset"])
