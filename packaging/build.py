@@ -11,7 +11,7 @@ from PIL import Image
 from PySide6.QtCore import QBuffer, QSize
 from PySide6.QtGui import QImageReader
 
-from pcaviewer.core.version import VERSION
+from pcaviewer.base.version import VERSION
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
-from pcaviewer.core.version import VERSION
+from pcaviewer.base.version import VERSION
 
 ROOT = Path(SPECPATH).parent
 ICONS = ROOT / "build" / "icons"

@@ -5,7 +5,7 @@ These names are the whole public API. Importing them loads neither Qt nor pandas
 
 from typing import TYPE_CHECKING
 
-from pcaviewer.core.version import VERSION as __version__
+from pcaviewer.base.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from pcaviewer.api import InputError, Result, augment, fit

@@ -11,17 +11,17 @@ import msgspec
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pcaviewer.core import results
-from pcaviewer.core.augment import DEFAULT_STRENGTH, KRIZHEVSKY_STRENGTH, ColourAxes, draw_strengths, shifted
-from pcaviewer.core.choices import Choices
-from pcaviewer.core.document import AugmentForm, BelowLimit, Convention, ImportOptions, Missing, Rotation, Scale
-from pcaviewer.core.language import say
-from pcaviewer.core.notices import InputError
-from pcaviewer.core.projection import project
-from pcaviewer.core.table import Labels, Picture, Table
-from pcaviewer.files.opening import analyse_file, analyse_table, read_new_rows, reading_for_new_rows
-from pcaviewer.files.project import Project
+from pcaviewer.base.document import AugmentForm, BelowLimit, Convention, ImportOptions, Missing, Rotation, Scale
+from pcaviewer.base.language import say
+from pcaviewer.base.notices import InputError
+from pcaviewer.engine.data.table import Labels, Picture, Table
+from pcaviewer.engine.fit.colour_shift import DEFAULT_STRENGTH, KRIZHEVSKY_STRENGTH, ColourAxes, draw_strengths, shifted
+from pcaviewer.engine.fit.projection import project
 from pcaviewer.files.reading import read_table
+from pcaviewer.project.keywords import Choices
+from pcaviewer.project.opening import analyse_file, analyse_table, read_new_rows, reading_for_new_rows
+from pcaviewer.project.stored.archive import Project
+from pcaviewer.results import tables as results
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -63,7 +63,7 @@ def _table_of(
     """Also the index that results should carry, if the data has one."""
     if isinstance(data, str | PathLike):
         return read_file(Path(data), reading), None
-    from pcaviewer.files.in_memory import read_in_memory
+    from pcaviewer.files.formats.in_memory import read_in_memory
 
     index = getattr(data, "index", None) if hasattr(data, "columns") and not reading.transpose else None
     return read_in_memory(data, reading, names), index

@@ -7,9 +7,9 @@ import sys
 import numpy as np
 import pandas as pd
 
-from pcaviewer.core.analysis import analyse
-from pcaviewer.core.document import ImportOptions, Recipe
-from pcaviewer.files.in_memory import read_in_memory
+from pcaviewer.base.document import ImportOptions, Recipe
+from pcaviewer.engine.fit.analysis import analyse
+from pcaviewer.files.formats.in_memory import read_in_memory
 from pcaviewer.files.reading import read_pasted, read_table
 from pcaviewer.files.samples import SAMPLES
 

@@ -9,9 +9,9 @@ import pytest
 from support import lab_frame
 
 from pcaviewer.cli.commands import run
-from pcaviewer.core.results import TABLES
 from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.files.samples import SAMPLES
+from pcaviewer.results.tables import TABLES
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path: path.read_text("utf-8") for path in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}

@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
 from support import lab_frame
 
 import pcaviewer
-from pcaviewer.core.language import set_language, tr, tr_n
+from pcaviewer.base.language import set_language, tr, tr_n
 from pcaviewer.figures.catalogue import VIEWS
 
 ROOT = Path(__file__).parents[1]
@@ -60,7 +60,7 @@ def test_no_sentence_of_the_interface_bypasses_translation():
     found = []
     for path in (
         path
-        for folder in ("core", "files", "figures", "outputs", "gui")
+        for folder in ("engine", "results", "project", "files", "figures", "outputs", "gui")
         for path in (ROOT / "pcaviewer" / folder).rglob("*.py")
     ):
         nodes = list(ast.walk(ast.parse(path.read_text("utf-8"))))

@@ -10,13 +10,13 @@ from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
-from pcaviewer.core import document
-from pcaviewer.core.language import LANGUAGES, set_language
-from pcaviewer.core.version import VERSION
+from pcaviewer.base import document
+from pcaviewer.base.language import LANGUAGES, set_language
+from pcaviewer.base.version import VERSION
 from pcaviewer.files.samples import SAMPLES
 
 if TYPE_CHECKING:
-    from pcaviewer.core.choices import Choices
+    from pcaviewer.project.keywords import Choices
 
 COMMANDS = ("fit", "apply", "augment")
 _MOST_EXCLUDED_ROWS = 10_000_000
@@ -58,7 +58,7 @@ def _rows(text: str) -> list[int]:
 
 
 def _target(text: str) -> tuple[str, Path]:
-    from pcaviewer.core.notices import InputError
+    from pcaviewer.base.notices import InputError
     from pcaviewer.outputs.saving import check_target
 
     what, _, path = text.partition("=")
@@ -72,8 +72,8 @@ def _target(text: str) -> tuple[str, Path]:
 
 
 def _transform(text: str) -> str:
-    from pcaviewer.core.notices import InputError
-    from pcaviewer.core.transforms import Transform
+    from pcaviewer.base.notices import InputError
+    from pcaviewer.engine.prepare.transforms import Transform
 
     try:
         Transform.parse(text)
@@ -246,7 +246,7 @@ def reading_of(found: Namespace) -> document.ImportOptions:
 
 
 def choices_of(found: Namespace) -> "Choices":
-    from pcaviewer.core.choices import Choices
+    from pcaviewer.project.keywords import Choices
 
     given: dict[str, Any] = {field.name: getattr(found, field.name) for field in fields(Choices)}
     return Choices(**{name: tuple(value) if isinstance(value, list) else value for name, value in given.items()})  # type: ignore[arg-type]

@@ -10,21 +10,21 @@ from pathlib import Path
 import msgspec
 from msgspec import structs
 
+from pcaviewer.base.document import ImportOptions
+from pcaviewer.base.language import encodable, say, set_language, tr, tr_n
+from pcaviewer.base.notices import InputError, Notice
 from pcaviewer.cli.arguments import choices_of, command_parser, reading_of
 from pcaviewer.cli.summary import analysis_json, for_terminal, frame_text, notices_json, summary
-from pcaviewer.core.augment import DEFAULT_STRENGTH, KRIZHEVSKY_STRENGTH
-from pcaviewer.core.choices import Choices
-from pcaviewer.core.document import ImportOptions
-from pcaviewer.core.language import encodable, say, set_language, tr, tr_n
-from pcaviewer.core.notices import InputError, Notice
-from pcaviewer.core.projection import project
-from pcaviewer.core.results import new_rows_frame, reconstruction_frame
+from pcaviewer.engine.fit.colour_shift import DEFAULT_STRENGTH, KRIZHEVSKY_STRENGTH
+from pcaviewer.engine.fit.projection import project
 from pcaviewer.files.atomic import writable
-from pcaviewer.files.opening import analyse_file, read_new_rows, reading_for_new_rows
-from pcaviewer.files.project import Project, is_project
 from pcaviewer.files.samples import SAMPLES
 from pcaviewer.outputs.saving import save
 from pcaviewer.outputs.work import Work
+from pcaviewer.project.keywords import Choices
+from pcaviewer.project.opening import analyse_file, read_new_rows, reading_for_new_rows
+from pcaviewer.project.stored.archive import Project, is_project
+from pcaviewer.results.tables import new_rows_frame, reconstruction_frame
 
 
 class _Console:
@@ -151,7 +151,7 @@ def _apply(found: Namespace, console: _Console) -> int:
 
 
 def _augment(found: Namespace, console: _Console) -> int:
-    from pcaviewer.files.augmenting import AugmentJob, augment_files
+    from pcaviewer.outputs.augmenting import AugmentJob, augment_files
 
     usual = KRIZHEVSKY_STRENGTH if found.form == "krizhevsky" else DEFAULT_STRENGTH
     strength = usual if found.strength is None else found.strength

@@ -4,17 +4,17 @@ import unicodedata
 
 import numpy as np
 
-from pcaviewer.core.advice import Advice
-from pcaviewer.core.analysis import Analysis
-from pcaviewer.core.arrays import largest
-from pcaviewer.core.describe import preprocessing
-from pcaviewer.core.document import Purpose
-from pcaviewer.core.findings import all_findings, recommend, rule_counts, wobble_degrees
-from pcaviewer.core.glossary import cell_texts, heading
-from pcaviewer.core.language import percent, sentences, shorten, tr
-from pcaviewer.core.model import component_name
-from pcaviewer.core.notices import Notice
-from pcaviewer.core.results import Frame, varimax_frame
+from pcaviewer.base.arrays import largest
+from pcaviewer.base.document import Purpose
+from pcaviewer.base.language import percent, sentences, shorten, tr
+from pcaviewer.base.notices import Notice
+from pcaviewer.engine.checks.advice import Advice
+from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.engine.fit.model import component_name
+from pcaviewer.results.describe import preprocessing
+from pcaviewer.results.findings import all_findings, recommend, rule_counts, wobble_degrees
+from pcaviewer.results.glossary import cell_texts, heading
+from pcaviewer.results.tables import Frame, varimax_frame
 
 _MOST_LINES = 20
 

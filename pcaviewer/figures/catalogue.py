@@ -4,22 +4,22 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from pcaviewer.core.analysis import Analysis
-from pcaviewer.core.language import mark
-from pcaviewer.figures.axes import axes_figure
-from pcaviewer.figures.compare import compare_figure
-from pcaviewer.figures.explain import explain_figure
-from pcaviewer.figures.image import augment_figure, image_figure
-from pcaviewer.figures.loadings import loadings_figure, varimax_figure
-from pcaviewer.figures.outliers import outliers_figure
-from pcaviewer.figures.overview import overview_figure
-from pcaviewer.figures.reconstruction import reconstruction_figure
+from pcaviewer.base.language import mark
+from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.figures.check.compare import compare_figure
+from pcaviewer.figures.check.outliers import outliers_figure
+from pcaviewer.figures.check.scree import scree_figure
+from pcaviewer.figures.check.stability import stability_figure
+from pcaviewer.figures.result.image import augment_figure, image_figure
+from pcaviewer.figures.result.loadings import loadings_figure, varimax_figure
+from pcaviewer.figures.result.overview import overview_figure
+from pcaviewer.figures.result.scores import biplot_figure, scores_3d_figure, scores_figure
+from pcaviewer.figures.result.spectra import spectra_figure
 from pcaviewer.figures.scene import Scene
-from pcaviewer.figures.scores import biplot_figure, scores_3d_figure, scores_figure
-from pcaviewer.figures.scree import scree_figure
 from pcaviewer.figures.spec import Figure
-from pcaviewer.figures.spectra import spectra_figure
-from pcaviewer.figures.stability import stability_figure
+from pcaviewer.figures.understand.axes import axes_figure
+from pcaviewer.figures.understand.explain import explain_figure
+from pcaviewer.figures.understand.reconstruction import reconstruction_figure
 
 Section = Literal["result", "check", "understand"]
 

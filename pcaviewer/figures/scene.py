@@ -6,13 +6,13 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from pcaviewer.core.advice import Advice
-from pcaviewer.core.analysis import Analysis
-from pcaviewer.core.arrays import Floats, Ints, Mask, sample_positions
-from pcaviewer.core.document import Display
-from pcaviewer.core.language import percent, tr
-from pcaviewer.core.model import component_name
-from pcaviewer.core.projection import Projection
+from pcaviewer.base.arrays import Floats, Ints, Mask, sample_positions
+from pcaviewer.base.document import Display
+from pcaviewer.base.language import percent, tr
+from pcaviewer.engine.checks.advice import Advice
+from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.engine.fit.model import component_name
+from pcaviewer.engine.fit.projection import Projection
 
 MOST_PIXELS_DRAWN = 100_000
 

@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from pcaviewer.core.arrays import Floats, Ints, Numbers
-from pcaviewer.core.document import LegendPosition
+from pcaviewer.base.arrays import Floats, Ints, Numbers
+from pcaviewer.base.document import LegendPosition
 
 Describe = Callable[[int], str]
 """Text for one item of a mark, made on demand, since a mark may have a million items."""

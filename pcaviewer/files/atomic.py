@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from pcaviewer.core.language import say
-from pcaviewer.core.notices import InputError
+from pcaviewer.base.language import say
+from pcaviewer.base.notices import InputError
 
 DRAFT_SUFFIX = ".part"
 

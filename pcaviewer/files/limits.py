@@ -1,7 +1,7 @@
 """How much is read. Larger input is refused before memory is taken for it."""
 
-from pcaviewer.core.language import say
-from pcaviewer.core.notices import InputError
+from pcaviewer.base.language import say
+from pcaviewer.base.notices import InputError
 
 MOST_CELLS = 500_000_000
 MOST_COLUMNS = 200_000

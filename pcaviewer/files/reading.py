@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from pcaviewer.core.document import ImportOptions
-from pcaviewer.core.language import say
-from pcaviewer.core.notices import InputError, Progress, no_progress
-from pcaviewer.core.table import Table
+from pcaviewer.base.document import ImportOptions
+from pcaviewer.base.language import say
+from pcaviewer.base.notices import InputError, Progress, no_progress
+from pcaviewer.engine.data.table import Table
 
 _IMAGES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _PARQUET = b"PAR1\x15"
@@ -52,18 +52,18 @@ def _read_by_content(path: Path, options: ImportOptions, progress: Progress) -> 
         if not start:
             raise InputError(say("The file is empty."))
         if start.startswith(_IMAGES):
-            from pcaviewer.files.images import read_image_table
+            from pcaviewer.files.formats.images import read_image_table
 
             return read_image_table(path)
         if start.startswith(_PARQUET):
-            from pcaviewer.files.columnar import read_parquet
+            from pcaviewer.files.formats.columnar import read_parquet
 
             return read_parquet(path, options, progress)
         if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-            from pcaviewer.files.workbook import read_workbook
+            from pcaviewer.files.formats.workbook import read_workbook
 
             return read_workbook(path, options, progress)
-        from pcaviewer.files.text_table import read_text
+        from pcaviewer.files.formats.text_table import read_text
 
         return read_text(path.name, lambda: path.open("rb"), options, progress)
 
@@ -71,7 +71,7 @@ def _read_by_content(path: Path, options: ImportOptions, progress: Progress) -> 
 def read_pasted(name: str, text: str, options: ImportOptions, progress: Progress = no_progress) -> Table:
     from msgspec import structs
 
-    from pcaviewer.files.text_table import read_text
+    from pcaviewer.files.formats.text_table import read_text
 
     data = text.encode(errors="replace")
     return read_text(name, lambda: io.BytesIO(data), structs.replace(options, encoding="utf-8"), progress)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pcaviewer_resources
 
-from pcaviewer.core.language import mark
+from pcaviewer.base.language import mark
 
 RESOURCES = Path(pcaviewer_resources.__file__).parent
 

@@ -12,11 +12,11 @@ from typing import IO, Any
 
 import numpy as np
 
-from pcaviewer.core.language import say
-from pcaviewer.core.notices import InputError, Progress, no_progress
-from pcaviewer.core.results import Cells, Frame
-from pcaviewer.core.table import Labels, number_as_label
+from pcaviewer.base.language import say
+from pcaviewer.base.notices import InputError, Progress, no_progress
+from pcaviewer.engine.data.table import Labels, number_as_label
 from pcaviewer.files.atomic import replacing
+from pcaviewer.results.tables import Cells, Frame
 
 TABLE_SUFFIXES = (".csv", ".xlsx", ".parquet")
 SHEET_ROWS, SHEET_COLUMNS = 1_048_576, 16_384

@@ -9,15 +9,15 @@ from PySide6.QtCore import QLibraryInfo, QLocale, QObject, QTimer, QTranslator
 from PySide6.QtGui import QFont, QFontInfo
 from PySide6.QtWidgets import QApplication
 
-from pcaviewer.core.language import language, set_language, tr
-from pcaviewer.gui import settings
-from pcaviewer.gui.controls import icon
+from pcaviewer.base.language import language, set_language, tr
 from pcaviewer.gui.memory import Collector
-from pcaviewer.gui.recovery import Copy, Recovery, claim_abandoned_work
-from pcaviewer.gui.session import Session
-from pcaviewer.gui.source import Source
-from pcaviewer.gui.theme import apply_theme
-from pcaviewer.gui.window import MainWindow
+from pcaviewer.gui.model import settings
+from pcaviewer.gui.model.recovery import Copy, Recovery, claim_abandoned_work
+from pcaviewer.gui.model.session import Session
+from pcaviewer.gui.model.source import Source
+from pcaviewer.gui.views.widgets.controls import icon
+from pcaviewer.gui.views.widgets.theme import apply_theme
+from pcaviewer.gui.views.window import MainWindow
 from pcaviewer.render.fonts import japanese_family
 
 _FIRST_PAINT_MS = 60

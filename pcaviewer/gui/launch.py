@@ -4,7 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-from pcaviewer.core.language import set_language, tr
+from pcaviewer.base.language import set_language, tr
 
 
 def launch(paths: list[Path], language: str | None) -> int:

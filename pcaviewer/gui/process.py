@@ -14,13 +14,13 @@ from PySide6.QtCore import QEvent, QMessageLogContext, QObject, QTimer, QtMsgTyp
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
-from pcaviewer.core.language import tr
-from pcaviewer.core.version import VERSION
-from pcaviewer.gui import settings
+from pcaviewer.base.language import tr
+from pcaviewer.base.version import VERSION
 from pcaviewer.gui.application import Application
-from pcaviewer.gui.controls import having
+from pcaviewer.gui.model import settings
+from pcaviewer.gui.views.widgets.controls import having
 
-_LOADED_AHEAD = ("pcaviewer.files.text_table", "scipy.special")
+_LOADED_AHEAD = ("pcaviewer.files.formats.text_table", "scipy.special")
 
 
 class FileOpenFilter(QObject):
@@ -73,7 +73,7 @@ def _load_ahead() -> None:
 def prepare_for_work() -> threading.Thread:
     # A worker that runs Python then gives way to the GUI thread 25 times sooner.
     sys.setswitchinterval(0.0002)
-    importlib.import_module("pcaviewer.gui.workspace")
+    importlib.import_module("pcaviewer.gui.views.workspace")
     # What exists by now lives as long as the process; sparing it keeps each collection short.
     gc.freeze()
     thread = threading.Thread(target=_load_ahead, name="pcaviewer-imports")

@@ -9,8 +9,8 @@ import subprocess
 import sys
 from collections.abc import Sequence
 
-from pcaviewer.core.language import Text, language, say, set_language
-from pcaviewer.core.notices import InputError, Notice
+from pcaviewer.base.language import Text, language, say, set_language
+from pcaviewer.base.notices import InputError, Notice
 from pcaviewer.files.writing import TABLE_SUFFIXES
 from pcaviewer.outputs.saving import Target, save
 from pcaviewer.outputs.work import Work

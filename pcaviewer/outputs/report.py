@@ -5,14 +5,18 @@ from pathlib import Path
 
 from msgspec import structs
 
-from pcaviewer.core.describe import methods_paragraph
-from pcaviewer.core.document import Page
-from pcaviewer.core.findings import all_findings
-from pcaviewer.core.glossary import cell_texts, heading
-from pcaviewer.core.language import shorten, tr
-from pcaviewer.core.notices import Notice, Progress, part_of
-from pcaviewer.core.reproduce import as_command
-from pcaviewer.core.results import (
+from pcaviewer.base.document import Page
+from pcaviewer.base.language import shorten, tr
+from pcaviewer.base.notices import Notice, Progress, part_of
+from pcaviewer.files.atomic import write_bytes
+from pcaviewer.outputs.saving import sheet_of
+from pcaviewer.outputs.work import Work
+from pcaviewer.project.reproduce import as_command
+from pcaviewer.render.report import Block, Bullets, Grid, Heading, Paragraph, html_report, pdf_report
+from pcaviewer.results.describe import methods_paragraph
+from pcaviewer.results.findings import all_findings
+from pcaviewer.results.glossary import cell_texts, heading
+from pcaviewer.results.tables import (
     Frame,
     associations_frame,
     loadings_frame,
@@ -20,10 +24,6 @@ from pcaviewer.core.results import (
     variance_frame,
     varimax_frame,
 )
-from pcaviewer.files.atomic import write_bytes
-from pcaviewer.outputs.saving import sheet_of
-from pcaviewer.outputs.work import Work
-from pcaviewer.render.report import Block, Bullets, Grid, Heading, Paragraph, html_report, pdf_report
 
 _MOST_ROWS, _MOST_COLUMNS = 60, 9
 _LEFT_OUT = ("overview", "scores3d", "axes")

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 
 from msgspec import structs
 
-from pcaviewer.core.document import Page
-from pcaviewer.core.language import listing, say, tr
-from pcaviewer.core.notices import InputError, Notice, Progress, no_progress, part_of
-from pcaviewer.core.results import TABLES
+from pcaviewer.base.document import Page
+from pcaviewer.base.language import listing, say, tr
+from pcaviewer.base.notices import InputError, Notice, Progress, no_progress, part_of
 from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.files.atomic import check_targets, write_bytes
-from pcaviewer.files.project import save_project
 from pcaviewer.files.writing import TABLE_SUFFIXES, write_table
 from pcaviewer.outputs.work import Work
+from pcaviewer.project.stored.archive import save_project
+from pcaviewer.results.tables import TABLES
 
 if TYPE_CHECKING:
     from pcaviewer.render.page import Sheet

@@ -4,18 +4,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pcaviewer.core.advice import Advice, advise, group_to_predict
-from pcaviewer.core.analysis import Analysis
-from pcaviewer.core.describe import preprocessing, shares
-from pcaviewer.core.language import sentences, tr
-from pcaviewer.core.notices import Progress, no_progress
-from pcaviewer.core.projection import project
-from pcaviewer.core.results import Frame
+from pcaviewer.base.language import sentences, tr
+from pcaviewer.base.notices import Progress, no_progress
+from pcaviewer.engine.checks.advice import Advice, advise, group_to_predict
+from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.engine.fit.projection import project
 from pcaviewer.figures.catalogue import VIEWS
+from pcaviewer.figures.geometry.viewport import Ranges
 from pcaviewer.figures.scene import Scene
 from pcaviewer.figures.spec import Figure
-from pcaviewer.figures.viewport import Ranges
-from pcaviewer.files.project import Project
+from pcaviewer.project.stored.archive import Project
+from pcaviewer.results.describe import preprocessing, shares
+from pcaviewer.results.tables import Frame
 
 
 @dataclass(eq=False)

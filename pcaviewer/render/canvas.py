@@ -7,10 +7,10 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
-from pcaviewer.core.arrays import Mask, Numbers
-from pcaviewer.figures.density import Grids
-from pcaviewer.figures.palette import Theme
-from pcaviewer.figures.placing import Box
+from pcaviewer.base.arrays import Mask, Numbers
+from pcaviewer.figures.geometry.density import Grids
+from pcaviewer.figures.geometry.placing import Box
+from pcaviewer.figures.parts.palette import Theme
 from pcaviewer.figures.spec import Dash
 from pcaviewer.render.fonts import Fonts, printable
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pcaviewer.core.arrays import Floats, Ints
-from pcaviewer.figures.placing import Box, Wish, place
+from pcaviewer.base.arrays import Floats, Ints
+from pcaviewer.figures.geometry.placing import Box, Wish, place
+from pcaviewer.figures.geometry.viewport import Viewport
 from pcaviewer.figures.spec import Labels
-from pcaviewer.figures.viewport import Viewport
 from pcaviewer.render.canvas import Canvas
 
 _MOST_SELECTED = 30

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from pcaviewer.core.document import LegendPosition
-from pcaviewer.core.language import sentences
-from pcaviewer.figures.placing import Box
+from pcaviewer.base.document import LegendPosition
+from pcaviewer.base.language import sentences
+from pcaviewer.figures.geometry.placing import Box
+from pcaviewer.figures.geometry.viewport import Viewport, home_ranges
 from pcaviewer.figures.spec import Figure, Panel
-from pcaviewer.figures.viewport import Viewport, home_ranges
 from pcaviewer.render.fonts import Fonts
 from pcaviewer.render.legend import LegendLayout, lay_out_legend
 

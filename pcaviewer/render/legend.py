@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from pcaviewer.core.document import LegendPosition
-from pcaviewer.figures.palette import ramp_colours
-from pcaviewer.figures.placing import Box
+from pcaviewer.base.document import LegendPosition
+from pcaviewer.figures.geometry.placing import Box
+from pcaviewer.figures.geometry.viewport import scale_ticks
+from pcaviewer.figures.parts.palette import ramp_colours
 from pcaviewer.figures.spec import Legend
-from pcaviewer.figures.viewport import scale_ticks
 from pcaviewer.render.canvas import Canvas
 from pcaviewer.render.fonts import Fonts
 from pcaviewer.render.markers import paint_marker

@@ -7,10 +7,10 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
-from pcaviewer.core.arrays import Floats, Mask
-from pcaviewer.figures.density import MOST_MARKERS, grid_for
+from pcaviewer.base.arrays import Floats, Mask
+from pcaviewer.figures.geometry.density import MOST_MARKERS, grid_for
+from pcaviewer.figures.geometry.viewport import Viewport
 from pcaviewer.figures.spec import Colouring, Points
-from pcaviewer.figures.viewport import Viewport
 from pcaviewer.render.canvas import Canvas
 
 _FEWEST_SPRITES = 400

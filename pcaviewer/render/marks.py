@@ -7,9 +7,9 @@ from pyqtgraph.functions import arrayToQPath
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPolygonF
 
-from pcaviewer.core.arrays import Floats
+from pcaviewer.base.arrays import Floats
+from pcaviewer.figures.geometry.viewport import Viewport
 from pcaviewer.figures.spec import Arrows, Boxes, Corner, Labels, Line, Panel, Points, Raster, Segments, Texts
-from pcaviewer.figures.viewport import Viewport
 from pcaviewer.render.canvas import Canvas, rectangle
 from pcaviewer.render.labels import PaintedLabel, paint_labels
 from pcaviewer.render.markers import paint_points

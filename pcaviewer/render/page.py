@@ -8,12 +8,12 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageLayout, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from pcaviewer.core.document import Page
-from pcaviewer.core.language import say
-from pcaviewer.core.notices import InputError, Notice
-from pcaviewer.figures.palette import GREY, LIGHT
+from pcaviewer.base.document import Page
+from pcaviewer.base.language import say
+from pcaviewer.base.notices import InputError, Notice
+from pcaviewer.figures.geometry.viewport import Ranges, Viewport, home_ranges
+from pcaviewer.figures.parts.palette import GREY, LIGHT
 from pcaviewer.figures.spec import Figure
-from pcaviewer.figures.viewport import Ranges, Viewport, home_ranges
 from pcaviewer.render.canvas import Canvas, Marking
 from pcaviewer.render.fonts import JAPANESE, Fonts, start_qt
 from pcaviewer.render.layout import TEXT, lay_out

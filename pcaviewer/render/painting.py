@@ -2,8 +2,8 @@
 
 import math
 
+from pcaviewer.figures.geometry.viewport import Ticks, Viewport
 from pcaviewer.figures.spec import Figure, Panel
-from pcaviewer.figures.viewport import Ticks, Viewport
 from pcaviewer.render.canvas import Canvas
 from pcaviewer.render.labels import PaintedLabel
 from pcaviewer.render.layout import SMALL, SUBTITLE_HEIGHT, TEXT, TITLE_HEIGHT, Layout, PanelLayout

@@ -7,9 +7,9 @@ from html import escape
 from PySide6.QtCore import QBuffer
 from PySide6.QtGui import QPainter
 
-from pcaviewer.core.language import language
-from pcaviewer.core.notices import Notice, Progress
-from pcaviewer.figures.palette import LIGHT
+from pcaviewer.base.language import language
+from pcaviewer.base.notices import Notice, Progress
+from pcaviewer.figures.parts.palette import LIGHT
 from pcaviewer.render.canvas import Canvas
 from pcaviewer.render.fonts import Fonts, printable
 from pcaviewer.render.page import MM_PER_INCH, Sheet, finished_pdf, font_notices, pdf_writer

@@ -5,10 +5,10 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from pcaviewer.figures.density import Grids, grid_for
-from pcaviewer.figures.palette import LIGHT, Theme
+from pcaviewer.figures.geometry.density import Grids, grid_for
+from pcaviewer.figures.geometry.viewport import Ranges, Viewport, home_ranges
+from pcaviewer.figures.parts.palette import LIGHT, Theme
 from pcaviewer.figures.spec import Figure, Points
-from pcaviewer.figures.viewport import Ranges, Viewport, home_ranges
 from pcaviewer.render.canvas import SCREEN_CELL, Canvas, Marking, rectangle
 from pcaviewer.render.fonts import Fonts
 from pcaviewer.render.labels import PaintedLabel

@@ -9,9 +9,9 @@ from statistics import median
 import numpy as np
 from tables import numbers
 
-from pcaviewer.core.analysis import analyse
-from pcaviewer.core.document import ImportOptions, Recipe
-from pcaviewer.files.in_memory import read_in_memory
+from pcaviewer.base.document import ImportOptions, Recipe
+from pcaviewer.engine.fit.analysis import analyse
+from pcaviewer.files.formats.in_memory import read_in_memory
 from pcaviewer.files.reading import read_table
 
 

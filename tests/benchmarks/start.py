@@ -22,7 +22,7 @@ if sys.argv.pop() == "bare":
     pg.exec()
 else:
     from pcaviewer.__main__ import main
-    from pcaviewer.gui.panels.welcome import Welcome
+    from pcaviewer.gui.views.frame.welcome import Welcome
 
     end_at_paint(Welcome)
     main()

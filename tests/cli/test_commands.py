@@ -9,12 +9,12 @@ import pytest
 from support import WINE, lab_frame, python
 
 import pcaviewer
+from pcaviewer.base.document import ImportOptions
 from pcaviewer.cli.commands import run
-from pcaviewer.core.choices import Choices
-from pcaviewer.core.document import ImportOptions
-from pcaviewer.core.reproduce import as_command, as_python
-from pcaviewer.files.opening import analyse_file
 from pcaviewer.files.samples import SAMPLES
+from pcaviewer.project.keywords import Choices
+from pcaviewer.project.opening import analyse_file
+from pcaviewer.project.reproduce import as_command, as_python
 
 
 @pytest.fixture

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPolygonF
 
-from pcaviewer.figures.density import Binned
-from pcaviewer.figures.picking import inside
-from pcaviewer.figures.placing import Wish, place
-from pcaviewer.figures.viewport import Viewport, scale_ticks
+from pcaviewer.figures.geometry.density import Binned
+from pcaviewer.figures.geometry.picking import inside
+from pcaviewer.figures.geometry.placing import Wish, place
+from pcaviewer.figures.geometry.viewport import Viewport, scale_ticks
 
 seeds = st.integers(0, 10**6)
 

@@ -7,9 +7,9 @@ import pytest
 from scipy import stats
 from support import PENGUINS, WINE, analysis_of, factors, lab_frame
 
-from pcaviewer.core.advice import advise, group_to_predict
-from pcaviewer.core.document import Display, Page
-from pcaviewer.core.projection import project
+from pcaviewer.base.document import Display, Page
+from pcaviewer.engine.checks.advice import advise, group_to_predict
+from pcaviewer.engine.fit.projection import project
 from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.figures.scene import Scene
 from pcaviewer.figures.spec import Arrows, Line, Points

@@ -5,8 +5,8 @@ import pytest
 import xlsxwriter
 import xlwt
 
-from pcaviewer.core.document import ImportOptions
-from pcaviewer.core.notices import InputError
+from pcaviewer.base.document import ImportOptions
+from pcaviewer.base.notices import InputError
 from pcaviewer.files.reading import read_table
 
 

@@ -6,7 +6,7 @@ import pytest
 from support import factors, said, table_of, variables_of
 
 import pcaviewer
-from pcaviewer.core.notices import InputError
+from pcaviewer.base.notices import InputError
 
 VALUES = (factors(8, 3) + 20).round(2)
 ROWS = [f"S{i},{a:.2f},{b:.2f},{c:.2f}" for i, (a, b, c) in enumerate(VALUES)]

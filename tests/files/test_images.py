@@ -7,9 +7,9 @@ from PIL import Image
 from support import analysis_of, said
 
 import pcaviewer
-from pcaviewer.core.notices import InputError
-from pcaviewer.files.augmenting import AugmentJob, augment_files
-from pcaviewer.files.images import read_picture
+from pcaviewer.base.notices import InputError
+from pcaviewer.files.formats.images import read_picture
+from pcaviewer.outputs.augmenting import AugmentJob, augment_files
 
 PIXELS = (
     (np.random.default_rng(0).standard_normal((24, 32, 3)) @ [[50, 25, 3], [0, 15, 2], [0, 0, 5]] + 120)

@@ -3,7 +3,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 from support import lab_frame, said, table_of, variables_of
 
-from pcaviewer.core.notices import InputError
+from pcaviewer.base.notices import InputError
 
 FRAME = lab_frame()
 NUMBERS = FRAME.iloc[:, 2:]

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import table_of
 
-from pcaviewer.files import text_source
+from pcaviewer.files.formats import text_source
 
 WORDS = ["on", "off", '"on"', '"a, b; c"', '"say ""x"""', '" on "', '5" disk', "", "NA", '""', '"x, ""y"""', "é"]
 NUMBERS = ["1.5", "-2", '"3.25"', "1e3", "", "NA", "+4", ".5", "7.", "<5", "inf", '" 8"', "0x10", "1_0", "NAN"]

@@ -1,6 +1,6 @@
 import pytest
 
-from pcaviewer.files.spelling import Spelling, choose_decimal, is_date
+from pcaviewer.files.cells.spelling import Spelling, choose_decimal, is_date
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,67 @@
+"""What the user is told: notices about what happened to the data, and refusals."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from pcaviewer.base.arrays import Ints
+from pcaviewer.base.language import Text
+
+Level = Literal["info", "change", "warning"]
+
+Progress = Callable[[float], None]
+"""Takes the share of the work that is done. It raises `Cancelled` to stop the work."""
+
+
+def no_progress(_share: float) -> None:
+    """For callers that neither watch nor cancel."""
+
+
+def part_of(progress: Progress, start: float, stop: float) -> Progress:
+    return lambda share: progress(start + share * (stop - start))
+
+
+class Cancelled(Exception):
+    """The user no longer wants this work."""
+
+
+class InputError(ValueError):
+    """The data or the options cannot be used. The message names the cause."""
+
+    def __init__(self, text: Text) -> None:
+        super().__init__(str(text))
+        self.text = text
+        self.notices: tuple[Notice, ...] = ()
+        """What had happened to the data before it was refused."""
+
+
+class ChangedOnDisk(InputError):
+    """A save would replace what another window or program has written."""
+
+
+@dataclass(frozen=True, eq=False)
+class Place:
+    """Whole rows, whole columns, or, when both are given, one cell for each pair of them."""
+
+    rows: Ints | None = None
+    columns: Ints | None = None
+
+    @staticmethod
+    def of_columns(*columns: int) -> "Place":
+        return Place(columns=np.array(columns, dtype=np.intp))
+
+
+@dataclass(frozen=True, eq=False)
+class Notice:
+    """One entry of the data receipt. A `change` left out, converted or filled something."""
+
+    code: str
+    text: Text
+    level: Level = "change"
+    place: Place | None = None
+
+    @property
+    def message(self) -> str:
+        return str(self.text)

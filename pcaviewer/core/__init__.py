@@ -1,1 +1,0 @@
-"""The numerical engine: numpy, and no Qt."""

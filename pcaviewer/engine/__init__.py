@@ -1,0 +1,1 @@
+"""The numbers, with numpy and scipy alone."""

@@ -1,0 +1,1 @@
+"""The slow, seeded checks of a fit."""

@@ -1,0 +1,41 @@
+"""Which scaling serves a later step better: the cross-validated accuracy of a nearest-neighbour classifier."""
+
+import numpy as np
+
+from pcaviewer.base.arrays import Floats, Ints
+from pcaviewer.base.document import Scale
+from pcaviewer.base.notices import Progress, no_progress
+from pcaviewer.engine.checks.subsample import leading_axes, prepare
+
+NEIGHBOURS, FOLDS = 5, 5
+MOST_ROWS = 1500
+
+
+def stratified_folds(classes: Ints, seed: int) -> Ints:
+    order = np.lexsort((np.random.default_rng(seed).random(len(classes)), classes))
+    folds = np.empty(len(classes), dtype=np.intp)
+    folds[order] = np.arange(len(classes)) % FOLDS
+    return folds
+
+
+def neighbour_accuracy(
+    values: Floats, classes: Ints, scale: Scale, most: int, progress: Progress = no_progress
+) -> Floats:
+    """The accuracy on 1, 2, … `most` components. Scaling and PCA are fitted inside each fold."""
+    repeats = 5 if len(values) <= 400 else 1
+    right, votes_for = np.zeros(most), np.eye(int(classes.max()) + 1)[classes]
+    for repeat in range(repeats):
+        folds = stratified_folds(classes, repeat)
+        for fold in range(FOLDS):
+            progress((repeat * FOLDS + fold) / (repeats * FOLDS))
+            held = folds == fold
+            prepared, mean, divisors = prepare(values[~held], scale)
+            axes = leading_axes(prepared, most)
+            known, unknown = prepared @ axes, (values[held] - mean) / divisors @ axes
+            distances = np.zeros((len(unknown), len(known)))
+            for j in range(most):
+                if j < axes.shape[1]:
+                    distances += (unknown[:, j, None] - known[:, j]) ** 2
+                nearest = np.argpartition(distances, NEIGHBOURS - 1, axis=1)[:, :NEIGHBOURS]
+                right[j] += (votes_for[~held][nearest].sum(axis=1).argmax(axis=1) == classes[held]).sum()
+    return right / (repeats * len(values))

@@ -1,0 +1,1 @@
+"""Tables, and the rows and variables that are taken from them."""

@@ -1,0 +1,59 @@
+"""Some rows and columns of a large array, read block by block so that the whole is never copied."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from pcaviewer.base.arrays import Floats, Ints, Numbers
+from pcaviewer.base.notices import Progress, no_progress
+
+# A block fits the processor's cache, yet has enough rows to pay for merging its p × p cross-products.
+BLOCK_CELLS = 200_000
+FEWEST_BLOCK_ROWS = 4096
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    base: Numbers
+    rows: Ints | None = None
+    columns: Ints | None = None
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return (
+            len(self.base if self.rows is None else self.rows),
+            self.base.shape[1] if self.columns is None else len(self.columns),
+        )
+
+    def select_rows(self, positions: Ints) -> "Matrix":
+        return Matrix(self.base, positions if self.rows is None else self.rows[positions], self.columns)
+
+    def select_columns(self, positions: Ints) -> "Matrix":
+        chosen = positions if self.columns is None else self.columns[positions]
+        if len(chosen) and (np.diff(chosen) == 1).all():
+            return Matrix(self.base[:, chosen[0] : chosen[-1] + 1], self.rows)
+        return Matrix(self.base, self.rows, chosen)
+
+    def take(self, positions: Ints | slice = slice(None)) -> Floats:
+        """These rows as floats. The result may be a view of the base, so it must not be written to."""
+        rows = positions if self.rows is None else self.rows[positions]
+        if self.columns is None:
+            part = self.base[rows]
+        elif isinstance(rows, slice):
+            part = self.base[rows, self.columns]
+        else:
+            part = self.base[np.ix_(rows, self.columns)]
+        # Column-major, because numpy reduces a few long columns many times faster that way.
+        return part if part.dtype == np.float64 else part.astype(np.float64, order="F")
+
+    def column(self, position: int) -> Floats:
+        return self.select_columns(np.array([position])).take()[:, 0]
+
+    def blocks(self, progress: Progress = no_progress) -> Iterator[tuple[slice, Floats]]:
+        n, p = self.shape
+        step = max(BLOCK_CELLS // max(p, 1), min(FEWEST_BLOCK_ROWS, 50 * BLOCK_CELLS // max(p, 1)), 1)
+        for start in range(0, n, step):
+            progress(start / n)
+            span = slice(start, min(start + step, n))
+            yield span, self.take(span)

@@ -1,0 +1,60 @@
+"""Which part each column plays: the reader's suggestion, overridden by the user."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from msgspec import structs
+
+from pcaviewer.base.document import Recipe, Role
+from pcaviewer.engine.data.table import Column, Labels, Table
+
+NAMED_GROUPS_COLUMN = "selection"
+
+
+@dataclass(frozen=True)
+class Roles:
+    of_column: tuple[Role, ...]
+
+    @staticmethod
+    def resolve(table: Table, recipe: Recipe) -> "Roles":
+        return Roles(tuple(recipe.roles.get(column.name, column.role) for column in table.columns))
+
+    @cached_property
+    def _by_role(self) -> dict[Role, list[int]]:
+        return {role: [i for i, own in enumerate(self.of_column) if own == role] for role in set(self.of_column)}
+
+    def columns(self, role: Role) -> list[int]:
+        return list(self._by_role.get(role, ()))
+
+    @property
+    def label(self) -> int | None:
+        return next(iter(self.columns("label")), None)
+
+
+def with_role(table: Table, recipe: Recipe, names: Iterable[str], role: Role) -> Recipe:
+    """The recipe with these columns in that role. There is one label column, so a new one replaces the old."""
+    columns = [table.columns[table.find(name)] for name in names]
+    roles = dict(recipe.roles)
+    if role == "label" and columns:
+        columns = columns[:1]
+        roles.update(dict.fromkeys(table.names(Roles.resolve(table, recipe).columns("label")), "unused"))
+    roles.update({column.name: role for column in columns})
+    suggested = {column.name: column.role for column in table.columns}
+    return structs.replace(recipe, roles={name: own for name, own in roles.items() if own != suggested.get(name)})
+
+
+def with_named_groups(table: Table, recipe: Recipe) -> Table:
+    """The table with one more group column, holding the names that the user gave to selections."""
+    if not recipe.named_groups:
+        return table
+    levels = list(dict.fromkeys(["", *(group.name for group in recipe.named_groups)]))
+    codes = np.zeros(table.n_rows, dtype=np.int32)
+    for group in recipe.named_groups:
+        codes[list(group.rows)] = levels.index(group.name)
+    name = NAMED_GROUPS_COLUMN
+    while name in table.positions:
+        name += "_"
+    column = Column(name, "group", text=Labels(codes, np.array(levels, dtype=object)))
+    return replace(table, columns=(*table.columns, column))

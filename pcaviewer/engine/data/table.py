@@ -1,0 +1,169 @@
+"""A table as it was read: numbers in one matrix, text as codes. It is never changed afterwards."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from pcaviewer.base.arrays import Floats, Ints, Numbers, Strings
+from pcaviewer.base.document import ImportOptions, Role, Scale
+from pcaviewer.base.language import listing, say
+from pcaviewer.base.notices import InputError, Notice
+from pcaviewer.engine.data.matrix import Matrix
+from pcaviewer.engine.data.moments import Moments
+
+PREVIEW_PIXELS = 640
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """Text cells: `levels[codes[row]]`. An empty cell is the level ""."""
+
+    codes: Ints
+    levels: Strings
+
+    @staticmethod
+    def of(cells: Iterable[str]) -> "Labels":
+        seen: dict[str, int] = {}
+        codes = np.array([seen.setdefault(cell, len(seen)) for cell in cells], dtype=np.int32)
+        return Labels(codes, np.array(list(seen), dtype=object))
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __getitem__(self, row: int) -> str:
+        return str(self.levels[self.codes[row]])
+
+    def take(self, rows: Ints | slice) -> "Labels":
+        return Labels(self.codes[rows], self.levels)
+
+    def compact(self) -> "Labels":
+        """The same cells without the levels that none of them uses."""
+        used = np.bincount(self.codes, minlength=len(self.levels)) > 0
+        return self if used.all() else Labels((np.cumsum(used, dtype=np.int32) - 1)[self.codes], self.levels[used])
+
+    def strings(self) -> Strings:
+        return self.levels[self.codes]
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """A column has numbers, text, or both (`007`). `slot` is its place in the table's matrix, if it has one."""
+
+    name: str
+    role: Role
+    numbers: Numbers | None = None
+    text: Labels | None = None
+    slot: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """An upright image. `pixels` is height × width × 3, in the file's own 8 or 16 bits."""
+
+    pixels: Numbers
+    alpha: Numbers | None = None
+    colour_profile: bytes | None = None
+
+    @property
+    def top_level(self) -> int:
+        return int(np.iinfo(self.pixels.dtype).max)
+
+    def visible_pixels(self) -> Numbers:
+        """One row of R, G, B for each pixel that is not fully transparent."""
+        rows = self.pixels.reshape(-1, 3)
+        return rows if self.alpha is None or self.alpha.all() else rows[self.alpha.ravel() > 0]
+
+    @cached_property
+    def moments(self) -> Moments:
+        return Moments.of(Matrix(self.visible_pixels()), with_cross=True)
+
+    @cached_property
+    def reduced(self) -> "Picture":
+        """Every so many pixels, for previews."""
+        step = -(-max(self.pixels.shape) // PREVIEW_PIXELS)
+        return Picture(self.pixels[::step, ::step].copy(), None if self.alpha is None else self.alpha[::step, ::step])
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    values: Numbers
+    """Rows × numeric columns; a gap is NaN."""
+    columns: tuple[Column, ...]
+    notices: tuple[Notice, ...] = ()
+    typed: Labels | None = None
+    """The cells of `values` as they were typed. Large tables do without."""
+    read_as: ImportOptions = field(default_factory=ImportOptions)
+    """The options with what the reader decided filled in."""
+    sheets: tuple[str, ...] = ()
+    picture: Picture | None = None
+    path: Path | None = None
+    """The file that it was read from."""
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.values)
+
+    @property
+    def default_scale(self) -> Scale:
+        """Colour channels share a unit, and their spread is the point."""
+        return "standard" if self.picture is None else "none"
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return {column.name: index for index, column in enumerate(self.columns)}
+
+    def column_for(self, name: str) -> int | None:
+        """Also behind the apostrophe that an exported name gets when it looks like a formula."""
+        return self.positions.get(name, self.positions.get("'" + name))
+
+    def find(self, name: str) -> int:
+        if name in self.positions:
+            return self.positions[name]
+        names = list(self.positions)
+        near = get_close_matches(name, names, n=3)
+        if near:
+            raise InputError(say("There is no column “{name}”. Did you mean {names}?", name=name, names=listing(near)))
+        raise InputError(say("There is no column “{name}”. The columns are {names}.", name=name, names=listing(names)))
+
+    def names(self, columns: Iterable[int]) -> list[str]:
+        return [self.columns[index].name for index in columns]
+
+    def numbers(self, index: int) -> Floats:
+        column = self.columns[index]
+        if column.numbers is None:
+            raise InputError(say("Column “{name}” holds no numbers, so it cannot be analysed.", name=column.name))
+        return np.asarray(column.numbers, dtype=np.float64)
+
+    def labels(self, index: int) -> Labels:
+        """Any column as text, as typed where that is known."""
+        column = self.columns[index]
+        if column.text is not None:
+            return column.text
+        if self.typed is not None and column.slot is not None:
+            return Labels(self.typed.codes[:, column.slot], self.typed.levels).compact()
+        distinct, codes = np.unique(self.numbers(index), return_inverse=True)
+        return Labels(codes, np.array([number_as_label(value) for value in distinct.tolist()], dtype=object))
+
+    def cell_text(self, row: int, index: int) -> str:
+        column = self.columns[index]
+        if column.text is not None:
+            return column.text[row]
+        if self.typed is not None and column.slot is not None:
+            return str(self.typed.levels[self.typed.codes[row, column.slot]])
+        return "" if column.numbers is None else number_as_label(float(column.numbers[row]))
+
+    def matrix(self, columns: Sequence[int]) -> Matrix:
+        """The numbers of these columns, without a copy unless a text column is among them."""
+        slots = [slot for index in columns if (slot := self.columns[index].slot) is not None]
+        if len(slots) == len(columns):
+            return Matrix(self.values).select_columns(np.array(slots, dtype=np.intp))
+        return Matrix(np.column_stack([self.numbers(index) for index in columns]))
+
+
+def number_as_label(value: float) -> str:
+    return "" if value != value else repr(value).removesuffix(".0")

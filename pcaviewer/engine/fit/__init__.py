@@ -1,0 +1,1 @@
+"""The decomposition, and rows seen through it."""

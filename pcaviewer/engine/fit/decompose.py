@@ -1,0 +1,109 @@
+"""Principal axes of a centred, scaled matrix: from cross-products where they can be trusted, else by the SVD."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pcaviewer.base.arrays import EPSILON, Floats
+from pcaviewer.base.notices import Progress, no_progress
+from pcaviewer.engine.data.matrix import Matrix
+from pcaviewer.engine.data.moments import Moments
+from pcaviewer.engine.fit.eigen import leading_eigenvectors
+
+# Cross-products square the condition number. Eigenvalues above this share of the largest keep nine digits.
+TRUSTED_RATIO = 1e-8
+# Up to this many operations (n · p · min(n, p)) the SVD takes a few milliseconds, so nothing is gained by avoiding it.
+SMALL_WORK = 2e7
+SIGN_TIE = 1e-9
+# With this many components or more, most of the time would go into axes that nobody looks at.
+MANY_COMPONENTS = 1000
+LEADING_AXES = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Decomposition:
+    singular_values: Floats
+    weights: Floats
+    """Unit columns: one for each singular value, or for the leading ones."""
+    solver: str
+
+
+def decompose(
+    matrix: Matrix, moments: Moments, divisors: Floats, progress: Progress = no_progress, every_axis: bool = True
+) -> Decomposition:
+    """Without `every_axis`, a table with very many components may get weights for the leading ones alone."""
+    n, p = matrix.shape
+    leading = not every_axis and min(n, p) >= MANY_COMPONENTS and _clear_of_rounding(moments, divisors)
+    found = by_cross_products(matrix, moments, divisors, leading) if n * p * min(n, p) > SMALL_WORK else None
+    if found is None:
+        found = by_svd(matrix, moments, divisors, progress)
+    singular, weights = found.singular_values[: n - 1], found.weights[:, : n - 1]
+    # With the leading weights alone, every component is already known to be clear of rounding.
+    if weights.shape[1] == len(singular):
+        real = singular > _rounding_floor(singular, weights, moments, divisors)
+        singular, weights = singular[real], weights[:, real]
+    return Decomposition(singular, weights * signs(weights), found.solver)
+
+
+def by_cross_products(
+    matrix: Matrix, moments: Moments, divisors: Floats, leading: bool = False
+) -> Decomposition | None:
+    """The eigenvectors of the smaller of ZᵀZ and ZZᵀ, or None if they would lose digits."""
+    if moments.cross is not None:
+        prepared, product = None, moments.cross / np.outer(divisors, divisors)
+    else:
+        prepared = matrix.take() - moments.mean
+        prepared /= divisors
+        product = prepared @ prepared.T
+    values, vectors = leading_eigenvectors(product, LEADING_AXES) if leading else np.linalg.eigh(product)
+    most = min(matrix.shape[0] - 1, matrix.shape[1])
+    values, vectors = values[::-1][:most], vectors[:, ::-1][:, :most]
+    if values[-1] <= TRUSTED_RATIO * values[0]:
+        return None
+    singular = np.sqrt(values)
+    weights = vectors if prepared is None else prepared.T @ (vectors / singular[: vectors.shape[1]])
+    return Decomposition(singular, weights, "eigh")
+
+
+def by_svd(matrix: Matrix, moments: Moments, divisors: Floats, progress: Progress = no_progress) -> Decomposition:
+    n, p = matrix.shape
+    # With the largest columns first, small components of a table in mixed units keep their relative accuracy.
+    order = np.argsort(-moments.squares / divisors**2, kind="stable")
+
+    def prepared(block: Floats) -> Floats:
+        return ((block - moments.mean) / divisors)[:, order]
+
+    # numpy's QR holds the GIL, so it only gets blocks that it finishes quickly.
+    if n > 4 * p and p <= 256:
+        reduced = np.empty((0, p))
+        for _, block in matrix.blocks(progress):
+            reduced = np.asarray(np.linalg.qr(np.vstack([reduced, prepared(block)]), mode="r"))
+    else:
+        reduced = prepared(matrix.take())
+    _, singular, axes = np.linalg.svd(reduced, full_matrices=False)
+    return Decomposition(singular, axes.T[np.argsort(order)], "svd")
+
+
+def _magnitudes(moments: Moments, divisors: Floats) -> Floats:
+    return np.maximum(np.abs(moments.low), np.abs(moments.high)) / divisors
+
+
+def _clear_of_rounding(moments: Moments, divisors: Floats) -> bool:
+    """Whether any component that cross-products are trusted with is above its rounding floor, whatever its weights."""
+    smallest_trusted = np.sqrt(TRUSTED_RATIO) * (moments.deviations("factominer") / divisors).max()
+    return bool(smallest_trusted > 4 * EPSILON * _magnitudes(moments, divisors).max())
+
+
+def _rounding_floor(singular: Floats, weights: Floats, moments: Moments, divisors: Floats) -> Floats:
+    """The singular value that rounding alone gives each axis: the solver's, and that of storing large values."""
+    stored = np.sqrt(moments.count * np.einsum("ij,ij,i->j", weights, weights, _magnitudes(moments, divisors) ** 2))
+    solver = min(max(moments.count, len(weights)), 1000) * float(singular[0])
+    floor: Floats = EPSILON * (solver + 2 * stored)
+    return floor
+
+
+def signs(weights: Floats) -> Floats:
+    """±1 for each column, making its largest entry positive. Among entries that tie, the first decides."""
+    size = np.abs(weights)
+    leading = (size >= size.max(axis=0) * (1 - SIGN_TIE)).argmax(axis=0)
+    return np.where(weights[leading, np.arange(weights.shape[1])] < 0, -1.0, 1.0)

@@ -1,0 +1,1 @@
+"""From a table to the complete matrix that is decomposed."""

@@ -1,0 +1,170 @@
+"""Deciding which rows and variables enter the fit, and saying why the others do not."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from pcaviewer.base.arrays import Floats, Ints, Mask
+from pcaviewer.base.document import Missing
+from pcaviewer.base.language import Text, listing, say, say_n
+from pcaviewer.base.notices import InputError, Notice, Place, Progress
+from pcaviewer.engine.data.matrix import Matrix
+from pcaviewer.engine.data.moments import is_constant
+from pcaviewer.engine.data.table import Table
+
+# Squares of values outside this range do not fit in a float.
+LARGEST, SMALLEST = 1e140, 1e-140
+AUTO_DROPS_AT_MOST = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """Each column's extremes and number of gaps, and each row's number of gaps."""
+
+    low: Floats
+    high: Floats
+    column_gaps: Ints
+    row_gaps: Ints
+
+    @staticmethod
+    def of(matrix: Matrix, progress: Progress) -> "Survey":
+        n, p = matrix.shape
+        low, high = np.full(p, np.inf), np.full(p, -np.inf)
+        column_gaps, row_gaps = np.zeros(p, dtype=np.int64), np.zeros(n, dtype=np.int32)
+        for span, block in matrix.blocks(progress):
+            block_low, block_high = block.min(axis=0), block.max(axis=0)
+            if np.isnan(block_low).any():
+                gaps = np.isnan(block)
+                column_gaps += gaps.sum(axis=0)
+                row_gaps[span] = gaps.sum(axis=1)
+                block_low, block_high = np.fmin.reduce(block), np.fmax.reduce(block)
+            low, high = np.fmin(low, block_low), np.fmax(high, block_high)
+        return Survey(low, high, column_gaps, row_gaps)
+
+
+@dataclass(eq=False)
+class Screening:
+    """The rows and variables that are still in, as positions in the table."""
+
+    table: Table
+    rows: Ints
+    variables: Ints
+    progress: Progress
+    notices: list[Notice] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._look()
+
+    def _look(self) -> None:
+        if len(self.rows) < 2:
+            raise InputError(
+                say_n(
+                    "A PCA needs at least two rows, but there is only {n} row to analyse.",
+                    "A PCA needs at least two rows, but there are {n} rows to analyse.",
+                    len(self.rows),
+                )
+            )
+        matrix = self.table.matrix(self.variables.tolist())
+        self.matrix = matrix if len(self.rows) == self.table.n_rows else matrix.select_rows(self.rows)
+        self.survey = Survey.of(self.matrix, self.progress)
+
+    def _leave_out_variables(self, which: Mask, code: str, explain: Callable[[int, Text], Text]) -> None:
+        if not which.any():
+            return
+        gone = self.variables[which]
+        text = explain(len(gone), listing(self.table.names(gone), 20))
+        if which.all():
+            raise InputError(say("No variable is left to analyse. {reason}", reason=text))
+        self.notices.append(Notice(code, text, place=Place(columns=gone)))
+        self.variables = self.variables[~which]
+        self._look()
+
+    def _leave_out_rows(self, which: Mask, code: str, text: Text) -> None:
+        self.notices.append(Notice(code, text, place=Place(rows=self.rows[which])))
+        self.rows = self.rows[~which]
+        self._look()
+
+    def leave_out_flat_variables(self) -> None:
+        self._leave_out_variables(
+            self.survey.column_gaps == len(self.rows),
+            "empty-variable",
+            lambda n, names: say_n(
+                "Left out {n} empty variable: {names}.", "Left out {n} empty variables: {names}.", n, names=names
+            ),
+        )
+        self._leave_out_variables(
+            is_constant(self.survey.low, self.survey.high),
+            "constant-variable",
+            lambda n, names: say_n(
+                "Left out {n} constant variable: {names}.", "Left out {n} constant variables: {names}.", n, names=names
+            ),
+        )
+
+    def settle_rows(self, missing: Missing) -> None:
+        """Leave out what the rule for missing values leaves out. Gaps that remain are to be filled."""
+        if missing == "auto":
+            self._leave_out_variables(
+                2 * self.survey.column_gaps > len(self.rows),
+                "sparse-variable",
+                lambda n, names: say_n(
+                    "Left out {n} variable that is more than half empty: {names}.",
+                    "Left out {n} variables that are more than half empty: {names}.",
+                    n,
+                    names=names,
+                ),
+            )
+        incomplete = self.survey.row_gaps > 0
+        count = int(incomplete.sum())
+        if not count:
+            return
+        if missing == "drop" or (missing == "auto" and count <= AUTO_DROPS_AT_MOST * len(self.rows)):
+            if len(self.rows) - count < 2:
+                raise InputError(
+                    say(
+                        "{count} of the {total} rows have gaps, so too few complete rows are left. "
+                        "Fill the gaps instead: choose “mean” or “iterative” for missing values.",
+                        count=f"{count:,}",
+                        total=f"{len(self.rows):,}",
+                    )
+                )
+            text = say_n(
+                "Left out {n} row with gaps (row {rows}). Gaps: {gaps}.",
+                "Left out {n} rows with gaps (rows {rows}). Gaps: {gaps}.",
+                count,
+                rows=row_numbers(self.rows[incomplete]),
+                gaps=self.gaps_by_variable(),
+            )
+            self._leave_out_rows(incomplete, "rows-dropped", text)
+        elif (blank := self.survey.row_gaps == len(self.variables)).any():
+            text = say_n(
+                "Left out {n} row with no value in any variable (row {rows}).",
+                "Left out {n} rows with no value in any variable (rows {rows}).",
+                int(blank.sum()),
+                rows=row_numbers(self.rows[blank]),
+            )
+            self._leave_out_rows(blank, "rows-empty", text)
+        self.leave_out_flat_variables()
+
+    def gaps_by_variable(self) -> Text:
+        gaps = self.survey.column_gaps
+        order = np.argsort(-gaps, kind="stable")[: np.count_nonzero(gaps)]
+        shown = [f"{self.table.columns[self.variables[j]].name} ({gaps[j]:,})" for j in order[:10]]
+        return listing(shown, 10, len(order))
+
+    def refuse_extreme_values(self) -> None:
+        size = np.maximum(np.abs(self.survey.low), np.abs(self.survey.high))
+        extreme = (size > LARGEST) | (size < SMALLEST)
+        if extreme.any():
+            raise InputError(
+                say(
+                    "The values of {names} are too large or too small to square (beyond 1e±140). "
+                    "Change their unit, or declare a placeholder as a missing code.",
+                    names=listing(self.table.names(self.variables[extreme])),
+                )
+            )
+
+
+def row_numbers(rows: Ints | Sequence[int]) -> Text:
+    """Rows as the data table numbers them, from 1."""
+    return listing([int(row) + 1 for row in rows[:8]], total=len(rows))

@@ -1,0 +1,109 @@
+"""Centred and standardised, side by side."""
+
+from dataclasses import replace
+
+import numpy as np
+from msgspec import structs
+
+from pcaviewer.base.arrays import largest
+from pcaviewer.base.language import sentences, tr
+from pcaviewer.engine.fit.analysis import aligned, with_components
+from pcaviewer.figures.check.scree import scree_panel
+from pcaviewer.figures.parts.panels import MOST_BARS, at, bar_panel, heat_map, number, waiting_panel
+from pcaviewer.figures.result.loadings import sorted_bars
+from pcaviewer.figures.result.scores import scores_figure
+from pcaviewer.figures.scene import Scene
+from pcaviewer.figures.spec import Figure, Legend, Panel
+from pcaviewer.results.findings import comparison_findings
+
+
+def compare_figure(scene: Scene) -> Figure:
+    if scene.advice is None:
+        return Figure([waiting_panel()])
+    part = scene.display.compare_part
+    lead = sentences(comparison_findings(scene.advice, scene.analysis))
+    if part == "spread":
+        spread, notes = _spread_panels(scene)
+        return Figure(spread, notes=notes)
+    panels, legend = _result_panels(scene)
+    notes = [*scene.sampling_notes, *(scene.advice.sample.notes() if scene.advice.accuracy else [])]
+    if part == "both":
+        spread, more = _spread_panels(scene)
+        panels, notes = [*_squeezed(panels, 0, 0.58), *_squeezed(spread, 0.58, 1)], [*notes, *more]
+    return Figure(panels, legend, notes, lead, legend_position="top" if part == "both" else "right")
+
+
+def _squeezed(panels: list[Panel], top: float, bottom: float) -> list[Panel]:
+    cells = [panel.cell for panel in panels]
+    return [
+        at(panel, cell[0], top + cell[1] * (bottom - top), cell[2], top + cell[3] * (bottom - top))
+        for panel, cell in zip(panels, cells, strict=True)
+    ]
+
+
+def _result_panels(scene: Scene) -> tuple[list[Panel], Legend]:
+    assert scene.advice is not None
+    display = structs.replace(scene.display, labels=False, loading_kind="weights", probe=False)
+    pair = [with_components(own, scene.analysis.model.k) for own in scene.advice.pair]
+    # The one in use sets the signs, and the other follows it.
+    lead = int(scene.analysis.recipe.scale != "none")
+    pair[lead] = aligned(pair[lead], scene.analysis)
+    pair[1 - lead] = aligned(pair[1 - lead], pair[lead])
+    panels, legend = [], Legend()
+    for left, title, analysis in zip((0.0, 0.5), (tr("Centred"), tr("Standardised")), pair, strict=True):
+        own = Scene(analysis, display)
+        scores = scores_figure(own)
+        plot, legend = scores.panels[0], scores.legend
+        plot = replace(plot, title=title, x=replace(plot.x, component=None), y=replace(plot.y, component=None))
+        scree = scree_panel(own, 6, tr("Variance (%)"), clickable=False)
+        bars = sorted_bars(own, 0, 4, tr("Weights on PC1"))
+        panels += [
+            at(plot, left, 0, left + 0.5, 0.66),
+            at(replace(scree, x=replace(scree.x, title=""), y=replace(scree.y, title="")), left, 0.66, left + 0.2, 1),
+            at(replace(bars, x=replace(bars.x, title="", component=None)), left + 0.2, 0.66, left + 0.5, 1),
+        ]
+    return panels, legend
+
+
+def _spread_panels(scene: Scene) -> tuple[list[Panel], list[str]]:
+    analysis = scene.analysis
+    moments = analysis.cleaned.moments
+    deviations = moments.deviations()
+    shown = largest(deviations, MOST_BARS)
+    names, variables = [analysis.model.variables[j] for j in shown], analysis.cleaned.variables[shown]
+    if moments.cross is None:
+        covariance = np.atleast_2d(np.cov(analysis.cleaned.matrix.select_columns(shown).take(), rowvar=False))
+    else:
+        covariance = moments.cross[np.ix_(shown, shown)] / (moments.count - 1)
+    spread = np.where(deviations[shown] > 0, deviations[shown], 1.0)
+    bars = bar_panel(
+        names,
+        deviations[shown],
+        "",
+        tr("Standard deviation"),
+        variables,
+        [number(value) for value in deviations[shown]],
+    )
+    panels = [
+        at(bars, 0, 0, 0.3, 1),
+        at(
+            heat_map(covariance, names, names, tr("Covariance matrix"), float(np.abs(covariance).max()), variables),
+            0.3,
+            0,
+            0.65,
+            1,
+        ),
+        at(
+            heat_map(covariance / np.outer(spread, spread), names, names, tr("Correlation matrix"), 1.0, variables),
+            0.65,
+            0,
+            1,
+            1,
+        ),
+    ]
+    notes = [tr("Centred PCA decomposes the covariance matrix; standardised PCA decomposes the correlation matrix.")]
+    if len(shown) < len(deviations):
+        notes.append(
+            tr("The {shown} widest of {total} variables are shown.", shown=len(shown), total=f"{len(deviations):,}")
+        )
+    return panels, notes

@@ -1,0 +1,1 @@
+"""Ranges, label placing, picking and density."""

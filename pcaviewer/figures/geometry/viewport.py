@@ -1,0 +1,101 @@
+"""From data units to figure units, and the ticks that suit a range."""
+
+import math
+from dataclasses import dataclass
+from typing import TypeVar
+
+from pcaviewer.base.arrays import Floats
+from pcaviewer.figures.geometry.placing import Box
+from pcaviewer.figures.spec import Axis, Panel
+
+Ranges = tuple[float, float, float, float]
+"""Lowest and highest x, then lowest and highest y."""
+Value = TypeVar("Value", float, Floats)
+Ticks = list[tuple[float, str]]
+
+
+def home_ranges(panel: Panel) -> Ranges:
+    return panel.x.low, panel.x.high, panel.y.low, panel.y.high
+
+
+@dataclass(frozen=True)
+class Viewport:
+    box: Box
+    ranges: Ranges
+
+    @staticmethod
+    def fitting(box: Box, ranges: Ranges, equal: bool) -> "Viewport":
+        """With `equal`, one range is widened until a unit is as long on both axes."""
+        if not equal:
+            return Viewport(box, ranges)
+        plain = Viewport(box, ranges)
+        unit = min(plain.x_unit, plain.y_unit)
+        x, y = (ranges[0] + ranges[1]) / 2, (ranges[2] + ranges[3]) / 2
+        half_x, half_y = plain.width / unit / 2, plain.height / unit / 2
+        return Viewport(box, (x - half_x, x + half_x, y - half_y, y + half_y))
+
+    @property
+    def width(self) -> float:
+        return self.box[2] - self.box[0]
+
+    @property
+    def height(self) -> float:
+        return self.box[3] - self.box[1]
+
+    @property
+    def x_unit(self) -> float:
+        return self.width / (self.ranges[1] - self.ranges[0])
+
+    @property
+    def y_unit(self) -> float:
+        return self.height / (self.ranges[3] - self.ranges[2])
+
+    def x(self, value: Value) -> Value:
+        return (value - self.ranges[0]) * self.x_unit + self.box[0]
+
+    def y(self, value: Value) -> Value:
+        return (self.ranges[3] - value) * self.y_unit + self.box[1]
+
+    def data_at(self, x: float, y: float) -> tuple[float, float]:
+        return self.ranges[0] + (x - self.box[0]) / self.x_unit, self.ranges[3] - (y - self.box[1]) / self.y_unit
+
+    def contains(self, x: float, y: float) -> bool:
+        return self.box[0] <= x <= self.box[2] and self.box[1] <= y <= self.box[3]
+
+    def ticks(self, panel: Panel) -> tuple[Ticks, Ticks]:
+        """Equal axes share one step, so their grid is square."""
+        x_low, x_high, y_low, y_high = self.ranges
+        digits = max((len(text) for _, text in scale_ticks(x_low, x_high, (x_high - x_low) / 4)), default=1)
+        x_step = max(min(70.0, self.width / 3.2), 7.0 * digits + 14) / self.x_unit
+        y_step = max(min(48.0, self.height / 3.2), 17.0) / self.y_unit
+        if panel.equal:
+            x_step = y_step = max(y_step, (7.0 * digits + 14) / self.x_unit)
+        else:
+            x_step /= 1 + (len(scale_ticks(x_low, x_high, x_step)) < 2)
+            y_step /= 1 + (len(scale_ticks(y_low, y_high, y_step)) < 2)
+        if panel.x.whole_numbers:
+            x_step = max(22 / self.x_unit, 1.0)
+        return _axis_ticks(panel.x, x_low, x_high, x_step), _axis_ticks(panel.y, y_low, y_high, y_step)
+
+
+def _axis_ticks(axis: Axis, low: float, high: float, least_step: float) -> Ticks:
+    return (
+        scale_ticks(low, high, least_step)
+        if axis.ticks is None
+        else [tick for tick in axis.ticks if low <= tick[0] <= high]
+    )
+
+
+def scale_ticks(low: float, high: float, least_step: float) -> Ticks:
+    """Multiples of 1, 2 or 5 times a power of ten, written out in full where that is short."""
+    if not least_step > 0:
+        return []
+    power = math.floor(math.log10(least_step))
+    factor = next(factor for factor in (1, 2, 5, 10) if factor * 10.0**power >= least_step * (1 - 1e-9))
+    power, factor = (power + 1, 1) if factor == 10 else (power, factor)
+    step, size = factor * 10.0**power, max(abs(low), abs(high))
+    values = [index * step for index in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
+    plain = (power >= -5 or size >= 0.01) and (size < 1e7 or power < 4)
+    digits = max(math.floor(math.log10(size)) - power + 1, 1)
+    texts = [f"{value:.{max(-power, 0)}f}" if plain else f"{value:.{digits}g}" for value in values]
+    return [(value, text.replace("-", "−") if value else "0") for value, text in zip(values, texts, strict=True)]

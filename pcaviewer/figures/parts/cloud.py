@@ -1,0 +1,151 @@
+"""The cloud of samples that every scores-like plot shows: fitted, excluded and new rows, with their labels."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from pcaviewer.base.arrays import Floats, Ints
+from pcaviewer.base.language import shorten, tr
+from pcaviewer.engine.data.roles import Roles
+from pcaviewer.engine.fit.limits import f_quantile
+from pcaviewer.engine.fit.projection import Projection
+from pcaviewer.figures.parts.colouring import colour_rows, plain
+from pcaviewer.figures.parts.palette import STAR
+from pcaviewer.figures.parts.panels import number, row_details
+from pcaviewer.figures.scene import Scene
+from pcaviewer.figures.spec import Colouring, Entry, Labels, Legend, Line, Mark, Points
+
+Locate = Callable[[Projection], tuple[Floats, Floats]]
+ALL_LABELS_UP_TO = 60
+
+
+def point_size(count: int) -> float:
+    return 7.5 if count <= 100 else 6.5 if count <= 500 else 5.0 if count <= 2000 else 3.6
+
+
+@dataclass(frozen=True, eq=False)
+class Cloud:
+    marks: list[Mark]
+    """The first is the fitted rows."""
+    labels: list[Mark]
+    legend: Legend
+    notes: list[str]
+
+    @property
+    def fitted(self) -> Points:
+        assert isinstance(self.marks[0], Points)
+        return self.marks[0]
+
+    @property
+    def new_labels(self) -> list[Mark]:
+        return [own for own in self.labels if isinstance(own, Labels) and own.rows is None]
+
+    @property
+    def x(self) -> list[Floats]:
+        return [mark.x for mark in self.marks if isinstance(mark, Points)]
+
+    @property
+    def y(self) -> list[Floats]:
+        return [mark.y for mark in self.marks if isinstance(mark, Points)]
+
+
+def sample_points(
+    scene: Scene, x: Floats, y: Floats, rows: Ints, colouring: Colouring, names: tuple[str, str] | None = None
+) -> Points:
+    def tip(i: int) -> str:
+        place = [f"{names[0]} {number(x[i])}, {names[1]} {number(y[i])}"] if names else []
+        return row_details(scene.analysis, int(rows[i]), *place)
+
+    return Points(x, y, colouring, rows, tip, point_size(len(x)))
+
+
+def cloud(
+    scene: Scene,
+    locate: Locate,
+    names: tuple[str, str] | None,
+    rank_labels: Callable[[Floats, Floats], Floats] = np.hypot,
+) -> Cloud:
+    """`locate` gives the place of each row of a projection; `rank_labels` says how extreme a place is."""
+    analysis, excluded = scene.analysis, scene.analysis.excluded
+    count = len(scene.rows)
+    rows = scene.rows if excluded is None else np.concatenate([scene.rows, excluded.rows])
+    colouring, legend = colour_rows(scene, rows)
+    x, y = map(scene.shuffled, locate(scene.drawn))
+    marks: list[Mark] = [
+        sample_points(scene, x, y, scene.rows, replace(colouring, codes=colouring.codes[:count]), names)
+    ]
+    if excluded is not None and len(excluded.rows):
+        own_x, own_y = locate(excluded)
+        points = sample_points(
+            scene, own_x, own_y, excluded.rows, replace(colouring, codes=colouring.codes[count:]), names
+        )
+        marks.append(replace(points, hollow=True, size=point_size(count) + 0.5))
+        legend = legend.plus(Entry(tr("excluded"), "muted", hollow=True))
+        x, y = np.concatenate([x, own_x]), np.concatenate([y, own_y])
+    labels: list[Mark] = []
+    notes = scene.sampling_notes
+    if scene.display.labels and analysis.roles.label is not None:
+        inks = colouring if legend.rows_of else plain(len(x), "ink")
+        order = np.argsort(-rank_labels(x, y).astype(np.float32))
+        labels.append(
+            Labels(
+                x,
+                y,
+                lambda i: shorten(analysis.row_name(int(rows[i])), 28),
+                lambda i: f"row {rows[i]}",
+                order,
+                inks,
+                all_up_to=ALL_LABELS_UP_TO,
+                rows=rows,
+            )
+        )
+        if len(x) > ALL_LABELS_UP_TO:
+            notes = [*notes, tr("Only the most extreme points are labelled.")]
+    if scene.new_rows is not None and len(scene.new_rows.rows):
+        legend = _add_new_rows(scene, scene.new_rows, locate, marks, labels, legend)
+    return Cloud(marks, labels, legend, notes)
+
+
+def new_row_name(scene: Scene, new: Projection, position: int) -> str:
+    label, row = Roles.resolve(new.table, scene.analysis.recipe).label, int(new.rows[position])
+    return shorten("" if label is None else new.table.cell_text(row, label), 28) or tr("new {row}", row=row + 1)
+
+
+def _add_new_rows(
+    scene: Scene, new: Projection, locate: Locate, marks: list[Mark], labels: list[Mark], legend: Legend
+) -> Legend:
+    x, y = locate(new)
+    flagged, name = scene.analysis.past_limits(new) > 0, partial(new_row_name, scene, new)
+    entries = [Entry(tr("new row"), "ink", STAR), Entry(tr("new, past a limit"), "#e0182d", STAR)]
+    colouring = Colouring(flagged.astype(np.int8), [entry.colour for entry in entries], [STAR, STAR])
+
+    def tip(i: int) -> str:
+        return f"{name(i)}\n{entries[int(flagged[i])].text}\nT² {number(new.t2[i])}, Q {number(new.q[i])}"
+
+    marks.append(Points(x, y, colouring, tip=tip, size=point_size(len(x)) + 3, new=True))
+    if scene.display.labels:
+        labels.insert(
+            0, Labels(x, y, name, lambda i: f"new {i}", np.argsort(-new.t2), colouring, most=10, all_up_to=20)
+        )
+    return legend.plus(*entries[: 1 + int(flagged.any())])
+
+
+def group_ellipses(points: Points, of_mean: bool, level: float) -> list[Line]:
+    """Normal-theory ellipses: for a share of each group's data, or the confidence region of its mean."""
+    lines = []
+    for code, colour in enumerate(points.colouring.colours):
+        own = points.colouring.codes == code
+        n = int(own.sum())
+        if n < 3 or colour == "faint":
+            continue
+        x, y = points.x[own], points.y[own]
+        variances, axes = np.linalg.eigh(np.cov(x, y))
+        squared = 2 * (n - 1) / (n * (n - 2)) * f_quantile(level, 2, n - 2) if of_mean else -2 * np.log1p(-level)
+        angles = np.linspace(0, 2 * np.pi, 121)
+        outline = axes @ (np.sqrt(np.maximum(variances, 0) * squared)[:, None] * [np.cos(angles), np.sin(angles)])
+        lines.append(
+            Line(x.mean() + outline[0], y.mean() + outline[1], str(colour), 1.1, opacity=0.85, fill_opacity=0.08)
+        )
+    return lines

@@ -1,0 +1,92 @@
+"""Colouring the points by a column: categories by colour and shape, numbers by a ramp, pixels by their own colour."""
+
+import re
+
+import numpy as np
+
+from pcaviewer.base.arrays import Floats, Ints
+from pcaviewer.base.language import shorten, tr
+from pcaviewer.engine.data.table import Labels, Table
+from pcaviewer.figures.parts.palette import RAMP_STEPS, SHAPE_COUNT, group_colour, ramp_colours
+from pcaviewer.figures.scene import Scene
+from pcaviewer.figures.spec import Colouring, Entry, Legend
+
+MOST_CATEGORIES = 24
+
+
+def plain(count: int, colour: str, shape: int = 0) -> Colouring:
+    return Colouring(np.zeros(count, dtype=np.int8), [colour], [shape])
+
+
+def colour_column(scene: Scene) -> int | None:
+    name, analysis = scene.display.colour_by, scene.analysis
+    if name == "":
+        return None
+    if name is not None and name in analysis.table.positions:
+        return analysis.table.positions[name]
+    return next(iter(analysis.roles.columns("group")), None)
+
+
+def is_categorical(scene: Scene, column: int) -> bool:
+    return (
+        scene.analysis.roles.of_column[column] in ("group", "label")
+        or scene.analysis.table.columns[column].numbers is None
+    )
+
+
+def colour_rows(scene: Scene, rows: Ints) -> tuple[Colouring, Legend]:
+    """A row keeps its colour whichever other rows are excluded."""
+    table, column = scene.analysis.table, colour_column(scene)
+    if column is None:
+        if table.picture is not None and scene.display.colour_by is None:
+            return _own_colours(table, rows), Legend()
+        return plain(len(rows), "accent"), Legend()
+    name = table.columns[column].name
+    if is_categorical(scene, column):
+        return _by_category(name, table.labels(column), rows, scene.display.group_colours.get(name, {}))
+    return _by_number(name, table.numbers(column)[rows])
+
+
+def _own_colours(table: Table, rows: Ints) -> Colouring:
+    assert table.picture is not None
+    levels = table.values[rows].astype(np.int32) * 32 // (table.picture.top_level + 1)
+    cube = np.indices((32, 32, 32)).reshape(3, -1).T * 8 + 4
+    return Colouring(levels @ np.array([1024, 32, 1], dtype=np.int32), cube.astype(np.uint8))
+
+
+def _natural(text: str) -> list[tuple[float, str]]:
+    return [
+        (float(part), "") if i % 2 else (0.0, part.casefold())
+        for i, part in enumerate(re.split(r"(\d+(?:\.\d+)?)", text))
+    ]
+
+
+def _by_category(name: str, labels: Labels, rows: Ints, chosen: dict[str, str]) -> tuple[Colouring, Legend]:
+    counts = np.bincount(labels.codes, minlength=len(labels.levels)) * (labels.levels != "")
+    common = [int(code) for code in np.argsort(-counts, kind="stable")[:MOST_CATEGORIES] if counts[code]]
+    # The order of character codes means nothing for kanji, so such names keep the file's order.
+    alphabetic = all(max(str(labels.levels[code])) < "\u3000" for code in common)
+    common.sort(key=(lambda code: _natural(str(labels.levels[code]))) if alphabetic else None)
+    slot = np.full(len(labels.levels), len(common), dtype=np.int8)
+    slot[common] = np.arange(len(common))
+    names = [str(labels.levels[code]) for code in common]
+    colours = [*(chosen.get(own, group_colour(index)) for index, own in enumerate(names)), "faint"]
+    shapes = [*(index % SHAPE_COUNT for index in range(len(names))), 0]
+    codes = slot[labels.codes[rows]]
+    present = np.flatnonzero(np.bincount(codes, minlength=len(colours))).tolist()
+    rest = tr("(others)") if np.count_nonzero(counts) > len(common) else tr("(empty)")
+    entries = [
+        Entry(shorten(names[i] if i < len(names) else rest, 28), colours[i], shapes[i], category=[*names, ""][i])
+        for i in present
+    ]
+    return Colouring(codes, colours, shapes), Legend(
+        shorten(name, 28), entries, rows_of=lambda i: rows[codes == present[i]]
+    )
+
+
+def _by_number(name: str, values: Floats) -> tuple[Colouring, Legend]:
+    known = ~np.isnan(values)
+    low, high = (float(values[known].min()), float(values[known].max())) if known.any() else (0.0, 1.0)
+    steps = np.minimum((values - low) / (high - low or 1) * RAMP_STEPS, RAMP_STEPS - 1)
+    colouring = Colouring(np.where(known, steps, RAMP_STEPS).astype(np.int8), [*ramp_colours(), "faint"])
+    return colouring, Legend(shorten(name, 28), [] if known.all() else [Entry(tr("(empty)"), "faint")], (low, high))

@@ -1,0 +1,37 @@
+"""The first view: a large scores plot beside small loadings and scree plots."""
+
+from dataclasses import replace
+
+from pcaviewer.base.language import tr
+from pcaviewer.figures.check.scree import scree_panel
+from pcaviewer.figures.parts.panels import at
+from pcaviewer.figures.result.loadings import circle_panel, curves_panel
+from pcaviewer.figures.result.scores import scores_figure
+from pcaviewer.figures.scene import Scene
+from pcaviewer.figures.spec import Figure
+
+_SPLIT = 0.62
+
+
+def _arrows_that_fit(scene: Scene) -> int:
+    names = scene.analysis.model.variables[:50]
+    return min(max(round(110 * len(names) / sum(map(len, names))), 8), 20)
+
+
+def overview_figure(scene: Scene) -> Figure:
+    scores = scores_figure(scene)
+    legend, notes = scores.legend, list(scores.notes)
+    if scene.analysis.wavelengths is None:
+        variables, more = circle_panel(scene, _arrows_that_fit(scene), size=11)
+        notes += more
+    else:
+        variables, curves = curves_panel(scene, scene.components())
+        legend = legend.plus(*curves.entries)
+    scree = scree_panel(scene, 10, tr("Variance (%)"))
+    scree = replace(scree, x=replace(scree.x, title=""), y=replace(scree.y, title=""))
+    panels = [
+        at(replace(scores.panels[0], title=tr("Scores")), 0, 0, _SPLIT, 1),
+        at(variables, _SPLIT, 0, 1, 0.68),
+        at(scree, _SPLIT, 0.68, 1, 1),
+    ]
+    return replace(scores, panels=panels, legend=legend, notes=notes, legend_position="top")

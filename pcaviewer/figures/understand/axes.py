@@ -1,0 +1,197 @@
+"""Two variables with their own principal axes: raw, centred and standardised, or with a line turned by hand."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pcaviewer.base.arrays import Floats, sample_positions
+from pcaviewer.base.language import percent, shorten, tr
+from pcaviewer.engine.fit.decompose import signs
+from pcaviewer.engine.fit.model import component_name
+from pcaviewer.figures.parts.cloud import sample_points
+from pcaviewer.figures.parts.colouring import colour_rows, plain
+from pcaviewer.figures.parts.panels import at, from_zero, number, spanning
+from pcaviewer.figures.scene import Scene
+from pcaviewer.figures.spec import (
+    Arrows,
+    Axis,
+    Corner,
+    Entry,
+    Figure,
+    Labels,
+    Legend,
+    Line,
+    Mark,
+    Panel,
+    Points,
+    Segments,
+    Texts,
+)
+
+MOST_DROP_LINES = 400
+
+
+@dataclass(frozen=True, eq=False)
+class _Pair:
+    points: Points
+    legend: Legend
+    names: list[str]
+    mean: Floats
+    covariance: Floats
+
+
+def _pair(scene: Scene) -> _Pair:
+    first, second = scene.variable_pair()
+    matrix = scene.analysis.cleaned.matrix
+    x, y = matrix.column(first), matrix.column(second)
+    colouring, legend = colour_rows(scene, scene.rows)
+    points = sample_points(scene, x[scene.positions], y[scene.positions], scene.rows, colouring)
+    names = [shorten(scene.analysis.model.variables[j]) for j in (first, second)]
+    return _Pair(
+        replace(points, size=min(points.size, 5.5)), legend, names, np.array([x.mean(), y.mean()]), np.cov(x, y)
+    )
+
+
+def _principal(covariance: Floats) -> tuple[Floats, Floats]:
+    variances, vectors = np.linalg.eigh(covariance)
+    vectors = vectors[:, ::-1]
+    return np.maximum(variances[::-1], 0), vectors * signs(vectors)
+
+
+def _axes_panel(scene: Scene, pair: _Pair, title: str, centred: bool, divisors: Floats) -> Panel:
+    shift = pair.mean if centred else np.zeros(2)
+    points = replace(
+        pair.points, x=(pair.points.x - shift[0]) / divisors[0], y=(pair.points.y - shift[1]) / divisors[1]
+    )
+    variances, vectors = _principal(pair.covariance / np.outer(divisors, divisors))
+    origin = (0.0, 0.0) if centred else (float(pair.mean[0]), float(pair.mean[1]))
+    lengths = 2 * np.sqrt(variances)
+    if not scene.display.free_aspect:
+        lengths = np.maximum(lengths, 0.25 * lengths[0])
+    ends = np.array(origin)[:, None] + vectors * lengths
+    backs = 2 * np.array(origin)[:, None] - ends
+    shares = variances / (variances.sum() or 1.0)
+    marks: list[Mark] = [
+        points,
+        Segments(backs[0], backs[1], ends[0], ends[1], "ink", 1.0),
+        Corner(
+            origin,
+            vectors[:, 0],
+            vectors[:, 1],
+            lambda degrees: tr("90°, but looks like {degrees}°", degrees=f"{degrees:.0f}"),
+        ),
+        Arrows(ends[0], ends[1], "ink", origin=origin, width=2.0),
+        Labels(
+            ends[0],
+            ends[1],
+            lambda j: f"{component_name(j)} ({percent(shares[j])})",
+            lambda j: f"{title} {j}",
+            np.arange(2),
+            plain(2, "ink"),
+            size=12,
+        ),
+    ]
+    reach = [[own, ends[i], backs[i]] for i, own in enumerate((points.x, points.y))]
+    # The origin shows what centring does, unless it is so far off that the cloud would shrink to a dot.
+    if np.abs(pair.mean).max() < 5 * lengths[0] and not scene.display.free_aspect:
+        reach = [[*own, np.zeros(1)] for own in reach]
+    dot = f"w₁·w₂ = {abs(float(vectors[:, 0] @ vectors[:, 1])):.3f}"
+    x, y = (spanning(*own, title=name) for own, name in zip(reach, pair.names, strict=True))
+    return Panel(x, y, marks, title, dot, equal=not scene.display.free_aspect)
+
+
+def axes_figure(scene: Scene) -> Figure:
+    pair = _pair(scene)
+    if scene.display.turn_line:
+        return _turning_figure(scene, pair)
+    deviations = np.sqrt(pair.covariance.diagonal())
+    panels = [
+        _axes_panel(scene, pair, tr("Raw"), False, np.ones(2)),
+        _axes_panel(scene, pair, tr("Centred"), True, np.ones(2)),
+        _axes_panel(scene, pair, tr("Standardised"), True, np.where(deviations > 0, deviations, 1.0)),
+    ]
+    notes = [
+        tr("The principal axes of these two variables alone. Centring moves them; standardising turns them to ±45°.")
+    ]
+    if scene.analysis.recipe.transforms:
+        notes.append(tr("Values are shown after the transforms."))
+    warnings = [tr("Free aspect: the units are stretched, so the right angle does not look like one.")]
+    return Figure(
+        [at(panel, i / 3, 0, (i + 1) / 3, 1) for i, panel in enumerate(panels)],
+        pair.legend,
+        [*notes, *scene.sampling_notes],
+        warnings=warnings if scene.display.free_aspect else [],
+        legend_position="top",
+    )
+
+
+def _turning_figure(scene: Scene, pair: _Pair) -> Figure:
+    standard = scene.analysis.recipe.scale == "standard"
+    divisors = np.where(standard & (pair.covariance.diagonal() > 0), np.sqrt(pair.covariance.diagonal()), 1.0)
+    covariance = pair.covariance / np.outer(divisors, divisors)
+    x, y = (pair.points.x - pair.mean[0]) / divisors[0], (pair.points.y - pair.mean[1]) / divisors[1]
+    degrees = scene.display.line_degrees % 180
+    direction = np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
+    some = sample_positions(len(x), MOST_DROP_LINES)
+    feet = np.outer(direction, x[some] * direction[0] + y[some] * direction[1])
+    reach = float(np.hypot(x, y).max())
+    line = np.outer(direction, [-3 * reach, 3 * reach])
+    marks: list[Mark] = [
+        Segments(x[some], y[some], feet[0], feet[1], "second", 0.7, 0.45),
+        replace(pair.points, x=x, y=y),
+        Line(line[0], line[1], "ink", 1.8),
+        Points(feet[0], feet[1], plain(len(some), "ink"), size=4),
+    ]
+    frame = [spanning([-reach, reach], title=name, margin=0.03) for name in pair.names]
+    title = tr("Standardised") if standard else tr("Centred")
+    turning = Panel(
+        frame[0],
+        frame[1],
+        marks,
+        title,
+        tr("Drag to turn the line") if scene.interactive else "",
+        equal=True,
+        drag="turn",
+    )
+
+    angles = np.arange(0.0, 181.0)
+    units = np.array([np.cos(np.radians(angles)), np.sin(np.radians(angles))])
+    along, total = np.einsum("ia,ij,ja->a", units, covariance, units), float(np.trace(covariance))
+    kept = float(direction @ covariance @ direction)
+    variances, vectors = _principal(covariance)
+    peaks = np.degrees(np.arctan2(vectors[1], vectors[0])) % 180
+    curves: list[Mark] = [
+        Line(angles, along, "accent", 2.0),
+        Line(angles, total - along, "second", 1.5, "dashed"),
+        Line(np.array([degrees, degrees]), np.array([0, 2 * total]), "ink", 1.0),
+        Points(peaks, variances, plain(2, "accent"), size=8),
+        Texts(peaks, variances + 0.02 * total, [component_name(j) for j in range(2)], ["ink"] * 2, "above"),
+    ]
+    ticks = tuple((float(angle), f"{angle}°") for angle in range(0, 181, 45))
+    profile = Panel(
+        Axis(0, 180, tr("Angle of the line"), ticks),
+        from_zero([total], title=tr("Variance"), margin=0.12),
+        curves,
+        tr("Variance against angle"),
+        zoom=False,
+    )
+    lead = tr(
+        "At {degrees}° the projected points have variance {kept} ({share}), and the reconstruction error is {lost}. "
+        "The two always add up to {total}, so the line with the most variance also has the least error: that is PC1.",
+        degrees=f"{degrees:.0f}",
+        kept=number(kept),
+        share=percent(kept / (total or 1.0)),
+        lost=number(total - kept),
+        total=number(total),
+    )
+    legend = pair.legend.plus(
+        Entry(tr("variance on the line"), "accent", None),
+        Entry(tr("reconstruction error"), "second", None, dash="dashed"),
+    )
+    return Figure(
+        [at(turning, 0, 0, 0.55, 1), at(profile, 0.55, 0, 1, 1)],
+        legend,
+        scene.sampling_notes,
+        lead,
+        legend_position="top",
+    )

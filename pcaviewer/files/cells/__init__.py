@@ -1,0 +1,1 @@
+"""From cells as typed to numbers and text."""

@@ -1,0 +1,178 @@
+"""Gathering batches of cells into one matrix of numbers and columns of text."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pcaviewer.base.arrays import Floats, Ints, Mask, Strings
+from pcaviewer.engine.data.table import Labels
+from pcaviewer.files.cells.batches import Batch, FlatBatch
+from pcaviewer.files.cells.spelling import PLAIN_GAPS, Cell, Kind, Spelling
+
+MOST_TYPED_CELLS = 200_000
+_PLAIN_NUMBER = r"^[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?$"
+
+
+@dataclass(frozen=True, eq=False)
+class OddCells:
+    """The cells of numeric columns that are not plain numbers or plain gaps. Each spelling is read once."""
+
+    rows: Ints
+    slots: Ints
+    codes: Ints
+    spellings: Strings
+    readings: list[Cell]
+
+    def where(self, which: Mask) -> "OddCells":
+        return OddCells(self.rows[which], self.slots[which], self.codes[which], self.spellings, self.readings)
+
+    def of_kind(self, kind: Kind) -> Mask:
+        return np.array([cell.kind == kind for cell in self.readings], dtype=bool)[self.codes]
+
+    @cached_property
+    def units(self) -> Labels:
+        return Labels.of(cell.unit for cell in self.readings).take(self.codes)
+
+
+@dataclass(frozen=True, eq=False)
+class Collected:
+    """`numeric[slot]` is the file's column for each column of `values`."""
+
+    values: Floats
+    numeric: Ints
+    text: dict[int, Labels]
+    odd: OddCells
+    lines: Ints
+    typed: Labels | None
+
+    def words(self, row: int) -> list[str]:
+        """The cells of a row that are neither numbers nor gaps."""
+        odd = self.odd.where(self.odd.rows == row)
+        odd = odd.where(odd.of_kind("word"))
+        cells = {column: labels[row] for column, labels in self.text.items()}
+        cells.update(zip(self.numeric[odd.slots].tolist(), odd.spellings[odd.codes], strict=True))
+        return [cells[column] for column in sorted(cells) if cells[column]]
+
+
+def collect(
+    batches: Iterable[Batch], width: int, text: frozenset[int], most_rows: int, spelling: Spelling
+) -> Collected:
+    collector = _Collector(width, text, most_rows, spelling)
+    for batch in batches:
+        collector.add(batch)
+    return collector.finish()
+
+
+def _labels(cells: pa.ChunkedArray) -> Labels:
+    encoded = pc.dictionary_encode(cells.cast(pa.large_string()).combine_chunks(), null_encoding="encode")
+    levels = encoded.dictionary
+    # In pieces, because the conversion holds the GIL.
+    texts = [text or "" for start in range(0, len(levels), 50_000) for text in levels.slice(start, 50_000).to_pylist()]
+    stripped = [text.strip() for text in texts]
+    labels = Labels(np.from_dlpack(encoded.indices).astype(np.int32), np.array(texts, dtype=object))
+    return labels if stripped == texts and not levels.null_count else Labels.of(stripped).take(labels.codes)
+
+
+def _copy_floats(array: pa.Array, target: Floats) -> None:
+    """Straight from the buffers: pyarrow's own conversion imports pandas, which takes longer than most files."""
+    validity, data = array.buffers()
+    span = slice(array.offset, array.offset + len(array))
+    target[...] = np.frombuffer(data, np.float64, span.stop)[span].reshape(target.shape)
+    if array.null_count:
+        valid = np.unpackbits(np.frombuffer(validity, np.uint8), bitorder="little")[span]
+        target[valid.reshape(target.shape) == 0] = np.nan
+
+
+class _Collector:
+    def __init__(self, width: int, text: frozenset[int], most_rows: int, spelling: Spelling) -> None:
+        self.width, self.spelling = width, spelling
+        self.numeric = np.delete(np.arange(width), sorted(text))
+        self.values = np.empty((most_rows, len(self.numeric)), order="F")
+        self.text: dict[int, list[pa.Array]] = {column: [] for column in sorted(text)}
+        self.count = 0
+        self.lines: list[Ints] = [np.empty(0, np.int32)]
+        self.odd: list[Ints] = [np.empty((3, 0), np.int32)]
+        self.codes: dict[str, int] = {}
+        self.readings: list[Cell] = []
+        self.typed: list[pa.Array] | None = []
+
+    def add(self, batch: Batch) -> None:
+        n = len(batch.lines)
+        if not n:
+            return
+        target = self.values[self.count : self.count + n]
+        if isinstance(batch, FlatBatch):
+            starts = np.arange(n) * self.width
+            for column, parts in self.text.items():
+                parts.append(batch.cells.take(_indices(starts + column)))
+            cells = batch.cells.take(_indices(starts[:, None] + self.numeric)) if self.text else batch.cells
+            self._read(cells, target, 0)
+            small = self.typed is not None and (self.count + n) * self.width <= MOST_TYPED_CELLS
+            self.typed = [*(self.typed or []), cells] if small else None
+        else:
+            for column, parts in self.text.items():
+                parts += batch.columns[column].cast(pa.string()).chunks
+            for slot, column in enumerate(self.numeric.tolist()):
+                chunked = batch.columns[column]
+                cells = chunked.chunk(0) if chunked.num_chunks == 1 else chunked.combine_chunks()
+                if pa.types.is_float64(cells.type):
+                    _copy_floats(cells, target[:, slot])
+                else:
+                    self._read(cells, target[:, slot : slot + 1], slot)
+            self.typed = None
+        self.lines.append(batch.lines.astype(np.int32))
+        self.count += n
+
+    def _read(self, cells: pa.Array, target: Floats, first_slot: int) -> None:
+        if not target.size:
+            return
+        plain = cells
+        if self.spelling.decimal == ",":
+            plain = pc.replace_substring(pc.replace_substring(cells, ".", "?"), ",", ".")
+        try:
+            _copy_floats(plain.cast(pa.float64()), target)
+        except pa.ArrowInvalid:
+            is_plain = pc.match_substring_regex(plain, _PLAIN_NUMBER)
+            _copy_floats(pc.if_else(is_plain, plain, pa.nulls(len(plain), plain.type)).cast(pa.float64()), target)
+            is_gap = pc.match_substring_regex(cells, f"^({'|'.join(PLAIN_GAPS)})$")
+            self._read_odd(cells, pc.indices_nonzero(pc.invert(pc.or_(is_plain, is_gap))), target, first_slot)
+
+    def _read_odd(self, cells: pa.Array, positions: pa.Array, target: Floats, first_slot: int) -> None:
+        if not len(positions):
+            return
+        encoded = pc.dictionary_encode(cells.take(positions))
+        codes = [self._code(text) for text in encoded.dictionary.to_pylist()]
+        each = np.from_dlpack(encoded.indices).astype(np.intp)
+        rows, slots = np.divmod(np.from_dlpack(positions).astype(np.int64), target.shape[1])
+        target[rows, slots] = np.array([self.readings[code].value for code in codes])[each]
+        self.odd.append(np.array([rows + self.count, slots + first_slot, np.array(codes)[each]], dtype=np.int32))
+
+    def _code(self, text: str) -> int:
+        code = self.codes.setdefault(text, len(self.codes))
+        if code == len(self.readings):
+            self.readings.append(self.spelling.read(text))
+        return code
+
+    def finish(self) -> Collected:
+        rows, slots, codes = np.concatenate(self.odd, axis=1)
+        values, typed = self.values[: self.count], None
+        if self.typed and values.size:
+            flat = _labels(pa.chunked_array(self.typed))
+            typed = Labels(flat.codes.reshape(values.shape), flat.levels)
+        return Collected(
+            values,
+            self.numeric,
+            {column: _labels(pa.chunked_array(parts, pa.string())) for column, parts in self.text.items()},
+            OddCells(rows, slots, codes, np.array(list(self.codes), dtype=object), self.readings),
+            np.concatenate(self.lines),
+            typed,
+        )
+
+
+def _indices(positions: Ints) -> pa.Array:
+    flat = np.ascontiguousarray(positions, dtype=np.int64).ravel()
+    return pa.Array.from_buffers(pa.int64(), len(flat), [None, pa.py_buffer(flat)])

@@ -1,0 +1,191 @@
+"""Settling the cells that are not plain numbers, and giving an account of each."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from pcaviewer.base.arrays import Floats, Ints, Mask
+from pcaviewer.base.language import Text, listing, say, say_n, shorten
+from pcaviewer.base.notices import Level, Notice, Place
+from pcaviewer.engine.data.table import number_as_label
+from pcaviewer.files.cells.collect import Collected
+from pcaviewer.files.cells.kinds import foreign_units
+from pcaviewer.files.cells.spelling import Spelling
+
+_PLACEHOLDERS = (-99999.0, -9999.0, -999.9, -999.0, -99.9, -99.0, 999.0, 9999.0, 99999.0)
+_SHOWN_COLUMNS, _SHOWN_SPELLINGS = 10, 4
+
+
+class CellReport:
+    """Turns what cannot be trusted into gaps, in place. `columns[slot]` is the table's column for each slot."""
+
+    def __init__(self, collected: Collected, columns: Ints, names: list[str], spelling: Spelling) -> None:
+        self._collected, self._columns, self._names = collected, columns, names
+        self._decimal = spelling.decimal
+        self.notices: list[Notice] = []
+        values = collected.values
+        if values.size:
+            low, high = values.min(axis=0), values.max(axis=0)
+            self._plain_gaps(np.flatnonzero(np.isnan(low)))
+            self._spelled_cells()
+            self._numbers_that_are_gaps(
+                spelling.missing_numbers, np.flatnonzero(~(np.isfinite(low) & np.isfinite(high)))
+            )
+            self._placeholders(low, high)
+
+    def _add(
+        self,
+        code: str,
+        level: Level,
+        rows: Ints,
+        slots: Ints,
+        explain: Callable[[int, Text], Text],
+        spelled: Callable[[Mask], list[str]] | None = None,
+    ) -> None:
+        if not len(rows):
+            return
+        distinct, counts = np.unique(slots, return_counts=True)
+        parts = []
+        for slot, count in zip(distinct[:_SHOWN_COLUMNS].tolist(), counts.tolist(), strict=False):
+            name = self._names[self._columns[slot]]
+            examples = [f"“{shorten(text, 24)}”" for text in spelled(slots == slot)] if spelled else []
+            parts.append(f"{name} ({count:,}: {', '.join(examples)})" if examples else f"{name} ({count:,})")
+        text = explain(len(rows), listing(parts, _SHOWN_COLUMNS, len(distinct)))
+        self.notices.append(Notice(code, text, level, Place(rows, self._columns[slots])))
+
+    def _add_odd(
+        self,
+        code: str,
+        level: Level,
+        which: Mask,
+        explain: Callable[[int, Text], Text],
+        examples: int = _SHOWN_SPELLINGS,
+    ) -> None:
+        odd = self._collected.odd.where(which)
+        self._add(
+            code,
+            level,
+            odd.rows,
+            odd.slots,
+            explain,
+            lambda own: list(odd.spellings[np.unique(odd.codes[own])[:examples]]),
+        )
+
+    def _plain_gaps(self, slots: Ints) -> None:
+        values, odd = self._collected.values, self._collected.odd
+        found = [
+            np.flatnonzero(np.isnan(values[:, slot])) + slot * len(values)
+            for slot in slots.tolist()
+            if self._columns[slot] >= 0
+        ]
+        if found:
+            cells = np.concatenate(found)
+            cells = cells[~np.isin(cells, odd.slots.astype(np.int64) * len(values) + odd.rows)]
+            self._add(
+                "gaps",
+                "info",
+                cells % len(values),
+                cells // len(values),
+                lambda n, where: say_n(
+                    "{n} cell is empty or NA: {where}.", "{n} cells are empty or NA: {where}.", n, where=where
+                ),
+            )
+
+    def _spelled_cells(self) -> None:
+        values, odd = self._collected.values, self._collected.odd
+        foreign = foreign_units(odd, values)
+        values[odd.rows[foreign], odd.slots[foreign]] = np.nan
+        numbers, has_unit = odd.of_kind("number") & ~foreign, (odd.units.levels != "")[odd.units.codes]
+        self._add_odd("gap-codes", "change", odd.of_kind("gap"), _read_as_gaps)
+        halving = Spelling(self._decimal, halve_limits=True)
+        if any(halving.read(text).kind == "halved" for text in odd.spellings[np.unique(odd.codes[odd.of_kind("gap")])]):
+            text = say(
+                "Values below a limit are low, not missing, so treating them as gaps biases the result. They can be "
+                "read as half the limit."
+            )
+            self.notices.append(Notice("limits-as-gaps", text, "warning"))
+        self._add_odd(
+            "unreadable-cells",
+            "warning",
+            odd.of_kind("word") | foreign,
+            lambda n, where: say_n(
+                "{n} cell is not a number like the rest of its column, and became a gap: {where}.",
+                "{n} cells are not numbers like the rest of their column, and became gaps: {where}.",
+                n,
+                where=where,
+            ),
+        )
+        self._add_odd(
+            "below-limit",
+            "change",
+            odd.of_kind("halved"),
+            lambda n, where: say_n(
+                "Set {n} cell below a limit to half that limit: {where}.",
+                "Set {n} cells below a limit to half that limit: {where}.",
+                n,
+                where=where,
+            ),
+        )
+        self._add_odd(
+            "units-removed",
+            "change",
+            numbers & has_unit,
+            lambda n, where: say_n(
+                "Read {n} number without its unit or sign: {where}.",
+                "Read {n} numbers without their unit or sign: {where}.",
+                n,
+                where=where,
+            ),
+            examples=1,
+        )
+        self._add_odd(
+            "numbers-converted",
+            "change",
+            numbers & ~has_unit,
+            lambda n, where: say_n(
+                "Converted {n} number written with separators, spaces or special characters: {where}.",
+                "Converted {n} numbers written with separators, spaces or special characters: {where}.",
+                n,
+                where=where,
+            ),
+            examples=1,
+        )
+
+    def _numbers_that_are_gaps(self, codes: list[float], not_finite: Ints) -> None:
+        values = self._collected.values
+        slots = range(values.shape[1]) if codes else not_finite.tolist()
+        found = [np.flatnonzero(np.isin(values[:, slot], codes) | np.isinf(values[:, slot])) for slot in slots]
+        if found:
+            rows, own_slots = np.concatenate(found), np.repeat(np.array(slots), [len(part) for part in found])
+            was = values[rows, own_slots]
+            values[rows, own_slots] = np.nan
+            self._add(
+                "gap-codes",
+                "change",
+                rows,
+                own_slots,
+                _read_as_gaps,
+                lambda own: [number_as_label(value) for value in np.unique(was[own]).tolist()],
+            )
+
+    def _placeholders(self, low: Floats, high: Floats) -> None:
+        for slot in np.flatnonzero(np.isin(low, _PLACEHOLDERS) | np.isin(high, _PLACEHOLDERS))[
+            :_SHOWN_COLUMNS
+        ].tolist():
+            column = self._collected.values[:, slot]
+            rows = np.flatnonzero(np.isin(column, _PLACEHOLDERS))
+            rest = np.delete(column, rows)
+            if len(rows) and len(rest) and np.abs(column[rows[0]]) > 3 * np.abs(rest).max():
+                text = say(
+                    "{name} holds {value}, far from its other values. If that means “missing”, add it as a missing "
+                    "code.",
+                    name=self._names[self._columns[slot]],
+                    value=number_as_label(float(column[rows[0]])),
+                )
+                self.notices.append(
+                    Notice("placeholder", text, "warning", Place(rows, np.full(len(rows), self._columns[slot])))
+                )
+
+
+def _read_as_gaps(n: int, where: Text) -> Text:
+    return say_n("Read {n} cell as a gap: {where}.", "Read {n} cells as gaps: {where}.", n, where=where)

@@ -1,0 +1,155 @@
+"""How far a workbook's cells reach, found without loading it.
+
+A sheet is loaded as a full rectangle, so one far-off cell in a small file could take all memory.
+"""
+
+import re
+import struct
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+from xml.parsers import expat
+
+from pcaviewer.base.language import say
+from pcaviewer.base.notices import InputError, Progress
+from pcaviewer.files import limits
+
+_BLOCK = 1 << 18
+_XLSX_CELL = re.compile(rb"""[<:]c\s(?:[^>]*?\s)?r=["']([A-Z]+)(\d+)["'][^>/]*>""")
+_XLS_START, _XLS_NUMBER_RUN = 0x809, 0xBD
+_XLS_CELLS = (0x6, 0xD6, 0xFD, 0x203, 0x204, 0x205, 0x27E, _XLS_NUMBER_RUN)
+_XLSB_ROW, _XLSB_CELLS = 0, range(2, 12)
+
+
+@dataclass
+class _Extent:
+    rows: int = 0
+    columns: int = 0
+    filled: int = 0
+
+    def add(self, row: int, column: int, count: int = 1) -> None:
+        """`count` cells, which reach to this row and column, counted from 1."""
+        self.rows, self.columns, self.filled = max(self.rows, row), max(self.columns, column), self.filled + count
+
+
+def damaged_workbook(error: Exception) -> InputError:
+    return InputError(say("The workbook is damaged or protected by a password ({reason}).", reason=str(error)))
+
+
+def check_workbook(path: Path, progress: Progress) -> None:
+    try:
+        with path.open("rb") as file:
+            zipped = file.read(2) == b"PK"
+        extents = list(_archive_extents(path, progress)) if zipped else _xls_extents(path)
+    except InputError:
+        raise
+    except (zipfile.BadZipFile, expat.ExpatError, struct.error, ValueError, IndexError, RuntimeError) as error:
+        raise damaged_workbook(error) from error
+    empty = 0
+    for extent in extents:
+        limits.check_shape(extent.rows, extent.columns, limits.MOST_SHEET_CELLS)
+        # Summed, because some formats are loaded with all their sheets at once.
+        empty += max(extent.rows * extent.columns - limits.EMPTY_CELLS_PER_FILLED * extent.filled, 0)
+        if empty > limits.MOST_EMPTY_SHEET_CELLS:
+            text = say(
+                "A sheet reaches to row {row} and column {column}, but is almost empty. Delete the stray cells far "
+                "from the table.",
+                row=f"{extent.rows:,}",
+                column=f"{extent.columns:,}",
+            )
+            raise InputError(text)
+
+
+def _archive_extents(path: Path, progress: Progress) -> Iterator[_Extent]:
+    with zipfile.ZipFile(path) as archive:
+        limits.check_expansion(sum(member.file_size for member in archive.infolist()))
+        if not {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
+            raise InputError(say("This is a zip archive, not a workbook. Unpack it, and open the table inside."))
+        for name in archive.namelist():
+            with archive.open(name) as file:
+                if name == "content.xml":
+                    yield from _OdsScanner().extents(file, progress)
+                elif name.lower().startswith("xl/worksheets/") and name.endswith((".xml", ".bin")):
+                    yield (_xlsx_extent if name.endswith(".xml") else _xlsb_extent)(file, progress)
+
+
+def _xlsx_extent(file: IO[bytes], progress: Progress) -> _Extent:
+    extent, unfinished = _Extent(), b""
+    while block := file.read(_BLOCK):
+        progress(0)
+        whole, end, unfinished = (unfinished[-_BLOCK:] + block).rpartition(b">")
+        if found := _XLSX_CELL.findall(whole + end):
+            widest = max({letters for letters, _ in found}, key=lambda letters: (len(letters), letters))
+            column = sum((letter - 64) * 26**power for power, letter in enumerate(reversed(widest)))
+            extent.add(max(map(int, {row for _, row in found})), column, len(found))
+    return extent
+
+
+def _xlsb_extent(file: IO[bytes], progress: Progress) -> _Extent:
+    data, at, row, extent = file.read(), 0, 0, _Extent()
+
+    def number() -> int:
+        """Seven bits a byte; the eighth says that another follows."""
+        nonlocal at
+        value = shift = 0
+        while True:
+            value, shift, at = value | (data[at] & 127) << shift, shift + 7, at + 1
+            if data[at - 1] < 128:
+                return value
+
+    while at < len(data):
+        kind, size = number(), number()
+        if kind == _XLSB_ROW:
+            progress(0)
+            row = int.from_bytes(data[at : at + 4], "little")
+        elif kind in _XLSB_CELLS:
+            extent.add(row + 1, int.from_bytes(data[at : at + 4], "little") + 1)
+        at += size
+    return extent
+
+
+def _xls_extents(path: Path) -> list[_Extent]:
+    import olefile
+
+    with olefile.OleFileIO(str(path)) as container:
+        data = b"".join(container.openstream(name).read() for name in ("Workbook", "Book") if container.exists(name))
+    extents, at = [_Extent()], 0
+    while at + 8 <= len(data):
+        kind, size, row, column = struct.unpack_from("<4H", data, at)
+        if kind == _XLS_START:
+            extents.append(_Extent())
+        elif kind in _XLS_CELLS:
+            count = (size - 6) // 6 if kind == _XLS_NUMBER_RUN else 1
+            extents[-1].add(row + 1, column + count, count)
+        at += 4 + size
+    return extents
+
+
+class _OdsScanner:
+    """Rows and cells have no address here: they are counted, and each says how often it repeats."""
+
+    def __init__(self) -> None:
+        self._extents = [_Extent()]
+        self._row = self._column = 0
+
+    def extents(self, file: IO[bytes], progress: Progress) -> list[_Extent]:
+        parser = expat.ParserCreate()
+        parser.StartElementHandler = self._start
+        while block := file.read(_BLOCK):
+            progress(0)
+            parser.Parse(block)
+        return self._extents
+
+    def _start(self, name: str, attributes: dict[str, str]) -> None:
+        if name == "table:table":
+            self._extents.append(_Extent())
+            self._row = 0
+        elif name == "table:table-row":
+            self._row, self._column = self._row + int(attributes.get("table:number-rows-repeated", 1)), 0
+        elif name in ("table:table-cell", "table:covered-table-cell"):
+            repeats = int(attributes.get("table:number-columns-repeated", 1))
+            self._column += repeats
+            if any(key.startswith("office:") or key == "table:formula" for key in attributes):
+                self._extents[-1].add(self._row, self._column, repeats)

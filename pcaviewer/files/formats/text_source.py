@@ -1,0 +1,144 @@
+"""A text file as slabs of whole lines in UTF-8, whatever its encoding, line ends or compression."""
+
+import codecs
+import gzip
+import io
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import IO
+
+import numpy as np
+
+from pcaviewer.base.arrays import Ints
+from pcaviewer.base.language import say
+from pcaviewer.base.notices import InputError, Progress
+from pcaviewer.files import limits
+
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp932", "euc-jp", "cp1252", "gb18030", "cp1251")
+WHOLE_HEAD_BYTES = 1_500_000
+HEAD_BYTES = 250_000
+HEAD_EXTRA_LINES = 12
+SLAB_BYTES = 4_000_000
+_SURVEY_BYTES, _PIECE = 1 << 20, 1 << 18
+_LONGEST_QUOTED_LINES = 1000
+
+
+def count_byte(data: bytes, byte: bytes) -> int:
+    """Several times faster than `bytes.count`, and it lets other threads run."""
+    codes = np.frombuffer(data if byte in data else b"", np.uint8)
+    return sum(int(np.count_nonzero(codes[at : at + _PIECE] == ord(byte))) for at in range(0, len(codes), _PIECE))
+
+
+@dataclass(frozen=True)
+class TextSource:
+    opener: Callable[[], IO[bytes]]
+    encoding: str
+    size: int
+    most_lines: int
+
+    @staticmethod
+    def survey(opener: Callable[[], IO[bytes]], encoding: str | None, progress: Progress) -> "TextSource":
+        """One quick pass that bounds the number of lines and finds the bytes that show the encoding."""
+        size, lines, since_break, telling = 0, 1, 0, b""
+        with opener() as raw:
+            total = raw.seek(0, io.SEEK_END)
+        limits.check_expansion(total, limits.MOST_TEXT_BYTES)
+        with opener() as raw, _expanded(raw) as file:
+            while block := file.read(_SURVEY_BYTES):
+                progress(raw.tell() / total)
+                breaks = count_byte(block, b"\n") + (block.count(b"\r") - block.count(b"\r\n") if b"\r" in block else 0)
+                size, lines, since_break = size + len(block), lines + breaks, 0 if breaks else since_break + len(block)
+                if size > total:
+                    limits.check_expansion(size)
+                if since_break > limits.MOST_LINE_BYTES:
+                    most = limits.MOST_LINE_BYTES // 10**6
+                    raise InputError(
+                        say("Line {line} is longer than {most} MB, which is the limit.", line=lines, most=most)
+                    )
+                if not telling and not block.isascii():
+                    telling = _from_first_special_line(block + file.readline(_SURVEY_BYTES))
+                    size, lines = file.tell(), lines + 1
+        return TextSource(opener, encoding or (_detect(telling) if telling else "utf-8"), size, lines)
+
+    def slabs(self, progress: Progress) -> Iterator[tuple[bytes, Ints]]:
+        """Each with the numbers of its lines. It ends in a line feed, outside any quoted cell.
+
+        The first is the head, which is all of a small file.
+        """
+        with self.opener() as raw, _expanded(raw) as file:
+            lines = _Lines(file, self.encoding)
+            small = self.size <= WHOLE_HEAD_BYTES
+            slab, numbers = lines.read(WHOLE_HEAD_BYTES if small else HEAD_BYTES, HEAD_EXTRA_LINES)
+            slab = slab.removeprefix(codecs.BOM_UTF8)
+            while slab:
+                yield slab, numbers
+                progress(file.tell() / self.size)
+                slab, numbers = lines.read(SLAB_BYTES, 1)
+
+
+@contextmanager
+def _expanded(raw: IO[bytes]) -> Iterator[IO[bytes]]:
+    packed = raw.read(2) == b"\x1f\x8b"
+    raw.seek(0)
+    yield gzip.GzipFile(fileobj=raw) if packed else raw  # type: ignore[misc]
+
+
+def _from_first_special_line(block: bytes) -> bytes:
+    """chardet reads only the start of what it is given, so a long run of ASCII is cut off."""
+    codes = np.frombuffer(block, np.uint8)
+    first = int((codes > 127).argmax())
+    return block[block.rfind(b"\n", 0, max(first - 2000, 0)) + 1 :]
+
+
+def _detect(data: bytes) -> str:
+    import chardet
+
+    encoding = chardet.detect(data, include_encodings=ENCODINGS, prefer_superset=True)["encoding"]
+    if encoding is None:
+        raise InputError(
+            say("This is a binary file, not a table. If it is text, name its encoding in the import options.")
+        )
+    return codecs.lookup(encoding).name
+
+
+class _Lines:
+    """Reads on to the end of a line. UTF-8 with line feeds passes through untouched."""
+
+    def __init__(self, file: IO[bytes], encoding: str) -> None:
+        start = file.read(HEAD_BYTES)
+        file.seek(0)
+        self._file, self._encoding, self._line = file, encoding, 1
+        direct = encoding in ("utf-8", "utf-8-sig") and (b"\n" in start or b"\r" not in start)
+        self._text = None if direct else io.TextIOWrapper(file, encoding, errors="surrogateescape")
+
+    def _next(self, size: int | None) -> bytes:
+        if self._text is None:
+            return self._file.readline() if size is None else self._file.read(size)
+        return (self._text.readline() if size is None else self._text.read(size)).encode(errors="surrogateescape")
+
+    def read(self, size: int, more_lines: int) -> tuple[bytes, Ints]:
+        try:
+            parts = [self._next(size), *(self._next(None) for _ in range(more_lines))]
+            quotes = sum(count_byte(part, b'"') for part in parts)
+            while quotes % 2 and parts[-1] and len(parts) < _LONGEST_QUOTED_LINES:
+                parts.append(self._next(None))
+                quotes += parts[-1].count(b'"')
+            slab = b"".join(parts)
+            if b"\r" in slab:
+                slab = slab.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+            if not slab.isascii():
+                slab.decode()
+        except UnicodeError as error:
+            before = error.object[: error.start].count(b"\n") if isinstance(error, UnicodeDecodeError) else 0
+            raise InputError(
+                say(
+                    "Line {line} is not {encoding} text. Choose the encoding in the import options.",
+                    line=self._line + before,
+                    encoding=self._encoding,
+                )
+            ) from error
+        if slab and not slab.endswith(b"\n"):
+            slab = slab.removesuffix(b"\x1a") + b"\n"
+        first, self._line = self._line, self._line + count_byte(slab, b"\n")
+        return slab, np.arange(first, self._line)

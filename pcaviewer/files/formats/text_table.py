@@ -1,0 +1,86 @@
+"""Reading delimited text."""
+
+import codecs
+import re
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import islice
+from typing import IO
+
+from msgspec import structs
+
+from pcaviewer.base.arrays import Ints
+from pcaviewer.base.document import ImportOptions
+from pcaviewer.base.language import mark, say
+from pcaviewer.base.notices import InputError, Notice, Progress, no_progress, part_of
+from pcaviewer.engine.data.table import Table
+from pcaviewer.files.cells.batches import Batch, Rows
+from pcaviewer.files.cells.spelling import Spelling
+from pcaviewer.files.formats.delimited import SPACES, WIDE_SPACES, Splitter, find_delimiter
+from pcaviewer.files.formats.text_source import TextSource
+from pcaviewer.files.layout.grid import Grid, read_grid, settle_decimal
+
+_DELIMITER_NAMES = {
+    ",": mark("commas"),
+    ";": mark("semicolons"),
+    "\t": mark("tabs"),
+    "|": mark("bars"),
+    SPACES: mark("spaces"),
+    WIDE_SPACES: mark("spaces"),
+}
+_SPLITTING_THREADS = 2
+
+
+def read_text(name: str, opener: Callable[[], IO[bytes]], options: ImportOptions, progress: Progress) -> Table:
+    source = TextSource.survey(opener, _known_encoding(options.encoding), part_of(progress, 0, 0.1))
+    head = next((slab for slab, _ in source.slabs(no_progress)), b"")
+    if (zero := head.find(b"\0")) >= 0:
+        text = say(
+            "Line {line} holds a zero byte: the file is binary or damaged, or its encoding is wrong.",
+            line=head.count(b"\n", 0, zero) + 1,
+        )
+        raise InputError(text)
+    if re.match(rb"\s*<(\?xml|!doctype|html|table)", head, re.IGNORECASE):
+        raise InputError(
+            say("This is a web page or XML, not a table. Open it in a spreadsheet, and save it as xlsx or CSV.")
+        )
+    delimiter = options.delimiter or find_delimiter(head.decode())
+    if delimiter != WIDE_SPACES and (len(delimiter.encode()) != 1 or delimiter in '"\r\n'):
+        raise InputError(say("“{delimiter}” cannot separate cells. Use one plain character.", delimiter=delimiter))
+    splitter = Splitter(delimiter)
+    rows = splitter.rows(head, 1)
+    notices: list[Notice] = []
+    options = settle_decimal(
+        rows.cells, structs.replace(options, encoding=source.encoding, delimiter=delimiter), notices
+    )
+    text = say(
+        "Read as {encoding} text, separated by {delimiter}, with a decimal {mark}.",
+        encoding=source.encoding,
+        delimiter=say(_DELIMITER_NAMES[delimiter]) if delimiter in _DELIMITER_NAMES else f"“{delimiter}”",
+        mark=say("comma") if options.decimal == "," else say("point"),
+    )
+
+    def rest(width: int, as_text: frozenset[int], spelling: Spelling) -> Iterator[Rows | Batch]:
+        def split(slab: bytes, lines: Ints) -> Rows | Batch:
+            return splitter.regular(slab, lines, width, as_text, spelling.decimal) or splitter.rows(slab, int(lines[0]))
+
+        with ThreadPoolExecutor(_SPLITTING_THREADS) as pool:
+            waiting: deque[Future[Rows | Batch]] = deque()
+            for slab, lines in islice(source.slabs(part_of(progress, 0.1, 0.95)), 1, None):
+                waiting.append(pool.submit(split, slab, lines))
+                if len(waiting) > _SPLITTING_THREADS:
+                    yield waiting.popleft().result()
+            yield from (future.result() for future in waiting)
+
+    return read_grid(name, Grid(rows, rest, source.most_lines), options, [Notice("read-as", text, "info"), *notices])
+
+
+def _known_encoding(name: str | None) -> str | None:
+    if name is None:
+        return None
+    try:
+        "".encode(name)  # Refuses codecs that are not for text, such as base64.
+        return codecs.lookup(name).name
+    except LookupError as error:
+        raise InputError(say("“{name}” is not a known encoding.", name=name)) from error

@@ -1,0 +1,138 @@
+"""From a header and a body of cells to a table. Every source of tables ends here."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from pcaviewer.base.arrays import Floats
+from pcaviewer.base.document import ImportOptions
+from pcaviewer.base.language import listing, say, say_n
+from pcaviewer.base.notices import InputError, Notice, Place
+from pcaviewer.engine.data.table import Column, Labels, Table
+from pcaviewer.files.cells.batches import Batches
+from pcaviewer.files.cells.collect import Collected, collect
+from pcaviewer.files.cells.kinds import wordy_columns
+from pcaviewer.files.cells.odd_cells import CellReport
+from pcaviewer.files.cells.spelling import Spelling
+from pcaviewer.files.meaning.stray_rows import without_stray_rows
+from pcaviewer.files.meaning.suggest import with_roles
+
+_MOST_PARSED_LEVELS = 20_000
+_SAMPLE_NAME = re.compile(
+    r"(sample|subject|patient|control|ctrl|gsm|rep|s|試料|サンプル|検体)[-_ .]?\d+", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    names: list[str]
+    batches: Batches
+    most_rows: int
+    text: frozenset[int]
+    """The columns that the first rows show to be text."""
+    spelling: Spelling
+    notices: list[Notice] = field(default_factory=list)
+    """A source may add to these while its batches are read."""
+    typed_by_hand: bool = True
+    """Whether notes and totals may stand among the rows."""
+
+
+def spelling_for(options: ImportOptions) -> Spelling:
+    return Spelling(options.decimal or ".", options.missing_codes, options.below_limit == "half")
+
+
+def assemble(name: str, body: Body, read_as: ImportOptions) -> Table:
+    width = len(body.names)
+    collected = collect(body.batches(body.text), width, body.text, body.most_rows, body.spelling)
+    if late := wordy_columns(collected):
+        del collected
+        collected = collect(body.batches(body.text | late), width, body.text | late, body.most_rows, body.spelling)
+    notices = list(body.notices)
+    if body.typed_by_hand:
+        collected, stray = without_stray_rows(collected, body.names, read_as.keep_totals)
+        notices += stray
+    if not len(collected.lines):
+        raise InputError(say("The file has a header but no rows of data."))
+    slots = dict(zip(collected.numeric.tolist(), range(len(collected.numeric)), strict=True))
+    kept = [j for j in range(width) if body.names[j] or not _is_blank(collected, slots.get(j))]
+    if len(kept) < width:
+        text = say_n(
+            "Skipped {n} column with no name and no values.",
+            "Skipped {n} columns with no name and no values.",
+            width - len(kept),
+        )
+        notices.append(Notice("blank-columns", text, "info"))
+    given = [body.names[j] for j in kept]
+    names = _distinct_names(given, notices)
+    position = np.full(width, -1)
+    position[kept] = np.arange(len(kept))
+    cells = CellReport(collected, position[collected.numeric], names, body.spelling)
+    columns = [
+        Column(own, "variable", collected.values[:, slots[j]], slot=slots[j])
+        if j in slots
+        else Column(own, "unused", _numbers_of(collected.text[j], body.spelling), collected.text[j])
+        for own, j in zip(names, kept, strict=True)
+    ]
+    columns, roles = with_roles(columns, collected.values, any(given) and not given[0], body.spelling)
+    notices += [*cells.notices, *roles]
+    if not read_as.transpose and _samples_seem_columns(columns, len(collected.lines), body):
+        text = say("The samples seem to be in the columns. If so, transpose the table.")
+        notices.append(Notice("transpose-suggested", text, "warning"))
+    return Table(name, collected.values, tuple(columns), tuple(notices), collected.typed, read_as)
+
+
+def _is_blank(collected: Collected, slot: int | None) -> bool:
+    if slot is None or not np.isnan(collected.values[0, slot]):
+        return False
+    return bool(np.isnan(collected.values[:, slot]).all()) and not (collected.odd.slots == slot).any()
+
+
+def _numbers_of(labels: Labels, spelling: Spelling) -> Floats | None:
+    """The numbers of a text column that is mostly numbers, such as codes, so that the user can still analyse it."""
+    if len(labels.levels) > _MOST_PARSED_LEVELS and not labels.levels[0].isdigit():
+        return None
+    cells = [spelling.read(level) for level in labels.levels]
+    words = sum(cell.kind == "word" or bool(cell.unit) for cell in cells)
+    if words > sum(cell.kind == "number" and not cell.unit for cell in cells):
+        return None
+    return np.array([np.nan if cell.unit else cell.value for cell in cells])[labels.codes]
+
+
+def _distinct_names(given: list[str], notices: list[Notice]) -> list[str]:
+    taken, seen, names, renamed = set(given), Counter[str](), [], []
+    for index, own in enumerate(given):
+        name = own or ("row" if index == 0 and any(given) else f"V{index + 1}")
+        stem = name
+        while (seen[stem] and name == stem) or (name != own and name in taken):
+            seen[stem] = max(seen[stem], 1) + 1
+            name = f"{stem} ({seen[stem]})"
+        seen[stem] = max(seen[stem], 1)
+        taken.add(name)
+        names.append(name)
+        if name != own and (own or (index and any(given))):
+            renamed.append(index)
+    if renamed:
+        text = say(
+            "Renamed columns whose name was repeated or missing: {names}.",
+            names=listing([names[i] for i in renamed], 20),
+        )
+        notices.append(Notice("columns-renamed", text, place=Place.of_columns(*renamed)))
+    return names
+
+
+def _samples_seem_columns(columns: list[Column], n_rows: int, body: Body) -> bool:
+    """Rows that are named like variables and differ in size as variables do, under columns that are alike."""
+    variables = [column for column in columns if column.role == "variable" and column.numbers is not None][:200]
+    if columns[0].role != "label" or columns[0].text is None or len(variables) < 3 or n_rows < 2:
+        return False
+    if all(_SAMPLE_NAME.fullmatch(column.name) for column in variables):
+        return not _SAMPLE_NAME.fullmatch(columns[0].text[0])
+    sizes = np.log10(
+        np.abs(np.array([column.numbers[:500] for column in variables if column.numbers is not None])) + 1e-12
+    )
+    sizes = np.where(np.isfinite(sizes) & (sizes > -11), sizes, 0.0)
+    between_rows, between_columns = np.median(sizes, axis=0).std(), np.median(sizes, axis=1).std()
+    numbered = body.spelling.read(variables[0].name).kind == "number"
+    return bool(between_rows > max(0.6, 5 * between_columns)) and not numbered

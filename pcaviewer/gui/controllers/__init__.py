@@ -1,0 +1,1 @@
+"""What the user can do. Only these change the model."""

@@ -1,0 +1,97 @@
+"""Background work, in lanes of one thread each. Results are delivered on the GUI thread."""
+
+import logging
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any, Literal, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from pcaviewer.base.notices import Cancelled, InputError, Progress
+
+Outcome = TypeVar("Outcome")
+Policy = Literal["newest", "latest", "all"]
+"""`newest` cancels the running job; `latest` lets it finish and skips those that wait; `all` runs every job."""
+
+
+@dataclass(eq=False)
+class Job:
+    label: str
+    done: Callable[[Any], None]
+    failed: Callable[[BaseException], None]
+    share: float = 0.0
+    started: bool = False
+    cancelled: bool = False
+
+    def progress(self, share: float) -> None:
+        if self.cancelled:
+            raise Cancelled
+        self.share = share
+
+
+class Lane(QObject):
+    """Python threads, because the small stacks of Qt's crash OpenBLAS on macOS."""
+
+    changed = Signal()
+    _ended = Signal(object)
+
+    def __init__(self, name: str, policy: Policy, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._executor = ThreadPoolExecutor(1, f"pcaviewer-{name}")
+        self._policy = policy
+        self._closed = False
+        self.jobs: list[Job] = []
+        self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def submit(
+        self,
+        work: Callable[[Progress], Outcome],
+        done: Callable[[Outcome], None],
+        failed: Callable[[BaseException], None],
+        label: str = "",
+    ) -> None:
+        if self._closed:
+            return
+        for job in self.jobs:
+            job.cancelled |= self._policy == "newest" or (self._policy == "latest" and not job.started)
+        job = Job(label, done, failed)
+        self.jobs = [*(own for own in self.jobs if not own.cancelled), job]
+        self._executor.submit(self._run, job, work)
+        self.changed.emit()
+
+    def _run(self, job: Job, work: Callable[[Progress], object]) -> None:
+        job.started = True
+        try:
+            job.progress(0.0)
+            self._ended.emit((job, work(job.progress), None))
+        except Cancelled:
+            pass
+        except BaseException as error:  # A panic in a Rust library is no Exception.
+            if not isinstance(error, InputError | MemoryError):
+                logging.getLogger(__name__).exception("A background job failed")
+            self._ended.emit((job, None, error))
+
+    def _deliver(self, ended: tuple[Job, object, BaseException | None]) -> None:
+        job, outcome, error = ended
+        if job.cancelled:
+            return
+        self.jobs.remove(job)
+        try:
+            job.done(outcome) if error is None else job.failed(error)
+        finally:
+            self.changed.emit()
+
+    def cancel(self) -> None:
+        for job in self.jobs:
+            job.cancelled = True
+        self.jobs = []
+        self.changed.emit()
+
+    def close(self) -> None:
+        """Waits for the thread. Only a lane that runs every job finishes its work first."""
+        self._closed = True
+        if self._policy != "all":
+            self.cancel()
+        self._executor.shutdown()
+        self.cancel()

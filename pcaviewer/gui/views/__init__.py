@@ -1,0 +1,1 @@
+"""The widgets. They read the model and call controllers."""

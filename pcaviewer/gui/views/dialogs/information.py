@@ -1,0 +1,140 @@
+"""Windows that only tell: the help page, About, and the details of an unexpected error."""
+
+import platform
+import traceback
+from html import escape
+
+from PySide6.QtCore import qVersion
+from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QTextBrowser, QWidget
+
+from pcaviewer.base.language import mark, tr
+from pcaviewer.base.version import VERSION
+from pcaviewer.gui.views.widgets.controls import button, column, having, label, resize_within_screen, row
+
+_HELP = (
+    (
+        mark("Why this axis?"),
+        mark(
+            "Draw a line through a cloud of points, and drop each point onto it. As the line turns, the dropped "
+            "points spread out and bunch up again. PC1 is the line on which they spread the most. It is also the line "
+            "that the points lie closest to, because spread along the line and distance from it always add up to the "
+            "same total. Try it: open the Axes view and switch on “Turn a line”."
+        ),
+    ),
+    (
+        mark("From the line to Sw = λw"),
+        mark(
+            "Let w be the line’s direction, of length 1, and S the covariance matrix. The variance along the line is "
+            "wᵀSw. At its peak, Sw points the same way as w, so Sw = λw: w is an eigenvector of S, and its eigenvalue "
+            "λ is that variance. PC2 is the best line at right angles to PC1, and so on."
+        ),
+    ),
+    (
+        mark("The singular value decomposition"),
+        mark(
+            "Write the prepared data as Z = UΣVᵀ. The columns of V are the same axes, the scores are ZV, and λ = σ² / "
+            "(n − 1). So a singular value σ of the data is not an eigenvalue of S, though each gives the other."
+        ),
+    ),
+    (
+        mark("Centring and standardising"),
+        mark(
+            "The data is always centred; otherwise PC1 would merely point from the origin to the mean. Standardising "
+            "also divides each variable by its standard deviation. That stops one large-valued variable from taking "
+            "over, but it erases real differences in spread and gives noise a full voice. The Compare and Stability "
+            "views show what it does to your data."
+        ),
+    ),
+    (
+        mark("Signs"),
+        mark(
+            "An axis and its opposite are the same line, so programs disagree about signs. Here each component’s "
+            "largest weight is made positive, and a refit keeps each axis pointing the way it did. Click an axis "
+            "title to flip it. A flip changes no distance and no reconstruction."
+        ),
+    ),
+    (
+        mark("Conventions"),
+        mark(
+            "R divides variances by n − 1. scikit-learn standardises with n, but divides eigenvalues by n − 1. "
+            "FactoMineR uses n for both. Axes and shares of variance are the same in all three. Three things go by "
+            "the name “loadings”: weights (unit eigenvectors), loadings (weights × √λ), and correlations between "
+            "variables and scores. Every table and plot here says which it shows."
+        ),
+    ),
+    (
+        mark("In the plots"),
+        mark(
+            "Drag to select; Shift adds and Ctrl subtracts. The wheel zooms, the right button moves the plot, and a "
+            "double click shows everything again. Drag a label to move it. Click a legend entry to select its group. "
+            "Every change to the analysis can be undone."
+        ),
+    ),
+)
+_CREDITS = mark(
+    "Built on Qt and PySide6 (LGPL 3), pyqtgraph, NumPy, SciPy, pandas and Apache Arrow. Samples: Wine (Aeberhard and "
+    "Forina, UCI Machine Learning Repository, CC BY 4.0) and Palmer penguins (Horst, Hill and Gorman, CC0). The "
+    "others are generated."
+)
+
+
+def _show(
+    parent: QWidget | None, title: str, size: tuple[int, int], *widgets: QWidget, extra: QWidget | None = None
+) -> QDialog:
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setLayout(
+        column(
+            *widgets,
+            row(*([extra] if extra else []), None, button(tr("Close"), dialog.accept)),
+            margins=(14,),
+            spacing=10,
+        )
+    )
+    resize_within_screen(dialog, *size)
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.show()
+    return dialog
+
+
+def show_help(parent: QWidget) -> QDialog:
+    page = having(QTextBrowser(openLinks=False), accessibleName=tr("How PCA works"))
+    page.document().setDocumentMargin(16)
+    page.setHtml(
+        "".join(
+            f'<h3>{escape(tr(title))}</h3><p style="line-height:125%">{escape(tr(text))}</p>' for title, text in _HELP
+        )
+    )
+    return _show(parent, tr("How PCA works"), (660, 600), page)
+
+
+def show_about(parent: QWidget) -> QDialog:
+    summary = label(
+        tr(
+            "Principal component analysis that you can trust, understand and publish. MIT licence. It never uses the "
+            "network."
+        ),
+        wrap=True,
+    )
+    return _show(
+        parent,
+        tr("About pcaviewer"),
+        (460, 240),
+        label(f"pcaviewer {VERSION}", "title"),
+        summary,
+        label(tr(_CREDITS), "muted", wrap=True),
+    )
+
+
+def show_unexpected(parent: QWidget | None, error: BaseException) -> QDialog:
+    versions = f"pcaviewer {VERSION}, Python {platform.python_version()}, Qt {qVersion()}, {platform.platform()}\n\n"
+    details = having(QPlainTextEdit(readOnly=True), accessibleName=tr("Details"))
+    details.setPlainText(versions + "".join(traceback.format_exception(error)))
+    message = label(
+        tr("Something went wrong inside pcaviewer. Your analysis is still open. These details will help to mend it."),
+        wrap=True,
+    )
+    copy = button(tr("Copy the details"), lambda: QApplication.clipboard().setText(details.toPlainText()))
+    dialog = _show(parent, tr("Unexpected error"), (680, 380), message, details, extra=copy)
+    dialog.setObjectName("unexpected")
+    return dialog

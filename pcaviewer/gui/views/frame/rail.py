@@ -1,0 +1,57 @@
+"""The list of views, down the left side. A view is listed only where it applies."""
+
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QToolButton, QWidget
+
+from pcaviewer.base.language import mark, tr
+from pcaviewer.figures.catalogue import VIEWS
+from pcaviewer.gui.model.session import Session
+from pcaviewer.gui.views.widgets.controls import column, having, plain_tip, row
+
+_SECTIONS = {"result": mark("Result"), "check": mark("Check"), "understand": mark("Understand")}
+
+
+class Rail(QWidget):
+    def __init__(self, session: Session, actions: dict[str, QAction]) -> None:
+        super().__init__()
+        having(self, objectName="rail")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self._session = session
+        self.list = having(QListWidget(), objectName="views", accessibleName=tr("Views"))
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.items: dict[str, QListWidgetItem] = {}
+        height = self.fontMetrics().height()
+        for section, title in _SECTIONS.items():
+            heading = QListWidgetItem(tr(title), self.list)
+            font = heading.font()
+            font.setPixelSize(11)
+            font.setBold(True)
+            heading.setFont(font)
+            heading.setFlags(Qt.ItemFlag.NoItemFlags)
+            heading.setSizeHint(QSize(10, 26))
+            heading.setTextAlignment(Qt.AlignmentFlag.AlignBottom)
+            for view in (view for view in VIEWS.values() if view.section == section):
+                item = self.items[view.name] = QListWidgetItem(tr(view.title), self.list)
+                item.setData(Qt.ItemDataRole.UserRole, view.name)
+                item.setToolTip(plain_tip(tr(view.purpose)))
+                item.setSizeHint(QSize(10, max(height + 4, 25)))
+        buttons = [having(QToolButton(), accessibleName=actions[name].iconText()) for name in ("open", "undo", "redo")]
+        for own, name in zip(buttons, ("open", "undo", "redo"), strict=True):
+            own.setDefaultAction(actions[name])
+        self.setLayout(
+            column(row(buttons[0], None, *buttons[1:], spacing=0), self.list, margins=(6, 6, 7, 2), spacing=0)
+        )
+        self.setFixedWidth(max(self.fontMetrics().horizontalAdvance(item.text()) for item in self.items.values()) + 46)
+        self.list.currentItemChanged.connect(
+            lambda item: session.show_view(item.data(Qt.ItemDataRole.UserRole)) if item else None
+        )
+        session.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if (analysis := self._session.analysis) is not None:
+            with QSignalBlocker(self.list):
+                for name, item in self.items.items():
+                    item.setHidden(not VIEWS[name].applies(analysis))
+                self.list.setCurrentItem(self.items[self._session.view])

@@ -1,0 +1,1 @@
+"""The figure and its options."""

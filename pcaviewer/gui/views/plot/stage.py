@@ -1,0 +1,145 @@
+"""The middle of the window: the current view's options above its figure, which is built in the background."""
+
+from dataclasses import replace
+
+from msgspec import structs
+from PySide6.QtCore import QEvent, QPoint, QTimer
+from PySide6.QtGui import QAction, QColor
+from PySide6.QtWidgets import QColorDialog, QMenu, QWidget
+
+from pcaviewer.base.language import sentences, tr
+from pcaviewer.engine.data.table import Table
+from pcaviewer.figures.catalogue import VIEWS
+from pcaviewer.figures.parts.colouring import colour_column
+from pcaviewer.figures.parts.panels import message_panel
+from pcaviewer.figures.spec import Figure
+from pcaviewer.gui.controllers import editor as edits
+from pcaviewer.gui.model.jobs import Lane
+from pcaviewer.gui.model.session import Session
+from pcaviewer.gui.views.plot.options_bar import OptionsBar
+from pcaviewer.gui.views.plot.plot import Plot
+from pcaviewer.gui.views.widgets import theme
+from pcaviewer.gui.views.widgets.controls import column
+from pcaviewer.render.canvas import Marking
+
+_PLAY_INTERVAL_MS = 450
+
+
+class Stage(QWidget):
+    def __init__(self, session: Session, actions: dict[str, QAction]) -> None:
+        super().__init__()
+        self._session, self._actions = session, actions
+        self.lane = Lane("draw", "latest", self)
+        self.plot = Plot(session)
+        self.options = OptionsBar(session, self.plot, actions, self._play)
+        self.shown_view: str | None = None
+        self._asked: tuple[object, ...] = ()
+        self._table: Table | None = None
+        self._resample: int | None = None
+        self._warned_of_font = False
+        self._player = QTimer(self, interval=_PLAY_INTERVAL_MS)
+        self._player.timeout.connect(self._next_resample)
+        layout = column(self.options, self.plot, spacing=0)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self.plot.menu_wanted.connect(self._show_menu)
+        session.changed.connect(self.refresh)
+        session.selection.changed.connect(self.refresh)
+        self.refresh()
+
+    def refresh(self) -> None:
+        session = self._session
+        if session.analysis is None:
+            return
+        if session.view != "stability":
+            self._player.stop()
+            self._resample = None
+        scene, view = replace(session.scene(), resample=self._resample), VIEWS[session.view]
+        self.plot.stale = self._table is not scene.analysis.source
+        self._mark()
+        # Dragged labels are placed when painting, so they need no new figure.
+        display = structs.replace(scene.display, label_offsets={}, purpose="look")
+        asked = (
+            view,
+            scene.analysis,
+            display,
+            scene.advice,
+            scene.new_rows,
+            id(scene.selection),
+            scene.new_row,
+            self._resample,
+            session.checks_stopped,
+        )
+        if asked == self._asked:
+            return
+        # The scene is kept so that no later selection can take the same id.
+        self._asked, self._scene = asked, scene
+
+        def show(figure: Figure) -> None:
+            if session.analysis is None or scene.analysis.source is not session.analysis.source:
+                return
+            if self.shown_view != view.name:
+                self.plot.zoom = {}
+            self.shown_view, self._table, self.plot.stale = view.name, scene.analysis.source, False
+            self.plot.show_figure(figure)
+            self.plot.setAccessibleName(tr(view.title))
+            self.plot.setAccessibleDescription(sentences([figure.lead, *figure.warnings, *figure.notes]))
+            self._mark()
+            QTimer.singleShot(100, self, self._check_font)
+
+        if view.name in ("compare", "stability") and scene.advice is None and session.checks_stopped:
+            self.lane.cancel()
+            show(Figure([message_panel(tr("The checks were stopped. Run them again from the Edit menu."))]))
+        else:
+            self.lane.submit(lambda _: view.build(scene), show, session.failed.emit)
+
+    def _mark(self) -> None:
+        selection, offsets = self._session.selection, self._session.document.display.label_offsets
+        rows, shown = None if self.plot.stale else selection.rows, self.plot.marking
+        if (
+            self.plot.theme is not theme.current()
+            or shown.rows is not rows
+            or (shown.variables, shown.label_offsets) != (selection.variables, offsets)
+        ):
+            self.plot.set_look(theme.current(), Marking(rows, selection.variables, offsets))
+
+    def _check_font(self) -> None:
+        from pcaviewer.render.page import font_notices
+
+        if not self._warned_of_font and (notices := font_notices(self.plot.fonts)):
+            self._warned_of_font = True
+            self._session.failed.emit(notices)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange and hasattr(self, "_player"):
+            self._mark()
+        super().changeEvent(event)
+
+    def _play(self, playing: bool) -> None:
+        self._player.start() if playing else self._player.stop()
+        self._resample = 0 if playing else None
+        self.refresh()
+
+    def _next_resample(self) -> None:
+        self._resample = (self._resample or 0) + 1
+        self.refresh()
+
+    def _show_menu(self, where: QPoint, entry: int | None) -> None:
+        menu = QMenu(self)
+        if entry is not None:
+            menu.addAction(tr("Choose this group’s colour…"), lambda: self.choose_colour(entry))
+            menu.addSeparator()
+        for name in ("exclude", "restore", "name_group", "copy_figure", "export_figure", "reset_zoom", "reset_labels"):
+            if self._actions[name].isEnabled():
+                menu.addAction(self._actions[name])
+        menu.aboutToHide.connect(menu.deleteLater)
+        menu.popup(where)
+
+    def choose_colour(self, index: int) -> None:
+        scene, entry = self._session.scene(), self.plot.figure.legend.entries[index]
+        column_index = colour_column(scene)
+        colour = QColorDialog.getColor(QColor(self.plot.theme[entry.colour]), self)
+        if colour.isValid() and column_index is not None and entry.category:
+            edits.set_group_colour(
+                self._session, scene.analysis.table.columns[column_index].name, entry.category, colour.name()
+            )

@@ -1,0 +1,1 @@
+"""The side panel: Prepare, Columns and Receipt."""

@@ -1,0 +1,89 @@
+"""The data receipt: one list of all that happened between the file and the fit."""
+
+from PySide6.QtCore import QRect, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QColor, QPainter
+from PySide6.QtWidgets import (
+    QApplication,
+    QListWidget,
+    QListWidgetItem,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
+
+from pcaviewer.base.language import tr
+from pcaviewer.base.notices import Notice
+from pcaviewer.gui.model.session import Session
+from pcaviewer.gui.views.prepare.columns import Index
+from pcaviewer.gui.views.widgets import theme
+from pcaviewer.gui.views.widgets.controls import button, column, having, label, row
+
+_COLOURS = {"info": "muted", "change": "ink", "warning": "warning"}
+_PADDING, _WRAPPING = 8, Qt.TextFlag.TextWordWrap
+
+
+class _Entry(QStyledItemDelegate):
+    """Wraps its text itself: Qt measures an item without the padding that it draws it with, and cuts the end off."""
+
+    def __init__(self, view: QListWidget) -> None:
+        super().__init__(view)
+        self._view = view
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        room = QRect(0, 0, self._view.viewport().width() - 2 * _PADDING, 100_000)
+        return QSize(
+            room.width(), self._view.fontMetrics().boundingRect(room, _WRAPPING, index.data()).height() + 2 * _PADDING
+        )
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        colours, box = theme.current(), option.rect
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(box, QColor(colours["tint"]))
+        painter.setPen(QColor(colours["line"]))
+        painter.drawLine(box.bottomLeft(), box.bottomRight())
+        painter.setPen(QColor(colours[index.data(Qt.ItemDataRole.UserRole)]))
+        painter.drawText(box.adjusted(_PADDING, _PADDING, -_PADDING, 0), _WRAPPING, index.data())
+
+
+class Receipt(QWidget):
+    place_chosen = Signal(object)
+
+    def __init__(self, session: Session, actions: dict[str, QAction]) -> None:
+        super().__init__()
+        self._session = session
+        self._notices: tuple[Notice, ...] = ()
+        self.list = having(QListWidget(), objectName="receipt", accessibleName=tr("Data receipt"), wordWrap=True)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.list.setItemDelegate(_Entry(self.list))
+        self.list.itemClicked.connect(self._choose)
+        self.list.itemActivated.connect(self._choose)
+        self._options, self._action = (
+            button(tr("Import options…"), actions["import_options"].trigger),
+            actions["import_options"],
+        )
+        copy = button(
+            tr("Copy"), lambda: QApplication.clipboard().setText("\n".join(notice.message for notice in self._notices))
+        )
+        hint = label(tr("Click an entry marked › to see its cells in the table."), "muted", wrap=True)
+        self.setLayout(column(self.list, column(hint, row(self._options, None, copy), margins=(10, 2, 10, 10))))
+        session.changed.connect(self._refresh)
+        self._refresh()
+
+    def _choose(self, item: QListWidgetItem) -> None:
+        self.place_chosen.emit(self._notices[self.list.row(item)].place)
+
+    def _refresh(self) -> None:
+        fit = self._session.fit
+        self._options.setEnabled(self._action.isEnabled())
+        if fit is not None and fit.notices is not self._notices:
+            self._notices = fit.notices
+            self._fill()
+
+    def _fill(self) -> None:
+        self.list.clear()
+        for notice in self._notices:
+            item = QListWidgetItem(notice.message + ("\u00a0›" if notice.place else ""), self.list)
+            item.setData(Qt.ItemDataRole.UserRole, _COLOURS[notice.level])

@@ -1,0 +1,263 @@
+"""The table dock: the data and the results, built and sorted in the background."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
+from PySide6.QtWidgets import QApplication, QLineEdit, QTabBar, QWidget
+
+from pcaviewer.base.arrays import Ints
+from pcaviewer.base.language import mark, tr, tr_n
+from pcaviewer.base.notices import Place
+from pcaviewer.engine.data.table import Table
+from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.files.writing import clipboard_text
+from pcaviewer.gui.model.jobs import Lane
+from pcaviewer.gui.model.selection import Combine, combine_for
+from pcaviewer.gui.model.session import Fit, Session
+from pcaviewer.gui.views.tables.frame_model import FrameModel, Shown, sort_order
+from pcaviewer.gui.views.tables.frame_view import FrameView
+from pcaviewer.gui.views.widgets.controls import button, column, having, row
+from pcaviewer.results import tables as results
+
+TABLE_TITLES = {
+    "data": mark("Data"),
+    "scores": mark("Scores"),
+    "loadings": mark("Loadings"),
+    "variance": mark("Variance"),
+    "contributions": mark("Contributions"),
+    "associations": mark("Other columns"),
+    "varimax": mark("Varimax"),
+    "new_rows": mark("New rows"),
+}
+MOST_COPIED_CELLS = 2_000_000
+
+
+def applies(name: str, fit: Fit) -> bool:
+    others = any(role != "variable" for role in fit.analysis.roles.of_column)
+    return {
+        "associations": others,
+        "varimax": fit.analysis.recipe.rotate is not None,
+        "new_rows": fit.new_rows is not None,
+    }.get(name, True)
+
+
+def frame_of(name: str, fit: Fit) -> results.Frame:
+    if name == "new_rows" and fit.new_rows is not None:
+        return results.new_rows_frame(fit.analysis, fit.new_rows)
+    return (
+        results.data_frame(fit.analysis.table, fit.analysis.roles)
+        if name == "data"
+        else results.TABLES[name](fit.analysis)
+    )
+
+
+def shown_data(analysis: Analysis, place: Place | None = None) -> Shown:
+    fitted = np.zeros(analysis.table.n_rows, dtype=bool)
+    fitted[analysis.cleaned.rows] = True
+    shown = Shown(
+        results.data_frame(analysis.table, analysis.roles),
+        None,
+        analysis.table,
+        fitted,
+        frozenset(analysis.cleaned.variables.tolist()),
+        place,
+    )
+    if place is None or place.rows is None:
+        return shown
+    marked = None if place.columns is None else np.sort(place.columns.astype(np.int64) * len(fitted) + place.rows)
+    return replace(shown, order=np.unique(place.rows), marked=marked)
+
+
+class Tables(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.lane, self._searching = Lane("table", "newest", self), Lane("search", "newest", self)
+        self._fit: Fit | None = None
+        self._source: Table | None = None
+        self._place: Place | None = None
+        self._sorting: tuple[int, bool] | None = None
+        self._selecting = False
+        self.tabs = having(QTabBar(expanding=False), accessibleName=tr("Tables"))
+        for title in TABLE_TITLES.values():
+            self.tabs.addTab(tr(title))
+        self.search = having(
+            QLineEdit(placeholderText=tr("Find a label"), clearButtonEnabled=True), accessibleName=tr("Find a label")
+        )
+        self.search.setMaximumWidth(150)
+        self.show_all = button(tr("Show all rows"), lambda: self.show_place(None), "link")
+        self.show_all.hide()
+        self.model = FrameModel(session.selection, self)
+        self.view = FrameView(self._select)
+        self.view.setAccessibleName(tr("Tables"))
+        self.view.setModel(self.model)
+        self.view.horizontalHeader().sectionClicked.connect(self._header_clicked)
+        self.view.verticalHeader().sectionClicked.connect(
+            lambda at: self._select(slice(at, at + 1), combine_for(QApplication.keyboardModifiers(), single=True))
+        )
+        copy = button(
+            tr("Copy"), self.copy, "link", tr("Copy the selected lines, or the whole table, for a spreadsheet.")
+        )
+        self.setLayout(
+            column(row(self.tabs, None, self.show_all, copy, self.search, margins=(4, 0, 6, 0)), self.view, spacing=1)
+        )
+        self.tabs.currentChanged.connect(self._change_tab)
+        self.search.textEdited.connect(self._find)
+        session.changed.connect(self._refresh)
+        session.selection.changed.connect(self._follow_selection)
+        self._refresh()
+
+    @property
+    def lanes(self) -> tuple[Lane, Lane]:
+        return self.lane, self._searching
+
+    @property
+    def name(self) -> str:
+        return list(TABLE_TITLES)[self.tabs.currentIndex()]
+
+    def sizeHint(self) -> QSize:
+        return QSize(600, 150)
+
+    def showEvent(self, event: QEvent) -> None:
+        self._refresh()
+
+    def show_place(self, place: Place | None) -> None:
+        with QSignalBlocker(self.tabs):
+            self.tabs.setCurrentIndex(0)
+        self._place, self._sorting = place, None
+        self._build()
+
+    def _change_tab(self) -> None:
+        self._place, self._sorting = None, None
+        self._build()
+
+    def _refresh(self) -> None:
+        fit, before = self._session.fit, self._fit
+        if fit is None or fit is before or not self.isVisible():
+            return
+        self._fit, self._place = fit, None
+        with QSignalBlocker(self.tabs):
+            if not applies(self.name, fit) or before is None or before.analysis.source is not fit.analysis.source:
+                self.tabs.setCurrentIndex(0)
+                self._sorting = None
+                self.search.clear()
+            for index, name in enumerate(TABLE_TITLES):
+                # Qt forgets an earlier change if a later call changes nothing.
+                if self.tabs.isTabVisible(index) != applies(name, fit):
+                    self.tabs.setTabVisible(index, applies(name, fit))
+        self.tabs.updateGeometry()
+        self._build()
+
+    def _build(self) -> None:
+        fit, name, place, sorting = self._fit, self.name, self._place, self._sorting
+        if fit is None:
+            return
+
+        def work(_: object) -> Shown:
+            shown = shown_data(fit.analysis, place) if name == "data" else Shown(frame_of(name, fit))
+            if sorting is None or sorting[0] >= len(shown.frame.names):
+                return shown
+            order = sort_order(shown.frame.columns[sorting[0]], sorting[1])
+            return replace(shown, order=order if shown.order is None else order[np.isin(order, shown.order)])
+
+        def done(shown: Shown) -> None:
+            header, before = self.view.horizontalHeader(), self.model.shown
+            self.model.show(shown)
+            self._source = fit.analysis.source
+            self._follow_selection(scroll=False)
+            if shown.frame.names != before.frame.names or place is not None or sorting is not None:
+                self.view.scrollToTop()
+            if shown.frame.names != before.frame.names:
+                self.view.horizontalScrollBar().setValue(0)
+                self.view.fit_columns()
+            header.setSortIndicatorShown(sorting is not None)
+            if sorting is not None:
+                header.setSortIndicator(
+                    sorting[0], Qt.SortOrder.DescendingOrder if sorting[1] else Qt.SortOrder.AscendingOrder
+                )
+            self.show_all.setVisible(place is not None)
+            if place is not None and place.columns is not None and len(place.columns):
+                self.view.scrollTo(self.model.index(0, int(place.columns.min())))
+
+        self.lane.submit(work, done, self._session.failed.emit)
+
+    def _header_clicked(self, section: int) -> None:
+        """A click sorts up, then down, then not at all. With Ctrl or Shift it selects the variable."""
+        modifiers = QApplication.keyboardModifiers()
+        if modifiers and self.name == "data":
+            self.view.horizontalHeader().setSortIndicatorShown(False)
+            self._session.selection.select_variables([section], combine_for(modifiers, single=True))
+            return
+        self._sorting = None if self._sorting == (section, True) else (section, self._sorting == (section, False))
+        self._build()
+
+    def _select(self, span: slice, combine: Combine) -> None:
+        shown, selection = self.model.shown, self._session.selection
+        self._selecting = True
+        if self.model.live and shown.frame.rows is not None:
+            selection.select_rows(shown.frame.rows[span if shown.order is None else shown.order[span]], combine)
+        elif self.model.live and shown.frame.variables is not None:
+            selection.select_variables(shown.frame.variables[shown.lines(span)].tolist(), combine)
+        self._selecting = False
+
+    def _selected_places(self) -> Ints | None:
+        """Among the view's rows."""
+        shown, selection = self.model.shown, self._session.selection
+        if self.model.live and shown.frame.rows is not None and selection.rows is not None:
+            chosen = selection.rows.take(shown.frame.rows)
+        elif self.model.live and shown.frame.variables is not None and selection.variables:
+            chosen = np.isin(shown.frame.variables, list(selection.variables))
+        else:
+            return None
+        return np.flatnonzero(chosen if shown.order is None else chosen.take(shown.order))
+
+    def _follow_selection(self, scroll: bool = True) -> None:
+        analysis = self._session.analysis
+        self.model.live = analysis is not None and analysis.source is self._source
+        self.view.viewport().update()
+        if scroll and not self._selecting and self.model.live:
+            places, variables = self._selected_places(), self._session.selection.variables
+            if places is not None and len(places):
+                self.view.scrollTo(self.model.index(int(places[0]), max(self.view.columnAt(0), 0)))
+            elif variables and self.name == "data":
+                self.view.scrollTo(self.model.index(max(self.view.rowAt(0), 0), min(variables)))
+
+    def _find(self, text: str) -> None:
+        analysis, selection = self._session.analysis, self._session.selection
+        if analysis is None:
+            return
+
+        def work(_: object) -> Ints:
+            found = np.zeros(analysis.table.n_rows, dtype=bool)
+            for j in [*analysis.roles.columns("label"), *analysis.roles.columns("group")] if text.strip() else []:
+                labels, wanted = analysis.table.labels(j), text.strip().casefold()
+                found |= np.array([wanted in level.casefold() for level in labels.levels])[labels.codes]
+            return np.flatnonzero(found)
+
+        self._searching.submit(
+            work,
+            lambda rows: selection.select_rows(rows) if self._session.analysis is analysis else None,
+            self._session.failed.emit,
+        )
+
+    def copy(self) -> None:
+        shown, places = self.model.shown, self._selected_places()
+        if not shown.frame.names:
+            self._session.announced.emit(tr("The table is not ready yet."))
+            return
+        lines = shown.lines(slice(None))
+        lines = lines if places is None or not len(places) else lines[places]
+        if len(lines) * len(shown.frame.names) > MOST_COPIED_CELLS:
+            self._session.announced.emit(
+                tr("That is too much for the clipboard. Select fewer rows, or export the table.")
+            )
+            return
+
+        def done(text: str) -> None:
+            QApplication.clipboard().setText(text)
+            self._session.announced.emit(tr_n("Copied {n} line.", "Copied {n} lines.", len(lines)))
+
+        self._session.writing.submit(
+            lambda _: clipboard_text(shown.frame.take(lines)), done, self._session.failed.emit, tr("Copying…")
+        )

@@ -1,0 +1,217 @@
+"""The main window: it holds the parts together, takes drops, and asks before unsaved work is lost."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QMessageBox, QStackedWidget
+
+from pcaviewer.base.document import Document
+from pcaviewer.base.language import sentences, tr
+from pcaviewer.base.notices import ChangedOnDisk, InputError
+from pcaviewer.gui.controllers.exporter import Exporter
+from pcaviewer.gui.controllers.opener import Opener, local_paths
+from pcaviewer.gui.model import settings
+from pcaviewer.gui.model.jobs import Lane
+from pcaviewer.gui.model.recovery import Recovery
+from pcaviewer.gui.model.session import Session
+from pcaviewer.gui.views import menus
+from pcaviewer.gui.views.dialogs.information import show_unexpected
+from pcaviewer.gui.views.frame.banner import Banner
+from pcaviewer.gui.views.frame.strip import Strip
+from pcaviewer.gui.views.frame.welcome import Welcome
+from pcaviewer.gui.views.widgets.controls import column, holder, resize_within_screen
+
+if TYPE_CHECKING:
+    from pcaviewer.gui.application import Application
+    from pcaviewer.gui.views.workspace import Workspace
+
+DEFAULT_SIZE = (1280, 720)
+_CLOSE_POLL_MS = 20
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, application: "Application", session: Session, recovery: Recovery) -> None:
+        super().__init__()
+        self.application: Application = application
+        self.session: Session = session
+        self.recovery = recovery
+        self.opener: Opener = Opener(self)
+        self.exporter: Exporter = Exporter(self)
+        self.commands = menus.make_actions(self)
+        self.table_menu = menus.table_menu(self)
+        menus.fill_menu_bar(self)
+        self._shown_fit = session.fit
+        self.closing = False
+        """It closes as soon as what is being written is safe, and stays if that fails."""
+        self._discarded: Document | None = None
+        self._asking = False
+        session.writing.changed.connect(self._close_if_written)
+        session.write_failed.connect(self._stay_open)
+        # First, so that the parts which read the actions' state find it fresh.
+        session.changed.connect(self._refresh)
+        session.selection.changed.connect(self._refresh_actions)
+        session.failed.connect(self.report)
+        self.banner, self.strip = Banner(), Strip(session, self.commands)
+        self.welcome = Welcome(self.commands, settings.recent_files(), lambda path: self.opener.open_paths([path]))
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.welcome)
+        layout = column(self.banner, self._pages, self.strip, spacing=0)
+        layout.setStretch(1, 1)
+        self.setCentralWidget(holder(layout))
+        self.setAcceptDrops(True)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        resize_within_screen(self, *DEFAULT_SIZE)
+        self.restoreGeometry(settings.blob("geometry"))
+        self._refresh()
+
+    @cached_property
+    def workspace(self) -> "Workspace":
+        from pcaviewer.gui.views.workspace import Workspace
+
+        made = Workspace(self, self.session, self.commands)
+        self._pages.addWidget(made.centre)
+        return made
+
+    def _reveal_workspace(self) -> None:
+        self.workspace.arrange()
+        self._pages.removeWidget(self.welcome)
+        self.restoreState(settings.blob("layout"))
+        # Later, once the list has a current view: taking the focus would otherwise choose its first.
+        QTimer.singleShot(0, self, self.workspace.rail.list.setFocus)
+
+    @property
+    def has_workspace(self) -> bool:
+        return self._pages.indexOf(self.welcome) < 0
+
+    @property
+    def lanes(self) -> tuple[Lane, ...]:
+        """Those of its own widgets."""
+        return self.workspace.lanes if self.has_workspace else ()
+
+    def _refresh_actions(self) -> None:
+        menus.refresh_actions(self.commands, self.session)
+
+    def _refresh(self) -> None:
+        session = self.session
+        self._refresh_actions()
+        if session.fit is not self._shown_fit:
+            self._shown_fit = session.fit
+            self.banner.outdate()
+        name = session.project_path.name if session.project_path else session.source.name
+        self.setWindowTitle(f"{name.replace('[*]', '')}[*] – pcaviewer" if session.fit else "pcaviewer[*]")
+        self.setWindowModified(session.modified)
+        if session.fit is not None and not self.has_workspace:
+            self._reveal_workspace()
+
+    def report(self, problem: object) -> None:
+        if isinstance(problem, list):
+            self.banner.tell(sentences(notice.message for notice in problem))
+        elif isinstance(problem, ChangedOnDisk):
+            offers = {
+                tr("Save as…"): lambda: self.exporter.save_project(ask=True),
+                tr("Replace it"): lambda: self.exporter.save_project(replace_changes=True),
+            }
+            self.banner.tell(str(problem.text), offers)
+        elif isinstance(problem, InputError):
+            self.banner.tell(str(problem.text))
+        elif isinstance(problem, MemoryError):
+            self.banner.tell(
+                tr("There is not enough memory for this. Close other programs, or use fewer rows or columns.")
+            )
+        elif isinstance(problem, BaseException) and self.findChild(QDialog, "unexpected") is None:
+            show_unexpected(self, problem)
+
+    def copy(self) -> None:
+        tables = self.workspace.tables
+        tables.copy() if tables.isAncestorOf(self.focusWidget()) else self.exporter.copy_figure()
+
+    def select_all(self) -> None:
+        columns = self.workspace.preprocessing.columns.view
+        columns.selectAll() if columns.hasFocus() else self.session.selection.select_rows(slice(None))
+
+    def find_label(self) -> None:
+        self.workspace.table_dock.show()
+        self.workspace.tables.search.setFocus()
+        self.workspace.tables.search.selectAll()
+
+    def show_receipt(self) -> None:
+        workspace = self.workspace
+        showing = workspace.receipt.isVisible()
+        workspace.side_dock.show()
+        workspace.side.setCurrentWidget(workspace.preprocessing if showing else workspace.receipt)
+
+    def reset_layout(self) -> None:
+        self.showNormal()
+        resize_within_screen(self, *DEFAULT_SIZE)
+        self.workspace.arrange()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+            self.welcome.set_hovered(True)
+
+    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
+        self.welcome.set_hovered(False)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.welcome.set_hovered(False)
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.opener.open_paths(local_paths(event.mimeData()))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.ignore()
+        if self._asking or self not in self.application.windows:
+            return
+        self.closing = bool(self.session.writing.jobs) or self._settle_unsaved_work()
+        if self.closing and not self.session.writing.jobs:
+            event.accept()
+            self.retire()
+            self.recovery.close()
+            self.session.close()
+            self.session.deleteLater()
+
+    def _settle_unsaved_work(self) -> bool:
+        """Returns whether closing may go on."""
+        if not self.session.modified or self.session.document is self._discarded:
+            return True
+        buttons, self._asking = QMessageBox.StandardButton, True
+        try:
+            question = tr("Save your work as a project before closing?")
+            answer = QMessageBox.question(
+                self, "pcaviewer", question, buttons.Save | buttons.Discard | buttons.Cancel, buttons.Save
+            )
+            self._discarded = self.session.document if answer == buttons.Discard else None
+            return answer == buttons.Discard or (answer == buttons.Save and self.exporter.save_project())
+        finally:
+            self._asking = False
+
+    def _stay_open(self) -> None:
+        self.closing, self._discarded = False, None
+
+    def _close_if_written(self) -> None:
+        if self.closing and not self.session.writing.jobs:
+            QTimer.singleShot(_CLOSE_POLL_MS, self, self._close_unless_in_a_dialog)
+
+    def _close_unless_in_a_dialog(self) -> None:
+        """The code that waits for a dialog would return into a deleted window."""
+        if QApplication.activeModalWidget() is not None:
+            self._close_if_written()
+        elif self.closing:
+            self.close()
+
+    def retire(self) -> None:
+        """Leave the screen, and leave the session as it is."""
+        settings.remember("geometry", self.saveGeometry())
+        if self.has_workspace:
+            settings.remember("layout", self.saveState())
+        self.hide()
+        for dialog in self.findChildren(QDialog):
+            dialog.reject()
+        for lane in self.lanes:
+            lane.close()
+        self.application.forget(self)
+        self.deleteLater()

@@ -1,0 +1,78 @@
+"""The parts of the window that show an analysis. They are made just after the window has appeared."""
+
+from itertools import product
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
+
+from pcaviewer.base.language import tr
+from pcaviewer.base.notices import Place
+from pcaviewer.gui.model.jobs import Lane
+from pcaviewer.gui.model.session import Session
+from pcaviewer.gui.views.frame.rail import Rail
+from pcaviewer.gui.views.plot.stage import Stage
+from pcaviewer.gui.views.prepare.panel import PreprocessingPanel
+from pcaviewer.gui.views.prepare.receipt import Receipt
+from pcaviewer.gui.views.tables.dock import Tables
+from pcaviewer.gui.views.widgets.controls import having, holder, row
+from pcaviewer.render.view import paint_a_moment_later
+
+_PANEL_WIDTH, _TABLE_HEIGHT = 286, 150
+
+
+def _dock(name: str, title: str, content: QWidget) -> QDockWidget:
+    dock = having(QDockWidget(title), objectName=name)
+    dock.setTitleBarWidget(QWidget())
+    dock.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetClosable)
+    dock.setWidget(content)
+    return dock
+
+
+class Workspace:
+    def __init__(self, window: QMainWindow, session: Session, actions: dict[str, QAction]) -> None:
+        self._window = window
+        self.rail, self.stage = Rail(session, actions), Stage(session, actions)
+        self.centre = holder(row(self.rail, self.stage, spacing=0))
+        self.preprocessing, self.receipt, self.tables = (
+            PreprocessingPanel(session),
+            Receipt(session, actions),
+            Tables(session),
+        )
+        self.side = having(QTabWidget(), accessibleName=tr("Preprocessing"))
+        self.side.addTab(self.preprocessing, tr("Preprocessing"))
+        self.side.addTab(self.receipt, tr("Data receipt"))
+        self.side.setMinimumWidth(_PANEL_WIDTH - 16)
+        self.side_dock, self.table_dock = (
+            _dock("panel", tr("Preprocessing"), self.side),
+            _dock("tables", tr("Tables"), self.tables),
+        )
+        for dock in (self.side_dock, self.table_dock):
+            dock.setParent(window)
+            dock.hide()
+        self.receipt.place_chosen.connect(self._show_place)
+        window.setCorner(Qt.Corner.BottomRightCorner, Qt.DockWidgetArea.RightDockWidgetArea)
+
+    @property
+    def lanes(self) -> tuple[Lane, ...]:
+        return self.stage.lane, *self.tables.lanes
+
+    def _show_place(self, place: Place | None) -> None:
+        self.table_dock.show()
+        self.tables.show_place(place)
+
+    def warm_up(self) -> None:
+        """A first painting loads styles, icons and fonts. Doing it unseen spares the first plot that pause."""
+        for widget in (self.centre, self.side, self.tables):
+            widget.grab()
+        for size, bold in product((11, 12, 13), (False, True)):
+            self.stage.plot.fonts.width("PC1 −0.5 %", size, bold)
+
+    def arrange(self) -> None:
+        paint_a_moment_later(self._window)
+        self._window.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.side_dock)
+        self._window.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, self.table_dock)
+        self.side_dock.show()
+        self.table_dock.show()
+        self._window.resizeDocks([self.side_dock], [_PANEL_WIDTH], Qt.Orientation.Horizontal)
+        self._window.resizeDocks([self.table_dock], [_TABLE_HEIGHT], Qt.Orientation.Vertical)

@@ -1,0 +1,1 @@
+"""A table with the user's choices and their analysis."""

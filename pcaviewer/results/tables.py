@@ -1,0 +1,180 @@
+"""The results as tables, the same for the window, the exports and the API."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from pcaviewer.base.arrays import Floats, Ints, Numbers
+from pcaviewer.base.language import say
+from pcaviewer.base.notices import InputError
+from pcaviewer.engine.checks.explain import associations
+from pcaviewer.engine.data.roles import Roles
+from pcaviewer.engine.data.table import Labels, Table
+from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.engine.fit.model import component_name
+from pcaviewer.engine.fit.projection import Projection
+from pcaviewer.engine.fit.rotation import simple_order
+
+Cells = Numbers | Labels
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """Named columns of one length. `rows` or `variables` says which table row or column each line stands for."""
+
+    names: list[str]
+    columns: list[Cells]
+    rows: Ints | None = None
+    variables: Ints | None = None
+
+    @staticmethod
+    def of(pairs: list[tuple[str, Cells]], rows: Ints | None = None, variables: Ints | None = None) -> "Frame":
+        """Later names win: a user's column called `PC1` or `Q` gets a suffix, and the result keeps its name."""
+        names: dict[str, None] = {}
+        for name, _ in reversed(pairs):
+            while name in names:
+                name += "_"
+            names[name] = None
+        return Frame(list(reversed(names)), [cells for _, cells in pairs], rows, variables)
+
+    def __len__(self) -> int:
+        return len(self.columns[0]) if self.columns else 0
+
+    def take(self, lines: Ints | slice) -> "Frame":
+        return Frame(
+            self.names,
+            [cells.take(lines) if isinstance(cells, Labels) else cells[lines] for cells in self.columns],
+            None if self.rows is None else self.rows[lines],
+            None if self.variables is None else self.variables[lines],
+        )
+
+
+def data_frame(table: Table, roles: Roles) -> Frame:
+    """The table as read: numbers for the variables, and text as typed for labels and groups."""
+    columns: list[Cells] = [
+        column.numbers
+        if column.numbers is not None and (role == "variable" or (column.text is None and table.typed is None))
+        else table.labels(index)
+        for index, (column, role) in enumerate(zip(table.columns, roles.of_column, strict=True))
+    ]
+    return Frame([column.name for column in table.columns], columns, np.arange(table.n_rows, dtype=np.int32))
+
+
+def _identity(analysis: Analysis, projection: Projection) -> list[tuple[str, Cells]]:
+    """The label and group columns. Row numbers stand in for a label when rows were left out."""
+    table, rows = projection.table, projection.rows
+    roles = analysis.roles if table is analysis.table else Roles.resolve(table, analysis.recipe)
+    chosen = [*roles.columns("label"), *roles.columns("group")]
+    pairs: list[tuple[str, Cells]] = [(table.columns[i].name, table.labels(i).take(rows)) for i in chosen]
+    return [("row", rows + 1), *pairs] if roles.label is None and len(rows) < table.n_rows else pairs
+
+
+def scores_frame(analysis: Analysis, projection: Projection | None = None) -> Frame:
+    projection = projection or analysis.fitted
+    pairs = _identity(analysis, projection)
+    pairs += zip(analysis.model.component_names, projection.scores(), strict=True)
+    return Frame.of([*pairs, ("T2", projection.t2), ("Q", projection.q)], projection.rows)
+
+
+def reconstruction_frame(analysis: Analysis, projection: Projection | None = None) -> Frame:
+    projection = projection or analysis.fitted
+    rebuilt = np.empty(projection.matrix.shape, order="F")
+    for span, _ in projection.matrix.blocks():
+        rebuilt[span] = projection.rebuilt(span)
+    pairs = _identity(analysis, projection)
+    pairs += zip(analysis.model.variables, rebuilt.T, strict=True)
+    return Frame.of(pairs, projection.rows)
+
+
+def loadings_frame(analysis: Analysis) -> Frame:
+    """All three things that go by "loadings", each under its own name."""
+    model = analysis.model
+    kinds: dict[str, Floats] = {"weight": model.weights, "loading": model.loadings, "correlation": model.correlations}
+    pairs: list[tuple[str, Cells]] = [("variable", Labels.of(model.variables))]
+    kinds |= {"contribution": model.weights[:, : model.k] ** 2, "cos2": model.correlations[:, : model.k] ** 2}
+    pairs += [(f"{component_name(j)} {kind}", values[:, j]) for kind, values in kinds.items() for j in range(model.k)]
+    if analysis.rotated_loadings is not None:
+        pairs += [(f"RC{j + 1} loading", values) for j, values in enumerate(analysis.rotated_loadings.T)]
+    return Frame.of(pairs, variables=analysis.cleaned.variables)
+
+
+def varimax_frame(analysis: Analysis) -> Frame:
+    """Sorted, so that the variables of each rotated component stand together."""
+    rotated = analysis.rotated_loadings
+    if rotated is None:
+        raise InputError(say("The loadings are not rotated. Choose varimax first."))
+    pairs: list[tuple[str, Cells]] = [("variable", Labels.of(analysis.model.variables))]
+    pairs += [(f"RC{j + 1} loading", values) for j, values in enumerate(rotated.T)]
+    pairs.append(("communality", (rotated**2).sum(axis=1)))
+    return Frame.of(pairs, variables=analysis.cleaned.variables).take(simple_order(rotated))
+
+
+def contributions_frame(analysis: Analysis) -> Frame:
+    """Each row's share of a component's variance, and the share of the row's squared length that lies along it."""
+    model, fitted = analysis.model, analysis.fitted
+    squares = [own**2 for own in fitted.scores()]
+    lengths = np.maximum(np.sum(squares, axis=0) + fitted.q, 1e-300)
+    pairs = _identity(analysis, fitted)
+    pairs += [
+        (f"{component_name(j)} contribution", own / model.singular_values[j] ** 2) for j, own in enumerate(squares)
+    ]
+    pairs += [(f"{component_name(j)} cos2", own / lengths) for j, own in enumerate(squares)]
+    return Frame.of(pairs, fitted.rows)
+
+
+def associations_frame(analysis: Analysis) -> Frame:
+    found = associations(analysis)
+    pairs: list[tuple[str, Cells]] = [
+        ("column", Labels.of(analysis.table.names(found.columns))),
+        ("measure", Labels.of(found.measures)),
+    ]
+    return Frame.of(
+        [*pairs, *zip(analysis.model.component_names, found.values.T, strict=True)], variables=found.columns
+    )
+
+
+def selection_frame(analysis: Analysis, rows: Ints) -> Frame:
+    """The data of these rows, then their scores, which are empty for a row that could not be projected."""
+    data = data_frame(analysis.table, analysis.roles).take(rows)
+    scores = np.full((analysis.model.k, analysis.table.n_rows), np.nan)
+    for projection in filter(None, (analysis.fitted, analysis.excluded)):
+        scores[:, projection.rows] = projection.scores()
+    return Frame.of(
+        [
+            *zip(data.names, data.columns, strict=True),
+            *zip(analysis.model.component_names, scores[:, rows], strict=True),
+        ],
+        rows,
+    )
+
+
+def new_rows_frame(analysis: Analysis, projection: Projection) -> Frame:
+    """Scores, with the limits that each row lies past."""
+    frame = scores_frame(analysis, projection)
+    flags = Labels(analysis.past_limits(projection), np.array(["", "T2", "Q", "T2 Q"], dtype=object))
+    return Frame.of([*zip(frame.names, frame.columns, strict=True), ("past_limit", flags)])
+
+
+def variance_frame(analysis: Analysis) -> Frame:
+    model = analysis.model
+    return Frame.of(
+        [
+            ("component", Labels.of(map(component_name, range(model.rank)))),
+            ("eigenvalue", model.eigenvalues),
+            ("share", model.shares),
+            ("cumulative", np.minimum(np.cumsum(model.shares), 1.0)),
+            ("singular_value", model.singular_values),
+        ]
+    )
+
+
+TABLES: dict[str, Callable[[Analysis], Frame]] = {
+    "scores": scores_frame,
+    "loadings": loadings_frame,
+    "variance": variance_frame,
+    "reconstruction": reconstruction_frame,
+    "contributions": contributions_frame,
+    "associations": associations_frame,
+    "varimax": varimax_frame,
+}

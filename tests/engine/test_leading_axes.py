@@ -1,0 +1,53 @@
+"""Tables with so many components that only the leading axes are found."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import analysis_of, factors, same_up_to_sign
+
+import pcaviewer
+from pcaviewer.base.document import Recipe
+from pcaviewer.engine.fit.analysis import analyse
+from pcaviewer.engine.fit.decompose import LEADING_AXES
+from pcaviewer.engine.fit.eigen import leading_eigenvectors
+from pcaviewer.project.stored.archive import open_project
+
+
+@given(st.integers(0, 10**6), st.integers(3, 90), st.booleans(), st.sampled_from([1e-250, 1, 1e250]))
+def test_leading_eigenvectors_of_a_known_matrix(seed, n, repeated, size):
+    random, count = np.random.default_rng(seed), n // 2
+    axes = np.linalg.qr(random.standard_normal((n, n)))[0]
+    known = np.sort(random.integers(1, 4, n) if repeated else random.uniform(0, 5, n))
+    matrix = axes * known @ axes.T
+    values, vectors = leading_eigenvectors(matrix * size, count)
+    np.testing.assert_allclose(values / size, known, atol=1e-12)
+    np.testing.assert_allclose(vectors.T @ vectors, np.eye(count), atol=1e-11)
+    np.testing.assert_allclose(matrix @ vectors, vectors * known[-count:], atol=1e-11)
+
+
+@pytest.mark.parametrize("shape", [(1300, 1000), (1000, 1300)])
+def test_the_leading_axes_are_the_svd_s_and_keeping_more_finds_the_rest(shape):
+    values = factors(*shape, k=3)
+    _, singular, axes = np.linalg.svd(values - values.mean(axis=0), full_matrices=False)
+    few = analysis_of(values, scale="none", flips=(1,))
+    assert (few.model.n_axes, few.model.rank) == (LEADING_AXES, min(shape[0] - 1, shape[1]))
+    np.testing.assert_allclose(few.model.singular_values, singular[: few.model.rank], rtol=1e-9)
+    same_up_to_sign(few.model.weights, axes[:LEADING_AXES].T)
+    many = analyse(few.source, Recipe(scale="none", flips=(1,), components=60), previous=few)
+    assert many.model.k == 60
+    same_up_to_sign(many.model.weights[:, :60], axes[:60].T)
+    np.testing.assert_allclose(many.model.weights[:, :LEADING_AXES], few.model.weights, atol=1e-9)
+
+
+def test_a_repeated_column_still_lowers_the_rank():
+    values = factors(1100, 1000)
+    assert analysis_of(np.column_stack([values, values[:, 0]])).model.rank == 1000
+
+
+def test_a_project_with_leading_axes_opens_as_it_was_saved(tmp_path):
+    result = pcaviewer.fit(factors(1100, 1000), components=3)
+    result.save("project", tmp_path / "large.pcav")
+    opened = open_project(tmp_path / "large.pcav").analysis
+    assert (opened.model.n_axes, opened.model.rank) == (LEADING_AXES, 1000)
+    np.testing.assert_allclose(np.transpose(opened.fitted.scores()), result.scores.filter(like="PC"), atol=1e-9)

@@ -1,0 +1,62 @@
+import numpy as np
+import pandas as pd
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QPushButton
+from support import lab_frame
+
+from pcaviewer.files.samples import SAMPLES
+from pcaviewer.gui.views.dialogs.import_options import ImportDialog
+
+
+def test_a_receipt_entry_shows_its_cells_and_import_options_can_be_undone(user, tmp_path):
+    frame = lab_frame().astype(object)
+    frame.loc[[4, 20], "pH"] = "<5"
+    frame.to_csv(tmp_path / "lab.csv", index=False)
+    user.drop(tmp_path / "lab.csv")
+    assert user.window.findChild(ImportDialog) is None
+    user.click(user.window.strip.receipt)
+    receipt, model = user.workspace.receipt.list, user.workspace.tables.model
+    entry = receipt.findItems("<5", Qt.MatchFlag.MatchContains)[0]
+    user.click(receipt.viewport(), receipt.visualItemRect(entry).center())
+    assert [
+        (model.headerData(i, Qt.Orientation.Vertical), model.data(model.index(i, 3))) for i in range(model.rowCount())
+    ] == [("5", "<5"), ("21", "<5")]
+    user.click(user.workspace.receipt.findChild(QPushButton))
+    dialog = user.window.findChild(ImportDialog)
+    user.click(dialog.halve)
+    assert dialog.model.data(dialog.model.index(4, 3)) == "2.5"
+    user.click(dialog.apply)
+    assert user.session.analysis.model.n_rows == 30
+    (tmp_path / "lab.csv").unlink()
+    user.press("Ctrl+Z")
+    assert user.session.analysis.model.n_rows == 28
+
+
+def test_the_options_open_by_themselves_for_a_file_that_cannot_be_read(user, tmp_path):
+    (tmp_path / "lab.txt").write_bytes(lab_frame().to_csv(index=False).encode("utf-16-le"))
+    user.drop(tmp_path / "lab.txt")
+    dialog = user.window.findChild(ImportDialog)
+    assert not dialog.apply.isEnabled()
+    user.choose(dialog.combos["encoding"], "utf-16-le")
+    QTest.keyClicks(dialog.codes, "-200")
+    user.wait()
+    user.click(dialog.apply)
+    assert (user.session.analysis.model.n_rows, user.session.document.reading.missing_codes) == (30, ("-200",))
+
+
+def test_a_pasted_table_with_samples_in_columns(user):
+    QApplication.clipboard().setText(lab_frame().set_index("sample").T.to_csv(sep="\t"))
+    user.press("Ctrl+V")
+    user.click(user.window.strip.remedy)
+    assert user.session.analysis.model.variables == ("nitrate", "pH", "conductivity", "redox")
+
+
+def test_a_reference_value_beside_a_spectrum_is_left_out_in_one_click(user, tmp_path):
+    protein = pd.Series(np.sin(np.arange(60)), name="protein")
+    pd.read_csv(SAMPLES["spectra"].path).join(protein).to_csv(tmp_path / "nir.csv", index=False)
+    user.drop(tmp_path / "nir.csv")
+    assert "protein" in user.window.strip.message.text()
+    user.click(user.window.strip.remedy)
+    user.show("spectra")
+    assert "protein" not in user.session.analysis.model.variables

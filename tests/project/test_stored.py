@@ -1,0 +1,123 @@
+import io
+import json
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import said
+
+import pcaviewer
+from pcaviewer.base.notices import InputError
+from pcaviewer.engine.fit.projection import project
+from pcaviewer.files.samples import SAMPLES
+from pcaviewer.project.stored.archive import open_project, save_project
+
+VERSION_1 = Path(__file__).parents[1] / "data" / "version-1" / "everything.pcav"
+EXPECTED = json.loads(VERSION_1.with_name("expected.json").read_text("utf-8"))
+EIGENVALUES = [19.2191723, 0.65656501]
+
+
+def rewritten(path, change):
+    with zipfile.ZipFile(VERSION_1) as source:
+        members = {name: source.read(name) for name in source.namelist()}
+    index = json.loads(members["project.json"])
+    change(index, members)
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, data in (members | {"project.json": json.dumps(index)}).items():
+            archive.writestr(name, data)
+    return path
+
+
+@pytest.mark.parametrize("saves", [0, 1])
+def test_a_version_1_file_opens_whole(tmp_path, saves):
+    """That file is never written again: every later release must open it as it is."""
+    opened = open_project(VERSION_1)
+    if saves:
+        save_project(opened, tmp_path / "again.pcav")
+        opened = open_project(tmp_path / "again.pcav")
+    analysis, document = opened.analysis, opened.document
+    recipe = document.recipe
+    assert (recipe.excluded, recipe.flips, recipe.transforms, recipe.rotate, recipe.scale) == (
+        (2, 5),
+        (1,),
+        ("msc",),
+        "varimax",
+        "pareto",
+    )
+    assert (document.reading.missing_codes, document.page.title, opened.view) == (("-200",), "図1", "biplot")
+    assert (document.display.group_colours, document.display.label_offsets) == (
+        {"site": {"north": "#112233"}},
+        {"row 0": (10, -20)},
+    )
+    assert (analysis.table.cell_text(7, 3), analysis.table.labels(6)[0]) == ("<LOD", "odd ones")
+    assert "<LOD" in said(analysis, "gap-codes")
+    assert np.flatnonzero(opened.selection).tolist() == [8, 9]
+    assert analysis.model.eigenvalues[:2] == pytest.approx(EIGENVALUES)
+    assert np.var(analysis.fitted.scores(), axis=1, ddof=1) == pytest.approx(EIGENVALUES)
+    assert len(project(analysis.model, opened.new_rows).rows) == 4
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+@pytest.mark.parametrize("saves", [0, 1])
+def test_version_1_projects_give_the_scores_that_they_were_saved_with(tmp_path, name, saves):
+    opened = open_project(VERSION_1.with_stem(name))
+    if saves:
+        save_project(opened, tmp_path / "again.pcav")
+        opened = open_project(tmp_path / "again.pcav")
+    analysis = opened.analysis
+    np.testing.assert_allclose(analysis.fitted.scores([0, 1]), EXPECTED[name]["scores"], atol=1e-9)
+    np.testing.assert_allclose(
+        project(analysis.model, analysis.table).scores([0, 1]), EXPECTED[name]["projected"], atol=1e-9
+    )
+    assert {notice.code for notice in analysis.notices} == set(EXPECTED[name]["codes"])
+
+
+@pytest.mark.parametrize("sample", ["penguins", "sunset"])
+def test_a_project_gives_the_same_numbers_without_its_source(tmp_path, sample):
+    source = tmp_path / SAMPLES[sample].file
+    source.write_bytes(SAMPLES[sample].path.read_bytes())
+    result = pcaviewer.fit(source, flip=[2])
+    result.save("project", tmp_path / "p.pcav")
+    source.unlink()
+    again = pcaviewer.fit(tmp_path / "p.pcav")
+    np.testing.assert_allclose(again.scores.PC2, result.scores.PC2, atol=1e-12)
+    assert again.notices == result.notices
+
+
+def pickled(index, members):
+    data = io.BytesIO()
+    np.save(data, np.array([print], dtype=object), allow_pickle=True)
+    members[index["model"]["mean"]] = data.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda index, _: index.update(version=2), "newer pcaviewer"),
+        (lambda index, _: index.update(format="other"), "damaged"),
+        (lambda index, _: index["model"].update(k=99), "damaged"),
+        (lambda index, _: index["model"].update(mean=index["model"]["weights"]), "damaged"),
+        (lambda index, _: index["document"]["recipe"].update(excluded=[]), "damaged"),
+        (lambda index, _: index["table"]["columns"][0]["text"].update(levels=[]), "damaged"),
+        (lambda index, members: members.pop(index["table"]["values"]), "damaged"),
+        (pickled, "damaged"),
+    ],
+)
+def test_newer_and_damaged_projects_are_refused(tmp_path, change, cause):
+    with pytest.raises(InputError, match=cause):
+        open_project(rewritten(tmp_path / "p.pcav", change))
+
+
+def test_no_flipped_bit_in_an_array_header_goes_unexplained(tmp_path):
+    path = rewritten(tmp_path / "p.pcav", lambda *_: None)
+    whole = path.read_bytes()
+    start = whole.index(
+        b"\x93NUMPY",
+        whole.index(json.loads(zipfile.Path(path, "project.json").read_bytes())["table"]["values"].encode()),
+    )
+    for place in range(start, start + 80):
+        for bit in (1, 2, 16, 64):
+            path.write_bytes(whole[:place] + bytes([whole[place] ^ bit]) + whole[place + 1 :])
+            with pytest.raises(InputError, match="damaged"):
+                open_project(path)
