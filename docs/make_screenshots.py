@@ -37,11 +37,11 @@ def take_all(user: User) -> None:
     take("augment")
     user.drop(SAMPLES["penguins"].path)
     user.show("biplot")
-    user.session.edit_part("display", ellipses="data")
+    user.edit(ellipses="data")
     user.click("export")
     take("export", user.window.findChild(QDialog))
     user.application.choose_language("ja")
-    user.session.show_view("overview")
+    user.window.editor.show_view("overview")
     user.window.show_receipt()
     take("japanese")
 

@@ -4,7 +4,7 @@ import sys
 
 
 def main() -> int:
-    from pcaviewer.cli.arguments import COMMANDS, start_console, window_arguments
+    from pcaviewer.cli.start import COMMANDS, start_console, window_arguments
 
     start_console()
     words = sys.argv[1:]

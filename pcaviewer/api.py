@@ -1,49 +1,79 @@
 """The Python face of the analysis."""
 
+import inspect
+import re
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
-import msgspec
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pcaviewer.base.document import AugmentForm, BelowLimit, Convention, ImportOptions, Missing, Rotation, Scale
 from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError
+from pcaviewer.base.options import Count
+from pcaviewer.engine.data.moments import Convention, Scale
+from pcaviewer.engine.data.source import BelowLimit, ImportOptions, Source
 from pcaviewer.engine.data.table import Labels, Picture, Table
-from pcaviewer.engine.fit.colour_shift import DEFAULT_STRENGTH, KRIZHEVSKY_STRENGTH, ColourAxes, draw_strengths, shifted
+from pcaviewer.engine.fit.colour_shift import (
+    AugmentForm,
+    ColourAxes,
+    draw_strengths,
+    shifted,
+    usual_strength,
+)
 from pcaviewer.engine.fit.projection import project
+from pcaviewer.engine.fit.recipe import Components, Rotation
+from pcaviewer.engine.prepare.screening import Missing
 from pcaviewer.files.reading import read_table
-from pcaviewer.project.keywords import Choices
-from pcaviewer.project.opening import analyse_file, analyse_table, read_new_rows, reading_for_new_rows
-from pcaviewer.project.stored.archive import Project
+from pcaviewer.project.keywords import KEYWORDS, Keyword, checked, reading_with
+from pcaviewer.project.opening import analyse_file, analyse_table, edited, read_new_rows, reading_for_new_rows
+from pcaviewer.project.project import Project
 from pcaviewer.results import tables as results
+from pcaviewer.results.findings import Purpose
+from pcaviewer.results.frame import Frame
 
 if TYPE_CHECKING:
     import pandas as pd
 
 __all__ = ["InputError", "Result", "augment", "fit"]
 
-Checked = TypeVar("Checked")
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def _checked(kind: type[Checked], **values: object) -> Checked:
-    plain = {name: value.item() if isinstance(value, np.generic) else value for name, value in values.items()}
-    try:
-        return msgspec.convert(plain, kind)
-    except msgspec.ValidationError as error:
-        raise InputError(say("An option is not valid: {reason}.", reason=str(error).replace("$.", ""))) from error
+def _with_keywords_listed(function: Function) -> Function:
+    """Spells out `**figure` in the signature, and describes in the docstring each option that it has."""
+    signature = inspect.signature(function)
+    named = [parameter for parameter in signature.parameters.values() if parameter.kind != parameter.VAR_KEYWORD]
+    figure = [name for name, keyword in KEYWORDS.items() if keyword.section == "figure"]
+    added = [inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None) for name in figure]
+    function.__signature__ = signature.replace(parameters=[*named, *added])  # type: ignore[attr-defined]
+    entries = [_entry(KEYWORDS[parameter.name]) for parameter in (*named, *added) if parameter.name in KEYWORDS]
+    function.__doc__ = inspect.cleandoc(function.__doc__ or "").replace("{options}", "\n".join(entries))
+    return function
 
 
-def _names(names: str | Sequence[object]) -> list[str]:
-    return [names] if isinstance(names, str) else [str(name) for name in names]
+def _entry(keyword: Keyword) -> str:
+    kind = re.sub(r"typing\.|Annotated\[|, msgspec\.Meta\(.*?\)\]|<class '|'>", "", str(keyword.shape.bare))
+    return f"{keyword.name} : {kind}\n    {keyword.option.label}. {keyword.option.help}".rstrip()
 
 
-def _pandas(frame: results.Frame, index: Any = None) -> "pd.DataFrame":
+def _given(values: dict[str, Any]) -> dict[str, Any]:
+    """Lists may come as one name or as any iterable, and columns of a data frame may be numbers."""
+    for name, value in values.items():
+        hint = KEYWORDS[name].shape.bare if name in KEYWORDS and value is not None else None
+        if hint == tuple[str, ...]:
+            values[name] = [value] if isinstance(value, str) else [str(item) for item in value]
+        elif hint == tuple[Count, ...]:
+            values[name] = [int(item) for item in value]
+    return checked(values)
+
+
+def _pandas(frame: Frame, index: Any = None) -> "pd.DataFrame":
     import pandas as pd
 
     columns = [cells.strings() if isinstance(cells, Labels) else cells for cells in frame.columns]
@@ -66,7 +96,7 @@ def _table_of(
     from pcaviewer.files.formats.in_memory import read_in_memory
 
     index = getattr(data, "index", None) if hasattr(data, "columns") and not reading.transpose else None
-    return read_in_memory(data, reading, names), index
+    return replace(read_in_memory(data, reading, names), source=Source(options=reading)), index
 
 
 class Result:
@@ -84,12 +114,12 @@ class Result:
     def __repr__(self) -> str:
         return f"<pcaviewer.Result: n={self._model.n_rows}, p={len(self._model.variables)}, k={self._model.k}>"
 
-    def _by_row(self, frame: results.Frame, index: Any) -> "pd.DataFrame":
+    def _by_row(self, frame: Frame, index: Any) -> "pd.DataFrame":
         return _pandas(frame, frame.rows if index is None else index[frame.rows])
 
     def _by_variable(self, values: NDArray[np.float64], prefix: str = "PC") -> "pd.DataFrame":
         names = [f"{prefix}{j + 1}" for j in range(self._model.k)]
-        return _pandas(results.Frame(names, list(values.T[: self._model.k])), list(self._model.variables))
+        return _pandas(Frame(names, list(values.T[: self._model.k])), list(self._model.variables))
 
     @cached_property
     def scores(self) -> "pd.DataFrame":
@@ -124,7 +154,7 @@ class Result:
     @property
     def notices(self) -> list[str]:
         """The data receipt."""
-        return [notice.message for notice in self._analysis.notices]
+        return [notice.message for notice in self._project.notices]
 
     def transform(self, data: "str | PathLike[str] | pd.DataFrame | ArrayLike") -> "pd.DataFrame":
         """Scores PC1… of new rows. Columns are matched by name, or for an array taken in order.
@@ -135,14 +165,12 @@ class Result:
         columns = [column.name for column in self._analysis.source.columns]
         names = columns if _width(data) == len(columns) else self._model.variables
         table, index = _table_of(data, reading, names, partial(read_new_rows, variables=self._model.variables))
-        self._projected_files += [table.path] if table.path else []
+        self._projected_files += [table.source.path] if table.source.path else []
         projection = project(self._model, table)
         for notice in projection.receipt:
             if notice.level != "info":
                 warnings.warn(notice.message, stacklevel=2)
-        return self._by_row(
-            results.Frame(self._model.component_names, list(projection.scores()), projection.rows), index
-        )
+        return self._by_row(Frame(self._model.component_names, list(projection.scores()), projection.rows), index)
 
     def inverse_transform(self, scores: "str | PathLike[str] | pd.DataFrame | ArrayLike") -> "pd.DataFrame":
         """Rows in original units, from columns PC1… of a table or an exported file, or from an array of scores."""
@@ -153,23 +181,34 @@ class Result:
                 say("Scores need columns PC1, PC2 and so on, up to PC{rank} at most.", rank=self._model.n_axes)
             )
         values = self._model.rebuild(table.matrix([table.positions[f"PC{j + 1}"] for j in range(count)]).take())
-        return _pandas(results.Frame(list(self._model.variables), list(values.T)), index)
+        return _pandas(Frame(list(self._model.variables), list(values.T)), index)
 
-    def save(self, what: str, path: str | PathLike[str]) -> list[str]:
-        """As the command line's `--save WHAT=PATH`. Returns any notices, such as of a missing font."""
+    @_with_keywords_listed
+    def save(self, what: str, path: str | PathLike[str], **figure: Any) -> list[str]:
+        """Write a table, a figure, the report or the project. Returns any notices, such as of a missing font.
+
+        Parameters
+        ----------
+        what : str
+            As in the command line's `--save WHAT=PATH`: "scores", "biplot", "report", "project", "all" and so on.
+        path : path
+            Its suffix chooses the format. The options below hold for this file alone.
+        {options}
+        """
         from pcaviewer.outputs.apart import save_sparing_qt
         from pcaviewer.outputs.work import Work
 
-        work = Work(self._project, also_read=self._projected_files)
+        work = Work(edited(self._project, _given(figure)), also_read=self._projected_files)
         return [notice.message for notice in save_sparing_qt(work, [(what, Path(path))])]
 
 
+@_with_keywords_listed
 def fit(
     data: "str | PathLike[str] | pd.DataFrame | ArrayLike",
     *,
     scale: Scale | None = None,
     convention: Convention | None = None,
-    components: int | None = None,
+    components: Components | None = None,
     missing: Missing | None = None,
     transforms: Sequence[str] = (),
     exclude: Sequence[str] = (),
@@ -186,48 +225,30 @@ def fit(
     skip_rows: int | None = None,
     header_rows: int | None = None,
     sheet: str | None = None,
-    transpose: bool = False,
+    transpose: bool | None = None,
     na: Sequence[str] = (),
-    below_limit: BelowLimit = "missing",
-    keep_totals: bool = False,
+    below_limit: BelowLimit | None = None,
+    keep_totals: bool | None = None,
+    named_groups: Mapping[str, Sequence[int]] | None = None,
+    purpose: Purpose | None = None,
+    **figure: Any,
 ) -> Result:
-    """Analyse a file, a project, a data frame or an n × p array. The options are those of `pcaviewer fit`.
+    """Fit a principal component analysis. Input that cannot be used raises `InputError`.
 
-    `exclude_rows` and `flip` count from 1. Input that cannot be used raises `InputError`.
+    An option that is not given has its default, or the value that a project holds. `transforms="none"`,
+    `rotate="none"` and `components="auto"` clear a project's. Rows and components count from 1.
+
+    Parameters
+    ----------
+    data : path, data frame, or array of shape (n_rows, n_variables)
+        A path is that of a table, an image or a project.
+    {options}
     """
-    choices = _checked(
-        Choices,
-        scale=scale,
-        convention=convention,
-        components=components,
-        missing=missing,
-        transforms=_names(transforms),
-        exclude=_names(exclude),
-        include=_names(include),
-        group=_names(group),
-        label=label,
-        exclude_rows=[int(row) for row in exclude_rows],
-        flip=[int(component) for component in flip],
-        rotate=rotate,
-        alpha=alpha,
-    )
-    reading = _checked(
-        ImportOptions,
-        encoding=encoding,
-        delimiter=delimiter,
-        decimal=decimal,
-        skip_rows=skip_rows,
-        header_rows=header_rows,
-        sheet=sheet,
-        transpose=transpose,
-        missing_codes=_names(na),
-        below_limit=below_limit,
-        keep_totals=keep_totals,
-    )
+    given = _given({name: value for name, value in locals().items() if name in KEYWORDS} | figure)
     if isinstance(data, str | PathLike):
-        return Result(analyse_file(Path(data), reading, choices))
-    table, index = _table_of(data, reading)
-    return Result(analyse_table(table, reading, choices), index)
+        return Result(analyse_file(Path(data), given))
+    table, index = _table_of(data, reading_with(ImportOptions(), given))
+    return Result(analyse_table(table, given), index)
 
 
 def augment(
@@ -260,9 +281,8 @@ def augment(
         )
     picture, result = Picture(image[..., :3], image[..., 3] if image.shape[2] == 4 else None), image.copy()
     if picture.alpha is None or picture.alpha.any():
-        usual = KRIZHEVSKY_STRENGTH if form == "krizhevsky" else DEFAULT_STRENGTH
         moves = ColourAxes.of(picture.moments.covariance, scale).moves(form, 1.0 if floats else picture.top_level)
         result[..., :3] = shifted(
-            picture.pixels, draw_strengths(1, usual if strength is None else strength, seed)[0] @ moves
+            picture.pixels, draw_strengths(1, usual_strength(form) if strength is None else strength, seed)[0] @ moves
         )
     return result

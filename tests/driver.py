@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 from pcaviewer.gui.application import Application
 from pcaviewer.gui.model import settings
 from pcaviewer.gui.model.jobs import Lane
+from pcaviewer.project.keywords import applied
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 SHIFT, CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
@@ -72,7 +73,7 @@ class User:
             held = not window.updatesEnabled() or (
                 window.has_workspace and not window.workspace.stage.plot.updatesEnabled()
             )
-            return held or any(lane.jobs for lane in lanes) or (checks and window.session.busy)
+            return held or any(lane.jobs for lane in lanes) or (checks and window.bench.scheduler.busy)
 
         deadline, quiet = time.monotonic() + 90, 0
         while quiet < 3:
@@ -91,6 +92,9 @@ class User:
         QApplication.sendEvent(handle, QDropEvent(QPointF(where), Qt.DropAction.CopyAction, data, LEFT, PLAIN))
         if wait:
             self.wait()
+
+    def edit(self, **keywords):
+        self.window.editor.edit(applied(self.session.document, keywords))
 
     def find(self, name):
         found = self.window.findChildren(QWidget, name)

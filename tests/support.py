@@ -7,11 +7,15 @@ import sys
 import numpy as np
 import pandas as pd
 
-from pcaviewer.base.document import ImportOptions, Recipe
+from pcaviewer.engine.data.source import ImportOptions, Source
 from pcaviewer.engine.fit.analysis import analyse
+from pcaviewer.engine.fit.recipe import Recipe
+from pcaviewer.figures.scene import Scene
 from pcaviewer.files.formats.in_memory import read_in_memory
-from pcaviewer.files.reading import read_pasted, read_table
+from pcaviewer.files.reading import read_source, read_table
 from pcaviewer.files.samples import SAMPLES
+from pcaviewer.project.document import Document
+from pcaviewer.project.keywords import applied
 
 WINE = SAMPLES["wine"].path
 PENGUINS = SAMPLES["penguins"].path
@@ -40,8 +44,12 @@ def refitted(previous, **recipe):
     return analyse(previous.source, Recipe(**recipe), previous=previous)
 
 
+def scene_of(analysis, **keywords):
+    return Scene(analysis, applied(Document.of(analysis.source), keywords).settings)
+
+
 def table_of(text, **options):
-    return read_pasted("test", text, ImportOptions(**options))
+    return read_source(Source(None, ImportOptions(**options), pasted=text))
 
 
 def variables_of(table):

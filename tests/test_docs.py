@@ -11,7 +11,8 @@ from support import lab_frame
 from pcaviewer.cli.commands import run
 from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.files.samples import SAMPLES
-from pcaviewer.results.tables import TABLES
+from pcaviewer.project.keywords import KEYWORDS
+from pcaviewer.results.catalogue import TABLES
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path: path.read_text("utf-8") for path in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}
@@ -49,9 +50,9 @@ def test_every_option_and_result_is_in_the_manual(capsys):
         with pytest.raises(SystemExit):
             run([command, "--help"])
     page = PAGES[ROOT / "docs" / "command-line.md"]
-    assert {
-        option for option in re.findall(r"--[a-z][a-z-]+[a-z]", capsys.readouterr().out) if option not in page
-    } == set()
+    flags = set(re.findall(r"--(?!no-)[a-z][a-z-]+[a-z]", capsys.readouterr().out))
+    of_views = {keyword.flag for keyword in KEYWORDS.values() if keyword.section == "figure"}
+    assert {flag for flag in flags - of_views if flag not in page} == set()
     assert {name for name in (*VIEWS, *TABLES, *SAMPLES) if f"`{name}`" not in page} == set()
 
 

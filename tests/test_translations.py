@@ -108,7 +108,7 @@ def test_the_switch_translates_the_whole_window_and_keeps_the_work(user, japanes
     user.window.findChild(QAction, "choose_ja").trigger()
     user.wait(checks=True)
     assert (user.find("scale").currentText(), user.session.history.can_undo) == ("中心化のみ", True)
-    texts = [notice.message for notice in user.session.fit.notices]
+    texts = [notice.message for notice in user.session.fit.receipt]
     for name in (name for name, view in VIEWS.items() if view.applies(user.session.analysis)):
         user.show(name)
         figure = user.plot.figure

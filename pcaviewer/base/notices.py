@@ -1,8 +1,8 @@
 """What the user is told: notices about what happened to the data, and refusals."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -54,6 +54,14 @@ class Place:
 
 
 @dataclass(frozen=True, eq=False)
+class Remedy:
+    """An edit that deals with a notice, in the keywords of `fit`. The window shows a button; a command, the flags."""
+
+    title: Text
+    keywords: Mapping[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
 class Notice:
     """One entry of the data receipt. A `change` left out, converted or filled something."""
 
@@ -61,6 +69,7 @@ class Notice:
     text: Text
     level: Level = "change"
     place: Place | None = None
+    remedy: Remedy | None = None
 
     @property
     def message(self) -> str:

@@ -8,22 +8,22 @@ from dataclasses import replace
 from pathlib import Path
 
 import msgspec
-from msgspec import structs
 
-from pcaviewer.base.document import ImportOptions
 from pcaviewer.base.language import encodable, say, set_language, tr, tr_n
 from pcaviewer.base.notices import InputError, Notice
-from pcaviewer.cli.arguments import choices_of, command_parser, reading_of
+from pcaviewer.cli.arguments import command_parser, keywords_in
 from pcaviewer.cli.summary import analysis_json, for_terminal, frame_text, notices_json, summary
-from pcaviewer.engine.fit.colour_shift import DEFAULT_STRENGTH, KRIZHEVSKY_STRENGTH
+from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.fit.projection import project
 from pcaviewer.files.atomic import writable
 from pcaviewer.files.samples import SAMPLES
 from pcaviewer.outputs.saving import save
-from pcaviewer.outputs.work import Work
-from pcaviewer.project.keywords import Choices
-from pcaviewer.project.opening import analyse_file, read_new_rows, reading_for_new_rows
-from pcaviewer.project.stored.archive import Project, is_project
+from pcaviewer.outputs.work import Work, in_full
+from pcaviewer.project.keywords import KEYWORDS, Given, reading_with
+from pcaviewer.project.opening import analyse_file, edited, read_new_rows, reading_for_new_rows
+from pcaviewer.project.reproduce import as_flags
+from pcaviewer.project.stored.archive import is_project
+from pcaviewer.results.findings import Intent
 from pcaviewer.results.tables import new_rows_frame, reconstruction_frame
 
 
@@ -53,6 +53,8 @@ class _Console:
         self.notices += notices
         for notice in notices:
             self.complain(notice.message)
+            if notice.remedy is not None:
+                self.complain(f"  {notice.remedy.title}: {as_flags(notice.remedy.keywords)}")
 
     def answer(self, text: str | dict[str, object]) -> None:
         self._clear()
@@ -70,11 +72,11 @@ class _Console:
 
 
 def run(words: list[str]) -> int:
-    found, console = command_parser().parse_args(words), _Console()
-    if found.language:
-        set_language(found.language)
+    arguments, console = command_parser().parse_args(words), _Console()
+    if arguments.language:
+        set_language(arguments.language)
     try:
-        return {"fit": _fit, "apply": _apply, "augment": _augment}[found.command](found, console)
+        return {"fit": _fit, "apply": _apply, "augment": _augment}[arguments.command](arguments, console)
     except InputError as error:
         console.tell([notice for notice in error.notices if notice.level != "info"])
         console.complain(str(error))
@@ -89,55 +91,48 @@ def run(words: list[str]) -> int:
     return 1
 
 
-def _with_figure_options(own: Project, found: Namespace, fresh: bool) -> Project:
-    def given(*names: str) -> dict[str, object]:
-        return {name: value for name in names if (value := getattr(found, name, None)) is not None}
-
-    display = structs.replace(own.document.display, **given("colour_by", "ellipses", "biplot", "purpose"))
-    if fresh:
-        display = structs.replace(display, compare_part="both")
-    if found.colour_by:
-        own.analysis.table.find(found.colour_by)
-    if found.axes:
-        if max(found.axes) > own.analysis.model.n_axes or found.axes[0] == found.axes[1]:
-            raise InputError(say("Choose two different components from 1 to {rank}.", rank=own.analysis.model.n_axes))
-        display = structs.replace(display, x=found.axes[0] - 1, y=found.axes[1] - 1)
-    page = structs.replace(
-        own.document.page, **given("width_mm", "height_mm", "dpi", "point_size", "font", "title", "legend", "greyscale")
-    )
-    return replace(own, document=structs.replace(own.document, display=display, page=page))
+def _of_figures(given: Given) -> Given:
+    return {name: value for name, value in given.items() if KEYWORDS[name].section == "figure"}
 
 
-def _fit(found: Namespace, console: _Console) -> int:
-    path: Path = SAMPLES[found.sample].path if found.sample else found.file
-    own = analyse_file(path, reading_of(found), choices_of(found), console.progress)
-    work = Work(_with_figure_options(own, found, not is_project(path)))
-    console.tell(own.analysis.notices)
-    advice = work.advice(console.progress) if found.advice else None
-    console.tell(save(work, found.save, console.progress))
-    describe = analysis_json if found.json else summary
-    console.answer(describe(own.analysis, advice, work.project.document.display.purpose))
+def _fit(arguments: Namespace, console: _Console) -> int:
+    path: Path = SAMPLES[arguments.sample].path if arguments.sample else arguments.file
+    given = keywords_in(arguments)
+    opened = analyse_file(path, given, console.progress)
+    if not is_project(path):
+        opened = edited(in_full(opened), _of_figures(given))
+    work = Work(opened)
+    console.tell(opened.notices)
+    advice = work.advice(console.progress) if arguments.advice else None
+    console.tell(save(work, arguments.save, console.progress))
+    describe = analysis_json if arguments.json else summary
+    console.answer(describe(opened.analysis, advice, opened.document[Intent].purpose))
     return 0
 
 
-def _apply(found: Namespace, console: _Console) -> int:
-    if not is_project(found.project):
+def _apply(arguments: Namespace, console: _Console) -> int:
+    if not is_project(arguments.project):
         raise InputError(
             say(
                 "“{name}” is not a project. Save one with: pcaviewer fit FILE --save project=NAME.pcav",
-                name=found.project.name,
+                name=arguments.project.name,
             )
         )
-    own = analyse_file(found.project, ImportOptions(), Choices(), console.progress)
-    analysis, reading = own.analysis, reading_for_new_rows(own.document.reading, reading_of(found))
-    table = read_new_rows(found.file, reading, analysis.model.variables, console.progress)
+    given = keywords_in(arguments)
+    opened = analyse_file(arguments.project, _of_figures(given), console.progress)
+    analysis, reading = (
+        opened.analysis,
+        reading_for_new_rows(opened.document.reading, reading_with(ImportOptions(), given)),
+    )
+    table = read_new_rows(arguments.file, reading, analysis.model.variables, console.progress)
     projection = project(analysis.model, table)
     console.tell([*projection.receipt, analysis.limits_notice(projection)])
-    work = Work(_with_figure_options(replace(own, new_rows=table), found, fresh=False))
     frame = new_rows_frame(analysis, projection)
-    work.frames = {"scores": lambda _: frame, "reconstruction": lambda _: reconstruction_frame(analysis, projection)}
-    console.tell(save(work, found.save, console.progress))
-    if not found.json:
+    work = Work(replace(opened, document=replace(opened.document, new_rows=table)), frames={"scores": frame})
+    if any(what == "reconstruction" for what, _ in arguments.save):
+        work.frames["reconstruction"] = reconstruction_frame(analysis, projection)
+    console.tell(save(work, arguments.save, console.progress))
+    if not arguments.json:
         console.answer(frame_text(frame))
         return 0
     rows = {
@@ -150,25 +145,23 @@ def _apply(found: Namespace, console: _Console) -> int:
     return 0
 
 
-def _augment(found: Namespace, console: _Console) -> int:
+def _augment(arguments: Namespace, console: _Console) -> int:
     from pcaviewer.outputs.augmenting import AugmentJob, augment_files
 
-    usual = KRIZHEVSKY_STRENGTH if found.form == "krizhevsky" else DEFAULT_STRENGTH
-    strength = usual if found.strength is None else found.strength
     job = AugmentJob(
-        tuple(found.images),
-        found.out,
-        found.count,
-        strength,
-        found.seed,
-        found.scale,
-        found.form,
-        found.pooled,
-        f".{found.format}",
+        tuple(arguments.images),
+        arguments.out,
+        arguments.count,
+        arguments.strength,
+        arguments.seed,
+        arguments.scale,
+        arguments.form,
+        arguments.pooled,
+        f".{arguments.format}",
     )
     outcome = augment_files(job, console.progress)
     console.tell(outcome.notices)
-    if found.json:
+    if arguments.json:
         images = [
             {
                 "source": encodable(str(image.source)),

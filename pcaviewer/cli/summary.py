@@ -5,16 +5,16 @@ import unicodedata
 import numpy as np
 
 from pcaviewer.base.arrays import largest
-from pcaviewer.base.document import Purpose
 from pcaviewer.base.language import percent, sentences, shorten, tr
 from pcaviewer.base.notices import Notice
 from pcaviewer.engine.checks.advice import Advice
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.model import component_name
 from pcaviewer.results.describe import preprocessing
-from pcaviewer.results.findings import all_findings, recommend, rule_counts, wobble_degrees
+from pcaviewer.results.findings import Purpose, all_findings, recommend, rule_counts, wobble_degrees
+from pcaviewer.results.frame import Frame
 from pcaviewer.results.glossary import cell_texts, heading
-from pcaviewer.results.tables import Frame, varimax_frame
+from pcaviewer.results.tables import varimax_frame
 
 _MOST_LINES = 20
 
@@ -80,7 +80,7 @@ def summary(analysis: Analysis, advice: Advice | None, purpose: Purpose) -> str:
         parts.append(
             tr("The {shown} strongest of {total} variables are shown.", shown=len(shown), total=f"{len(kept):,}")
         )
-    if analysis.recipe.rotate:
+    if analysis.recipe.rotate != "none":
         parts.append(f"{tr('Loadings after varimax')}\n{frame_text(varimax_frame(analysis))}")
     if advice is not None:
         parts.append(
@@ -90,7 +90,7 @@ def summary(analysis: Analysis, advice: Advice | None, purpose: Purpose) -> str:
 
 
 def notices_json(notices: list[Notice]) -> list[dict[str, str]]:
-    return [{"code": notice.code, "message": notice.message} for notice in notices]
+    return [{"code": notice.code, "level": notice.level, "message": notice.message} for notice in notices]
 
 
 def analysis_json(analysis: Analysis, advice: Advice | None, purpose: Purpose) -> dict[str, object]:

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from typing import Annotated
 
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints, Mask, sample_positions
-from pcaviewer.base.document import Display
-from pcaviewer.base.language import percent, tr
+from pcaviewer.base.language import mark, percent, tr
+from pcaviewer.base.options import Count, Option, Settings, SomeGroup
 from pcaviewer.engine.checks.advice import Advice
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.model import component_name
@@ -22,10 +23,33 @@ def _shuffled_positions(n: int, most: int) -> Ints:
     return np.random.default_rng(0).permutation(sample_positions(n, most))
 
 
+def component_choices(scene: "Scene") -> dict[int, str]:
+    """Options count components from 1, as users do."""
+    return {j + 1: component_name(j) for j in range(scene.analysis.model.n_axes)}
+
+
+def variable_choices(scene: "Scene") -> dict[str, str]:
+    return {name: name for name in scene.analysis.model.variables}
+
+
+_AXES = Option(
+    mark("Axes"),
+    mark("The components on the horizontal and the vertical axis."),
+    component_choices,
+    in_effect=lambda scene: tuple(j + 1 for j in scene.components()),
+    labelled=False,
+)
+
+
+@dataclass(frozen=True)
+class Plane:
+    axes: Annotated[tuple[Count, Count], _AXES] = (1, 2)
+
+
 @dataclass(frozen=True, eq=False)
 class Scene:
     analysis: Analysis
-    display: Display = field(default_factory=Display)
+    settings: Settings = field(default_factory=Settings)
     advice: Advice | None = None
     new_rows: Projection | None = None
     selection: Mask | None = None
@@ -36,11 +60,14 @@ class Scene:
     interactive: bool = False
     """Whether hints on what to click or drag make sense."""
 
-    def components(self, count: int = 2, available: int | None = None) -> list[int]:
-        """The components on show: distinct, and past the available ones only where there are too few."""
-        available = available or self.analysis.model.n_axes
-        wanted = [j for j in (self.display.x, self.display.y, self.display.z)[:count] if j < available]
-        return list(dict.fromkeys([*wanted, *range(count)]))[:count]
+    def __getitem__(self, group: type[SomeGroup]) -> SomeGroup:
+        return self.settings[group]
+
+    def components(self, *further: int, available: int | None = None) -> list[int]:
+        """The plane on show, then `further` ones: distinct, and past those available only where there are too few."""
+        asked = [*(number - 1 for number in self[Plane].axes), *further]
+        wanted = [j for j in asked if j < (available or self.analysis.model.n_axes)]
+        return list(dict.fromkeys([*wanted, *range(len(asked))]))[: len(asked)]
 
     @cached_property
     def positions(self) -> Ints:
@@ -79,16 +106,6 @@ class Scene:
     def axis_title(self, component: int) -> str:
         shares = self.analysis.model.shares
         return f"{component_name(component)} ({percent(shares[component] if component < len(shares) else 0)})"
-
-    def variable_pair(self) -> tuple[int, int]:
-        names = self.analysis.model.variables
-        wanted = [
-            names.index(name) for name in (self.display.first_variable, self.display.second_variable) if name in names
-        ]
-        if self.display.first_variable not in names and wanted:
-            wanted.insert(0, 1 if wanted[0] == 0 else 0)
-        first, second = list(dict.fromkeys([*wanted, 0, 1]))[:2]
-        return min(first, len(names) - 1), min(second, len(names) - 1)
 
 
 def padded_scores(projection: Projection, components: Sequence[int]) -> list[Floats]:

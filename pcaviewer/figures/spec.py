@@ -8,10 +8,11 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from pcaviewer.base.arrays import Floats, Ints, Numbers
-from pcaviewer.base.document import LegendPosition
+from pcaviewer.base.options import Group, Settings
 
 Describe = Callable[[int], str]
 """Text for one item of a mark, made on demand, since a mark may have a million items."""
+LegendPosition = Literal["right", "top", "bottom", "none"]
 Dash = Literal["solid", "dashed", "dotted"]
 
 
@@ -157,6 +158,15 @@ class Axis:
     """For a vertical axis: a figure for each named position, written down the far side of the plot."""
 
 
+@dataclass(frozen=True)
+class Drag:
+    """A move of the pointer in figure units. `to` is where it ends, in data units; an arrow key has no such place."""
+
+    across: float
+    down: float
+    to: tuple[float, float] | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Panel:
     x: Axis
@@ -168,7 +178,8 @@ class Panel:
     """Both axes keep the same length of a unit."""
     bare: bool = False
     zoom: bool = True
-    drag: Literal["turn", "rotate"] | None = None
+    drag: Callable[[Settings, Drag], Group] | None = None
+    """Gives the options after a drag, for a panel that is turned and not selected in."""
     probe: Callable[[float, float], str] | None = None
     cell: tuple[float, float, float, float] = (0, 0, 1, 1)
     """Left, top, right and bottom, as shares of the figure."""
@@ -209,3 +220,5 @@ class Figure:
     """The finding, above the figure."""
     warnings: Sequence[str] = ()
     legend_position: LegendPosition = "right"
+    tall: bool = False
+    """Whether it needs a page that is higher than it is wide."""

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from pcaviewer.base.document import ImportOptions
 from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError, Progress, no_progress
+from pcaviewer.engine.data.source import ImportOptions, Source, stamp_of
 from pcaviewer.engine.data.table import Table
 
 _IMAGES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
@@ -41,7 +41,20 @@ def options_may_help(path: Path) -> bool:
 
 
 def read_table(path: Path, options: ImportOptions, progress: Progress = no_progress) -> Table:
-    return replace(_read_by_content(path, options, progress), path=path.absolute())
+    return read_source(Source(path, options), progress)
+
+
+def read_source(source: Source, progress: Progress = no_progress) -> Table:
+    if source.path is not None:
+        # Stamped first, so that a change during the reading counts as one.
+        stamped = replace(source, path=source.path.absolute(), stamp=stamp_of(source.path))
+        return replace(_read_by_content(source.path, source.options, progress), name=source.name, source=stamped)
+    if source.pasted is None:
+        raise InputError(say("This project was made from pasted data, which cannot be read again."))
+    from pcaviewer.files.formats.text_table import read_text
+
+    data, options = source.pasted.encode(errors="replace"), replace(source.options, encoding="utf-8")
+    return replace(read_text(source.name, lambda: io.BytesIO(data), options, progress), source=source)
 
 
 def _read_by_content(path: Path, options: ImportOptions, progress: Progress) -> Table:
@@ -66,12 +79,3 @@ def _read_by_content(path: Path, options: ImportOptions, progress: Progress) -> 
         from pcaviewer.files.formats.text_table import read_text
 
         return read_text(path.name, lambda: path.open("rb"), options, progress)
-
-
-def read_pasted(name: str, text: str, options: ImportOptions, progress: Progress = no_progress) -> Table:
-    from msgspec import structs
-
-    from pcaviewer.files.formats.text_table import read_text
-
-    data = text.encode(errors="replace")
-    return read_text(name, lambda: io.BytesIO(data), structs.replace(options, encoding="utf-8"), progress)

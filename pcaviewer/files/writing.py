@@ -16,7 +16,7 @@ from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError, Progress, no_progress
 from pcaviewer.engine.data.table import Labels, number_as_label
 from pcaviewer.files.atomic import replacing
-from pcaviewer.results.tables import Cells, Frame
+from pcaviewer.results.frame import Cells, Frame
 
 TABLE_SUFFIXES = (".csv", ".xlsx", ".parquet")
 SHEET_ROWS, SHEET_COLUMNS = 1_048_576, 16_384

@@ -10,12 +10,13 @@ from PySide6.QtGui import QFont, QFontInfo
 from PySide6.QtWidgets import QApplication
 
 from pcaviewer.base.language import language, set_language, tr
+from pcaviewer.engine.data.source import Source
+from pcaviewer.gui.controllers.workbench import Workbench
 from pcaviewer.gui.memory import Collector
+from pcaviewer.gui.menus import install_commands
 from pcaviewer.gui.model import settings
-from pcaviewer.gui.model.recovery import Copy, Recovery, claim_abandoned_work
-from pcaviewer.gui.model.session import Session
-from pcaviewer.gui.model.source import Source
-from pcaviewer.gui.views.widgets.controls import icon
+from pcaviewer.gui.model.recovery import Copy, claim_abandoned_work
+from pcaviewer.gui.views.widgets.basics import icon
 from pcaviewer.gui.views.widgets.theme import apply_theme
 from pcaviewer.gui.views.window import MainWindow
 from pcaviewer.render.fonts import japanese_family
@@ -40,8 +41,7 @@ class Application(QObject):
         self._collector = Collector(self)
 
     def new_window(self) -> MainWindow:
-        session = Session()
-        window = MainWindow(self, session, Recovery(session))
+        window = MainWindow(self, Workbench(), install_commands)
         if self.windows:
             window.move(self.windows[-1].x() + 28, self.windows[-1].y() + 28)
         self.windows.append(window)
@@ -100,7 +100,7 @@ class Application(QObject):
         for old in list(self.windows):
             geometry = old.saveGeometry()
             old.retire()
-            new = MainWindow(self, old.session, old.recovery)
+            new = MainWindow(self, old.bench, install_commands)
             new.restoreGeometry(geometry)
             self.windows.append(new)
             new.show()

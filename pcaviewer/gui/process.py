@@ -18,7 +18,7 @@ from pcaviewer.base.language import tr
 from pcaviewer.base.version import VERSION
 from pcaviewer.gui.application import Application
 from pcaviewer.gui.model import settings
-from pcaviewer.gui.views.widgets.controls import having
+from pcaviewer.gui.views.widgets.basics import with_properties
 
 _LOADED_AHEAD = ("pcaviewer.files.formats.text_table", "scipy.special")
 
@@ -85,7 +85,7 @@ def run(paths: list[Path], language: str | None) -> int:
     _start_log()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     qInstallMessageHandler(_explain_failed_start)
-    qt = having(
+    qt = with_properties(
         QApplication(["pcaviewer"]),
         applicationName="pcaviewer",
         applicationVersion=VERSION,

@@ -9,12 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from pcaviewer.base.arrays import Floats
-from pcaviewer.base.document import AugmentForm, Scale
 from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError, Notice, Progress, no_progress, part_of
-from pcaviewer.engine.data.moments import Moments
+from pcaviewer.engine.data.moments import Moments, Scale
 from pcaviewer.engine.data.table import Picture
-from pcaviewer.engine.fit.colour_shift import DEFAULT_STRENGTH, ColourAxes, draw_strengths, shifted
+from pcaviewer.engine.fit.colour_shift import AugmentForm, ColourAxes, draw_strengths, shifted, usual_strength
 from pcaviewer.files.atomic import check_targets
 from pcaviewer.files.formats.images import read_picture, write_picture
 from pcaviewer.files.reading import readable
@@ -29,7 +28,7 @@ class AugmentJob:
     """Images, or folders of them."""
     folder: Path
     count: int = 10
-    strength: float = DEFAULT_STRENGTH
+    strength: float | None = None
     seed: int = 0
     scale: Scale = "none"
     form: AugmentForm = "deviation"
@@ -116,6 +115,7 @@ def augment_files(job: AugmentJob, progress: Progress = no_progress) -> Outcome:
     if job.count > MOST_VARIANTS:
         raise InputError(say("At most {most} variants of an image can be made at once.", most=f"{MOST_VARIANTS:,}"))
     outcome = Outcome()
+    strength = usual_strength(job.form) if job.strength is None else job.strength
     sources = _expand(job.sources, outcome)
     all_targets = _targets(job, sources)
     check_targets(chain.from_iterable(all_targets), sources)
@@ -136,7 +136,7 @@ def augment_files(job: AugmentJob, progress: Progress = no_progress) -> Outcome:
             pooled.covariance * picture.top_level**2 if pooled else picture.moments.covariance, job.scale
         )
         # The first image has the draws that the window previews; the others get their own.
-        shifts = draw_strengths(job.count, job.strength, [job.seed, index] if index else job.seed) @ axes.moves(
+        shifts = draw_strengths(job.count, strength, [job.seed, index] if index else job.seed) @ axes.moves(
             job.form, picture.top_level
         )
         if picture.top_level > 255:

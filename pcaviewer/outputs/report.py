@@ -1,36 +1,30 @@
 """What the report says."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from msgspec import structs
-
-from pcaviewer.base.document import Page
 from pcaviewer.base.language import shorten, tr
 from pcaviewer.base.notices import Notice, Progress, part_of
+from pcaviewer.figures.catalogue import VIEWS
+from pcaviewer.figures.page import Page
 from pcaviewer.files.atomic import write_bytes
 from pcaviewer.outputs.saving import sheet_of
-from pcaviewer.outputs.work import Work
+from pcaviewer.outputs.work import Work, in_full
+from pcaviewer.project.keywords import keywords_of
 from pcaviewer.project.reproduce import as_command
 from pcaviewer.render.report import Block, Bullets, Grid, Heading, Paragraph, html_report, pdf_report
+from pcaviewer.results.catalogue import TABLES, Results
 from pcaviewer.results.describe import methods_paragraph
-from pcaviewer.results.findings import all_findings
+from pcaviewer.results.findings import Intent, all_findings
+from pcaviewer.results.frame import Frame
 from pcaviewer.results.glossary import cell_texts, heading
-from pcaviewer.results.tables import (
-    Frame,
-    associations_frame,
-    loadings_frame,
-    scores_frame,
-    variance_frame,
-    varimax_frame,
-)
 
 _MOST_ROWS, _MOST_COLUMNS = 60, 9
-_LEFT_OUT = ("overview", "scores3d", "axes")
 
 
-def _table(title: str, frame: Frame, names: list[str] | None = None) -> list[Block]:
-    wanted = [index for index, name in enumerate(frame.names) if names is None or name in names]
+def _table(title: str, frame: Frame, ending: str) -> list[Block]:
+    wanted = [index for index, name in enumerate(frame.names) if not index or name.endswith(ending)]
     shown, top = wanted[:_MOST_COLUMNS], frame.take(slice(_MOST_ROWS))
     columns = [[shorten(heading(frame, j)[0]), *cell_texts(top.columns[j])] for j in shown]
     blocks: list[Block] = [Heading(title, 3), Grid([list(row) for row in zip(*columns, strict=True)])]
@@ -46,48 +40,24 @@ def _table(title: str, frame: Frame, names: list[str] | None = None) -> list[Blo
     return blocks
 
 
-def _tables(work: Work) -> list[Block]:
-    analysis = work.project.analysis
-    correlations = ["variable", *(f"{name} correlation" for name in analysis.model.component_names)]
-    weights = ["variable", *(f"{name} weight" for name in analysis.model.component_names)]
-    loadings, others = loadings_frame(analysis), associations_frame(analysis)
-    return [
-        *_table(tr("Variance"), variance_frame(analysis)),
-        *_table(tr("Weight (unit eigenvector)"), loadings, weights),
-        *_table(tr("Correlation with the scores"), loadings, correlations),
-        *(_table(tr("Loadings after varimax"), varimax_frame(analysis)) if analysis.recipe.rotate else []),
-        *(_table(tr("Other columns"), others) if len(others) else []),
-        *(_table(tr("Scores"), scores_frame(analysis)) if analysis.table.picture is None else []),
-    ]
+def _tables(results: Results) -> Iterator[Block]:
+    for table in TABLES.values():
+        if table.applies(results) and table.in_report(results) and len(frame := table.build(results)):
+            for title, ending in (table.report_parts or {table.title: ""}).items():
+                yield from _table(tr(title), frame, ending)
 
 
-def _figures(work: Work, progress: Progress) -> list[Block]:
-    document = work.project.document
-    page = Page(height_mm=112, font=document.page.font, greyscale=document.page.greyscale, notes=False)
-    blocks: list[Block] = []
-    names = [
-        name
-        for name in work.views()
-        if name not in _LEFT_OUT and (name != "explain" or work.project.selection is not None)
-    ]
-    whole = replace(
-        work,
-        project=replace(
-            work.project,
-            document=structs.replace(document, display=structs.replace(document.display, compare_part="both")),
-        ),
-        zoom={},
-    )
+def _figures(work: Work, progress: Progress) -> Iterator[Block]:
+    chosen = work.project.document[Page]
+    page = Page(height_mm=112, font=chosen.font, greyscale=chosen.greyscale, notes=False)
+    work = replace(work, project=in_full(work.project), zoom={})
+    names = [name for name in work.views() if VIEWS[name].in_report(work.scene(name))]
     for index, name in enumerate(names):
         progress(index / len(names))
-        sheet = sheet_of(whole, name, structs.replace(page, height_mm=190) if name == "compare" else page)
-        blocks += [
-            sheet,
-            Paragraph(
-                tr("Figure {number}. {caption}", number=index + 1, caption=work.caption(name, sheet.figure)), "caption"
-            ),
-        ]
-    return blocks
+        sheet = sheet_of(work, name, page)
+        yield replace(sheet, page=replace(page, height_mm=190)) if sheet.figure.tall else sheet
+        caption = tr("Figure {number}. {caption}", number=index + 1, caption=work.caption(name, sheet.figure))
+        yield Paragraph(caption, "caption")
 
 
 def write_report(work: Work, path: Path, progress: Progress) -> list[Notice]:
@@ -99,16 +69,16 @@ def write_report(work: Work, path: Path, progress: Progress) -> list[Notice]:
         Heading(tr("Methods")),
         Paragraph(methods_paragraph(analysis)),
         Heading(tr("Data receipt")),
-        Bullets([notice.message for notice in analysis.notices]),
+        Bullets([notice.message for notice in work.project.notices]),
         Heading(tr("Advice")),
-        Bullets(all_findings(advice, analysis, document.display.purpose)),
+        Bullets(all_findings(advice, analysis, document[Intent].purpose)),
         Heading(tr("Figures")),
         *_figures(work, part_of(progress, 0.3, 0.5)),
         Heading(tr("Tables")),
-        *_tables(work),
+        *_tables(work.project.results),
         Heading(tr("To reproduce")),
         # By name alone: a report is passed on, and a full path would tell its reader about the author's disk.
-        Paragraph(as_command(analysis.table.name, analysis, document.reading), "code"),
+        Paragraph(as_command(analysis.table.name, keywords_of(document, analysis)), "code"),
     ]
     data, notices = (pdf_report if path.suffix.lower() == ".pdf" else html_report)(
         title, blocks, part_of(progress, 0.5, 1)

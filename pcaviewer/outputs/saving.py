@@ -5,17 +5,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from msgspec import structs
-
-from pcaviewer.base.document import Page
 from pcaviewer.base.language import listing, say, tr
 from pcaviewer.base.notices import InputError, Notice, Progress, no_progress, part_of
 from pcaviewer.figures.catalogue import VIEWS
+from pcaviewer.figures.page import Page
+from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.files.atomic import check_targets, write_bytes
 from pcaviewer.files.writing import TABLE_SUFFIXES, write_table
 from pcaviewer.outputs.work import Work
 from pcaviewer.project.stored.archive import save_project
-from pcaviewer.results.tables import TABLES
+from pcaviewer.results.catalogue import TABLES
 
 if TYPE_CHECKING:
     from pcaviewer.render.page import Sheet
@@ -61,10 +60,10 @@ def sheet_of(work: Work, name: str, page: Page, progress: Progress = no_progress
             )
         ) from error
     scene = work.scene(name, progress)
-    if name == "compare" and scene.display.compare_part == "both" and page.height_mm == Page().height_mm:
-        page = structs.replace(page, height_mm=min(1.15 * page.width_mm, 600.0))
-    marking = Marking(scene.selection, label_offsets=scene.display.label_offsets)
     figure, zoom = VIEWS[name].build(scene), work.zoom.get(name, {})
+    if figure.tall and page.height_mm == Page().height_mm:
+        page = replace(page, height_mm=min(1.15 * page.width_mm, 600.0))
+    marking = Marking(scene.selection, label_offsets=scene[PointLabels].label_offsets)
     if zoom:
         figure = replace(figure, notes=[*figure.notes, tr("Zoomed: some points may lie outside the plot.")])
     return Sheet(figure, page, marking, zoom)
@@ -73,7 +72,7 @@ def sheet_of(work: Work, name: str, page: Page, progress: Progress = no_progress
 def save(work: Work, targets: Sequence[Target], progress: Progress = no_progress) -> list[Notice]:
     """Every target is checked before the first is written."""
     files = dict.fromkeys(file for target in targets for file in _files_of(work, *target))
-    check_targets([path for _, path in files], work.inputs)
+    check_targets([path for _, path in files], [*work.project.document.data_files, *work.also_read])
     notices = {}
     for index, (what, path) in enumerate(targets):
         own = part_of(progress, index / len(targets), (index + 1) / len(targets))
@@ -88,13 +87,13 @@ def _files_of(work: Work, what: str, path: Path) -> list[Target]:
         return [*figures, (what, path / _CAPTIONS), *((name, path / f"{name}.csv") for name in _tables_of(work))]
     if what in VIEWS and path.suffix.lower() in FIGURE_SUFFIXES and what not in work.views():
         raise InputError(say("The figure “{name}” does not apply to this analysis.", name=what))
-    if what in TABLES and what not in _tables_of(work):
-        raise InputError(say("The loadings are not rotated. Choose varimax first."))
+    if path.suffix.lower() in TABLE_SUFFIXES and not work.can_save_table(what):
+        raise InputError(say("The table “{name}” does not apply to this analysis.", name=what))
     return [(what, path)]
 
 
 def _tables_of(work: Work) -> list[str]:
-    return [name for name in TABLES if name != "varimax" or work.project.analysis.recipe.rotate]
+    return [name for name, table in TABLES.items() if table.in_all and work.can_save_table(name)]
 
 
 def _write(work: Work, what: str, path: Path, progress: Progress) -> list[Notice]:
@@ -108,9 +107,9 @@ def _write(work: Work, what: str, path: Path, progress: Progress) -> list[Notice
 
         return write_report(work, path, progress)
     elif path.suffix.lower() in TABLE_SUFFIXES:
-        write_table(work.frames.get(what, TABLES[what])(project.analysis), path, progress)
+        write_table(work.frames[what] if what in work.frames else TABLES[what].build(project.results), path, progress)
     else:
-        return write_figure(sheet_of(work, what, project.document.page, progress), path)
+        return write_figure(sheet_of(work, what, project.document[Page], progress), path)
     return []
 
 
@@ -121,7 +120,7 @@ def write_figure(sheet: "Sheet", path: Path) -> list[Notice]:
 
 def _save_all(work: Work, folder: Path, progress: Progress) -> list[Notice]:
     views, tables, notices, captions = work.views(), _tables_of(work), [], []
-    page = structs.replace(work.project.document.page, title="")
+    page = replace(work.project.document[Page], title="")
     work.advice(part_of(progress, 0, 0.2))
     for index, name in enumerate(views):
         progress(0.2 + 0.5 * index / len(views))
@@ -132,5 +131,5 @@ def _save_all(work: Work, folder: Path, progress: Progress) -> list[Notice]:
     write_bytes(folder / _CAPTIONS, "\n".join(captions).encode(errors="replace"))
     for index, name in enumerate(tables):
         own = part_of(progress, 0.7 + 0.3 * index / len(tables), 0.7 + 0.3 * (index + 1) / len(tables))
-        write_table(TABLES[name](work.project.analysis), folder / f"{name}.csv", own)
+        write_table(TABLES[name].build(work.project.results), folder / f"{name}.csv", own)
     return notices

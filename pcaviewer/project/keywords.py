@@ -1,74 +1,136 @@
-"""The options that the command line and the API share, and the way to and from a document."""
+"""Every choice by name. The API's keywords, the flags, remedies and “Copy as command” are all read from here."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from typing import Any, Literal
 
-from msgspec import structs
+import msgspec
+import numpy as np
 
-from pcaviewer.base.document import Convention, Count, Missing, Recipe, Rotation, Scale, Share
-from pcaviewer.base.language import say
+from pcaviewer.base.language import listing, say
 from pcaviewer.base.notices import InputError
-from pcaviewer.engine.data.roles import Roles, with_role
-from pcaviewer.engine.data.table import Table
+from pcaviewer.base.options import Declared, Option, Shape, options_of
+from pcaviewer.engine.data.source import ImportOptions
+from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.figures.parts.colouring import colour_name
+from pcaviewer.figures.scene import Scene
+from pcaviewer.project.document import ANALYSIS_GROUPS, FIGURE_GROUPS, Document
+from pcaviewer.project.verbs import VERBS
+
+Section = Literal["reading", "analysis", "figure"]
+Given = Mapping[str, Any]
+"""Values by keyword. One that is `None` or an empty list leaves its choice as it is."""
 
 
-@dataclass(frozen=True)
-class Choices:
-    """What is None or empty is left as it is. Rows and components count from 1, as the window shows them."""
+@dataclass(frozen=True, eq=False)
+class Keyword:
+    name: str
+    section: Section
+    shape: Shape
+    option: Option
+    read: Callable[[Document], Any]
+    apply: Callable[[Document, Any], Document] | None = None
+    """None for a way of reading, which takes effect only by reading the table again."""
 
-    scale: Scale | None = None
-    convention: Convention | None = None
-    components: Count | None = None
-    missing: Missing | None = None
-    transforms: tuple[str, ...] = ()
-    exclude: tuple[str, ...] = ()
-    include: tuple[str, ...] = ()
-    group: tuple[str, ...] = ()
-    label: str | None = None
-    exclude_rows: tuple[Count, ...] = ()
-    flip: tuple[Count, ...] = ()
-    rotate: Rotation | None = None
-    alpha: Share | None = None
+    @property
+    def flag(self) -> str:
+        return "--" + (self.option.flag or self.name).replace("_", "-")
 
-    def applied_to(self, table: Table, recipe: Recipe) -> Recipe:
-        recipe = with_role(table, recipe, self.exclude, "unused")
-        recipe = with_role(table, recipe, self.include, "variable")
-        recipe = with_role(table, recipe, self.group, "group")
-        recipe = with_role(table, recipe, [] if self.label is None else [self.label], "label")
-        if both := set(self.exclude) & set(self.include):
-            raise InputError(say("Column “{name}” is both excluded and included.", name=min(both)))
-        plain = {
-            name: getattr(self, name)
-            for name in ("scale", "convention", "components", "missing", "transforms", "rotate", "alpha")
-        }
-        return structs.replace(
-            recipe,
-            **{name: value for name, value in plain.items() if value},
-            excluded=tuple(sorted({*recipe.excluded, *(row - 1 for row in self.exclude_rows)})),
-            flips=tuple(sorted(set(recipe.flips) ^ {component - 1 for component in self.flip})),
-        )
 
-    @staticmethod
-    def giving(table: Table, recipe: Recipe) -> "Choices":
-        """The fewest choices that give this recipe on a freshly read table."""
-        usual = Recipe(scale=table.default_scale)
-        changed = [
-            (column.name, role)
-            for column, role in zip(table.columns, Roles.resolve(table, recipe).of_column, strict=True)
-            if role != column.role
-        ]
-        label = next((name for name, role in changed if role == "label"), None)
-        return Choices(
-            recipe.scale if recipe.scale != usual.scale else None,
-            recipe.convention if recipe.convention != usual.convention else None,
-            recipe.components,
-            recipe.missing if recipe.missing != usual.missing else None,
-            recipe.transforms,
-            tuple(name for name, role in changed if role == "unused"),
-            tuple(name for name, role in changed if role == "variable"),
-            tuple(name for name, role in changed if role == "group"),
-            label,
-            tuple(row + 1 for row in recipe.excluded),
-            tuple(component + 1 for component in recipe.flips),
-            recipe.rotate,
-            recipe.alpha if recipe.alpha != usual.alpha else None,
-        )
+def _keyword_for(declared: Declared, section: Section) -> Keyword:
+    def read(document: Document) -> Any:
+        return getattr(document.reading if section == "reading" else document[declared.group], declared.name)
+
+    def apply(document: Document, value: Any) -> Document:
+        return document.put(declared.put(document[declared.group], value))
+
+    name = declared.option.keyword or declared.name
+    return Keyword(name, section, declared.shape, declared.option, read, None if section == "reading" else apply)
+
+
+def _all_keywords() -> Iterator[Keyword]:
+    def declared_in(section: Section, *groups: type) -> Iterator[Keyword]:
+        return (_keyword_for(one, section) for group in groups for one in options_of(group).values())
+
+    yield from declared_in("reading", ImportOptions)
+    yield from (Keyword(verb.name, "analysis", Shape(verb.hint), verb.option, verb.read, verb.apply) for verb in VERBS)
+    yield from declared_in("analysis", *ANALYSIS_GROUPS)
+    yield from declared_in("figure", *FIGURE_GROUPS)
+
+
+KEYWORDS = {keyword.name: keyword for keyword in _all_keywords()}
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, np.generic | np.ndarray):
+        return value.tolist()
+    return [_plain(item) for item in value] if isinstance(value, list | tuple | range) else value
+
+
+def checked(given: Given) -> dict[str, Any]:
+    """Those that say something, in the order in which they apply."""
+    if unknown := [name for name in given if name not in KEYWORDS]:
+        raise TypeError(f"unexpected keyword argument {unknown[0]!r}")
+    values = {}
+    for name, keyword in KEYWORDS.items():
+        if (value := _plain(given.get(name))) not in (None, []):
+            try:
+                values[name] = keyword.shape.checked(value)
+            except msgspec.ValidationError as error:
+                raise InputError(say("An option is not valid: {reason}.", reason=f"{name}: {error}")) from error
+    return values
+
+
+def reading_with(options: ImportOptions, given: Given) -> ImportOptions:
+    values = checked(given)
+    for declared in options_of(ImportOptions).values():
+        if (name := declared.option.keyword or declared.name) in values:
+            options = declared.put(options, values[name])
+    return options
+
+
+def applied(document: Document, given: Given) -> Document:
+    """With all but the ways of reading."""
+    values = checked(given)
+    if both := set(values.get("exclude", ())) & set(values.get("include", ())):
+        raise InputError(say("Column “{name}” is both excluded and included.", name=min(both)))
+    for name, value in values.items():
+        if (apply := KEYWORDS[name].apply) is not None:
+            document = apply(document, value)
+    return document
+
+
+def changes(document: Document, given: Given) -> bool:
+    return reading_with(document.reading, given) != document.reading or applied(document, given) != document
+
+
+def check_against(analysis: Analysis, given: Given) -> None:
+    """Refuse a column or a component that this analysis does not have. A view would quietly show another."""
+    for name, value in checked(given).items():
+        if callable(choices := KEYWORDS[name].option.choices):
+            allowed, values = list(choices(Scene(analysis))), value if isinstance(value, tuple) else (value,)
+            if len(set(values)) < len(values) or not set(values) <= set(allowed):
+                near = get_close_matches(str(value), [str(one) for one in allowed if one])
+                text = say(
+                    "{option} cannot be {value}. Choose from {choices}.",
+                    option=name,
+                    value=listing(values),
+                    choices=listing(near or [one for one in allowed if one]),
+                )
+                raise InputError(text)
+
+
+def keywords_of(document: Document, analysis: Analysis) -> dict[str, Any]:
+    """The fewest keywords that give this document from its file."""
+    plain = Document.of(replace(document.table, source=replace(document.table.source, options=ImportOptions())))
+    given = {}
+    for name, keyword in KEYWORDS.items():
+        if (value := keyword.read(document)) != keyword.read(plain) and value is not None:
+            # A column or component that was chosen may have gone since.
+            in_effect = keyword.option.in_effect if callable(keyword.option.choices) else None
+            given[name] = in_effect(Scene(analysis, document.settings)) if in_effect else value
+    if "group" in given:
+        # Naming a group also colours by it, which may have been changed since.
+        given["colour_by"] = colour_name(Scene(analysis, document.settings))
+    return given

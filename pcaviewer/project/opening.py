@@ -1,58 +1,61 @@
-"""From a file and some choices to an analysis, for callers that have no window."""
+"""From a file and some keywords to a project."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from msgspec import structs
-
-from pcaviewer.base.document import Display, Document, ImportOptions, Recipe
 from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError, Progress, no_progress, part_of
+from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.data.table import Table
-from pcaviewer.engine.fit.analysis import analyse
+from pcaviewer.engine.fit.analysis import aligned, analyse
 from pcaviewer.files.reading import read_table, readable
-from pcaviewer.project.keywords import Choices
-from pcaviewer.project.stored.archive import Project, is_project, open_project
+from pcaviewer.project.document import Document
+from pcaviewer.project.keywords import Given, applied, check_against, reading_with
+from pcaviewer.project.project import Project
+from pcaviewer.project.stored.archive import is_project, open_project
 
 
-def analyse_table(table: Table, reading: ImportOptions, choices: Choices, progress: Progress = no_progress) -> Project:
-    recipe = choices.applied_to(table, Recipe(scale=table.default_scale))
-    display = Display(colour_by=choices.group[0] if choices.group else None)
+def analyse_table(table: Table, given: Given, progress: Progress = no_progress) -> Project:
     try:
-        return Project(Document(reading, recipe, display), analyse(table, recipe, progress))
+        document = applied(Document.of(table), given)
+        analysis = analyse(table, document.recipe, progress)
     except InputError as error:
         error.notices = table.notices
         raise
+    check_against(analysis, given)
+    return Project(document, analysis)
 
 
-def analyse_file(path: Path, reading: ImportOptions, choices: Choices, progress: Progress = no_progress) -> Project:
+def analyse_file(path: Path, given: Given, progress: Progress = no_progress) -> Project:
+    reading = reading_with(ImportOptions(), given)
     if not is_project(path):
-        table = read_table(path, reading, part_of(progress, 0, 0.75))
-        return replace(analyse_table(table, reading, choices, part_of(progress, 0.75, 1)), source=path.absolute())
+        return analyse_table(read_table(path, reading, part_of(progress, 0, 0.75)), given, part_of(progress, 0.75, 1))
     if reading != ImportOptions():
         raise InputError(say("A project holds its data already read, so import options do not apply to it."))
     with readable(path):
-        project = open_project(path, progress)
-    recipe = choices.applied_to(project.analysis.source, project.document.recipe)
-    display = (
-        structs.replace(project.document.display, colour_by=choices.group[0])
-        if choices.group
-        else project.document.display
-    )
-    analysis = (
-        project.analysis
-        if recipe == project.document.recipe
-        else analyse(project.analysis.source, recipe, progress, project.analysis)
-    )
-    return replace(
-        project, analysis=analysis, document=structs.replace(project.document, recipe=recipe, display=display)
-    )
+        return edited(open_project(path, progress), given, progress)
+
+
+def edited(project: Project, given: Given, progress: Progress = no_progress) -> Project:
+    project = refitted(project, applied(project.document, given), progress)
+    check_against(project.analysis, given)
+    return project
+
+
+def refitted(project: Project, document: Document, progress: Progress = no_progress, align: bool = False) -> Project:
+    """With `align`, each axis keeps pointing the way it did, and the document gains the flips for that."""
+    analysis = project.analysis
+    if document.table is not analysis.source or document.recipe != analysis.recipe:
+        analysis = analyse(document.table, document.recipe, progress, project.analysis)
+        analysis = aligned(analysis, project.analysis) if align else analysis
+    selection = project.selection if document.table is project.document.table else None
+    return Project(document.put(analysis.recipe), analysis, selection, project.view)
 
 
 def reading_for_new_rows(training: ImportOptions, given: ImportOptions) -> ImportOptions:
     """New rows are measured as the old were, so they share the codes for gaps; their layout is their own."""
-    return structs.replace(
+    return replace(
         given,
         missing_codes=(*training.missing_codes, *given.missing_codes),
         below_limit="half" if "half" in (training.below_limit, given.below_limit) else "missing",
@@ -72,7 +75,7 @@ def read_new_rows(
     codes = {notice.code for notice in table.notices}
     if found(table) or reading.header_rows is not None or not codes & {"no-header", "numeric-header"}:
         return table
-    other = structs.replace(reading, header_rows=1 if "no-header" in codes else 0)
+    other = replace(reading, header_rows=1 if "no-header" in codes else 0)
     try:
         return max(table, read_table(path, other, progress), key=found)
     except InputError:  # A lone row cannot be a header, and the lack of variables is the refusal to give.

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 
-from pcaviewer.base.document import LegendPosition
 from pcaviewer.base.language import sentences
 from pcaviewer.figures.geometry.placing import Box
 from pcaviewer.figures.geometry.viewport import Viewport, home_ranges
-from pcaviewer.figures.spec import Figure, Panel
+from pcaviewer.figures.spec import Figure, LegendPosition, Panel
 from pcaviewer.render.fonts import Fonts
 from pcaviewer.render.legend import LegendLayout, lay_out_legend
 

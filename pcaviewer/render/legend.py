@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from pcaviewer.base.document import LegendPosition
 from pcaviewer.figures.geometry.placing import Box
 from pcaviewer.figures.geometry.viewport import scale_ticks
 from pcaviewer.figures.parts.palette import ramp_colours
-from pcaviewer.figures.spec import Legend
+from pcaviewer.figures.spec import Legend, LegendPosition
 from pcaviewer.render.canvas import Canvas
 from pcaviewer.render.fonts import Fonts
 from pcaviewer.render.markers import paint_marker

@@ -8,10 +8,10 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageLayout, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from pcaviewer.base.document import Page
 from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError, Notice
 from pcaviewer.figures.geometry.viewport import Ranges, Viewport, home_ranges
+from pcaviewer.figures.page import Page
 from pcaviewer.figures.parts.palette import GREY, LIGHT
 from pcaviewer.figures.spec import Figure
 from pcaviewer.render.canvas import Canvas, Marking

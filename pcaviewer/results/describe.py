@@ -1,24 +1,10 @@
 """An analysis described for a reader: for captions and the methods paragraph."""
 
-from pcaviewer.base.document import Convention, Scale
-from pcaviewer.base.language import listing, mark, percent, sentences, tr, tr_n
+from pcaviewer.base.language import listing, percent, sentences, tr, tr_n
+from pcaviewer.base.options import captions
 from pcaviewer.base.version import VERSION
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.model import component_name
-
-_SCALINGS: dict[Scale, str] = {
-    "standard": mark("Variables were centred and scaled to unit variance (correlation matrix)."),
-    "none": mark("Variables were centred but not scaled (covariance matrix)."),
-    "pareto": mark(
-        "Variables were centred and divided by the square root of their standard deviation (Pareto scaling)."
-    ),
-    "range": mark("Variables were centred and divided by their range."),
-}
-_CONVENTIONS: dict[Convention, str] = {
-    "r": mark("Standard deviations and eigenvalues use the divisor n − 1."),
-    "sklearn": mark("Standard deviations use the divisor n, and eigenvalues n − 1."),
-    "factominer": mark("Standard deviations and eigenvalues use the divisor n."),
-}
 
 
 def preprocessing(analysis: Analysis) -> list[str]:
@@ -41,7 +27,7 @@ def preprocessing(analysis: Analysis) -> list[str]:
             if iterative
             else tr("Gaps were filled with column means.")
         )
-    return [*found, tr(_SCALINGS[recipe.scale])]
+    return [*found, *captions(recipe, "scale")]
 
 
 def shares(analysis: Analysis, components: list[int]) -> str:
@@ -58,17 +44,14 @@ def methods_paragraph(analysis: Analysis) -> str:
         model.k,
         share=percent(model.shares[: model.k].sum()),
     )
-    rotated = (
-        [tr("Their loadings were rotated by varimax with Kaiser normalisation.")] if analysis.recipe.rotate else []
-    )
     software = tr("Computed with pcaviewer {version}.", version=VERSION)
     return sentences(
         [
             *preprocessing(analysis),
-            tr(_CONVENTIONS[analysis.recipe.convention]),
+            *captions(analysis.recipe, "convention"),
             kept,
             shares(analysis, list(range(model.k))),
-            *rotated,
+            *captions(analysis.recipe, "rotate"),
             software,
         ]
     )

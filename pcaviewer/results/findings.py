@@ -1,17 +1,36 @@
 """The checks' results in plain words, the same in the window, on the command line and in the report."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Literal
 
 import numpy as np
 
 from pcaviewer.base.arrays import correlation, sample_positions
-from pcaviewer.base.document import Purpose, Scale
 from pcaviewer.base.language import listing, mark, percent, sentences, tr, tr_n
+from pcaviewer.base.options import Option
 from pcaviewer.engine.checks.advice import Advice
 from pcaviewer.engine.checks.bootstrap import STEADY_DEGREES
 from pcaviewer.engine.checks.counting import generalised_cross_validation, kaiser
+from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.model import component_name, components_to_reach
+
+Purpose = Literal["look", "reduce", "feed"]
+
+_PURPOSES = {
+    "look": mark("To look at the data"),
+    "reduce": mark("To reduce dimensions"),
+    "feed": mark("To feed a later step"),
+}
+
+
+@dataclass(frozen=True)
+class Intent:
+    """What the scaling advice needs to know from the user."""
+
+    purpose: Annotated[Purpose, Option(mark("What is the PCA for?"), choices=_PURPOSES)] = "look"
+
 
 RULE_NAMES = {
     "parallel": mark("Parallel analysis"),

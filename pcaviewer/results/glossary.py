@@ -4,7 +4,7 @@ import numpy as np
 
 from pcaviewer.base.language import mark, shorten, tr
 from pcaviewer.engine.data.table import Labels
-from pcaviewer.results.tables import Cells, Frame
+from pcaviewer.results.frame import Cells, Frame
 
 _STATISTICS = {
     "T2": ("T²", mark("Hotelling’s T²: how far the row lies from the centre, within the kept components.")),

@@ -1,13 +1,8 @@
 """The results as tables, the same for the window, the exports and the API."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-
 import numpy as np
 
-from pcaviewer.base.arrays import Floats, Ints, Numbers
-from pcaviewer.base.language import say
-from pcaviewer.base.notices import InputError
+from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.engine.checks.explain import associations
 from pcaviewer.engine.data.roles import Roles
 from pcaviewer.engine.data.table import Labels, Table
@@ -15,39 +10,7 @@ from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.model import component_name
 from pcaviewer.engine.fit.projection import Projection
 from pcaviewer.engine.fit.rotation import simple_order
-
-Cells = Numbers | Labels
-
-
-@dataclass(frozen=True, eq=False)
-class Frame:
-    """Named columns of one length. `rows` or `variables` says which table row or column each line stands for."""
-
-    names: list[str]
-    columns: list[Cells]
-    rows: Ints | None = None
-    variables: Ints | None = None
-
-    @staticmethod
-    def of(pairs: list[tuple[str, Cells]], rows: Ints | None = None, variables: Ints | None = None) -> "Frame":
-        """Later names win: a user's column called `PC1` or `Q` gets a suffix, and the result keeps its name."""
-        names: dict[str, None] = {}
-        for name, _ in reversed(pairs):
-            while name in names:
-                name += "_"
-            names[name] = None
-        return Frame(list(reversed(names)), [cells for _, cells in pairs], rows, variables)
-
-    def __len__(self) -> int:
-        return len(self.columns[0]) if self.columns else 0
-
-    def take(self, lines: Ints | slice) -> "Frame":
-        return Frame(
-            self.names,
-            [cells.take(lines) if isinstance(cells, Labels) else cells[lines] for cells in self.columns],
-            None if self.rows is None else self.rows[lines],
-            None if self.variables is None else self.variables[lines],
-        )
+from pcaviewer.results.frame import Cells, Frame
 
 
 def data_frame(table: Table, roles: Roles) -> Frame:
@@ -64,7 +27,7 @@ def data_frame(table: Table, roles: Roles) -> Frame:
 def _identity(analysis: Analysis, projection: Projection) -> list[tuple[str, Cells]]:
     """The label and group columns. Row numbers stand in for a label when rows were left out."""
     table, rows = projection.table, projection.rows
-    roles = analysis.roles if table is analysis.table else Roles.resolve(table, analysis.recipe)
+    roles = analysis.roles if table is analysis.table else Roles.resolve(table, analysis.recipe.roles)
     chosen = [*roles.columns("label"), *roles.columns("group")]
     pairs: list[tuple[str, Cells]] = [(table.columns[i].name, table.labels(i).take(rows)) for i in chosen]
     return [("row", rows + 1), *pairs] if roles.label is None and len(rows) < table.n_rows else pairs
@@ -102,8 +65,7 @@ def loadings_frame(analysis: Analysis) -> Frame:
 def varimax_frame(analysis: Analysis) -> Frame:
     """Sorted, so that the variables of each rotated component stand together."""
     rotated = analysis.rotated_loadings
-    if rotated is None:
-        raise InputError(say("The loadings are not rotated. Choose varimax first."))
+    assert rotated is not None
     pairs: list[tuple[str, Cells]] = [("variable", Labels.of(analysis.model.variables))]
     pairs += [(f"RC{j + 1} loading", values) for j, values in enumerate(rotated.T)]
     pairs.append(("communality", (rotated**2).sum(axis=1)))
@@ -149,8 +111,9 @@ def selection_frame(analysis: Analysis, rows: Ints) -> Frame:
     )
 
 
-def new_rows_frame(analysis: Analysis, projection: Projection) -> Frame:
+def new_rows_frame(analysis: Analysis, projection: Projection | None) -> Frame:
     """Scores, with the limits that each row lies past."""
+    assert projection is not None
     frame = scores_frame(analysis, projection)
     flags = Labels(analysis.past_limits(projection), np.array(["", "T2", "Q", "T2 Q"], dtype=object))
     return Frame.of([*zip(frame.names, frame.columns, strict=True), ("past_limit", flags)])
@@ -167,14 +130,3 @@ def variance_frame(analysis: Analysis) -> Frame:
             ("singular_value", model.singular_values),
         ]
     )
-
-
-TABLES: dict[str, Callable[[Analysis], Frame]] = {
-    "scores": scores_frame,
-    "loadings": loadings_frame,
-    "variance": variance_frame,
-    "reconstruction": reconstruction_frame,
-    "contributions": contributions_frame,
-    "associations": associations_frame,
-    "varimax": varimax_frame,
-}

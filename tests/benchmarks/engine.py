@@ -9,8 +9,9 @@ from statistics import median
 import numpy as np
 from tables import numbers
 
-from pcaviewer.base.document import ImportOptions, Recipe
+from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.fit.analysis import analyse
+from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.files.formats.in_memory import read_in_memory
 from pcaviewer.files.reading import read_table
 

@@ -79,7 +79,7 @@ def tall(user, path):
     found["load"], found["stall while loading"] = until_drawn(user, lambda: user.drop(path, wait=False))
     user.wait(checks=True)
     found["switch"] = median(
-        until_drawn(user, lambda own=own: session.edit_part("recipe", scale=own))[0] for own in ("none", "standard") * 2
+        until_drawn(user, lambda own=own: user.edit(scale=own))[0] for own in ("none", "standard") * 2
     )
     user.show("scores")
     user.wait(checks=True)
@@ -114,7 +114,7 @@ def tall(user, path):
     watched(lambda: None, lambda: session.loading.jobs[0].share > 0.4)
     free = []
     found["cancel"] = watched(
-        lambda: (session.cancel(), session.loading.submit(lambda _: None, free.append, print)), lambda: free
+        lambda: (user.window.editor.cancel(), session.loading.submit(lambda _: None, free.append, print)), lambda: free
     )[0]
     found["peer_pan"] = peer_pan(plot.figure.panels[0].marks[0])
     return found
@@ -124,7 +124,7 @@ def views(user, path):
     user.drop(path)
     user.wait(checks=True)
     names = [name for name, view in VIEWS.items() if view.applies(user.session.analysis)]
-    return {name: until_drawn(user, lambda name=name: user.session.show_view(name)) for name in reversed(names)}
+    return {name: until_drawn(user, lambda name=name: user.window.editor.show_view(name)) for name in reversed(names)}
 
 
 def first_plot(user, path):

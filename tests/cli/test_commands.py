@@ -9,10 +9,9 @@ import pytest
 from support import WINE, lab_frame, python
 
 import pcaviewer
-from pcaviewer.base.document import ImportOptions
 from pcaviewer.cli.commands import run
 from pcaviewer.files.samples import SAMPLES
-from pcaviewer.project.keywords import Choices
+from pcaviewer.project.keywords import keywords_of
 from pcaviewer.project.opening import analyse_file
 from pcaviewer.project.reproduce import as_command, as_python
 
@@ -125,17 +124,16 @@ def test_the_copied_command_and_python_give_the_same_numbers(command, tmp_path):
     odd = '-it\'s $(odd) "name"'
     path = tmp_path / "a b's.csv"
     lab_frame().rename(columns={"pH": odd}).to_csv(path, index=False, sep="\t")
-    reading = ImportOptions(delimiter="\t", missing_codes=("-200",), skip_rows=0)
-    choices = Choices(
-        "pareto", "sklearn", 2, "mean", ("snv",), (odd, "site"), exclude_rows=(1, 2, 3, 9), flip=(2,), alpha=0.01
-    )
-    analysis = analyse_file(path, reading, choices).analysis
-    found = json.loads(command(*shlex.split(as_command(str(path), analysis, reading, "linux"))[1:], "--json")[1])
+    given = {"delimiter": "\t", "na": ["-200"], "skip_rows": 0, "scale": "pareto", "convention": "sklearn"}
+    given |= {"components": 2, "missing": "mean", "transforms": ["snv"], "exclude": [odd, "site"]}
+    opened = analyse_file(path, given | {"exclude_rows": [1, 2, 3, 9], "flip": [2], "alpha": 0.01})
+    analysis, keywords = opened.analysis, keywords_of(opened.document, opened.analysis)
+    found = json.loads(command(*shlex.split(as_command(str(path), keywords, "linux"))[1:], "--json")[1])
     assert (found["components"], found["t2_limit"]) == (analysis.model.weights[:, :2].T.tolist(), analysis.t2_limit)
     space = {}
-    exec(as_python(str(path), analysis, reading), space)
+    exec(as_python(str(path), keywords), space)
     assert space["result"].scores.PC2.tolist() == analysis.fitted.scores()[1].tolist()
-    assert "'--exclude=-it''s $(odd) \"name\"'" in as_command(str(path), analysis, reading, "win32")
+    assert "'--exclude=-it''s $(odd) \"name\"'" in as_command(str(path), keywords, "win32")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux runs without a display")
@@ -164,7 +162,7 @@ def test_fitting_a_file_loads_neither_qt_nor_pandas():
         (["fit", "out/scores.csv", "--save", "all=out"], "data file itself"),
         (["fit", "lab.csv", "--save", "variance=v.csv", "--save", "scores=locked.csv"], "write-protected"),
         (["fit", "lab.csv", "--save", "variance=v.csv", "--save", "scores=v.csv"], "written twice"),
-        (["fit", "lab.csv", "--save", "variance=v.csv", "--save", "varimax=w.csv"], "not rotated"),
+        (["fit", "lab.csv", "--save", "variance=v.csv", "--save", "varimax=w.csv"], "does not apply"),
     ],
 )
 def test_a_refused_target_stops_the_job_before_anything_is_written(command, tmp_path, words, cause):

@@ -6,12 +6,12 @@ from sklearn.decomposition import PCA
 from sklearn.preprocessing import StandardScaler
 from support import WINE, analysis_of, factors, said, same_up_to_sign
 
-from pcaviewer.base.document import Recipe
 from pcaviewer.base.notices import InputError
 from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.moments import Moments
 from pcaviewer.engine.fit.analysis import aligned, analyse
 from pcaviewer.engine.fit.decompose import by_cross_products, by_svd, decompose
+from pcaviewer.engine.fit.recipe import Recipe
 
 seeds = st.integers(0, 10**6)
 

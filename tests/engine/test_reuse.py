@@ -13,7 +13,7 @@ EDITS = {
     "scale": ["standard", "none", "pareto"],
     "convention": ["r", "sklearn", "factominer"],
     "missing": ["auto", "drop", "mean", "iterative"],
-    "components": [None, 1, 3],
+    "components": ["auto", 1, 3],
     "transforms": [(), ("log10",), ("log10", "snv"), ("log1p", "msc"), ("clr",), ("log10", "savgol:3:1:0")],
     "excluded": [(), (0,), (5, 6)],
     "flips": [(), (1,)],

@@ -5,12 +5,12 @@ from functools import cache
 import numpy as np
 import pytest
 from scipy import stats
-from support import PENGUINS, WINE, analysis_of, factors, lab_frame
+from support import PENGUINS, WINE, analysis_of, factors, lab_frame, scene_of
 
-from pcaviewer.base.document import Display, Page
 from pcaviewer.engine.checks.advice import advise, group_to_predict
 from pcaviewer.engine.fit.projection import project
 from pcaviewer.figures.catalogue import VIEWS
+from pcaviewer.figures.page import Page
 from pcaviewer.figures.scene import Scene
 from pcaviewer.figures.spec import Arrows, Line, Points
 from pcaviewer.files.samples import SAMPLES
@@ -30,19 +30,18 @@ DATA = {
     "wide": lambda: analysis_of(factors(8, 300)),
     "leading axes only": lambda: analysis_of(factors(1000, 1300)),
 }
-EVERYTHING_ON = Display(
-    x=7,
-    y=0,
-    ellipses="mean",
-    hotelling=True,
-    supplementary=True,
-    turn_line=True,
-    compare_part="both",
-    biplot="correlation",
-    loading_kind="loadings",
-    bar_component=50,
-    colour_by="V1",
-)
+EVERYTHING_ON = {
+    "axes": (8, 1),
+    "ellipses": "mean",
+    "hotelling": True,
+    "supplementary": True,
+    "turn_line": True,
+    "compare_part": "both",
+    "biplot": "correlation",
+    "loading_kind": "loadings",
+    "bar_component": 50,
+    "colour_by": "V1",
+}
 
 
 @cache
@@ -62,7 +61,14 @@ def test_every_view_paints(name, busy):
     scene = Scene(analysis, advice=advice)
     if busy:
         new_rows = project(analysis.model, analysis.table, np.arange(2))
-        scene = Scene(analysis, EVERYTHING_ON, advice, new_rows, np.arange(analysis.table.n_rows) % 3 == 0, 5)
+        scene = Scene(
+            analysis,
+            scene_of(analysis, **EVERYTHING_ON).settings,
+            advice,
+            new_rows,
+            np.arange(analysis.table.n_rows) % 3 == 0,
+            5,
+        )
     for view in (view for view in VIEWS.values() if view.applies(analysis)):
         figure = view.build(scene)
         assert all(axis.low < axis.high for panel in figure.panels for axis in (panel.x, panel.y)), view.name
@@ -78,7 +84,7 @@ def test_units_are_equal_where_angles_matter(view):
 @pytest.mark.parametrize("scaling", ["distance", "correlation", "symmetric"])
 def test_a_biplot_s_inner_products_rebuild_the_data_up_to_its_stated_factor(scaling):
     analysis = analysis_of(factors(p=2))
-    figure = VIEWS["biplot"].build(Scene(analysis, Display(biplot=scaling)))
+    figure = VIEWS["biplot"].build(scene_of(analysis, biplot=scaling))
     points, arrows = marks_of(figure, Points)[0], marks_of(figure, Arrows)[0]
     factor = float(figure.notes[0].rpartition("× ")[2].rstrip("."))
     products = (np.outer(points.x, arrows.x) + np.outer(points.y, arrows.y)) / factor
@@ -87,7 +93,7 @@ def test_a_biplot_s_inner_products_rebuild_the_data_up_to_its_stated_factor(scal
 
 @pytest.mark.parametrize("kind", ["data", "mean"])
 def test_ellipses_have_their_stated_size(kind):
-    figure = VIEWS["scores"].build(Scene(analysis_of(factors()), Display(ellipses=kind, ellipse_level=0.9)))
+    figure = VIEWS["scores"].build(scene_of(analysis_of(factors()), ellipses=kind, ellipse_level=0.9))
     points, outline = marks_of(figure, Points)[0], marks_of(figure, Line)[0]
     offsets = np.array([outline.x, outline.y])
     distances = np.einsum("in,ij,jn->n", offsets, np.linalg.inv(np.cov(points.x, points.y)), offsets)
@@ -98,7 +104,7 @@ def test_ellipses_have_their_stated_size(kind):
 
 def test_hotelling_s_ellipse_lies_at_the_limit():
     analysis = analysis_of(factors())
-    outline = marks_of(VIEWS["scores"].build(Scene(analysis, Display(hotelling=True))), Line)[0]
+    outline = marks_of(VIEWS["scores"].build(scene_of(analysis, hotelling=True)), Line)[0]
     distances = outline.x**2 / analysis.model.eigenvalues[0] + outline.y**2 / analysis.model.eigenvalues[1]
     np.testing.assert_allclose(distances, 2 * 119 / 118 * stats.f.ppf(0.95, 2, 118))
 

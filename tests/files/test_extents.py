@@ -5,8 +5,8 @@ import pytest
 import xlsxwriter
 import xlwt
 
-from pcaviewer.base.document import ImportOptions
 from pcaviewer.base.notices import InputError
+from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.files.reading import read_table
 
 

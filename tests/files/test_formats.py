@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 from support import lab_frame, said, variables_of
 
-from pcaviewer.base.document import ImportOptions
 from pcaviewer.base.notices import InputError
+from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.files import limits
 from pcaviewer.files.formats import delimited, text_source
 from pcaviewer.files.reading import read_table

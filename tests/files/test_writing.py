@@ -6,7 +6,7 @@ from python_calamine import CalamineWorkbook
 from pcaviewer.base.notices import Cancelled, InputError
 from pcaviewer.engine.data.table import Labels
 from pcaviewer.files.writing import clipboard_text, write_table
-from pcaviewer.results.tables import Frame
+from pcaviewer.results.frame import Frame
 
 TEXTS = ["=1+1", "007", "気温", "-5", 'a,"b"']
 VALUES = np.array([1 / 3, -1e-300, np.nan, 2.0, 1e20])

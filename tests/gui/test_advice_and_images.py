@@ -5,6 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QTextBrowser, QToolTip
 from support import WINE
 
+from pcaviewer.figures.understand.axes import TurnedLine
 from pcaviewer.files.samples import SAMPLES
 from pcaviewer.gui.views.dialogs.variants import VariantsDialog
 
@@ -38,7 +39,7 @@ def test_rules_apply_with_a_click_and_the_slider_rebuilds(user):
 def test_stability_names_an_axis_that_it_has_not_checked_and_keeping_it_checks_it(user):
     user.drop(WINE)
     user.show("stability")
-    user.choose("y", "PC12")
+    user.choose("axes_1", "PC12")
     user.wait(checks=True)
     assert user.plot.figure.warnings[0] == "Not resampled: PC12. The check stops at PC10."
     assert [entry.text for entry in user.plot.figure.legend.entries] == ["PC1", "PC2"]
@@ -65,10 +66,10 @@ def test_turning_the_line_to_pc1_is_one_step_of_undo(user):
     user.show("axes")
     user.click("turn_line")
     user.drag([user.spot(2, 0), user.spot(2, 1), user.spot(2, 2)])
-    assert user.session.document.display.line_degrees == pytest.approx(45, abs=1)
+    assert user.session.document[TurnedLine].line_degrees == pytest.approx(45, abs=1)
     assert f"{100 * user.session.analysis.model.shares[0]:.1f} %" in user.plot.figure.lead
     user.press("Ctrl+Z")
-    assert user.session.document.display.line_degrees == 100
+    assert user.session.document[TurnedLine].line_degrees == 100
     user.window.commands["help"].trigger()
     assert "Sw = λw" in user.window.findChild(QTextBrowser).toPlainText()
 

@@ -8,9 +8,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QToolTip
 from support import PENGUINS, WINE, factors, lab_frame
 
-from pcaviewer.gui.model import session as session_module
-from pcaviewer.gui.model import source as source_module
+from pcaviewer.gui.controllers import opener
 from pcaviewer.gui.views.dialogs.export import ExportDialog
+from pcaviewer.project import opening
 
 
 def title(user):
@@ -20,16 +20,16 @@ def title(user):
 @pytest.fixture
 def slow_fits(monkeypatch):
     """A centred fit that runs until it is cancelled."""
-    real, started = session_module.analyse, threading.Event()
+    real, started = opening.analyse, threading.Event()
 
-    def analyse(table, recipe, progress, previous):
+    def analyse(table, recipe, progress, previous=None):
         while recipe.scale == "none":
             started.set()
             progress(0.5)
             threading.Event().wait(0.005)
         return real(table, recipe, progress, previous)
 
-    monkeypatch.setattr(session_module, "analyse", analyse)
+    monkeypatch.setattr(opening, "analyse", analyse)
     return started
 
 
@@ -53,8 +53,8 @@ def test_drop_change_the_scaling_undo_and_export(user, tmp_path):
         words in (tmp_path / "figure.svg").read_text("utf-8") for words in ("PC1 (36.2 %)", "cultivar 2", "flavanoids")
     )
     user.will_pick(tmp_path / "scores.csv")
-    user.window.table_menu.aboutToShow.emit()
-    user.window.table_menu.actions()[1].trigger()
+    user.find("table_menu").aboutToShow.emit()
+    user.find("table_menu").actions()[1].trigger()
     user.wait()
     assert list(pd.read_csv(tmp_path / "scores.csv"))[:2] == ["cultivar", "PC1"]
 
@@ -93,7 +93,7 @@ def test_a_sample_opens_from_the_empty_window_and_files_drop_anywhere(user):
     user.drop(PENGUINS, on=user.plot)
     assert user.session.analysis.model.n_rows == 342
     user.drop(WINE, PENGUINS, on=user.workspace.tables.view)
-    assert [window.session.source.name for window in user.application.windows] == ["wine.csv", "penguins.csv"]
+    assert [window.session.document.table.name for window in user.application.windows] == ["wine.csv", "penguins.csv"]
 
 
 def test_flip_hover_and_scree_clicks(user, tmp_path):
@@ -113,7 +113,8 @@ def test_flip_hover_and_scree_clicks(user, tmp_path):
 
 def test_columns_can_be_searched_and_left_out(user):
     user.drop(WINE)
-    columns = user.workspace.preprocessing.columns
+    columns = user.workspace.columns
+    user.workspace.side.setCurrentWidget(columns)
     QTest.keyClicks(columns.search, "prol")
     user.click(columns.view.viewport(), QPoint(10, 10))
     assert "proline" not in user.session.analysis.model.variables
@@ -160,7 +161,7 @@ def test_bad_input_is_explained_and_the_analysis_stays(user, tmp_path, text, cau
 def test_a_refused_edit_is_taken_back(user, tmp_path):
     lab_frame().to_csv(tmp_path / "lab.csv", index=False)
     user.drop(tmp_path / "lab.csv")
-    user.workspace.preprocessing.transforms.menu.actions()[0].trigger()
+    user.workspace.prepare.steps.menu.actions()[0].trigger()
     user.wait()
     assert "redox" in user.complaint
     assert (user.session.document.recipe.transforms, user.session.history.can_undo, user.session.history.can_redo) == (
@@ -176,7 +177,7 @@ def test_an_unexpected_error_is_shown_and_the_app_lives_on(user, monkeypatch, ca
         raise error
 
     user.drop(WINE)
-    monkeypatch.setattr(source_module, "read_table", fail)
+    monkeypatch.setattr(opener, "read_source", fail)
     user.drop(PENGUINS)
     if isinstance(error, MemoryError):
         assert "not enough memory" in user.complaint
@@ -190,7 +191,7 @@ def test_an_unexpected_error_is_shown_and_the_app_lives_on(user, monkeypatch, ca
 def test_cancel_newest_wins_and_closing_during_a_fit(user, slow_fits):
     def start_slow_fit():
         slow_fits.clear()
-        user.session.edit_part("recipe", scale="none")
+        user.edit(scale="none")
         user.qtbot.waitUntil(lambda: slow_fits.is_set() and user.window.strip.progress.isVisible())
 
     user.drop(WINE)
@@ -198,7 +199,7 @@ def test_cancel_newest_wins_and_closing_during_a_fit(user, slow_fits):
     user.click(user.window.strip.cancel)
     assert (user.find("scale").currentText(), title(user)) == ("Standardise", "PC1 (36.2 %)")
     start_slow_fit()
-    user.session.edit_part("recipe", scale="range")
+    user.edit(scale="range")
     user.wait()
     assert user.session.analysis.recipe.scale == "range"
     start_slow_fit()
@@ -210,7 +211,7 @@ def test_the_gui_thread_never_reads_fits_or_writes(user, tmp_path, monkeypatch):
     from pcaviewer.outputs import saving
 
     threads = []
-    for module, name in ((source_module, "read_table"), (session_module, "analyse"), (saving, "save_project")):
+    for module, name in ((opener, "read_source"), (opening, "analyse"), (saving, "save_project")):
         real = getattr(module, name)
         monkeypatch.setattr(
             module, name, lambda *args, real=real: threads.append(threading.current_thread()) or real(*args)
@@ -219,11 +220,11 @@ def test_the_gui_thread_never_reads_fits_or_writes(user, tmp_path, monkeypatch):
     user.choose("scale", "Pareto")
     user.will_pick(tmp_path / "p.pcav")
     user.press("Ctrl+S")
-    assert len(set(threads) - {threading.main_thread()}) == len(threads) == 3
+    assert (len(set(threads) - {threading.main_thread()}), len(threads)) == (3, 4)
 
 
 def test_the_last_of_many_components_can_be_plotted(user, tmp_path):
     pd.DataFrame(factors(150, 70)).add_prefix("v").to_csv(tmp_path / "many.csv", index=False)
     user.drop(tmp_path / "many.csv")
-    user.choose("x", "PC70")
+    user.choose("axes_0", "PC70")
     assert title(user).startswith("PC70 (")

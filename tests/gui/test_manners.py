@@ -15,7 +15,7 @@ def test_the_layout_and_recent_files_are_remembered_and_reset(user, tmp_path):
     user.window.close()
     user.application.new_window()
     user.click(next(own for own in user.window.welcome.findChildren(QPushButton) if own.text() == "mine.csv"))
-    assert (user.session.source.name, user.workspace.table_dock.isVisible()) == ("mine.csv", False)
+    assert (user.session.document.table.name, user.workspace.table_dock.isVisible()) == ("mine.csv", False)
     user.window.commands["reset_layout"].trigger()
     user.wait()
     assert (user.workspace.table_dock.isVisible(), user.workspace.tables.model.rowCount()) == (True, 178)
@@ -53,7 +53,7 @@ def test_the_theme_reaches_the_plot(user):
 def test_the_export_preview_and_caption_follow_the_choices(user):
     user.drop(PENGUINS)
     user.show("biplot")
-    user.session.edit_part("display", ellipses="mean")
+    user.edit(ellipses="mean")
     user.click("export")
     dialog = user.window.findChild(ExportDialog)
     user.choose("size", "Single column (85 mm)")
@@ -67,4 +67,4 @@ def test_files_that_the_system_sends_take_an_empty_window_or_a_new_one(user):
     events = FileOpenFilter(user.application)
     assert all(events.eventFilter(QApplication.instance(), QFileOpenEvent(str(path))) for path in (WINE, PENGUINS))
     user.wait()
-    assert [window.session.source.name for window in user.application.windows] == ["wine.csv", "penguins.csv"]
+    assert [window.session.document.table.name for window in user.application.windows] == ["wine.csv", "penguins.csv"]

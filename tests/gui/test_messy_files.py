@@ -24,7 +24,7 @@ def test_a_receipt_entry_shows_its_cells_and_import_options_can_be_undone(user, 
     ] == [("5", "<5"), ("21", "<5")]
     user.click(user.workspace.receipt.findChild(QPushButton))
     dialog = user.window.findChild(ImportDialog)
-    user.click(dialog.halve)
+    user.choose("below_limit", "half its limit")
     assert dialog.model.data(dialog.model.index(4, 3)) == "2.5"
     user.click(dialog.apply)
     assert user.session.analysis.model.n_rows == 30
@@ -39,7 +39,7 @@ def test_the_options_open_by_themselves_for_a_file_that_cannot_be_read(user, tmp
     dialog = user.window.findChild(ImportDialog)
     assert not dialog.apply.isEnabled()
     user.choose(dialog.combos["encoding"], "utf-16-le")
-    QTest.keyClicks(dialog.codes, "-200")
+    QTest.keyClicks(user.find("missing_codes"), "-200")
     user.wait()
     user.click(dialog.apply)
     assert (user.session.analysis.model.n_rows, user.session.document.reading.missing_codes) == (30, ("-200",))

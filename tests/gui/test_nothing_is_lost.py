@@ -123,7 +123,7 @@ def test_a_file_whose_name_is_not_utf8_is_dropped_saved_and_reopened(user, tmp_p
     user.drop(path)
     user.will_pick(tmp_path / "p.pcav")
     user.press("Ctrl+S")
-    assert path in open_project(tmp_path / "p.pcav").data_files
+    assert path in open_project(tmp_path / "p.pcav").document.data_files
     user.will_pick(tmp_path / "r.html")
     user.press("Ctrl+R")
     assert (user.complaint, (tmp_path / "r.html").exists()) == ("", True)
@@ -171,7 +171,7 @@ FURTHER_KEYS = {
 
 @pytest.mark.parametrize("platform", FURTHER_KEYS)
 def test_no_two_commands_share_a_shortcut(platform):
-    from pcaviewer.gui.views.menus import COMMANDS
+    from pcaviewer.gui.commands import COMMANDS
 
     def spelled(key):
         return (

@@ -79,7 +79,7 @@ def test_lasso_exclude_undo_save_reopen_and_project(user, lab, tmp_path):
     user.application.new_window()
     user.press("Esc")
     user.drop(tmp_path / "work.pcav")
-    assert (user.session.document, user.session.view) == (saved, "scores")
+    assert (user.session.document.settings, user.session.view) == (saved.settings, "scores")
     for before, after in zip(drawn, points(user), strict=True):
         np.testing.assert_allclose(after.x, before)
 
@@ -116,9 +116,7 @@ def test_an_arrow_selects_its_variable_in_the_list_and_the_table(user, lab):
     arrows = next(mark for mark in user.plot.figure.panels[0].marks if isinstance(mark, Arrows))
     user.click_plot(user.spot(arrows.x[0], arrows.y[0]))
     column, model = int(arrows.variables[0]), user.workspace.tables.model
-    assert [index.row() for index in user.workspace.preprocessing.columns.view.selectionModel().selectedRows()] == [
-        column
-    ]
+    assert [index.row() for index in user.workspace.columns.view.selectionModel().selectedRows()] == [column]
     assert model.data(model.index(0, column), Qt.ItemDataRole.BackgroundRole) is not None
 
 
@@ -167,7 +165,11 @@ def test_work_is_offered_back_after_a_crash_but_not_while_it_is_open(user, lab, 
     user.application.windows[0].close()
     user.application.offer_recovery()
     user.click(user.window.banner.buttons[0])
-    assert (user.session.analysis.recipe.scale, user.session.modified, user.session.source.path) == ("range", True, lab)
+    assert (user.session.analysis.recipe.scale, user.session.modified, user.session.document.table.source.path) == (
+        "range",
+        True,
+        lab,
+    )
     user.window.close()
     assert not list(folder.glob("*.pcav"))
 

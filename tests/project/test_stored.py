@@ -10,6 +10,9 @@ from support import said
 import pcaviewer
 from pcaviewer.base.notices import InputError
 from pcaviewer.engine.fit.projection import project
+from pcaviewer.figures.page import Page
+from pcaviewer.figures.parts.cloud import PointLabels
+from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.files.samples import SAMPLES
 from pcaviewer.project.stored.archive import open_project, save_project
 
@@ -45,8 +48,8 @@ def test_a_version_1_file_opens_whole(tmp_path, saves):
         "varimax",
         "pareto",
     )
-    assert (document.reading.missing_codes, document.page.title, opened.view) == (("-200",), "図1", "biplot")
-    assert (document.display.group_colours, document.display.label_offsets) == (
+    assert (document.reading.missing_codes, document[Page].title, opened.view) == (("-200",), "図1", "biplot")
+    assert (document[Colours].group_colours, document[PointLabels].label_offsets) == (
         {"site": {"north": "#112233"}},
         {"row 0": (10, -20)},
     )
@@ -55,7 +58,7 @@ def test_a_version_1_file_opens_whole(tmp_path, saves):
     assert np.flatnonzero(opened.selection).tolist() == [8, 9]
     assert analysis.model.eigenvalues[:2] == pytest.approx(EIGENVALUES)
     assert np.var(analysis.fitted.scores(), axis=1, ddof=1) == pytest.approx(EIGENVALUES)
-    assert len(project(analysis.model, opened.new_rows).rows) == 4
+    assert len(opened.new_rows.rows) == 4
 
 
 @pytest.mark.parametrize("name", EXPECTED)
@@ -94,7 +97,7 @@ def pickled(index, members):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda index, _: index.update(version=2), "newer pcaviewer"),
+        (lambda index, _: index.update(version=3), "newer pcaviewer"),
         (lambda index, _: index.update(format="other"), "damaged"),
         (lambda index, _: index["model"].update(k=99), "damaged"),
         (lambda index, _: index["model"].update(mean=index["model"]["weights"]), "damaged"),

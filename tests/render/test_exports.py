@@ -11,8 +11,8 @@ from PIL import Image, ImageFilter
 from support import analysis_of, factors, lab_frame
 
 import pcaviewer
-from pcaviewer.base.document import Page
 from pcaviewer.figures.catalogue import VIEWS
+from pcaviewer.figures.page import Page
 from pcaviewer.figures.parts.panels import circle
 from pcaviewer.figures.scene import Scene
 from pcaviewer.figures.spec import Axis, Figure, Line, Panel

@@ -1,17 +1,16 @@
 """The slow checks, run together. All are seeded, so the same data always gets the same advice."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-from msgspec import structs
 
 from pcaviewer.base.arrays import Floats, sample_positions
-from pcaviewer.base.document import Scale
 from pcaviewer.base.notices import Progress, no_progress, part_of
 from pcaviewer.engine.checks import downstream
 from pcaviewer.engine.checks.bootstrap import Bootstrap, bootstrap
 from pcaviewer.engine.checks.counting import parallel_analysis
 from pcaviewer.engine.checks.subsample import Subsample
+from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.fit.analysis import Analysis, analyse
 
 CHECKED_COMPONENTS = 10
@@ -73,9 +72,7 @@ def advise(analysis: Analysis, group: int | None, progress: Progress = no_progre
     scales += [analysis.recipe.scale] if analysis.recipe.scale not in scales else []
     for index, scale in enumerate(scales):
         own = part_of(progress, 0.9 * index / len(scales), 0.9 * (index + 1) / len(scales))
-        pair.append(
-            analyse(analysis.source, structs.replace(analysis.recipe, scale=scale), part_of(own, 0, 0.1), analysis)
-        )
+        pair.append(analyse(analysis.source, replace(analysis.recipe, scale=scale), part_of(own, 0, 0.1), analysis))
         real, shares, noise = parallel_analysis(sample.prepared(scale), part_of(own, 0.1, 0.4))
         checks[scale] = Checks(
             real, shares, noise, bootstrap(sample.values, scale, min(count, pair[-1].model.rank), part_of(own, 0.4, 1))

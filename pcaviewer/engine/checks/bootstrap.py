@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints
-from pcaviewer.base.document import Scale
 from pcaviewer.base.notices import Progress, no_progress
 from pcaviewer.engine.checks.subsample import leading_axes, prepare
+from pcaviewer.engine.data.moments import Scale
 
 RESAMPLES = 200
 STEADY_DEGREES = 30.0

@@ -3,9 +3,9 @@
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints
-from pcaviewer.base.document import Scale
 from pcaviewer.base.notices import Progress, no_progress
 from pcaviewer.engine.checks.subsample import leading_axes, prepare
+from pcaviewer.engine.data.moments import Scale
 
 NEIGHBOURS, FOLDS = 5, 5
 MOST_ROWS = 1500

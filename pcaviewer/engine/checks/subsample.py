@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints, largest, sample_positions
-from pcaviewer.base.document import Scale
 from pcaviewer.base.language import tr
-from pcaviewer.engine.data.moments import Moments
+from pcaviewer.engine.data.moments import Moments, Scale
 from pcaviewer.engine.fit.analysis import Analysis
 
 MOST_ROWS, MOST_VARIABLES = 5000, 2000

@@ -1,13 +1,16 @@
 """Means and cross-products that can be merged across blocks of rows, in any order."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 from pcaviewer.base.arrays import EPSILON, Floats, Mask
-from pcaviewer.base.document import Convention, Scale
 from pcaviewer.base.notices import Progress, no_progress
 from pcaviewer.engine.data.matrix import Matrix
+
+Scale = Literal["standard", "none", "pareto", "range"]
+Convention = Literal["r", "sklearn", "factominer"]
 
 
 def is_constant(low: Floats, high: Floats) -> Mask:

@@ -1,16 +1,21 @@
 """Which part each column plays: the reader's suggestion, overridden by the user."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from msgspec import structs
 
-from pcaviewer.base.document import Recipe, Role
-from pcaviewer.engine.data.table import Column, Labels, Table
+from pcaviewer.base.options import Index
+from pcaviewer.engine.data.table import Column, Labels, Role, Table
 
 NAMED_GROUPS_COLUMN = "selection"
+
+
+@dataclass(frozen=True)
+class NamedRows:
+    name: str
+    rows: tuple[Index, ...]
 
 
 @dataclass(frozen=True)
@@ -18,8 +23,8 @@ class Roles:
     of_column: tuple[Role, ...]
 
     @staticmethod
-    def resolve(table: Table, recipe: Recipe) -> "Roles":
-        return Roles(tuple(recipe.roles.get(column.name, column.role) for column in table.columns))
+    def resolve(table: Table, chosen: Mapping[str, Role]) -> "Roles":
+        return Roles(tuple(chosen.get(column.name, column.role) for column in table.columns))
 
     @cached_property
     def _by_role(self) -> dict[Role, list[int]]:
@@ -33,25 +38,25 @@ class Roles:
         return next(iter(self.columns("label")), None)
 
 
-def with_role(table: Table, recipe: Recipe, names: Iterable[str], role: Role) -> Recipe:
-    """The recipe with these columns in that role. There is one label column, so a new one replaces the old."""
+def with_role(table: Table, chosen: Mapping[str, Role], names: Iterable[str], role: Role) -> dict[str, Role]:
+    """The user's choices, with these columns in that role. There is one label column, so a new one replaces the old."""
     columns = [table.columns[table.find(name)] for name in names]
-    roles = dict(recipe.roles)
+    roles = dict(chosen)
     if role == "label" and columns:
         columns = columns[:1]
-        roles.update(dict.fromkeys(table.names(Roles.resolve(table, recipe).columns("label")), "unused"))
+        roles.update(dict.fromkeys(table.names(Roles.resolve(table, chosen).columns("label")), "unused"))
     roles.update({column.name: role for column in columns})
     suggested = {column.name: column.role for column in table.columns}
-    return structs.replace(recipe, roles={name: own for name, own in roles.items() if own != suggested.get(name)})
+    return {name: own for name, own in roles.items() if own != suggested.get(name)}
 
 
-def with_named_groups(table: Table, recipe: Recipe) -> Table:
+def with_named_groups(table: Table, groups: Sequence[NamedRows]) -> Table:
     """The table with one more group column, holding the names that the user gave to selections."""
-    if not recipe.named_groups:
+    if not groups:
         return table
-    levels = list(dict.fromkeys(["", *(group.name for group in recipe.named_groups)]))
+    levels = list(dict.fromkeys(["", *(group.name for group in groups)]))
     codes = np.zeros(table.n_rows, dtype=np.int32)
-    for group in recipe.named_groups:
+    for group in groups:
         codes[list(group.rows)] = levels.index(group.name)
     name = NAMED_GROUPS_COLUMN
     while name in table.positions:

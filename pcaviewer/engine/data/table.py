@@ -4,16 +4,18 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cached_property
-from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints, Numbers, Strings
-from pcaviewer.base.document import ImportOptions, Role, Scale
 from pcaviewer.base.language import listing, say
 from pcaviewer.base.notices import InputError, Notice
 from pcaviewer.engine.data.matrix import Matrix
-from pcaviewer.engine.data.moments import Moments
+from pcaviewer.engine.data.moments import Moments, Scale
+from pcaviewer.engine.data.source import ImportOptions, Source
+
+Role = Literal["variable", "group", "label", "unused"]
 
 PREVIEW_PIXELS = 640
 
@@ -101,8 +103,7 @@ class Table:
     """The options with what the reader decided filled in."""
     sheets: tuple[str, ...] = ()
     picture: Picture | None = None
-    path: Path | None = None
-    """The file that it was read from."""
+    source: Source = field(default_factory=Source)
 
     @property
     def n_rows(self) -> int:

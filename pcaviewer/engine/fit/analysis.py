@@ -4,12 +4,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from msgspec import structs
 
 from pcaviewer.base.arrays import Floats, Ints, correlation, sample_positions
-from pcaviewer.base.document import Recipe
 from pcaviewer.base.language import listing, percent, say, say_n
-from pcaviewer.base.notices import InputError, Notice, Place, Progress, no_progress, part_of
+from pcaviewer.base.notices import InputError, Notice, Place, Progress, Remedy, no_progress, part_of
 from pcaviewer.engine.data.roles import Roles, with_named_groups
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.data.wavelengths import Wavelengths, beside_a_spectrum, find_wavelengths
@@ -17,6 +15,7 @@ from pcaviewer.engine.fit import limits as outliers
 from pcaviewer.engine.fit.decompose import LEADING_AXES, decompose
 from pcaviewer.engine.fit.model import Model, default_components
 from pcaviewer.engine.fit.projection import Projection, project
+from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.engine.fit.rotation import varimax
 from pcaviewer.engine.prepare.pipeline import Cleaned, clean
 
@@ -53,7 +52,7 @@ class Analysis:
 
     @cached_property
     def rotated_loadings(self) -> Floats | None:
-        return varimax(self.model.loadings[:, : self.model.k]) if self.recipe.rotate else None
+        return varimax(self.model.loadings[:, : self.model.k]) if self.recipe.rotate != "none" else None
 
     @cached_property
     def wavelengths(self) -> Wavelengths | None:
@@ -80,12 +79,12 @@ class Analysis:
 
     def _fit_notices(self) -> list[Notice]:
         model, notices = self.model, []
-        if self.recipe.components is not None and self.recipe.components > model.rank:
+        if self.recipe.fixed_components is not None and self.recipe.fixed_components > model.rank:
             text = say_n(
                 "The data has only {n} component, so {asked} cannot be kept.",
                 "The data has only {n} components, so {asked} cannot be kept.",
                 model.rank,
-                asked=self.recipe.components,
+                asked=self.recipe.fixed_components,
             )
             notices.append(Notice("components-limited", text))
         if others := beside_a_spectrum(model.variables):
@@ -93,7 +92,10 @@ class Analysis:
                 "Analysed together with the spectrum, though not part of it: {names}.",
                 names=listing([model.variables[j] for j in others]),
             )
-            notices.append(Notice("beside-spectrum", text, "warning", Place(columns=self.cleaned.variables[others])))
+            remedy = Remedy(say("Leave out"), {"exclude": [model.variables[j] for j in others]})
+            notices.append(
+                Notice("beside-spectrum", text, "warning", Place(columns=self.cleaned.variables[others]), remedy)
+            )
         if self.dominant_variable is not None and len(model.variables) > 1:
             text = say(
                 "{name} takes over PC1: it makes up {share} of that axis. "
@@ -135,8 +137,8 @@ def analyse(
     source: Table, recipe: Recipe, progress: Progress = no_progress, previous: Analysis | None = None
 ) -> Analysis:
     """Fit the recipe to the table, reusing the stages of `previous` that the recipe leaves as they were."""
-    table = with_named_groups(source, recipe)
-    roles = Roles.resolve(table, recipe)
+    table = with_named_groups(source, recipe.named_groups)
+    roles = Roles.resolve(table, recipe.roles)
     if previous is not None and _same_matrix(previous, source, roles, recipe):
         cleaned = previous.cleaned
     else:
@@ -146,14 +148,14 @@ def analyse(
         model = _flipped(previous.model, set(previous.recipe.flips))
     else:
         model = _fit(table, cleaned, recipe, part_of(progress, 0.8, 1))
-    k = min(recipe.components or default_components(model.shares), model.n_axes)
+    k = min(recipe.fixed_components or default_components(model.shares), model.n_axes)
     return Analysis(source, table, recipe, roles, cleaned, replace(_flipped(model, set(recipe.flips)), k=k))
 
 
 def restored(source: Table, recipe: Recipe, model: Model, progress: Progress = no_progress) -> Analysis:
     """An analysis around a stored model, so that a project gives the very numbers that it was saved with."""
-    table = with_named_groups(source, recipe)
-    roles = Roles.resolve(table, recipe)
+    table = with_named_groups(source, recipe.named_groups)
+    roles = Roles.resolve(table, recipe.roles)
     cleaned = clean(table, variables_to_analyse(table, roles), recipe, progress)
     if (tuple(table.names(cleaned.variables)), len(cleaned.rows)) != (model.variables, model.n_rows):
         raise InputError(say("The project is damaged: its model does not belong to its data."))
@@ -176,7 +178,7 @@ def variables_to_analyse(table: Table, roles: Roles) -> list[int]:
 
 def _same_matrix(previous: Analysis, source: Table, roles: Roles, recipe: Recipe) -> bool:
     def choices(of: Recipe) -> tuple[object, ...]:
-        filling = (of.scale, of.components) if previous.cleaned.filled_iteratively else None
+        filling = (of.scale, of.fixed_components) if previous.cleaned.filled_iteratively else None
         return of.excluded, of.transforms, of.missing, filling
 
     return (
@@ -187,7 +189,7 @@ def _same_matrix(previous: Analysis, source: Table, roles: Roles, recipe: Recipe
 
 
 def _needs_every_axis(recipe: Recipe) -> bool:
-    return (recipe.components or 0) > LEADING_AXES
+    return (recipe.fixed_components or 0) > LEADING_AXES
 
 
 def _solver_settings(recipe: Recipe) -> tuple[str, str, bool]:
@@ -240,5 +242,5 @@ def aligned(analysis: Analysis, to: Analysis) -> Analysis:
     opposed = {j for j in range(count) if correlation(new[:, j], old[:, j]) < -1e-6}
     if not opposed:
         return analysis
-    recipe = structs.replace(analysis.recipe, flips=tuple(sorted(opposed ^ set(analysis.recipe.flips))))
+    recipe = replace(analysis.recipe, flips=tuple(sorted(opposed ^ set(analysis.recipe.flips))))
     return analyse(analysis.source, recipe, previous=analysis)

@@ -1,15 +1,19 @@
 """PCA colour augmentation: one shift, drawn along the colour axes, is added to every pixel."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, Numbers
-from pcaviewer.base.document import AugmentForm, Scale
+from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.fit.decompose import signs
 
-KRIZHEVSKY_STRENGTH = 0.1
-DEFAULT_STRENGTH = 0.7
+AugmentForm = Literal["deviation", "krizhevsky"]
+
+
+def usual_strength(form: AugmentForm) -> float:
+    return 0.1 if form == "krizhevsky" else 0.7
 
 
 @dataclass(frozen=True, eq=False)

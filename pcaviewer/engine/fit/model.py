@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from pcaviewer.base.arrays import Floats
-from pcaviewer.base.document import Convention
+from pcaviewer.engine.data.moments import Convention
 from pcaviewer.engine.prepare.transforms import Pipeline
 
 ENOUGH_VARIANCE = 0.8

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints
-from pcaviewer.base.document import Scale
 from pcaviewer.base.notices import Progress, no_progress
-from pcaviewer.engine.data.moments import Moments
+from pcaviewer.engine.data.moments import Moments, Scale
 from pcaviewer.engine.fit.model import default_components
 
 MOST_ROUNDS = 500

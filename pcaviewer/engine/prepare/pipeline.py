@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints
-from pcaviewer.base.document import Recipe
 from pcaviewer.base.language import listing, say, say_n
 from pcaviewer.base.notices import InputError, Notice, Place, Progress, part_of
 from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.moments import Moments
 from pcaviewer.engine.data.table import Table
+from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.engine.prepare.impute import MOST_ROUNDS, fill_iteratively
 from pcaviewer.engine.prepare.screening import Screening, row_numbers
 from pcaviewer.engine.prepare.transforms import Pipeline, Transform, gaps_settled_at
@@ -107,7 +107,7 @@ def _fill(
     k = 0
     if recipe.missing != "mean":
         lowest = values.min(axis=0)
-        filling = fill_iteratively(values, (rows, columns), recipe.scale, recipe.components, progress)
+        filling = fill_iteratively(values, (rows, columns), recipe.scale, recipe.fixed_components, progress)
         k = filling.components
         if later and later[0].lower_bound is not None:
             # An estimate can fall below zero, where the logarithm that follows could not take it.

@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints, Mask
-from pcaviewer.base.document import Missing
 from pcaviewer.base.language import Text, listing, say, say_n
 from pcaviewer.base.notices import InputError, Notice, Place, Progress
 from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.moments import is_constant
 from pcaviewer.engine.data.table import Table
+
+Missing = Literal["auto", "drop", "mean", "iterative"]
 
 # Squares of values outside this range do not fit in a float.
 LARGEST, SMALLEST = 1e140, 1e-140

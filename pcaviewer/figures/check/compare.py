@@ -1,26 +1,39 @@
 """Centred and standardised, side by side."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal
 
 import numpy as np
-from msgspec import structs
 
 from pcaviewer.base.arrays import largest
-from pcaviewer.base.language import sentences, tr
+from pcaviewer.base.language import mark, sentences, tr
+from pcaviewer.base.options import Option
 from pcaviewer.engine.fit.analysis import aligned, with_components
-from pcaviewer.figures.check.scree import scree_panel
+from pcaviewer.figures.parts.cloud import PointLabels
+from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.figures.parts.panels import MOST_BARS, at, bar_panel, heat_map, number, waiting_panel
-from pcaviewer.figures.result.loadings import sorted_bars
-from pcaviewer.figures.result.scores import scores_figure
-from pcaviewer.figures.scene import Scene
+from pcaviewer.figures.parts.plane import Ellipses, plain_plane
+from pcaviewer.figures.parts.variables import LoadingValues, sorted_bars
+from pcaviewer.figures.parts.variance import scree_panel
+from pcaviewer.figures.scene import Plane, Scene
 from pcaviewer.figures.spec import Figure, Legend, Panel
+from pcaviewer.figures.view import View, has_two_variables
 from pcaviewer.results.findings import comparison_findings
+
+_PARTS = {"results": mark("Results"), "spread": mark("Spread and matrices"), "both": mark("Both")}
+
+
+@dataclass(frozen=True)
+class Comparison:
+    compare_part: Annotated[
+        Literal["results", "spread", "both"], Option(mark("Show"), choices=_PARTS, labelled=False)
+    ] = "results"
 
 
 def compare_figure(scene: Scene) -> Figure:
     if scene.advice is None:
         return Figure([waiting_panel()])
-    part = scene.display.compare_part
+    part = scene[Comparison].compare_part
     lead = sentences(comparison_findings(scene.advice, scene.analysis))
     if part == "spread":
         spread, notes = _spread_panels(scene)
@@ -30,7 +43,9 @@ def compare_figure(scene: Scene) -> Figure:
     if part == "both":
         spread, more = _spread_panels(scene)
         panels, notes = [*_squeezed(panels, 0, 0.58), *_squeezed(spread, 0.58, 1)], [*notes, *more]
-    return Figure(panels, legend, notes, lead, legend_position="top" if part == "both" else "right")
+    return Figure(
+        panels, legend, notes, lead, legend_position="top" if part == "both" else "right", tall=part == "both"
+    )
 
 
 def _squeezed(panels: list[Panel], top: float, bottom: float) -> list[Panel]:
@@ -43,7 +58,7 @@ def _squeezed(panels: list[Panel], top: float, bottom: float) -> list[Panel]:
 
 def _result_panels(scene: Scene) -> tuple[list[Panel], Legend]:
     assert scene.advice is not None
-    display = structs.replace(scene.display, labels=False, loading_kind="weights", probe=False)
+    settings = scene.settings.put(PointLabels(labels=False), LoadingValues("weights"))
     pair = [with_components(own, scene.analysis.model.k) for own in scene.advice.pair]
     # The one in use sets the signs, and the other follows it.
     lead = int(scene.analysis.recipe.scale != "none")
@@ -51,8 +66,8 @@ def _result_panels(scene: Scene) -> tuple[list[Panel], Legend]:
     pair[1 - lead] = aligned(pair[1 - lead], pair[lead])
     panels, legend = [], Legend()
     for left, title, analysis in zip((0.0, 0.5), (tr("Centred"), tr("Standardised")), pair, strict=True):
-        own = Scene(analysis, display)
-        scores = scores_figure(own)
+        own = Scene(analysis, settings)
+        scores = plain_plane(own)
         plot, legend = scores.panels[0], scores.legend
         plot = replace(plot, title=title, x=replace(plot.x, component=None), y=replace(plot.y, component=None))
         scree = scree_panel(own, 6, tr("Variance (%)"), clickable=False)
@@ -107,3 +122,17 @@ def _spread_panels(scene: Scene) -> tuple[list[Panel], list[str]]:
             tr("The {shown} widest of {total} variables are shown.", shown=len(shown), total=f"{len(deviations):,}")
         )
     return panels, notes
+
+
+VIEW = View(
+    "compare",
+    mark("Compare"),
+    "check",
+    compare_figure,
+    mark("Centred beside standardised."),
+    bar=(Comparison, Plane),
+    more=(Colours, Ellipses),
+    applies=has_two_variables,
+    advice="needed",
+    in_full=(Comparison("both"),),
+)

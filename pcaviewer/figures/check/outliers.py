@@ -6,13 +6,14 @@ from functools import partial
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, largest
-from pcaviewer.base.language import shorten, tr, tr_n
+from pcaviewer.base.language import mark, shorten, tr, tr_n
 from pcaviewer.engine.fit.limits import contributions
-from pcaviewer.figures.parts.cloud import cloud, new_row_name
-from pcaviewer.figures.parts.colouring import plain
+from pcaviewer.figures.parts.cloud import PointLabels, cloud, new_row_name
+from pcaviewer.figures.parts.colouring import Colours, plain
 from pcaviewer.figures.parts.panels import at, bar_panel, from_zero, message_panel, number, row_title
 from pcaviewer.figures.scene import Scene
 from pcaviewer.figures.spec import Entry, Figure, Labels, Line, Mark, Panel, Points
+from pcaviewer.figures.view import ALPHA, COMPONENTS, View
 
 _MOST_CONTRIBUTIONS = 7
 
@@ -83,7 +84,7 @@ def outliers_figure(scene: Scene) -> Figure:
         marks.append(Line(np.full(2, t2_limit), np.array([0, 9 * y.high]), "warning", 1.2, "dashed"))
     if q_limit is not None:
         marks.append(Line(np.array([0, 9 * x.high]), np.full(2, q_limit), "warning", 1.2, "dashed"))
-    if scene.display.labels:
+    if scene[PointLabels].labels:
         marks += [
             *points.new_labels,
             *(_names_past_limits(scene, own) for own in points.marks if isinstance(own, Points) and not own.new),
@@ -113,3 +114,15 @@ def outliers_figure(scene: Scene) -> Figure:
         notes.append(tr_n("{n} excluded row lies beyond the plot.", "{n} excluded rows lie beyond the plot.", off_plot))
     legend = points.legend.plus(Entry(tr("{level} % limit", level=level), "warning", None, dash="dashed"))
     return Figure(panels, legend, notes, lead, legend_position="top")
+
+
+VIEW = View(
+    "outliers",
+    mark("Outliers"),
+    "check",
+    outliers_figure,
+    mark("Rows that are extreme, or that the model does not fit."),
+    bar=(COMPONENTS, Colours),
+    more=(PointLabels, ALPHA),
+    follows_selection=True,
+)

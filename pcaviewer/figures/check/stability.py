@@ -5,16 +5,18 @@ from dataclasses import replace
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, largest
-from pcaviewer.base.document import Scale
-from pcaviewer.base.language import percent, sentences, shorten, tr
+from pcaviewer.base.language import mark, percent, sentences, shorten, tr
 from pcaviewer.engine.checks.advice import Advice
 from pcaviewer.engine.checks.bootstrap import STEADY_DEGREES
+from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.fit.model import component_name
 from pcaviewer.figures.parts.cloud import sample_points
 from pcaviewer.figures.parts.colouring import plain
 from pcaviewer.figures.parts.panels import at, bar_panel, number, spanning, waiting_panel
-from pcaviewer.figures.scene import Scene, padded_columns
+from pcaviewer.figures.parts.variables import Bars
+from pcaviewer.figures.scene import Plane, Scene, padded_columns
 from pcaviewer.figures.spec import Axis, Boxes, Entry, Figure, Legend, Line, Mark, Panel, Segments, Texts
+from pcaviewer.figures.view import View, has_two_variables
 from pcaviewer.results.findings import not_resampled, stability_findings
 
 _AXIS_COLOURS = ("accent", "second")
@@ -85,7 +87,7 @@ def _wobble_panel(scene: Scene, advice: Advice) -> Panel:
 def _intervals_panel(scene: Scene, advice: Advice) -> Panel:
     scale = scene.analysis.recipe.scale
     resampled = advice.checks[scale].bootstrap
-    j = min(scene.display.bar_component, resampled.n_axes - 1)
+    j = min(scene[Bars].bar_component, resampled.n_axes) - 1
     sign = _signs(scene, advice, scale)[j]
     weights = resampled.weights[:, j] * sign
     shown = largest(np.abs(weights), _MOST_INTERVALS)
@@ -129,6 +131,19 @@ def stability_figure(scene: Scene) -> Figure:
         Legend(title, entries),
         notes,
         sentences(stability_findings(advice, scene.analysis)),
-        not_resampled(advice, scene.analysis, [*scene.components(), scene.display.bar_component]),
+        not_resampled(advice, scene.analysis, [*scene.components(), scene[Bars].bar_component - 1]),
         legend_position="top",
     )
+
+
+VIEW = View(
+    "stability",
+    mark("Stability"),
+    "check",
+    stability_figure,
+    mark("How far the axes move when the rows are resampled."),
+    bar=(Plane, Bars),
+    commands=("play",),
+    applies=has_two_variables,
+    advice="needed",
+)

@@ -1,13 +1,15 @@
 """The cloud of samples that every scores-like plot shows: fitted, excluded and new rows, with their labels."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import Annotated
 
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints
-from pcaviewer.base.language import shorten, tr
+from pcaviewer.base.language import mark, shorten, tr
+from pcaviewer.base.options import Option
 from pcaviewer.engine.data.roles import Roles
 from pcaviewer.engine.fit.limits import f_quantile
 from pcaviewer.engine.fit.projection import Projection
@@ -19,6 +21,18 @@ from pcaviewer.figures.spec import Colouring, Entry, Labels, Legend, Line, Mark,
 
 Locate = Callable[[Projection], tuple[Floats, Floats]]
 ALL_LABELS_UP_TO = 60
+
+_LABELS = Option(mark("Label the points"), mark("Needs a column with the role “label”. Drag a label to move it."))
+_OFFSETS = Option(
+    mark("Dragged labels"), mark("For each label, how far right and down its centre lies from its point.")
+)
+
+
+@dataclass(frozen=True)
+class PointLabels:
+    labels: Annotated[bool, _LABELS] = True
+    label_offsets: Annotated[dict[str, tuple[float, float]], _OFFSETS] = field(default_factory=dict)
+    """In figure units."""
 
 
 def point_size(count: int) -> float:
@@ -86,7 +100,7 @@ def cloud(
         x, y = np.concatenate([x, own_x]), np.concatenate([y, own_y])
     labels: list[Mark] = []
     notes = scene.sampling_notes
-    if scene.display.labels and analysis.roles.label is not None:
+    if scene[PointLabels].labels and analysis.roles.label is not None:
         inks = colouring if legend.rows_of else plain(len(x), "ink")
         order = np.argsort(-rank_labels(x, y).astype(np.float32))
         labels.append(
@@ -109,7 +123,7 @@ def cloud(
 
 
 def new_row_name(scene: Scene, new: Projection, position: int) -> str:
-    label, row = Roles.resolve(new.table, scene.analysis.recipe).label, int(new.rows[position])
+    label, row = Roles.resolve(new.table, scene.analysis.recipe.roles).label, int(new.rows[position])
     return shorten("" if label is None else new.table.cell_text(row, label), 28) or tr("new {row}", row=row + 1)
 
 
@@ -125,7 +139,7 @@ def _add_new_rows(
         return f"{name(i)}\n{entries[int(flagged[i])].text}\nT² {number(new.t2[i])}, Q {number(new.q[i])}"
 
     marks.append(Points(x, y, colouring, tip=tip, size=point_size(len(x)) + 3, new=True))
-    if scene.display.labels:
+    if scene[PointLabels].labels:
         labels.insert(
             0, Labels(x, y, name, lambda i: f"new {i}", np.argsort(-new.t2), colouring, most=10, all_up_to=20)
         )

@@ -1,11 +1,15 @@
 """Colouring the points by a column: categories by colour and shape, numbers by a ramp, pixels by their own colour."""
 
 import re
+from dataclasses import dataclass, field
+from typing import Annotated
 
 import numpy as np
+from msgspec import Meta
 
 from pcaviewer.base.arrays import Floats, Ints
-from pcaviewer.base.language import shorten, tr
+from pcaviewer.base.language import mark, shorten, tr
+from pcaviewer.base.options import Option
 from pcaviewer.engine.data.table import Labels, Table
 from pcaviewer.figures.parts.palette import RAMP_STEPS, SHAPE_COUNT, group_colour, ramp_colours
 from pcaviewer.figures.scene import Scene
@@ -13,13 +17,42 @@ from pcaviewer.figures.spec import Colouring, Entry, Legend
 
 MOST_CATEGORIES = 24
 
+Colour = Annotated[str, Meta(pattern="^#[0-9a-fA-F]{6}$")]
+
+
+def _choices(scene: Scene) -> dict[str | None, str]:
+    analysis = scene.analysis
+    names = analysis.table.names(
+        j for role in ("group", "unused", "label", "variable") for j in analysis.roles.columns(role)
+    )
+    pixels: dict[str | None, str] = {None: tr("pixel colour")} if analysis.table.picture else {}
+    return pixels | {"": tr("none")} | {name: name for name in names}
+
+
+def colour_name(scene: Scene) -> str | None:
+    column, table = colour_column(scene), scene.analysis.table
+    if column is not None:
+        return table.columns[column].name
+    return None if table.picture and scene[Colours].colour_by is None else ""
+
+
+_COLOUR_BY = Option(mark("Colour"), mark("Colour the points by a column"), _choices, in_effect=colour_name)
+_GROUP_COLOURS = Option(mark("Colours of groups"), mark("For each column, the colour of each group as #rrggbb."))
+
+
+@dataclass(frozen=True)
+class Colours:
+    colour_by: Annotated[str | None, _COLOUR_BY] = None
+    """A column's name; `None` takes the first group column, and "" is one colour for all."""
+    group_colours: Annotated[dict[str, dict[str, Colour]], _GROUP_COLOURS] = field(default_factory=dict)
+
 
 def plain(count: int, colour: str, shape: int = 0) -> Colouring:
     return Colouring(np.zeros(count, dtype=np.int8), [colour], [shape])
 
 
 def colour_column(scene: Scene) -> int | None:
-    name, analysis = scene.display.colour_by, scene.analysis
+    name, analysis = scene[Colours].colour_by, scene.analysis
     if name == "":
         return None
     if name is not None and name in analysis.table.positions:
@@ -38,12 +71,12 @@ def colour_rows(scene: Scene, rows: Ints) -> tuple[Colouring, Legend]:
     """A row keeps its colour whichever other rows are excluded."""
     table, column = scene.analysis.table, colour_column(scene)
     if column is None:
-        if table.picture is not None and scene.display.colour_by is None:
+        if table.picture is not None and scene[Colours].colour_by is None:
             return _own_colours(table, rows), Legend()
         return plain(len(rows), "accent"), Legend()
     name = table.columns[column].name
     if is_categorical(scene, column):
-        return _by_category(name, table.labels(column), rows, scene.display.group_colours.get(name, {}))
+        return _by_category(name, table.labels(column), rows, scene[Colours].group_colours.get(name, {}))
     return _by_number(name, table.numbers(column)[rows])
 
 

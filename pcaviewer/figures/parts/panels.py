@@ -12,6 +12,7 @@ from pcaviewer.figures.parts.palette import diverging
 from pcaviewer.figures.spec import Axis, Boxes, Describe, Mark, Panel, Texts
 
 MOST_BARS = 24
+MOST_DROP_LINES = 400
 MOST_HEAT_MAP_VARIABLES = 30
 
 

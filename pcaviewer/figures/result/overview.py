@@ -2,13 +2,16 @@
 
 from dataclasses import replace
 
-from pcaviewer.base.language import tr
-from pcaviewer.figures.check.scree import scree_panel
+from pcaviewer.base.language import mark, tr
+from pcaviewer.figures.parts.cloud import PointLabels
+from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.figures.parts.panels import at
-from pcaviewer.figures.result.loadings import circle_panel, curves_panel
-from pcaviewer.figures.result.scores import scores_figure
-from pcaviewer.figures.scene import Scene
+from pcaviewer.figures.parts.plane import Ellipses, plain_plane
+from pcaviewer.figures.parts.variables import circle_panel, curves_panel
+from pcaviewer.figures.parts.variance import scree_panel
+from pcaviewer.figures.scene import Plane, Scene
 from pcaviewer.figures.spec import Figure
+from pcaviewer.figures.view import View
 
 _SPLIT = 0.62
 
@@ -19,7 +22,7 @@ def _arrows_that_fit(scene: Scene) -> int:
 
 
 def overview_figure(scene: Scene) -> Figure:
-    scores = scores_figure(scene)
+    scores = plain_plane(scene)
     legend, notes = scores.legend, list(scores.notes)
     if scene.analysis.wavelengths is None:
         variables, more = circle_panel(scene, _arrows_that_fit(scene), size=11)
@@ -35,3 +38,16 @@ def overview_figure(scene: Scene) -> Figure:
         at(scree, _SPLIT, 0.68, 1, 1),
     ]
     return replace(scores, panels=panels, legend=legend, notes=notes, legend_position="top")
+
+
+VIEW = View(
+    "overview",
+    mark("Overview"),
+    "result",
+    overview_figure,
+    mark("Scores, loadings and variance at a glance."),
+    bar=(Plane, Colours),
+    more=(PointLabels, Ellipses),
+    advice="shown",
+    in_report=lambda _: False,
+)

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from pcaviewer.base.language import listing, tr
-from pcaviewer.figures.parts.colouring import colour_rows
+from pcaviewer.base.language import listing, mark, tr
+from pcaviewer.figures.parts.colouring import Colours, colour_rows
 from pcaviewer.figures.parts.panels import at, spanning
-from pcaviewer.figures.result.loadings import curves_panel
+from pcaviewer.figures.parts.variables import curves_panel
 from pcaviewer.figures.scene import Scene
 from pcaviewer.figures.spec import Figure, Line, Panel
+from pcaviewer.figures.view import View
 
 _MOST_CURVES, _MOST_VERTICES = 100, 60_000
 
@@ -55,3 +56,15 @@ def spectra_figure(scene: Scene) -> Figure:
         else []
     )
     return Figure([*panels, at(loadings, 0, 0.55, 1, 1)], legend.plus(*curves.entries), notes, legend_position="top")
+
+
+VIEW = View(
+    "spectra",
+    mark("Spectra"),
+    "result",
+    spectra_figure,
+    mark("Rows and loadings as curves."),
+    bar=(Colours,),
+    applies=lambda analysis: analysis.wavelengths is not None,
+    follows_selection=True,
+)

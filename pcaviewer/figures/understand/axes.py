@@ -1,21 +1,25 @@
 """Two variables with their own principal axes: raw, centred and standardised, or with a line turned by hand."""
 
 from dataclasses import dataclass, replace
+from typing import Annotated
 
 import numpy as np
+from msgspec import Meta
 
 from pcaviewer.base.arrays import Floats, sample_positions
-from pcaviewer.base.language import percent, shorten, tr
+from pcaviewer.base.language import mark, percent, shorten, tr
+from pcaviewer.base.options import Option, Settings, captions
 from pcaviewer.engine.fit.decompose import signs
 from pcaviewer.engine.fit.model import component_name
 from pcaviewer.figures.parts.cloud import sample_points
-from pcaviewer.figures.parts.colouring import colour_rows, plain
-from pcaviewer.figures.parts.panels import at, from_zero, number, spanning
-from pcaviewer.figures.scene import Scene
+from pcaviewer.figures.parts.colouring import Colours, colour_rows, plain
+from pcaviewer.figures.parts.panels import MOST_DROP_LINES, at, from_zero, number, spanning
+from pcaviewer.figures.scene import Scene, variable_choices
 from pcaviewer.figures.spec import (
     Arrows,
     Axis,
     Corner,
+    Drag,
     Entry,
     Figure,
     Labels,
@@ -27,12 +31,54 @@ from pcaviewer.figures.spec import (
     Segments,
     Texts,
 )
+from pcaviewer.figures.view import View, has_two_variables
 
-MOST_DROP_LINES = 400
+
+def _variables(scene: Scene) -> tuple[str, str]:
+    names, chosen = scene.analysis.model.variables, scene[Pair]
+    second = chosen.second_variable if chosen.second_variable in names else None
+    first = chosen.first_variable if chosen.first_variable in names else next(name for name in names if name != second)
+    assert first is not None
+    return first, second if second and second != first else next(name for name in names if name != first)
+
+
+_FIRST = Option(
+    mark("Horizontal axis"), choices=variable_choices, in_effect=lambda scene: _variables(scene)[0], labelled=False
+)
+_SECOND = Option(
+    mark("Vertical axis"), choices=variable_choices, in_effect=lambda scene: _variables(scene)[1], labelled=False
+)
+_FREE_ASPECT = Option(
+    mark("Free aspect"),
+    mark("Stretch each axis to fill the plot, as most programs do, and see the right angle bend."),
+    captions={True: mark("Free aspect: the units are stretched, so the right angle does not look like one.")},
+)
+_TURN_LINE = Option(
+    mark("Turn a line"), mark("Find PC1 by hand: turn a line until the points projected on it spread the most.")
+)
+
+
+@dataclass(frozen=True)
+class Pair:
+    first_variable: Annotated[str | None, _FIRST] = None
+    second_variable: Annotated[str | None, _SECOND] = None
+    free_aspect: Annotated[bool, _FREE_ASPECT] = False
+    turn_line: Annotated[bool, _TURN_LINE] = False
+
+
+@dataclass(frozen=True)
+class TurnedLine:
+    line_degrees: Annotated[float, Meta(ge=0, le=180), Option(mark("Angle of the line"), unit="°")] = 100.0
+
+
+def _turned(settings: Settings, drag: Drag) -> TurnedLine:
+    if drag.to is None:
+        return TurnedLine((settings[TurnedLine].line_degrees - float(np.sign(drag.across + drag.down))) % 180)
+    return TurnedLine(round(np.degrees(np.arctan2(drag.to[1], drag.to[0]))) % 180.0)
 
 
 @dataclass(frozen=True, eq=False)
-class _Pair:
+class _Cloud:
     points: Points
     legend: Legend
     names: list[str]
@@ -40,14 +86,14 @@ class _Pair:
     covariance: Floats
 
 
-def _pair(scene: Scene) -> _Pair:
-    first, second = scene.variable_pair()
+def _pair(scene: Scene) -> _Cloud:
+    first, second = map(scene.analysis.model.variables.index, _variables(scene))
     matrix = scene.analysis.cleaned.matrix
     x, y = matrix.column(first), matrix.column(second)
     colouring, legend = colour_rows(scene, scene.rows)
     points = sample_points(scene, x[scene.positions], y[scene.positions], scene.rows, colouring)
     names = [shorten(scene.analysis.model.variables[j]) for j in (first, second)]
-    return _Pair(
+    return _Cloud(
         replace(points, size=min(points.size, 5.5)), legend, names, np.array([x.mean(), y.mean()]), np.cov(x, y)
     )
 
@@ -58,7 +104,7 @@ def _principal(covariance: Floats) -> tuple[Floats, Floats]:
     return np.maximum(variances[::-1], 0), vectors * signs(vectors)
 
 
-def _axes_panel(scene: Scene, pair: _Pair, title: str, centred: bool, divisors: Floats) -> Panel:
+def _axes_panel(scene: Scene, pair: _Cloud, title: str, centred: bool, divisors: Floats) -> Panel:
     shift = pair.mean if centred else np.zeros(2)
     points = replace(
         pair.points, x=(pair.points.x - shift[0]) / divisors[0], y=(pair.points.y - shift[1]) / divisors[1]
@@ -66,7 +112,7 @@ def _axes_panel(scene: Scene, pair: _Pair, title: str, centred: bool, divisors: 
     variances, vectors = _principal(pair.covariance / np.outer(divisors, divisors))
     origin = (0.0, 0.0) if centred else (float(pair.mean[0]), float(pair.mean[1]))
     lengths = 2 * np.sqrt(variances)
-    if not scene.display.free_aspect:
+    if not scene[Pair].free_aspect:
         lengths = np.maximum(lengths, 0.25 * lengths[0])
     ends = np.array(origin)[:, None] + vectors * lengths
     backs = 2 * np.array(origin)[:, None] - ends
@@ -93,16 +139,16 @@ def _axes_panel(scene: Scene, pair: _Pair, title: str, centred: bool, divisors: 
     ]
     reach = [[own, ends[i], backs[i]] for i, own in enumerate((points.x, points.y))]
     # The origin shows what centring does, unless it is so far off that the cloud would shrink to a dot.
-    if np.abs(pair.mean).max() < 5 * lengths[0] and not scene.display.free_aspect:
+    if np.abs(pair.mean).max() < 5 * lengths[0] and not scene[Pair].free_aspect:
         reach = [[*own, np.zeros(1)] for own in reach]
     dot = f"w₁·w₂ = {abs(float(vectors[:, 0] @ vectors[:, 1])):.3f}"
     x, y = (spanning(*own, title=name) for own, name in zip(reach, pair.names, strict=True))
-    return Panel(x, y, marks, title, dot, equal=not scene.display.free_aspect)
+    return Panel(x, y, marks, title, dot, equal=not scene[Pair].free_aspect)
 
 
 def axes_figure(scene: Scene) -> Figure:
     pair = _pair(scene)
-    if scene.display.turn_line:
+    if scene[Pair].turn_line:
         return _turning_figure(scene, pair)
     deviations = np.sqrt(pair.covariance.diagonal())
     panels = [
@@ -115,22 +161,21 @@ def axes_figure(scene: Scene) -> Figure:
     ]
     if scene.analysis.recipe.transforms:
         notes.append(tr("Values are shown after the transforms."))
-    warnings = [tr("Free aspect: the units are stretched, so the right angle does not look like one.")]
     return Figure(
         [at(panel, i / 3, 0, (i + 1) / 3, 1) for i, panel in enumerate(panels)],
         pair.legend,
         [*notes, *scene.sampling_notes],
-        warnings=warnings if scene.display.free_aspect else [],
+        warnings=captions(scene[Pair]),
         legend_position="top",
     )
 
 
-def _turning_figure(scene: Scene, pair: _Pair) -> Figure:
+def _turning_figure(scene: Scene, pair: _Cloud) -> Figure:
     standard = scene.analysis.recipe.scale == "standard"
     divisors = np.where(standard & (pair.covariance.diagonal() > 0), np.sqrt(pair.covariance.diagonal()), 1.0)
     covariance = pair.covariance / np.outer(divisors, divisors)
     x, y = (pair.points.x - pair.mean[0]) / divisors[0], (pair.points.y - pair.mean[1]) / divisors[1]
-    degrees = scene.display.line_degrees % 180
+    degrees = scene[TurnedLine].line_degrees % 180
     direction = np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
     some = sample_positions(len(x), MOST_DROP_LINES)
     feet = np.outer(direction, x[some] * direction[0] + y[some] * direction[1])
@@ -151,7 +196,7 @@ def _turning_figure(scene: Scene, pair: _Pair) -> Figure:
         title,
         tr("Drag to turn the line") if scene.interactive else "",
         equal=True,
-        drag="turn",
+        drag=_turned,
     )
 
     angles = np.arange(0.0, 181.0)
@@ -195,3 +240,16 @@ def _turning_figure(scene: Scene, pair: _Pair) -> Figure:
         lead,
         legend_position="top",
     )
+
+
+VIEW = View(
+    "axes",
+    mark("Axes"),
+    "understand",
+    axes_figure,
+    mark("Two variables and their principal axes."),
+    bar=(Pair,),
+    more=(Colours, TurnedLine),
+    applies=has_two_variables,
+    in_report=lambda _: False,
+)

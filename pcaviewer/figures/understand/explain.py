@@ -3,12 +3,15 @@
 import numpy as np
 
 from pcaviewer.base.arrays import largest
-from pcaviewer.base.language import shorten, tr, tr_n
+from pcaviewer.base.language import mark, shorten, tr, tr_n
 from pcaviewer.engine.checks.explain import associations, contrast
+from pcaviewer.figures.parts.cloud import PointLabels
+from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.figures.parts.panels import at, bar_panel, heat_map, message_panel, number, strongest_note
-from pcaviewer.figures.result.scores import scores_figure
-from pcaviewer.figures.scene import Scene
+from pcaviewer.figures.parts.plane import plain_plane
+from pcaviewer.figures.scene import Plane, Scene
 from pcaviewer.figures.spec import Figure, Panel
+from pcaviewer.figures.view import View, is_picture
 
 _MOST_DIFFERENCES, _MOST_COLUMNS, _MOST_COMPONENTS = 15, 10, 8
 
@@ -32,7 +35,7 @@ def _contrast_panel(scene: Scene) -> tuple[Panel, list[str]]:
 
 
 def explain_figure(scene: Scene) -> Figure:
-    analysis, scores = scene.analysis, scores_figure(scene)
+    analysis, scores = scene.analysis, plain_plane(scene)
     differences, notes = _contrast_panel(scene)
     found = associations(analysis)
     if not len(found.columns):
@@ -54,3 +57,17 @@ def explain_figure(scene: Scene) -> Figure:
     )
     panels = [at(scores.panels[0], 0, 0, 0.48, 1), at(differences, 0.48, 0, 1, split), at(table, 0.48, split, 1, 1)]
     return Figure(panels, scores.legend, notes, legend_position="top")
+
+
+VIEW = View(
+    "explain",
+    mark("Explain"),
+    "understand",
+    explain_figure,
+    mark("What sets a selection apart, and what else goes with each axis."),
+    bar=(Plane, Colours),
+    more=(PointLabels,),
+    applies=lambda analysis: not is_picture(analysis),
+    follows_selection=True,
+    in_report=lambda scene: scene.selection is not None,
+)

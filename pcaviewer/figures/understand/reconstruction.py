@@ -1,17 +1,31 @@
 """What k components keep of the original values, and what they lose."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Annotated
 
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, largest, sample_positions
-from pcaviewer.base.language import percent, shorten, tr, tr_n
+from pcaviewer.base.language import mark, percent, shorten, tr, tr_n
+from pcaviewer.base.options import Option
 from pcaviewer.figures.parts.cloud import sample_points
-from pcaviewer.figures.parts.colouring import colour_rows, plain
-from pcaviewer.figures.parts.panels import MOST_BARS, at, bar_panel, number, spanning
-from pcaviewer.figures.scene import Scene
+from pcaviewer.figures.parts.colouring import Colours, colour_rows, plain
+from pcaviewer.figures.parts.panels import MOST_BARS, MOST_DROP_LINES, at, bar_panel, number, spanning
+from pcaviewer.figures.scene import Scene, variable_choices
 from pcaviewer.figures.spec import Figure, Line, Mark, Panel, Points, Segments
-from pcaviewer.figures.understand.axes import MOST_DROP_LINES
+from pcaviewer.figures.view import COMPONENTS, View
+
+
+def _variable(scene: Scene) -> str:
+    names, chosen = scene.analysis.model.variables, scene[Rebuilt].rebuilt_variable
+    return chosen if chosen is not None and chosen in names else names[0]
+
+
+@dataclass(frozen=True)
+class Rebuilt:
+    rebuilt_variable: Annotated[str | None, Option(mark("Variable"), choices=variable_choices, in_effect=_variable)] = (
+        None
+    )
 
 
 def _compared(scene: Scene, variable: int) -> tuple[Floats, Floats, Floats, Floats]:
@@ -49,7 +63,7 @@ def _dropping_panel(scene: Scene, points: Points) -> Panel:
 
 def reconstruction_figure(scene: Scene) -> Figure:
     model = scene.analysis.model
-    variable = scene.variable_pair()[0]
+    variable = model.variables.index(_variable(scene))
     original, rebuilt, errors, spreads = _compared(scene, variable)
     colouring, legend = colour_rows(scene, scene.rows)
     points = sample_points(
@@ -90,3 +104,14 @@ def reconstruction_figure(scene: Scene) -> Figure:
     if len(shown) < len(lost):
         notes.append(tr("The {shown} worst of {total} variables are shown.", shown=len(shown), total=f"{len(lost):,}"))
     return Figure(panels, legend, notes, lead, legend_position="top")
+
+
+VIEW = View(
+    "reconstruction",
+    mark("Reconstruction"),
+    "understand",
+    reconstruction_figure,
+    mark("Original values against those rebuilt from the kept components."),
+    bar=(COMPONENTS, Rebuilt),
+    more=(Colours,),
+)

@@ -6,7 +6,7 @@ import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints, Mask
 from pcaviewer.base.language import Text, listing, say, say_n, shorten
-from pcaviewer.base.notices import Level, Notice, Place
+from pcaviewer.base.notices import Level, Notice, Place, Remedy
 from pcaviewer.engine.data.table import number_as_label
 from pcaviewer.files.cells.collect import Collected
 from pcaviewer.files.cells.kinds import foreign_units
@@ -21,7 +21,7 @@ class CellReport:
 
     def __init__(self, collected: Collected, columns: Ints, names: list[str], spelling: Spelling) -> None:
         self._collected, self._columns, self._names = collected, columns, names
-        self._decimal = spelling.decimal
+        self._decimal, self._codes = spelling.decimal, spelling.missing_codes
         self.notices: list[Notice] = []
         values = collected.values
         if values.size:
@@ -103,7 +103,8 @@ class CellReport:
                 "Values below a limit are low, not missing, so treating them as gaps biases the result. They can be "
                 "read as half the limit."
             )
-            self.notices.append(Notice("limits-as-gaps", text, "warning"))
+            remedy = Remedy(say("Use half the limit"), {"below_limit": "half"})
+            self.notices.append(Notice("limits-as-gaps", text, "warning", remedy=remedy))
         self._add_odd(
             "unreadable-cells",
             "warning",
@@ -182,9 +183,11 @@ class CellReport:
                     name=self._names[self._columns[slot]],
                     value=number_as_label(float(column[rows[0]])),
                 )
-                self.notices.append(
-                    Notice("placeholder", text, "warning", Place(rows, np.full(len(rows), self._columns[slot])))
+                place = Place(rows, np.full(len(rows), self._columns[slot]))
+                remedy = Remedy(
+                    say("Read it as a gap"), {"na": [*self._codes, number_as_label(float(column[rows[0]]))]}
                 )
+                self.notices.append(Notice("placeholder", text, "warning", place, remedy))
 
 
 def _read_as_gaps(n: int, where: Text) -> Text:

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from pcaviewer.base.document import ImportOptions
 from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError, Notice, Progress
+from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.data.table import Table
 from pcaviewer.files import limits
 from pcaviewer.files.cells.batches import ColumnBatch, Rows

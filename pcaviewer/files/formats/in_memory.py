@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from pcaviewer.base.document import ImportOptions
 from pcaviewer.base.language import listing, say, say_n
 from pcaviewer.base.notices import InputError, Notice
+from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.data.table import Column, Table
 from pcaviewer.files import limits
 from pcaviewer.files.cells.spelling import Spelling

@@ -13,9 +13,9 @@ import numpy as np
 from pcaviewer.base.arrays import Ints
 from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError, Progress
+from pcaviewer.engine.data.source import ENCODINGS
 from pcaviewer.files import limits
 
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp932", "euc-jp", "cp1252", "gb18030", "cp1251")
 WHOLE_HEAD_BYTES = 1_500_000
 HEAD_BYTES = 250_000
 HEAD_EXTRA_LINES = 12

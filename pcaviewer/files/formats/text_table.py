@@ -5,15 +5,14 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 from itertools import islice
 from typing import IO
 
-from msgspec import structs
-
 from pcaviewer.base.arrays import Ints
-from pcaviewer.base.document import ImportOptions
 from pcaviewer.base.language import mark, say
 from pcaviewer.base.notices import InputError, Notice, Progress, no_progress, part_of
+from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.data.table import Table
 from pcaviewer.files.cells.batches import Batch, Rows
 from pcaviewer.files.cells.spelling import Spelling
@@ -51,9 +50,7 @@ def read_text(name: str, opener: Callable[[], IO[bytes]], options: ImportOptions
     splitter = Splitter(delimiter)
     rows = splitter.rows(head, 1)
     notices: list[Notice] = []
-    options = settle_decimal(
-        rows.cells, structs.replace(options, encoding=source.encoding, delimiter=delimiter), notices
-    )
+    options = settle_decimal(rows.cells, replace(options, encoding=source.encoding, delimiter=delimiter), notices)
     text = say(
         "Read as {encoding} text, separated by {delimiter}, with a decimal {mark}.",
         encoding=source.encoding,

@@ -4,12 +4,11 @@ import datetime
 from dataclasses import replace
 from pathlib import Path
 
-from msgspec import structs
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from pcaviewer.base.document import ImportOptions
 from pcaviewer.base.language import listing, say
 from pcaviewer.base.notices import InputError, Notice, Progress
+from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.data.table import Table, number_as_label
 from pcaviewer.files import limits
 from pcaviewer.files.cells.batches import Rows
@@ -48,7 +47,7 @@ def _best_sheet(
     refusal = InputError(say("The file is empty."))
     for sheet in sheets:
         try:
-            tables.append(_read_sheet(name, book, structs.replace(options, sheet=sheet), progress))
+            tables.append(_read_sheet(name, book, replace(options, sheet=sheet), progress))
         except InputError as error:
             refusal = error if sheet == sheets[0] else refusal
         else:

@@ -1,16 +1,15 @@
 """Reading a grid of typed cells, as text files and workbooks hold: find its layout, then hand on its body."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 
 import numpy as np
 import pyarrow as pa
-from msgspec import structs
 
-from pcaviewer.base.document import ImportOptions
 from pcaviewer.base.language import listing, say, say_n, shorten
 from pcaviewer.base.notices import InputError, Notice
+from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.data.table import Table
 from pcaviewer.files import limits
 from pcaviewer.files.cells.batches import Batch, FlatBatch, Rows
@@ -55,7 +54,7 @@ def settle_decimal(rows: list[list[str]], options: ImportOptions, notices: list[
             value=f"{Spelling(mark).read(doubtful).value:g}",
         )
         notices.append(Notice("decimal-ambiguous", text, "warning"))
-    return structs.replace(options, decimal=mark)
+    return replace(options, decimal=mark)
 
 
 def read_grid(name: str, grid: Grid, options: ImportOptions, notices: list[Notice]) -> Table:
@@ -64,7 +63,7 @@ def read_grid(name: str, grid: Grid, options: ImportOptions, notices: list[Notic
     named_samples = options.transpose and bool(layout.header)
     if options.transpose:
         grid = _transposed(grid, spelling, options.skip_rows or 0, notices)
-        layout = find_layout(grid.head.cells, spelling, structs.replace(options, skip_rows=None))
+        layout = find_layout(grid.head.cells, spelling, replace(options, skip_rows=None))
         # A corner such as "gene" heads a row of names, even where they are numbers. "S1" would be a sample.
         headed = named_samples and not any(map(str.isdigit, grid.head.cells[0][0]))
         if headed and not layout.header and options.header_rows is None:
@@ -82,7 +81,7 @@ def read_grid(name: str, grid: Grid, options: ImportOptions, notices: list[Notic
             yield fitter.fit(part) if isinstance(part, Rows) else part
         fitter.report()
 
-    read_as = structs.replace(options, header_rows=len(layout.header))
+    read_as = replace(options, header_rows=len(layout.header))
     return assemble(name, Body(layout.names, batches, grid.most_rows, text, spelling, notices), read_as)
 
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import accumulate
 from statistics import median_low
 
-from pcaviewer.base.document import ImportOptions
 from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError
+from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.files.cells.spelling import Cell, Spelling
 from pcaviewer.files.layout.numeric_header import Line, names_columns
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from pcaviewer.base.arrays import Floats
-from pcaviewer.base.document import ImportOptions
 from pcaviewer.base.language import listing, say, say_n
-from pcaviewer.base.notices import InputError, Notice, Place
+from pcaviewer.base.notices import InputError, Notice, Place, Remedy
+from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.data.table import Column, Labels, Table
 from pcaviewer.files.cells.batches import Batches
 from pcaviewer.files.cells.collect import Collected, collect
@@ -79,7 +79,9 @@ def assemble(name: str, body: Body, read_as: ImportOptions) -> Table:
     notices += [*cells.notices, *roles]
     if not read_as.transpose and _samples_seem_columns(columns, len(collected.lines), body):
         text = say("The samples seem to be in the columns. If so, transpose the table.")
-        notices.append(Notice("transpose-suggested", text, "warning"))
+        notices.append(
+            Notice("transpose-suggested", text, "warning", remedy=Remedy(say("Transpose"), {"transpose": True}))
+        )
     return Table(name, collected.values, tuple(columns), tuple(notices), collected.typed, read_as)
 
 

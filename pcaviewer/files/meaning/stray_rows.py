@@ -6,7 +6,7 @@ import numpy as np
 
 from pcaviewer.base.arrays import Ints, Mask
 from pcaviewer.base.language import Text, listing, say, say_n, shorten
-from pcaviewer.base.notices import Notice
+from pcaviewer.base.notices import Notice, Place, Remedy
 from pcaviewer.engine.data.table import Labels
 from pcaviewer.files.cells.collect import Collected
 from pcaviewer.files.cells.spelling import Spelling
@@ -44,6 +44,8 @@ def without_stray_rows(collected: Collected, names: list[str], keep_totals: bool
         # A row of words amid the data may head a second table, or be a sample that could not be read.
         amid = (notes & ~headers)[: len(notes) - int((~(blank | notes))[::-1].argmax())].any()
         notices.append(Notice("note-lines", text, "warning" if amid else "change"))
+    stray = blank | notes
+    stray[totals] = True
     for row in doubtful[:3]:
         text = say(
             "“{name}” (line {line}) was kept as a sample, since its values are not totals. If it is not one, exclude "
@@ -51,7 +53,9 @@ def without_stray_rows(collected: Collected, names: list[str], keep_totals: bool
             name=collected.words(row)[0],
             line=lines[row],
         )
-        notices.append(Notice("doubtful-total", text, "warning"))
+        kept_at = int(np.count_nonzero(~stray[:row]))
+        remedy = Remedy(say("Exclude"), {"exclude_rows": [kept_at + 1]})
+        notices.append(Notice("doubtful-total", text, "warning", Place(np.array([kept_at])), remedy))
     if totals:
         named = [
             say("“{name}” (line {line})", name=" ".join(collected.words(row)[:1]) or "Σ", line=lines[row])
@@ -64,8 +68,6 @@ def without_stray_rows(collected: Collected, names: list[str], keep_totals: bool
             rows=listing(named, total=len(totals)),
         )
         notices.append(Notice("totals", text))
-    stray = blank | notes
-    stray[totals] = True
     return (_keep(collected, np.flatnonzero(~stray)) if stray.any() else collected), notices
 
 

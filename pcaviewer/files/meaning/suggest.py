@@ -7,10 +7,9 @@ from typing import Literal
 import numpy as np
 
 from pcaviewer.base.arrays import Numbers
-from pcaviewer.base.document import Role
 from pcaviewer.base.language import listing, mark, say
 from pcaviewer.base.notices import Level, Notice, Place
-from pcaviewer.engine.data.table import Column, Labels
+from pcaviewer.engine.data.table import Column, Labels, Role
 from pcaviewer.files.cells.spelling import Spelling, is_date
 
 Reason = Literal["counter", "identifier", "date", "other-mark", "text", "label", "group", "code"]

@@ -1,94 +1,106 @@
-"""The edits that take more than setting a field."""
+"""The controller for edits of the document, and for what is on show."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
-from msgspec import structs
+from PySide6.QtCore import SignalInstance
 
-from pcaviewer.base.document import ImportOptions, NamedRows, Role
-from pcaviewer.base.language import mark
-from pcaviewer.base.notices import Notice
-from pcaviewer.engine.data.roles import with_named_groups, with_role
+from pcaviewer.base.options import Group, SomeGroup
+from pcaviewer.engine.data.roles import with_named_groups
+from pcaviewer.engine.data.table import Role
+from pcaviewer.figures.parts.cloud import PointLabels
+from pcaviewer.figures.parts.colouring import Colours
+from pcaviewer.figures.scene import Scene
+from pcaviewer.gui.model.scheduler import Scheduler
 from pcaviewer.gui.model.session import Session
+from pcaviewer.project import verbs
+from pcaviewer.project.document import Document
 
 
-def selected_rows(session: Session) -> list[int]:
-    return [] if session.selection.rows is None else np.flatnonzero(session.selection.rows).tolist()
+class Editor:
+    def __init__(self, session: Session, scheduler: Scheduler) -> None:
+        self.session, self._scheduler = session, scheduler
+        self.cancel: Callable[[], None] = scheduler.cancel
+        self.restart_checks: Callable[[], None] = scheduler.restart_checks
 
+    @property
+    def changed(self) -> SignalInstance:
+        return self.session.changed
 
-def flip(session: Session, component: int) -> None:
-    if session.analysis is not None and component < session.analysis.model.rank:
-        session.edit_part("recipe", flips=tuple(sorted(set(session.document.recipe.flips) ^ {component})))
+    def __getitem__(self, group: type[SomeGroup]) -> SomeGroup:
+        return self.session.document[group]
 
+    def scene(self) -> Scene | None:
+        return None if self.session.fit is None else self.session.scene()
 
-def exclude_selected(session: Session) -> None:
-    session.edit_part("recipe", excluded=tuple(sorted({*session.document.recipe.excluded, *selected_rows(session)})))
-    session.selection.clear()
+    def edit(self, document: Document, gesture: str | None = None) -> None:
+        if self.session.fit is not None and document != self.session.document:
+            self.session.history.push(document, gesture)
+            self._scheduler.follow()
 
+    def put(self, group: Group, gesture: str | None = None) -> None:
+        self.edit(self.session.document.put(group), gesture)
 
-def restore_rows(session: Session) -> None:
-    """The selected rows, or with no selection all of them."""
-    rows = session.selection.rows
-    session.edit_part(
-        "recipe",
-        excluded=() if rows is None else tuple(row for row in session.document.recipe.excluded if not rows[row]),
-    )
+    def end_gesture(self) -> None:
+        self.session.history.end_gesture()
 
+    def undo(self) -> None:
+        self.session.history.move(-1)
+        self._scheduler.follow()
 
-def name_selection(session: Session, name: str) -> None:
-    assert session.analysis is not None
-    document = session.document
-    recipe = structs.replace(
-        document.recipe, named_groups=(*document.recipe.named_groups, NamedRows(name, tuple(selected_rows(session))))
-    )
-    column = with_named_groups(session.analysis.source, recipe).columns[-1].name
-    session.edit(structs.replace(document, recipe=recipe, display=structs.replace(document.display, colour_by=column)))
-    session.selection.clear()
+    def redo(self) -> None:
+        self.session.history.move(1)
+        self._scheduler.follow()
 
+    def show_view(self, name: str) -> None:
+        self.session.chosen_view, self.session.playing = name, False
+        self.session.changed.emit()
 
-def set_role(session: Session, columns: list[int], role: Role) -> None:
-    assert session.analysis is not None
-    table, document = session.analysis.table, session.document
-    names = table.names(columns)
-    display = structs.replace(document.display, colour_by=names[0]) if role == "group" and names else document.display
-    session.edit(structs.replace(document, recipe=with_role(table, document.recipe, names, role), display=display))
+    def toggle_playing(self) -> None:
+        self.session.playing = not self.session.playing
+        self.session.changed.emit()
 
+    def flip(self, component: int) -> None:
+        if self.session.analysis is not None and component < self.session.analysis.model.rank:
+            self.edit(verbs.flip(self.session.document, [component]))
 
-def set_reading(session: Session, reading: ImportOptions) -> None:
-    """Choices of rows are dropped where the new options may number the rows differently."""
-    document = session.document
-    same_rows = (
-        structs.replace(reading, missing_codes=document.reading.missing_codes, below_limit=document.reading.below_limit)
-        == document.reading
-    )
-    recipe = document.recipe if same_rows else structs.replace(document.recipe, excluded=(), named_groups=())
-    if (reading.transpose, reading.sheet) != (document.reading.transpose, document.reading.sheet):
-        recipe = structs.replace(recipe, roles={}, flips=())
-    session.edit(structs.replace(document, reading=reading, recipe=recipe))
+    def _edit_selected(self, change: Callable[[Document, list[int]], Document]) -> None:
+        """The selection is of the table on show, which for a moment after an undo may not be the document's."""
+        session, rows = self.session, self.session.selection.rows
+        if session.fit is not None and session.fit.document.table is session.document.table:
+            self.edit(change(session.document, [] if rows is None else np.flatnonzero(rows).tolist()))
 
+    def exclude_selected(self) -> None:
+        self._edit_selected(verbs.exclude_rows)
+        self.session.selection.clear()
 
-def transpose(session: Session) -> None:
-    reading = session.document.reading
-    set_reading(session, structs.replace(reading, transpose=not reading.transpose))
+    def restore_rows(self) -> None:
+        """The selected rows, or with no selection all of them."""
+        self._edit_selected(verbs.restore_rows)
 
+    def name_selection(self, name: str) -> None:
+        def named(document: Document, rows: list[int]) -> Document:
+            document = verbs.name_rows(document, name, rows)
+            column = with_named_groups(document.table, document.recipe.named_groups).columns[-1]
+            return document.put(replace(document[Colours], colour_by=column.name))
 
-def _halve_limits(session: Session, _: Notice) -> None:
-    set_reading(session, structs.replace(session.document.reading, below_limit="half"))
+        self._edit_selected(named)
+        self.session.selection.clear()
 
+    def set_role(self, names: list[str], role: Role) -> None:
+        if (fit := self.session.fit) is not None and fit.document.table is self.session.document.table:
+            self.edit(verbs.give_role(role, self.session.document, names))
 
-def _leave_out(session: Session, notice: Notice) -> None:
-    assert notice.place is not None and notice.place.columns is not None
-    set_role(session, notice.place.columns.tolist(), "unused")
+    def set_group_colour(self, column: str, category: str, colour: str) -> None:
+        chosen = self[Colours].group_colours
+        self.put(replace(self[Colours], group_colours=chosen | {column: chosen.get(column, {}) | {category: colour}}))
 
+    def drag_label(self, key: str, offset: tuple[float, float]) -> None:
+        self.put(replace(self[PointLabels], label_offsets=self[PointLabels].label_offsets | {key: offset}), "label")
 
-REMEDIES: dict[str, tuple[str, Callable[[Session, Notice], None]]] = {
-    "transpose-suggested": (mark("Transpose"), lambda session, _: transpose(session)),
-    "beside-spectrum": (mark("Leave out"), _leave_out),
-    "limits-as-gaps": (mark("Use half the limit"), _halve_limits),
-}
-"""For a notice's code: the one click that deals with it."""
+    def reset_labels(self) -> None:
+        self.put(replace(self[PointLabels], label_offsets={}))
 
-
-def set_group_colour(session: Session, column: str, category: str, colour: str) -> None:
-    chosen = session.document.display.group_colours
-    session.edit_part("display", group_colours=chosen | {column: chosen.get(column, {}) | {category: colour}})
+    def remove_new_rows(self) -> None:
+        self.edit(replace(self.session.document, new_rows=None))

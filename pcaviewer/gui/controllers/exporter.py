@@ -2,46 +2,54 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 
-from pcaviewer.base.language import say, tr
+from pcaviewer.base.language import say, tr, tr_n
 from pcaviewer.base.notices import ChangedOnDisk, Notice, Progress
+from pcaviewer.engine.data.source import stamp_of
+from pcaviewer.figures.geometry.viewport import Ranges
+from pcaviewer.figures.page import Page
 from pcaviewer.files.atomic import check_targets
 from pcaviewer.files.samples import RESOURCES
-from pcaviewer.files.stamp import stamp_of
-from pcaviewer.files.writing import TABLE_SUFFIXES, write_table
+from pcaviewer.files.writing import TABLE_SUFFIXES, clipboard_text, write_table
 from pcaviewer.gui.model import settings
-from pcaviewer.gui.model.session import ProjectFile
-from pcaviewer.gui.views.tables.dock import frame_of
+from pcaviewer.gui.model.session import ProjectFile, Session
+from pcaviewer.outputs.augmenting import AugmentJob, augment_files
 from pcaviewer.outputs.saving import FIGURE_SUFFIXES, save, sheet_of
 from pcaviewer.outputs.work import Work
+from pcaviewer.project.keywords import keywords_of
 from pcaviewer.project.reproduce import as_command, as_python
-from pcaviewer.results.tables import Frame, selection_frame
+from pcaviewer.results.frame import Frame
+from pcaviewer.results.tables import selection_frame
 
-if TYPE_CHECKING:
-    from pcaviewer.gui.views.window import MainWindow
+
+class Window(Protocol):
+    def dialog_parent(self) -> QWidget: ...
+    def tell(self, text: str) -> None: ...
+    def zoom(self) -> dict[str, dict[int, Ranges]]: ...
 
 
 class Exporter:
-    def __init__(self, window: "MainWindow") -> None:
-        self._window, self._session = window, window.session
+    window: Window
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
 
     def work(self) -> Work:
-        stage = self._window.workspace.stage
-        return Work(self._session.project(), self._session.advice, {stage.shown_view or "": dict(stage.plot.zoom)})
+        return Work(self._session.project(), self._session.advice, self.window.zoom())
 
     def _start(self, name: str) -> Path:
-        source = self._session.source.path
+        source = self._session.document.table.source.path
         usual = source.parent if source is not None and RESOURCES not in source.parents else Path.home()
-        return Path(settings.text("export_folder") or usual) / f"{Path(self._session.source.name).stem}{name}"
+        return Path(settings.text("export_folder") or usual) / f"{Path(self._session.document.table.name).stem}{name}"
 
     def _ask_path(self, title: str, name: str, suffixes: tuple[str, ...]) -> Path | None:
-        parent = QApplication.activeModalWidget() or self._window
+        parent = self.window.dialog_parent()
         kinds = {f"{suffix[1:].upper()} (*{suffix})": suffix for suffix in suffixes}
         chosen, kind = QFileDialog.getSaveFileName(parent, title, f"{self._start(name)}{suffixes[0]}", ";;".join(kinds))
         if not chosen:
@@ -57,12 +65,27 @@ class Exporter:
 
     def _may_replace(self, path: Path) -> bool:
         question = tr("“{name}” exists already. Replace it?", name=path.name).replace("<", "‹")
-        return QMessageBox.question(self._window, "pcaviewer", question) == QMessageBox.StandardButton.Yes
+        return (
+            QMessageBox.question(self.window.dialog_parent(), "pcaviewer", question) == QMessageBox.StandardButton.Yes
+        )
 
     def _write(
         self, path: Path, work: Callable[[Progress], list[Notice]], then: Callable[[], None] | None = None
     ) -> None:
-        self._session.write(tr("Writing {name}…", name=path.name), work, tr("Saved {name}.", name=path), then)
+        session = self._session
+
+        def done(notices: list[Notice]) -> None:
+            session.announced.emit(tr("Saved {name}.", name=path))
+            if warnings := [notice for notice in notices if notice.level != "info"]:
+                session.failed.emit(warnings)
+            if then is not None:
+                then()
+
+        def refused(error: BaseException) -> None:
+            session.write_failed.emit()
+            session.failed.emit(error)
+
+        session.writing.submit(work, done, refused, tr("Writing {name}…", name=path.name))
 
     def _save(self, what: str, path: Path | None) -> bool:
         if path is None or self._session.fit is None:
@@ -70,12 +93,6 @@ class Exporter:
         work = self.work()
         self._write(path, lambda progress: save(work, [(what, path)], progress))
         return True
-
-    def show_dialog(self) -> None:
-        from pcaviewer.gui.views.dialogs.export import ExportDialog
-
-        window = self._window
-        ExportDialog(self._session, self.work, window.commands, self.save_figure, window.table_menu, window).open()
 
     def save_figure(self, suffix: str) -> bool:
         view, suffixes = self._session.view, (suffix, *(own for own in FIGURE_SUFFIXES if own != suffix))
@@ -87,33 +104,31 @@ class Exporter:
     def save_all(self) -> None:
         """Into a new folder, so that nothing is replaced without asking."""
         start = self._start("-pca")
-        chosen = QFileDialog.getExistingDirectory(
-            QApplication.activeModalWidget() or self._window, tr("Export all"), str(start.parent)
-        )
+        chosen = QFileDialog.getExistingDirectory(self.window.dialog_parent(), tr("Export all"), str(start.parent))
         if chosen:
             names = (Path(chosen) / (start.name + f"-{number}" * (number > 1)) for number in range(1, 10_000))
             self._save("all", next(name for name in names if not name.exists()))
 
-    def _save_frame(self, name: str, build: Callable[[], Frame]) -> None:
-        project, path = self._session.project(), self._ask_path(tr("Save the table"), f"-{name}", TABLE_SUFFIXES)
+    def save_table(self, name: str) -> None:
+        self._save(name, self._ask_path(tr("Save the table"), f"-{name}", TABLE_SUFFIXES))
+
+    def save_selection(self) -> None:
+        project, path = self._session.project(), self._ask_path(tr("Save the table"), "-selection", TABLE_SUFFIXES)
 
         def work(progress: Progress) -> list[Notice]:
-            assert path is not None
-            check_targets([path], project.data_files)
-            write_table(build(), path, progress)
+            assert path is not None and project.selection is not None
+            check_targets([path], project.document.data_files)
+            write_table(selection_frame(project.analysis, np.flatnonzero(project.selection)), path, progress)
             return []
 
         if path is not None:
             self._write(path, work)
 
-    def save_table(self, name: str) -> None:
-        if (fit := self._session.fit) is not None:
-            self._save_frame(name, lambda: frame_of(name, fit))
+    def save_variants(self, job: AugmentJob) -> None:
+        def work(progress: Progress) -> list[Notice]:
+            return [notice for notice in augment_files(job, progress).notices if notice.level == "warning"]
 
-    def save_selection(self) -> None:
-        analysis, rows = self._session.analysis, self._session.selection.rows
-        if analysis is not None and rows is not None:
-            self._save_frame("selection", lambda: selection_frame(analysis, np.flatnonzero(rows)))
+        self._write(job.folder, work)
 
     def save_project(self, ask: bool = False, replace_changes: bool = False) -> bool:
         """Returns whether a save has started."""
@@ -121,7 +136,7 @@ class Exporter:
         path = known.path if known else self._ask_path(tr("Save the project"), "", (".pcav",))
         if path is None or session.fit is None:
             return False
-        work, file = self.work(), known or ProjectFile(path, None)
+        work, file, history = self.work(), known or ProjectFile(path, None), session.history
 
         def write(progress: Progress) -> list[Notice]:
             if known and not replace_changes and stamp_of(path) not in (file.stamp, None):
@@ -135,7 +150,10 @@ class Exporter:
             return notices
 
         def saved() -> None:
-            session.mark_saved(work.project, file)
+            # Unless another file has been opened here since.
+            if session.history is history:
+                session.saved, session.project_file = work.project.document, file
+                session.changed.emit()
             settings.add_recent_file(path)
 
         self._write(path, write, saved)
@@ -145,7 +163,7 @@ class Exporter:
         session, work, view = self._session, self.work(), self._session.view
 
         def draw(progress: Progress) -> tuple[QImage, bytes]:
-            sheet = sheet_of(work, view, work.project.document.page, progress)
+            sheet = sheet_of(work, view, work.project.document[Page], progress)
             return sheet.image(), sheet.svg()
 
         def done(drawn: tuple[QImage, bytes]) -> None:
@@ -157,17 +175,23 @@ class Exporter:
 
         session.writing.submit(draw, done, session.failed.emit, tr("Copying…"))
 
+    def copy_lines(self, lines: Callable[[], Frame], count: int) -> None:
+        def done(text: str) -> None:
+            QApplication.clipboard().setText(text)
+            self._session.announced.emit(tr_n("Copied {n} line.", "Copied {n} lines.", count))
+
+        self._session.writing.submit(lambda _: clipboard_text(lines()), done, self._session.failed.emit, tr("Copying…"))
+
     def copy_recipe(self, python: bool) -> None:
-        """From the data file, or from the saved project where the data was pasted or its file has gone."""
+        """From the data file, or from the saved project where the data was pasted or its file has gone or changed."""
         session, project = self._session, self._session.project()
-        if project.source is not None and (session.project_path is None or session.modified or project.source.exists()):
-            path, analysis = project.source, project.analysis
-        elif session.project_path is not None and not session.modified:
-            path, analysis = session.project_path, None
+        source, saved = project.document.table.source, None if session.modified else session.project_file
+        if saved is not None and (source.path is None or source.stamp is None or stamp_of(source.path) != source.stamp):
+            path, given = saved.path, {}
+        elif source.path is not None:
+            path, given = source.path, keywords_of(project.document, project.analysis)
         else:
-            self._window.banner.tell(tr("Pasted data has no file for a command to read. Save the project first."))
+            self.window.tell(tr("Pasted data has no file for a command to read. Save the project first."))
             return
-        QApplication.clipboard().setText(
-            (as_python if python else as_command)(str(path), analysis, project.document.reading)
-        )
+        QApplication.clipboard().setText((as_python if python else as_command)(str(path), given))
         session.announced.emit(tr("Copied."))

@@ -2,34 +2,32 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Protocol
 from urllib.parse import unquote_to_bytes
 
 from PySide6.QtCore import QMimeData
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
-from pcaviewer.base.document import ImportOptions
 from pcaviewer.base.language import tr
-from pcaviewer.base.notices import InputError, Progress, part_of
+from pcaviewer.base.notices import InputError, Progress, Remedy, part_of
+from pcaviewer.engine.data.source import ImportOptions, Source, stamp_of
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.fit.projection import project
-from pcaviewer.files.reading import options_may_help
+from pcaviewer.files.reading import options_may_help, read_source
 from pcaviewer.files.samples import RESOURCES
-from pcaviewer.files.stamp import stamp_of
-from pcaviewer.gui.controllers import editor as edits
+from pcaviewer.gui.controllers.editor import Editor
 from pcaviewer.gui.model import settings
-from pcaviewer.gui.model.recovery import Copy
-from pcaviewer.gui.model.session import Fit, ProjectFile
-from pcaviewer.gui.model.source import Source
-from pcaviewer.project.keywords import Choices
-from pcaviewer.project.opening import analyse_file, analyse_table, read_new_rows, reading_for_new_rows
-from pcaviewer.project.stored.archive import Project, is_project
-
-if TYPE_CHECKING:
-    from pcaviewer.gui.views.window import MainWindow
+from pcaviewer.gui.model.recovery import Copy, Recovery
+from pcaviewer.gui.model.scheduler import Scheduler
+from pcaviewer.gui.model.session import ProjectFile
+from pcaviewer.project.carrying import carried
+from pcaviewer.project.keywords import applied, reading_with
+from pcaviewer.project.opening import analyse_file, analyse_table, read_new_rows, reading_for_new_rows, refitted
+from pcaviewer.project.project import Project
+from pcaviewer.project.stored.archive import is_project
 
 _TABLES = "*.csv *.tsv *.txt *.dat *.data *.gz *.xlsx *.xlsm *.xls *.ods *.parquet"
 _OTHERS = "*.png *.jpg *.jpeg *.tif *.tiff *.pcav"
@@ -47,109 +45,134 @@ class _Unreadable(InputError):
     """The file could not be read as a table, and other import options might mend that."""
 
 
-class Opener:
-    def __init__(self, window: "MainWindow") -> None:
-        self._application, self._session = window.application, window.session
+class Window(Protocol):
+    closing: bool
 
-    @property
-    def _window(self) -> "MainWindow":
-        """Looked up each time, since a change of language replaces the window while a file is still being read."""
-        return next(window for window in self._application.windows if window.session is self._session)
+    def dialog_parent(self) -> QWidget: ...
+    def tell(self, text: str, offers: Mapping[str, Callable[[], object]] | None = None) -> None: ...
+    def show_import_options(self, source: Source, then: Callable[[Table], None]) -> None: ...
+    def open_another(self) -> "Opener": ...
+
+
+class Opener:
+    window: Window
+
+    def __init__(self, editor: Editor, scheduler: Scheduler, recovery: Recovery) -> None:
+        self._editor, self._session, self._scheduler, self._recovery = editor, editor.session, scheduler, recovery
 
     def choose_files(self) -> None:
         kinds = f"{tr('Data, images and projects')} ({_TABLES} {_OTHERS});;{tr('All files')} (*)"
-        names, _ = QFileDialog.getOpenFileNames(self._window, tr("Open"), settings.recent_folder(), kinds)
+        names, _ = QFileDialog.getOpenFileNames(
+            self.window.dialog_parent(), tr("Open"), settings.recent_folder(), kinds
+        )
         self.open_paths(list(map(Path, names)))
 
     def open_paths(self, paths: list[Path]) -> None:
         for index, path in enumerate(paths):
-            window = self._window.application.new_window() if index else self._free_window()
-            window.opener.load(Source(path.absolute()))
+            (self.window.open_another() if index else self._free()).load(Source(path.absolute()))
 
     def paste(self) -> None:
         data = QApplication.clipboard().mimeData()
         if data is not None and (paths := local_paths(data)):
             self.open_paths(paths)
         elif text := QApplication.clipboard().text():
-            self._free_window().opener.load(Source(pasted=text))
+            self._free().load(Source(pasted=text))
         else:
-            self._window.banner.tell(tr("The clipboard holds no table. Copy some cells in a spreadsheet first."))
+            self.window.tell(tr("The clipboard holds no table. Copy some cells in a spreadsheet first."))
 
-    def _free_window(self) -> "MainWindow":
+    def _free(self) -> "Opener":
         """Unsaved work is never replaced: the new file gets a window of its own."""
-        return self._window.application.new_window() if self._session.modified or self._window.closing else self._window
+        return self.window.open_another() if self._session.modified or self.window.closing else self
 
-    def load(self, source: Source, reading: ImportOptions | None = None, recovered: Copy | None = None) -> None:
-        options, path, session = reading or ImportOptions(), source.path, self._session
-        saved_project = path is not None and is_project(path)
+    def load(self, source: Source, table: Table | None = None, recovered: Copy | None = None) -> None:
+        """`table` is the source, if it has been read already."""
+        path = source.path
 
-        def work(progress: Progress) -> tuple[Project, Fit, ProjectFile | None]:
-            file = None
-            if path is not None and saved_project:
+        def work(progress: Progress) -> tuple[Project, ProjectFile | None]:
+            if path is not None and is_project(path):
                 file = None if recovered else ProjectFile(path, stamp_of(path))
-                opened = analyse_file(path, options, Choices(), progress)
-            else:
-                try:
-                    table = source.read(options, part_of(progress, 0, 0.8))
-                except InputError as error:
-                    raise _Unreadable(error.text) if path is None or options_may_help(path) else error from None
-                opened = replace(analyse_table(table, options, Choices(), part_of(progress, 0.8, 1)), source=path)
-            return opened, Fit.of(opened.analysis, opened.new_rows), file
+                return analyse_file(path, {}, progress).worked_out(), file
+            try:
+                read = table or read_source(source, part_of(progress, 0, 0.8))
+            except InputError as error:
+                raise _Unreadable(error.text) if path is None or options_may_help(path) else error from None
+            return analyse_table(read, {}, part_of(progress, 0.8, 1)).worked_out(), None
 
-        def done(outcome: tuple[Project, Fit, ProjectFile | None]) -> None:
-            opened, fit, file = outcome
+        def done(outcome: tuple[Project, ProjectFile | None]) -> None:
             # Asked again, since the user may have gone on working while the file was read.
-            window = self._free_window()
-            window.session.start(opened, fit, Source(opened.source) if saved_project else source, file, not recovered)
+            opener = self._free()
+            opener._scheduler.start(*outcome, saved=not recovered)
             if recovered:
-                window.recovery.adopt(recovered)
+                opener._recovery.adopt(recovered)
             elif path is not None and RESOURCES not in path.parents:
-                window.session.writing.submit(
-                    lambda _: settings.add_recent_file(path), lambda _: None, window.session.failed.emit
-                )
+                session = opener._session
+                session.writing.submit(lambda _: settings.add_recent_file(path), lambda _: None, session.failed.emit)
+
+        def offer_options() -> None:
+            self.window.show_import_options(source, lambda chosen: self.load(chosen.source, chosen))
 
         def refused(error: BaseException) -> None:
             if not isinstance(error, InputError):
-                session.failed.emit(error)
+                self._session.failed.emit(error)
                 return
-
-            def offer() -> None:
-                self._show_options(source, options, lambda chosen: self.load(source, chosen))
-
-            offers = {tr("Import options…"): offer} if isinstance(error, _Unreadable) or error.notices else None
-            self._window.banner.tell(tr("{name} was not opened. {reason}", name=source.name, reason=error.text), offers)
+            offers = {tr("Import options…"): offer_options} if isinstance(error, _Unreadable) or error.notices else None
+            self.window.tell(tr("{name} was not opened. {reason}", name=source.name, reason=error.text), offers)
             if isinstance(error, _Unreadable):
-                offer()
+                offer_options()
 
-        session.loading.submit(work, done, refused, tr("Reading {name}…", name=source.name))
+        self._session.loading.submit(work, done, refused, tr("Reading {name}…", name=source.name))
+
+    def apply_remedy(self, remedy: Remedy) -> None:
+        document = self._session.document
+        if (reading := reading_with(document.reading, remedy.keywords)) != document.reading:
+            self.read_again(reading)
+        elif self._session.fit is not None and self._session.fit.document.table is document.table:
+            self._editor.edit(applied(document, remedy.keywords))
 
     def edit_import_options(self) -> None:
-        self._show_options(
-            self._session.source,
-            self._session.document.reading,
-            lambda chosen: edits.set_reading(self._session, chosen),
+        self.window.show_import_options(
+            self._session.document.table.source, lambda table: self._replace_table(table.source, table)
         )
 
-    def _show_options(self, source: Source, options: ImportOptions, then: Callable[[ImportOptions], None]) -> None:
-        from pcaviewer.gui.views.dialogs.import_options import ImportDialog
+    def read_again(self, reading: ImportOptions) -> None:
+        self._replace_table(replace(self._session.document.table.source, options=reading))
 
-        dialog = ImportDialog(source, options, self._window)
-        dialog.chosen.connect(then)
-        dialog.open()
+    def _replace_table(self, source: Source, table: Table | None = None) -> None:
+        """The same choices on another table, as one edit."""
+        session, shown, document = self._session, self._session.fit, self._session.document
+        if shown is None:
+            return
+
+        def work(progress: Progress) -> Project:
+            read = table or read_source(source, part_of(progress, 0, 0.7))
+            return refitted(shown, carried(document, read), part_of(progress, 0.7, 1), align=True).worked_out()
+
+        def done(fit: Project) -> None:
+            if session.document != document:
+                self._replace_table(source, fit.document.table)
+            else:
+                session.history.push(fit.document)
+                self._scheduler.show(fit)
+
+        session.loading.submit(work, done, session.failed.emit, tr("Reading {name}…", name=source.name))
+
+    def _choose_table(self, title: str) -> Path | None:
+        kinds = f"{tr('Tables')} ({_TABLES});;{tr('All files')} (*)"
+        name, _ = QFileDialog.getOpenFileName(self.window.dialog_parent(), title, settings.recent_folder(), kinds)
+        return Path(name) if name else None
 
     def choose_new_rows(self) -> None:
-        kinds = f"{tr('Tables')} ({_TABLES});;{tr('All files')} (*)"
-        name, _ = QFileDialog.getOpenFileName(self._window, tr("Project new rows"), settings.recent_folder(), kinds)
-        session, analysis = self._session, self._session.analysis
-        if not name or analysis is None:
+        path, session, analysis = self._choose_table(tr("Project new rows")), self._session, self._session.analysis
+        if path is None or analysis is None:
             return
         options = reading_for_new_rows(session.document.reading, ImportOptions())
 
         def work(progress: Progress) -> Table:
-            table = read_new_rows(Path(name), options, analysis.model.variables, progress)
+            table = read_new_rows(path, options, analysis.model.variables, progress)
             project(analysis.model, table)  # Refuses a file that lacks a variable.
             return table
 
-        session.loading.submit(
-            work, session.set_new_rows, session.failed.emit, tr("Reading {name}…", name=Path(name).name)
-        )
+        def done(table: Table) -> None:
+            self._editor.edit(replace(session.document, new_rows=table))
+
+        session.loading.submit(work, done, session.failed.emit, tr("Reading {name}…", name=path.name))

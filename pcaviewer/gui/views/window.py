@@ -1,47 +1,59 @@
 """The main window: it holds the parts together, takes drops, and asks before unsaved work is lost."""
 
+from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QMessageBox, QStackedWidget
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QMessageBox, QStackedWidget, QWidget
 
-from pcaviewer.base.document import Document
 from pcaviewer.base.language import sentences, tr
 from pcaviewer.base.notices import ChangedOnDisk, InputError
-from pcaviewer.gui.controllers.exporter import Exporter
+from pcaviewer.engine.data.source import Source
+from pcaviewer.engine.data.table import Table
+from pcaviewer.figures.geometry.viewport import Ranges
 from pcaviewer.gui.controllers.opener import Opener, local_paths
+from pcaviewer.gui.controllers.workbench import Workbench
 from pcaviewer.gui.model import settings
 from pcaviewer.gui.model.jobs import Lane
-from pcaviewer.gui.model.recovery import Recovery
-from pcaviewer.gui.model.session import Session
-from pcaviewer.gui.views import menus
 from pcaviewer.gui.views.dialogs.information import show_unexpected
 from pcaviewer.gui.views.frame.banner import Banner
-from pcaviewer.gui.views.frame.strip import Strip
+from pcaviewer.gui.views.frame.strip import StatusStrip
 from pcaviewer.gui.views.frame.welcome import Welcome
-from pcaviewer.gui.views.widgets.controls import column, holder, resize_within_screen
+from pcaviewer.gui.views.widgets.basics import column, holder, resize_within_screen
+from pcaviewer.project.document import Document
 
 if TYPE_CHECKING:
-    from pcaviewer.gui.application import Application
     from pcaviewer.gui.views.workspace import Workspace
 
 DEFAULT_SIZE = (1280, 720)
 _CLOSE_POLL_MS = 20
 
 
+class Host(Protocol):
+    """The application, as far as a window needs it."""
+
+    windows: list["MainWindow"]
+
+    def new_window(self) -> "MainWindow": ...
+    def forget(self, window: "MainWindow") -> None: ...
+    def close_all(self) -> None: ...
+    def choose_theme(self, choice: str) -> None: ...
+    def choose_language(self, code: str) -> None: ...
+
+
 class MainWindow(QMainWindow):
-    def __init__(self, application: "Application", session: Session, recovery: Recovery) -> None:
+    def __init__(
+        self, application: Host, bench: Workbench, install_commands: Callable[["MainWindow"], dict[str, QAction]]
+    ) -> None:
         super().__init__()
-        self.application: Application = application
-        self.session: Session = session
-        self.recovery = recovery
-        self.opener: Opener = Opener(self)
-        self.exporter: Exporter = Exporter(self)
-        self.commands = menus.make_actions(self)
-        self.table_menu = menus.table_menu(self)
-        menus.fill_menu_bar(self)
+        self.application, self.bench = application, bench
+        session = self.session = bench.session
+        self.editor, self.opener, self.exporter = bench.editor, bench.opener, bench.exporter
+        self.opener.window = self.exporter.window = self
+        # First, so that the parts which read the actions' state find it fresh.
+        self.commands = install_commands(self)
         self._shown_fit = session.fit
         self.closing = False
         """It closes as soon as what is being written is safe, and stays if that fails."""
@@ -49,11 +61,9 @@ class MainWindow(QMainWindow):
         self._asking = False
         session.writing.changed.connect(self._close_if_written)
         session.write_failed.connect(self._stay_open)
-        # First, so that the parts which read the actions' state find it fresh.
         session.changed.connect(self._refresh)
-        session.selection.changed.connect(self._refresh_actions)
         session.failed.connect(self.report)
-        self.banner, self.strip = Banner(), Strip(session, self.commands)
+        self.banner, self.strip = Banner(), StatusStrip(bench, self.commands)
         self.welcome = Welcome(self.commands, settings.recent_files(), lambda path: self.opener.open_paths([path]))
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
@@ -70,7 +80,7 @@ class MainWindow(QMainWindow):
     def workspace(self) -> "Workspace":
         from pcaviewer.gui.views.workspace import Workspace
 
-        made = Workspace(self, self.session, self.commands)
+        made = Workspace(self, self.bench, self.commands)
         self._pages.addWidget(made.centre)
         return made
 
@@ -90,17 +100,32 @@ class MainWindow(QMainWindow):
         """Those of its own widgets."""
         return self.workspace.lanes if self.has_workspace else ()
 
-    def _refresh_actions(self) -> None:
-        menus.refresh_actions(self.commands, self.session)
+    def dialog_parent(self) -> QWidget:
+        modal = QApplication.activeModalWidget()
+        return modal if modal is not None and modal.parent() is self else self
+
+    def tell(self, text: str, offers: Mapping[str, Callable[[], object]] | None = None) -> None:
+        self.banner.tell(text, offers)
+
+    def open_another(self) -> Opener:
+        return self.application.new_window().opener
+
+    def zoom(self) -> dict[str, dict[int, Ranges]]:
+        return {self.workspace.stage.shown_view or "": dict(self.workspace.stage.plot.zoom)}
+
+    def show_import_options(self, source: Source, then: Callable[[Table], None]) -> None:
+        from pcaviewer.gui.views.dialogs.import_options import ImportDialog
+
+        dialog = ImportDialog(source, self)
+        dialog.chosen.connect(then)
+        dialog.open()
 
     def _refresh(self) -> None:
         session = self.session
-        self._refresh_actions()
         if session.fit is not self._shown_fit:
             self._shown_fit = session.fit
             self.banner.outdate()
-        name = session.project_path.name if session.project_path else session.source.name
-        self.setWindowTitle(f"{name.replace('[*]', '')}[*] – pcaviewer" if session.fit else "pcaviewer[*]")
+        self.setWindowTitle(f"{session.name.replace('[*]', '')}[*] – pcaviewer" if session.fit else "pcaviewer[*]")
         self.setWindowModified(session.modified)
         if session.fit is not None and not self.has_workspace:
             self._reveal_workspace()
@@ -128,7 +153,7 @@ class MainWindow(QMainWindow):
         tables.copy() if tables.isAncestorOf(self.focusWidget()) else self.exporter.copy_figure()
 
     def select_all(self) -> None:
-        columns = self.workspace.preprocessing.columns.view
+        columns = self.workspace.columns.view
         columns.selectAll() if columns.hasFocus() else self.session.selection.select_rows(slice(None))
 
     def find_label(self) -> None:
@@ -140,7 +165,7 @@ class MainWindow(QMainWindow):
         workspace = self.workspace
         showing = workspace.receipt.isVisible()
         workspace.side_dock.show()
-        workspace.side.setCurrentWidget(workspace.preprocessing if showing else workspace.receipt)
+        workspace.side.setCurrentWidget(workspace.prepare if showing else workspace.receipt)
 
     def reset_layout(self) -> None:
         self.showNormal()
@@ -170,9 +195,7 @@ class MainWindow(QMainWindow):
         if self.closing and not self.session.writing.jobs:
             event.accept()
             self.retire()
-            self.recovery.close()
-            self.session.close()
-            self.session.deleteLater()
+            self.bench.close()
 
     def _settle_unsaved_work(self) -> bool:
         """Returns whether closing may go on."""

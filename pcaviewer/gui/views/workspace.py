@@ -8,21 +8,22 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
 
 from pcaviewer.base.language import tr
 from pcaviewer.base.notices import Place
+from pcaviewer.gui.controllers.workbench import Workbench
 from pcaviewer.gui.model.jobs import Lane
-from pcaviewer.gui.model.session import Session
 from pcaviewer.gui.views.frame.rail import Rail
 from pcaviewer.gui.views.plot.stage import Stage
-from pcaviewer.gui.views.prepare.panel import PreprocessingPanel
+from pcaviewer.gui.views.prepare.columns import ColumnList
+from pcaviewer.gui.views.prepare.panel import PreparePanel
 from pcaviewer.gui.views.prepare.receipt import Receipt
 from pcaviewer.gui.views.tables.dock import Tables
-from pcaviewer.gui.views.widgets.controls import having, holder, row
+from pcaviewer.gui.views.widgets.basics import holder, row, with_properties
 from pcaviewer.render.view import paint_a_moment_later
 
 _PANEL_WIDTH, _TABLE_HEIGHT = 286, 150
 
 
 def _dock(name: str, title: str, content: QWidget) -> QDockWidget:
-    dock = having(QDockWidget(title), objectName=name)
+    dock = with_properties(QDockWidget(title), objectName=name)
     dock.setTitleBarWidget(QWidget())
     dock.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetClosable)
     dock.setWidget(content)
@@ -30,21 +31,22 @@ def _dock(name: str, title: str, content: QWidget) -> QDockWidget:
 
 
 class Workspace:
-    def __init__(self, window: QMainWindow, session: Session, actions: dict[str, QAction]) -> None:
+    def __init__(self, window: QMainWindow, bench: Workbench, actions: dict[str, QAction]) -> None:
         self._window = window
-        self.rail, self.stage = Rail(session, actions), Stage(session, actions)
+        self.rail, self.stage = Rail(bench.editor, actions), Stage(bench.editor, actions)
         self.centre = holder(row(self.rail, self.stage, spacing=0))
-        self.preprocessing, self.receipt, self.tables = (
-            PreprocessingPanel(session),
-            Receipt(session, actions),
-            Tables(session),
-        )
-        self.side = having(QTabWidget(), accessibleName=tr("Preprocessing"))
-        self.side.addTab(self.preprocessing, tr("Preprocessing"))
-        self.side.addTab(self.receipt, tr("Data receipt"))
+        self.prepare, self.columns = PreparePanel(bench.editor), ColumnList(bench.editor)
+        self.receipt, self.tables = Receipt(bench.session, actions), Tables(bench)
+        self.side = with_properties(QTabWidget(), accessibleName=tr("Prepare"))
+        for page, title in (
+            (self.prepare, tr("Prepare")),
+            (self.columns, tr("Columns")),
+            (self.receipt, tr("Receipt")),
+        ):
+            self.side.addTab(page, title)
         self.side.setMinimumWidth(_PANEL_WIDTH - 16)
         self.side_dock, self.table_dock = (
-            _dock("panel", tr("Preprocessing"), self.side),
+            _dock("panel", tr("Prepare"), self.side),
             _dock("tables", tr("Tables"), self.tables),
         )
         for dock in (self.side_dock, self.table_dock):

@@ -1,37 +1,114 @@
-"""Version 1 of what `project.json` holds. Released fields keep their names and meanings: see docs/project-format.md."""
+"""Format 1, as it was released. Nothing here ever changes."""
 
-from msgspec import Struct
+from typing import Annotated, Literal
 
-from pcaviewer.base.document import Convention, Document, ImportOptions, Index, Role
+from msgspec import Meta
+
 from pcaviewer.base.language import Text
-from pcaviewer.base.notices import Level
+from pcaviewer.project.stored.shared import ArrayName, Stored, StoredColumn, StoredLabels, StoredPicture
 
-FORMAT = "pcaviewer-project"
-FORMAT_VERSION = 1
+Level = Literal["info", "change", "warning"]
+Role = Literal["variable", "group", "label", "unused"]
+Scale = Literal["standard", "none", "pareto", "range"]
+Convention = Literal["r", "sklearn", "factominer"]
+Missing = Literal["auto", "drop", "mean", "iterative"]
+BelowLimit = Literal["missing", "half"]
+Rotation = Literal["varimax"]
+Purpose = Literal["look", "reduce", "feed"]
+Ellipses = Literal["none", "data", "mean"]
+BiplotScaling = Literal["distance", "correlation", "symmetric"]
+LoadingKind = Literal["correlations", "loadings", "weights"]
+AugmentForm = Literal["deviation", "krizhevsky"]
+LegendPosition = Literal["right", "top", "bottom", "none"]
 
-ArrayName = str
-"""The member of the archive that holds an array."""
+Index = Annotated[int, Meta(ge=0)]
+Count = Annotated[int, Meta(ge=1)]
+Share = Annotated[float, Meta(gt=0, lt=1)]
+Colour = Annotated[str, Meta(pattern="^#[0-9a-fA-F]{6}$")]
 
 
-class Header(Struct):
-    format: str
-    version: int
+class ImportOptions(Stored):
+    encoding: str | None = None
+    delimiter: str | None = None
+    decimal: Literal[".", ","] | None = None
+    skip_rows: Index | None = None
+    header_rows: Index | None = None
+    sheet: str | None = None
+    transpose: bool = False
+    missing_codes: tuple[str, ...] = ()
+    below_limit: BelowLimit = "missing"
+    keep_totals: bool = False
 
 
-class StoredLabels(Struct):
-    codes: ArrayName
-    levels: list[str]
-
-
-class StoredColumn(Struct):
+class NamedRows(Stored):
     name: str
-    role: Role
-    slot: Index | None = None
-    numbers: ArrayName | None = None
-    text: StoredLabels | None = None
+    rows: tuple[Index, ...]
 
 
-class StoredNotice(Struct):
+class Recipe(Stored):
+    roles: dict[str, Role] = {}
+    excluded: tuple[Index, ...] = ()
+    named_groups: tuple[NamedRows, ...] = ()
+    transforms: tuple[str, ...] = ()
+    missing: Missing = "auto"
+    scale: Scale = "standard"
+    convention: Convention = "r"
+    components: Count | None = None
+    flips: tuple[Index, ...] = ()
+    rotate: Rotation | None = None
+    alpha: Share = 0.05
+
+
+class Display(Stored):
+    x: Index = 0
+    y: Index = 1
+    z: Index = 2
+    colour_by: str | None = None
+    labels: bool = True
+    ellipses: Ellipses = "none"
+    ellipse_level: Share = 0.95
+    hotelling: bool = False
+    biplot: BiplotScaling = "distance"
+    supplementary: bool = False
+    loading_kind: LoadingKind = "correlations"
+    bar_component: Index = 0
+    first_variable: str | None = None
+    second_variable: str | None = None
+    free_aspect: bool = False
+    turn_line: bool = False
+    line_degrees: float = 100.0
+    purpose: Purpose = "look"
+    compare_part: Literal["results", "spread", "both"] = "results"
+    probe: bool = False
+    yaw_degrees: float = -30.0
+    pitch_degrees: float = 20.0
+    augment_strength: Annotated[float, Meta(ge=0)] = 0.7
+    augment_seed: Index = 107
+    augment_form: AugmentForm = "deviation"
+    group_colours: dict[str, dict[str, Colour]] = {}
+    label_offsets: dict[str, tuple[float, float]] = {}
+
+
+class Page(Stored):
+    width_mm: Annotated[float, Meta(ge=40, le=600)] = 180.0
+    height_mm: Annotated[float, Meta(ge=30, le=600)] = 130.0
+    dpi: Annotated[int, Meta(ge=50, le=1200)] = 300
+    font: str = ""
+    point_size: Annotated[float, Meta(ge=4, le=36)] = 8.0
+    title: str = ""
+    legend: LegendPosition = "right"
+    greyscale: bool = False
+    notes: bool = True
+
+
+class Document(Stored):
+    reading: ImportOptions
+    recipe: Recipe
+    display: Display
+    page: Page
+
+
+class StoredNotice(Stored):
     code: str
     text: Text
     level: Level
@@ -39,13 +116,7 @@ class StoredNotice(Struct):
     columns: ArrayName | None = None
 
 
-class StoredPicture(Struct):
-    pixels: ArrayName
-    alpha: ArrayName | None = None
-    colour_profile: bytes | None = None
-
-
-class StoredTable(Struct):
+class StoredTable(Stored):
     name: str
     columns: list[StoredColumn]
     notices: list[StoredNotice]
@@ -56,7 +127,7 @@ class StoredTable(Struct):
     picture: StoredPicture | None = None
 
 
-class StoredModel(Struct):
+class StoredModel(Stored):
     variables: list[str]
     transforms: list[str]
     references: list[ArrayName | None]
@@ -71,7 +142,9 @@ class StoredModel(Struct):
     k: Index
 
 
-class StoredProject(Header):
+class StoredProject(Stored):
+    format: str
+    version: int
     written_by: str
     document: Document
     table: StoredTable

@@ -1,6 +1,6 @@
 """Exporting a figure, with a live preview of the page."""
 
-from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -8,37 +8,24 @@ from PySide6.QtGui import QAction, QImage, QPixmap, QResizeEvent
 from PySide6.QtWidgets import (
     QApplication,
     QDialog,
-    QFormLayout,
     QLabel,
-    QLineEdit,
     QMenu,
     QPlainTextEdit,
     QSizePolicy,
     QWidget,
 )
 
-from pcaviewer.base.document import Page
 from pcaviewer.base.language import mark, sentences, tr
 from pcaviewer.base.notices import Progress
+from pcaviewer.base.options import options_of
 from pcaviewer.figures.catalogue import VIEWS
+from pcaviewer.figures.page import Page
+from pcaviewer.gui.controllers.editor import Editor
+from pcaviewer.gui.controllers.workbench import Workbench
 from pcaviewer.gui.model.jobs import Lane
-from pcaviewer.gui.model.session import Session
-from pcaviewer.gui.views.widgets.controls import (
-    Choice,
-    Field,
-    Number,
-    Options,
-    Switch,
-    button,
-    column,
-    having,
-    holder,
-    label,
-    resize_within_screen,
-    row,
-)
+from pcaviewer.gui.views.widgets.basics import button, column, holder, label, resize_within_screen, row, with_properties
+from pcaviewer.gui.views.widgets.controls import Combo, form_for
 from pcaviewer.outputs.saving import sheet_of
-from pcaviewer.outputs.work import Work
 from pcaviewer.render.fonts import families
 from pcaviewer.render.page import MM_PER_INCH
 
@@ -47,46 +34,57 @@ _SIZES = {
     (Page().width_mm, Page().height_mm, Page().point_size): mark("Double column (180 mm)"),
     (254.0, 143.0, 12.0): mark("Slide (16:9)"),
 }
-_LEGENDS = {"right": mark("Automatic"), "top": mark("Top"), "bottom": mark("Bottom"), "none": mark("none")}
 
 
-class _SizeChoice(Choice):
-    def choose(self, value: object) -> None:
-        assert isinstance(value, tuple)
-        self._field.session.edit_part(
-            "page", None, **dict(zip(("width_mm", "height_mm", "point_size"), value, strict=True))
-        )
+class _SizeChoice(Combo):
+    """Sets the width, the height and the size of text together."""
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__()
+        with_properties(self, objectName="size", accessibleName=tr("Size"))
+        self._editor = editor
+        self.activated.connect(self._choose)
+        editor.changed.connect(self._refresh)
+        self._refresh()
+
+    def _choose(self, index: int) -> None:
+        width, height, points = self.values[index]
+        self._editor.put(replace(self._editor[Page], width_mm=width, height_mm=height, point_size=points))
+
+    def _refresh(self) -> None:
+        page = self._editor[Page]
+        size = page.width_mm, page.height_mm, page.point_size
+        self.offer({key: tr(text) for key, text in _SIZES.items()} | ({} if size in _SIZES else {size: tr("Custom")}))
+        self.setCurrentIndex(self.values.index(size))
 
 
 class ExportDialog(QDialog):
-    def __init__(
-        self,
-        session: Session,
-        work: Callable[[], Work],
-        actions: dict[str, QAction],
-        save: Callable[[str], bool],
-        tables: QMenu,
-        parent: QWidget,
-    ) -> None:
+    def __init__(self, bench: Workbench, actions: dict[str, QAction], parent: QWidget) -> None:
         super().__init__(parent)
+        session = bench.session
         self.setWindowTitle(tr("Export: {view}", view=tr(VIEWS[session.view].title)))
         resize_within_screen(self, 1020, 620)
-        self._session, self._work, self._save = session, work, save
+        self._session, self._exporter = session, bench.exporter
         self.lane = Lane("preview", "latest", self)
-        self.preview = having(
+        self.preview = with_properties(
             QLabel(alignment=Qt.AlignmentFlag.AlignCenter), objectName="sheet", accessibleName=tr("Preview")
         )
         self.preview.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.caption = having(QPlainTextEdit(readOnly=True, tabChangesFocus=True), accessibleName=tr("Caption"))
+        self.caption = with_properties(
+            QPlainTextEdit(readOnly=True, tabChangesFocus=True), accessibleName=tr("Caption")
+        )
         self.caption.setFixedHeight(4 * self.fontMetrics().height() + 12)
         self._warning = label(kind="warning", wrap=True)
         copy_caption = button(tr("Copy"), lambda: QApplication.clipboard().setText(self.caption.toPlainText()), "link")
         right = column(self.preview, row(label(tr("Caption"), "muted"), None, copy_caption), self.caption, spacing=3)
         right.setStretch(0, 1)
-        settings = holder(column(self._form(), self._warning, None))
+        fonts = {"": tr("Automatic")} | {name: name for name in families()}
+        form = form_for(bench.editor, options_of(Page).values(), font=lambda: fonts)
+        form.insertRow(0, tr("Size"), _SizeChoice(bench.editor))
+        settings = holder(column(form, self._warning, None))
         settings.setFixedWidth(290)
         table_button = button(tr("Tables"), lambda: None, "menu")
-        table_button.setMenu(tables)
+        table_button.setMenu(parent.findChildren(QMenu, "table_menu")[0])
         others = [
             button(text, actions[name].trigger)
             for name, text in (("export_report", tr("Report…")), ("export_all", tr("Export all…")))
@@ -116,53 +114,8 @@ class ExportDialog(QDialog):
         self.finished.connect(self.lane.close)
         self.finished.connect(self.deleteLater)
 
-    def _form(self) -> QFormLayout:
-        session = self._session
-
-        def page(name: str) -> Field:
-            return Field(session, "page", name)
-
-        def size() -> tuple[float, float, float]:
-            return session.document.page.width_mm, session.document.page.height_mm, session.document.page.point_size
-
-        def sizes() -> Options:
-            return [
-                *((key, tr(text)) for key, text in _SIZES.items()),
-                *([] if size() in _SIZES else [(size(), tr("Custom"))]),
-            ]
-
-        title = having(QLineEdit(session.document.page.title), objectName="title")
-        title.textEdited.connect(lambda text: page("title").set(text, continuing=True))
-        form = QFormLayout()
-        form.setContentsMargins(0, 0, 0, 0)
-        form.addRow(tr("Size"), _SizeChoice(Field(session, "page", "size", size), sizes, tr("Size"), letters=8))
-        form.addRow(tr("Width"), Number(page("width_mm"), tr("Width"), 40, 600, 1, suffix=" mm"))
-        form.addRow(tr("Height"), Number(page("height_mm"), tr("Height"), 30, 600, 1, suffix=" mm"))
-        form.addRow(tr("Resolution"), Number(page("dpi"), tr("Resolution"), 50, 1200, suffix=" dpi"))
-        form.addRow(
-            tr("Font"),
-            Choice(
-                page("font"),
-                lambda: [("", tr("Automatic")), *((name, name) for name in families())],
-                tr("Font"),
-                letters=8,
-            ),
-        )
-        form.addRow(tr("Text size"), Number(page("point_size"), tr("Text size"), 4, 36, 1, suffix=" pt"))
-        form.addRow(tr("Title"), title)
-        form.addRow(tr("Legend"), Choice(page("legend"), _LEGENDS, tr("Legend"), letters=8))
-        form.addRow(
-            Switch(
-                page("greyscale"), tr("Greyscale"), tr("Groups differ by shape and shade, for print without colour.")
-            )
-        )
-        form.addRow(
-            Switch(page("notes"), tr("Notes and warnings on the figure"), tr("The caption has them either way."))
-        )
-        return form
-
     def _finish(self, suffix: str) -> None:
-        if self._save(suffix):
+        if self._exporter.save_figure(suffix):
             self.accept()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -171,9 +124,9 @@ class ExportDialog(QDialog):
 
     def _draw(self) -> None:
         work, name, page, ratio = (
-            self._work(),
+            self._exporter.work(),
             self._session.view,
-            self._session.document.page,
+            self._session.document[Page],
             self.devicePixelRatioF(),
         )
         width, height = max(self.preview.width() - 24, 50) * ratio, max(self.preview.height() - 24, 50) * ratio

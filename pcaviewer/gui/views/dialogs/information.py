@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QTextBrowse
 
 from pcaviewer.base.language import mark, tr
 from pcaviewer.base.version import VERSION
-from pcaviewer.gui.views.widgets.controls import button, column, having, label, resize_within_screen, row
+from pcaviewer.gui.views.widgets.basics import button, column, label, resize_within_screen, row, with_properties
 
 _HELP = (
     (
@@ -98,7 +98,7 @@ def _show(
 
 
 def show_help(parent: QWidget) -> QDialog:
-    page = having(QTextBrowser(openLinks=False), accessibleName=tr("How PCA works"))
+    page = with_properties(QTextBrowser(openLinks=False), accessibleName=tr("How PCA works"))
     page.document().setDocumentMargin(16)
     page.setHtml(
         "".join(
@@ -128,7 +128,7 @@ def show_about(parent: QWidget) -> QDialog:
 
 def show_unexpected(parent: QWidget | None, error: BaseException) -> QDialog:
     versions = f"pcaviewer {VERSION}, Python {platform.python_version()}, Qt {qVersion()}, {platform.platform()}\n\n"
-    details = having(QPlainTextEdit(readOnly=True), accessibleName=tr("Details"))
+    details = with_properties(QPlainTextEdit(readOnly=True), accessibleName=tr("Details"))
     details.setPlainText(versions + "".join(traceback.format_exception(error)))
     message = label(
         tr("Something went wrong inside pcaviewer. Your analysis is still open. These details will help to mend it."),

@@ -5,17 +5,17 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFileDialog, QFormLayout, QSpinBox, QWidget
 
 from pcaviewer.base.language import tr
-from pcaviewer.base.notices import Notice, Progress
-from pcaviewer.gui.model.session import Session
-from pcaviewer.gui.views.widgets.controls import button, column, having, label, row
-from pcaviewer.outputs.augmenting import MOST_VARIANTS, AugmentJob, augment_files
+from pcaviewer.figures.result.augment import ShiftForm, Variants
+from pcaviewer.gui.controllers.workbench import Workbench
+from pcaviewer.gui.views.widgets.basics import button, column, label, row, with_properties
+from pcaviewer.outputs.augmenting import MOST_VARIANTS, AugmentJob
 
 
 class VariantsDialog(QDialog):
-    def __init__(self, session: Session, picture: Path, parent: QWidget) -> None:
+    def __init__(self, bench: Workbench, picture: Path, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Save variants"))
-        self._session, self._picture = session, picture
+        self._bench, self._picture = bench, picture
         self.count = QSpinBox(minimum=1, maximum=MOST_VARIANTS, value=10)
         self.sources, self.scale, self.format = QComboBox(), QComboBox(), QComboBox()
         self.sources.addItems(
@@ -23,7 +23,7 @@ class VariantsDialog(QDialog):
         )
         self.scale.addItems([tr("Centred"), tr("Standardised")])
         self.format.addItems(["PNG", "JPEG"])
-        self.pooled = having(QCheckBox(tr("One PCA over all the pictures")), enabled=False)
+        self.pooled = with_properties(QCheckBox(tr("One PCA over all the pictures")), enabled=False)
         self.sources.currentIndexChanged.connect(lambda index: self.pooled.setEnabled(index > 0))
         form = QFormLayout()
         for name, widget in (
@@ -52,21 +52,17 @@ class VariantsDialog(QDialog):
         folder = source and QFileDialog.getExistingDirectory(self, tr("Folder for the variants"), start)
         if not folder:
             return
-        display = self._session.document.display
+        document = self._bench.session.document
         job = AugmentJob(
             (Path(source),),
             Path(folder),
             self.count.value(),
-            display.augment_strength,
-            display.augment_seed,
+            document[Variants].augment_strength,
+            document[Variants].augment_seed,
             "standard" if self.scale.currentIndex() else "none",
-            display.augment_form,
+            document[ShiftForm].augment_form,
             self.pooled.isEnabled() and self.pooled.isChecked(),
             ".jpg" if self.format.currentIndex() else ".png",
         )
-
-        def work(progress: Progress) -> list[Notice]:
-            return [notice for notice in augment_files(job, progress).notices if notice.level == "warning"]
-
-        self._session.write(tr("Writing variants…"), work, tr("Saved {name}.", name=folder))
+        self._bench.exporter.save_variants(job)
         self.accept()

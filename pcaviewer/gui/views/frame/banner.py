@@ -7,13 +7,13 @@ from PySide6.QtGui import QAccessible, QAccessibleEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from pcaviewer.base.language import shorten, tr
-from pcaviewer.gui.views.widgets.controls import button, having, icon_button, label, row
+from pcaviewer.gui.views.widgets.basics import button, icon_button, label, row, with_properties
 
 
 class Banner(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        having(self, objectName="banner")
+        with_properties(self, objectName="banner")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.message = label(wrap=True)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)

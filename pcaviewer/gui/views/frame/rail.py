@@ -6,19 +6,19 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QToolButton, QWidget
 
 from pcaviewer.base.language import mark, tr
 from pcaviewer.figures.catalogue import VIEWS
-from pcaviewer.gui.model.session import Session
-from pcaviewer.gui.views.widgets.controls import column, having, plain_tip, row
+from pcaviewer.gui.controllers.editor import Editor
+from pcaviewer.gui.views.widgets.basics import column, plain_tip, row, with_properties
 
 _SECTIONS = {"result": mark("Result"), "check": mark("Check"), "understand": mark("Understand")}
 
 
 class Rail(QWidget):
-    def __init__(self, session: Session, actions: dict[str, QAction]) -> None:
+    def __init__(self, editor: Editor, actions: dict[str, QAction]) -> None:
         super().__init__()
-        having(self, objectName="rail")
+        with_properties(self, objectName="rail")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self._session = session
-        self.list = having(QListWidget(), objectName="views", accessibleName=tr("Views"))
+        session = self._session = editor.session
+        self.list = with_properties(QListWidget(), objectName="views", accessibleName=tr("Views"))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.items: dict[str, QListWidgetItem] = {}
         height = self.fontMetrics().height()
@@ -36,7 +36,9 @@ class Rail(QWidget):
                 item.setData(Qt.ItemDataRole.UserRole, view.name)
                 item.setToolTip(plain_tip(tr(view.purpose)))
                 item.setSizeHint(QSize(10, max(height + 4, 25)))
-        buttons = [having(QToolButton(), accessibleName=actions[name].iconText()) for name in ("open", "undo", "redo")]
+        buttons = [
+            with_properties(QToolButton(), accessibleName=actions[name].iconText()) for name in ("open", "undo", "redo")
+        ]
         for own, name in zip(buttons, ("open", "undo", "redo"), strict=True):
             own.setDefaultAction(actions[name])
         self.setLayout(
@@ -44,7 +46,7 @@ class Rail(QWidget):
         )
         self.setFixedWidth(max(self.fontMetrics().horizontalAdvance(item.text()) for item in self.items.values()) + 46)
         self.list.currentItemChanged.connect(
-            lambda item: session.show_view(item.data(Qt.ItemDataRole.UserRole)) if item else None
+            lambda item: editor.show_view(item.data(Qt.ItemDataRole.UserRole)) if item else None
         )
         session.changed.connect(self._refresh)
         self._refresh()

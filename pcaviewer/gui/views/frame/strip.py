@@ -6,19 +6,28 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from pcaviewer.base.language import sentences, tr, tr_n
 from pcaviewer.base.notices import Notice
-from pcaviewer.gui.controllers.editor import REMEDIES
-from pcaviewer.gui.model.session import Session
-from pcaviewer.gui.views.widgets.controls import ElidedLabel, button, having, holder, icon_button, label, plain_tip, row
+from pcaviewer.gui.controllers.workbench import Workbench
+from pcaviewer.gui.views.widgets.basics import (
+    ElidedLabel,
+    button,
+    holder,
+    icon_button,
+    label,
+    plain_tip,
+    row,
+    with_properties,
+)
 
 _ANNOUNCE_MS, _POLL_MS = 5000, 120
 
 
-class Strip(QWidget):
-    def __init__(self, session: Session, actions: dict[str, QAction]) -> None:
+class StatusStrip(QWidget):
+    def __init__(self, bench: Workbench, actions: dict[str, QAction]) -> None:
         super().__init__()
-        having(self, objectName="strip")
+        with_properties(self, objectName="strip")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self._session, self._actions = session, actions
+        session = bench.session
+        self._session, self._opener, self._actions = session, bench.opener, actions
         self.receipt = button(
             "", actions["receipt"].trigger, "link", tr("Everything that happened between the file and the fit.")
         )
@@ -26,10 +35,10 @@ class Strip(QWidget):
         self.remedy = button("", self._apply_remedy)
         self._work, self._bar = (
             label(kind="muted"),
-            having(QProgressBar(textVisible=False), accessibleName=tr("Progress")),
+            with_properties(QProgressBar(textVisible=False), accessibleName=tr("Progress")),
         )
         self._bar.setFixedWidth(110)
-        self.cancel = button(tr("Cancel"), session.cancel, "link")
+        self.cancel = button(tr("Cancel"), bench.editor.cancel, "link")
         self.progress = holder(row(self._work, self._bar, self.cancel))
         self._count = label(kind="strong")
         texts = {
@@ -95,21 +104,22 @@ class Strip(QWidget):
         self._say(text, "strong")
         self._announcing.start()
 
-    def _remediable(self) -> Notice | None:
-        notices = self._session.fit.notices if self._session.fit else ()
-        return next((notice for code in REMEDIES for notice in notices if notice.code == code), None)
+    def _question(self) -> Notice | None:
+        """One thing at a time: the first warning that has a remedy, or else the first notice that has."""
+        notices = [notice for notice in self._session.fit.receipt if notice.remedy] if self._session.fit else []
+        return min(notices, key=lambda notice: notice.level != "warning", default=None)
 
     def _apply_remedy(self) -> None:
-        if (notice := self._remediable()) is not None:
-            REMEDIES[notice.code][1](self._session, notice)
+        if (notice := self._question()) is not None and notice.remedy is not None:
+            self._opener.apply_remedy(notice.remedy)
 
     def _refresh(self) -> None:
         fit, count = self._session.fit, self._session.selection.count
         self.receipt.setVisible(fit is not None)
         self._selection.setVisible(count > 0)
-        remediable = self._remediable()
-        self.remedy.setVisible(remediable is not None and not count)
-        self.remedy.setText(tr(REMEDIES[remediable.code][0]) if remediable else "")
+        question = self._question()
+        self.remedy.setVisible(question is not None and not count)
+        self.remedy.setText(str(question.remedy.title) if question and question.remedy else "")
         if fit is None:
             return
         self.show()
@@ -122,11 +132,8 @@ class Strip(QWidget):
         )
         if fit is not self._shown_fit or not self._announcing.isActive():
             self._shown_fit = fit
-            warnings = [
-                notice.message
-                for notice in sorted(fit.notices, key=lambda own: own is not remediable)
-                if notice.level == "warning"
-            ]
-            changes = [notice.message for notice in reversed(fit.notices) if notice.level == "change"]
-            text = sentences([*warnings, *changes]) or tr("Nothing was left out, converted or filled.")
+            warnings = [notice.message for notice in fit.receipt if notice.level == "warning"]
+            changes = [notice.message for notice in reversed(fit.receipt) if notice.level == "change"]
+            text = question.message if question else sentences([*warnings, *changes])
+            text = text or tr("Nothing was left out, converted or filled.")
             self._say(text, "warning" if warnings else "" if changes else "muted")

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QPushButton, QWidget
 
 from pcaviewer.base.language import shorten, tr
 from pcaviewer.files.samples import SAMPLES, Sample
-from pcaviewer.gui.views.widgets.controls import button, column, having, holder, icon, label, row
+from pcaviewer.gui.views.widgets.basics import button, column, holder, icon, label, row, with_properties
 
 
 def _centred(made: QLabel) -> QLabel:
@@ -21,7 +21,7 @@ def _centred(made: QLabel) -> QLabel:
 class Welcome(QWidget):
     def __init__(self, actions: dict[str, QAction], recent: list[Path], open_path: Callable[[Path], None]) -> None:
         super().__init__()
-        having(self, objectName="welcome")
+        with_properties(self, objectName="welcome")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._open = open_path
         logo = _centred(QLabel())
@@ -55,7 +55,7 @@ class Welcome(QWidget):
             cards.setColumnStretch(index % 3, 1)
         parts: list[QWidget | QLayout] = [self._zone, column(label(tr("Or try a sample"), "muted"), cards)]
         if recent:
-            links = having(QGridLayout(), verticalSpacing=0)
+            links = with_properties(QGridLayout(), verticalSpacing=0)
             for index, path in enumerate(recent[:6]):
                 link = button(shorten(path.name, 28), partial(open_path, path), "link", str(path))
                 links.addWidget(link, *divmod(index, 3))

@@ -1,7 +1,7 @@
 """The figure under the pointer and the keyboard: hovering, selecting, zooming and dragging."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -10,12 +10,13 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPolygonF, QWheel
 from PySide6.QtWidgets import QToolTip
 
 from pcaviewer.base.language import tr
+from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.figures.geometry.picking import Hit, enclosed, hit_at
 from pcaviewer.figures.geometry.placing import Box
-from pcaviewer.gui.controllers import editor as edits
+from pcaviewer.figures.spec import Drag
+from pcaviewer.gui.controllers.editor import Editor
 from pcaviewer.gui.model.selection import combine_for
-from pcaviewer.gui.model.session import Session
-from pcaviewer.gui.views.widgets.controls import plain_tip
+from pcaviewer.gui.views.widgets.basics import plain_tip
 from pcaviewer.render.canvas import Canvas
 from pcaviewer.render.labels import PaintedLabel
 from pcaviewer.render.view import FigureView
@@ -30,7 +31,7 @@ def _within(box: Box, x: float, y: float) -> bool:
 
 
 @dataclass(eq=False)
-class _Drag:
+class _Gesture:
     kind: str
     panel: int | None
     path: list[tuple[float, float]]
@@ -51,14 +52,14 @@ class Plot(FigureView):
     menu_wanted = Signal(QPoint, object)
     """With the index of the legend entry under the pointer, or None."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, editor: Editor) -> None:
         super().__init__()
-        self._session = session
+        self._editor, self._session = editor, editor.session
         self.tool: Tool = "lasso"
         self.stale = False
         """The figure is of another table, so its rows must not be looked up."""
         self._tabbed_to = False
-        self._drag: _Drag | None = None
+        self._drag: _Gesture | None = None
         self._spot: tuple[float, float] | None = None
         self.setAcceptDrops(False)
         self.viewport().setAcceptDrops(False)
@@ -90,12 +91,12 @@ class Plot(FigureView):
         x, y = event.position().x(), event.position().y()
         index = self.panel_at(x, y)
         label = next((own for own in self.labels if _within(own.box, x, y)), None)
-        own_drag = None if index is None or event.modifiers() else self.figure.panels[index].drag
+        turns = index is not None and not event.modifiers() and self.figure.panels[index].drag
         if event.button() != Qt.MouseButton.LeftButton:
             kind = "pan"
         else:
-            kind = "label" if label is not None and not event.modifiers() else own_drag or self.tool
-        self._drag, self._spot = _Drag(kind, index, [(x, y)], label), None
+            kind = "label" if label is not None and not event.modifiers() else "turn" if turns else self.tool
+        self._drag, self._spot = _Gesture(kind, index, [(x, y)], label), None
         QToolTip.hideText()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -111,35 +112,27 @@ class Plot(FigureView):
             drag.path.append((x, y))
             self.viewport().update()
 
-    def _continue(self, drag: _Drag, index: int, x: float, y: float) -> None:
-        across, down, display = x - drag.path[-1][0], y - drag.path[-1][1], self._session.document.display
+    def _continue(self, drag: _Gesture, index: int, x: float, y: float) -> None:
+        across, down = x - drag.path[-1][0], y - drag.path[-1][1]
         if drag.kind == "pan":
             self.pan(index, across, down)
-        elif drag.kind == "rotate":
-            self._rotate(across, down)
         elif drag.kind == "turn":
-            data_x, data_y = self.viewports()[index].data_at(x, y)
-            self._session.edit_part(
-                "display", "turn", line_degrees=round(math.degrees(math.atan2(data_y, data_x))) % 180.0
-            )
+            self._turn(index, Drag(across, down, self.viewports()[index].data_at(x, y)))
         elif drag.kind == "label" and drag.label is not None:
             box, anchor = drag.label.box, drag.label.anchor
             offset = (
                 (box[0] + box[2]) / 2 - anchor[0] + x - drag.start[0],
                 (box[1] + box[3]) / 2 - anchor[1] + y - drag.start[1],
             )
-            self._session.edit_part("display", "label", label_offsets=display.label_offsets | {drag.label.key: offset})
+            self._editor.drag_label(drag.label.key, offset)
 
-    def _rotate(self, across: float, down: float) -> None:
-        display = self._session.document.display
-        pitch = min(max(display.pitch_degrees + down / 2, -90.0), 90.0)
-        self._session.edit_part(
-            "display", "rotate", yaw_degrees=(display.yaw_degrees + across / 2) % 360, pitch_degrees=pitch
-        )
+    def _turn(self, index: int, drag: Drag) -> None:
+        if (options_after := self.figure.panels[index].drag) is not None:
+            self._editor.put(options_after(self._session.document.settings, drag), "turn")
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         drag, self._drag = self._drag, None
-        self._session.history.end_gesture()
+        self._editor.end_gesture()
         self.viewport().update()
         if drag is None or self.stale:
             return
@@ -154,13 +147,13 @@ class Plot(FigureView):
             if rows is not None:
                 self._session.selection.select_rows(rows, combine_for(event.modifiers()))
 
-    def _click(self, drag: _Drag, modifiers: Qt.KeyboardModifier) -> None:
+    def _click(self, drag: _Gesture, modifiers: Qt.KeyboardModifier) -> None:
         session, combine, legend = self._session, combine_for(modifiers, single=True), self.figure.legend
         hit = self._hit(*drag.start) or (drag.label and Hit("", None, drag.label.row, drag.label.variable))
         if (entry := self._entry_at(*drag.start)) is not None and legend.rows_of is not None:
             session.selection.select_rows(legend.rows_of(entry), combine)
         elif (component := self._axis_title_at(*drag.start)) is not None:
-            edits.flip(session, component)
+            self._editor.flip(component)
         elif hit and hit.row is not None:
             session.selection.select_rows(np.array([hit.row]), combine)
         elif hit and hit.new_row is not None:
@@ -168,7 +161,7 @@ class Plot(FigureView):
         elif hit and hit.variable is not None:
             session.selection.select_variables([hit.variable], combine)
         elif hit and hit.keeps:
-            session.edit_part("recipe", components=hit.keeps)
+            self._editor.put(replace(self._editor[Recipe], components=hit.keeps))
         elif combine == "replace":
             session.selection.clear()
 
@@ -218,12 +211,8 @@ class Plot(FigureView):
         step = _KEY_STEPS.get(Qt.Key(event.key()))
         if step is None or not self.figure.panels:
             event.ignore()
-        elif self.figure.panels[0].drag == "rotate":
-            self._rotate(-10.0 * step[0], -10.0 * step[1])
-        elif self.figure.panels[0].drag == "turn":
-            self._session.edit_part(
-                "display", "turn", line_degrees=(self._session.document.display.line_degrees + sum(step)) % 180
-            )
+        elif self.figure.panels[0].drag:
+            self._turn(0, Drag(-10.0 * step[0], -10.0 * step[1]))
         else:
             self.pan(0, 30.0 * step[0], 30.0 * step[1])
 

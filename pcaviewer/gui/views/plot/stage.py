@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from msgspec import structs
 from PySide6.QtCore import QEvent, QPoint, QTimer
 from PySide6.QtGui import QAction, QColor
 from PySide6.QtWidgets import QColorDialog, QMenu, QWidget
@@ -10,28 +9,31 @@ from PySide6.QtWidgets import QColorDialog, QMenu, QWidget
 from pcaviewer.base.language import sentences, tr
 from pcaviewer.engine.data.table import Table
 from pcaviewer.figures.catalogue import VIEWS
+from pcaviewer.figures.page import Page
+from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.figures.parts.colouring import colour_column
 from pcaviewer.figures.parts.panels import message_panel
 from pcaviewer.figures.spec import Figure
-from pcaviewer.gui.controllers import editor as edits
+from pcaviewer.gui.controllers.editor import Editor
 from pcaviewer.gui.model.jobs import Lane
-from pcaviewer.gui.model.session import Session
 from pcaviewer.gui.views.plot.options_bar import OptionsBar
 from pcaviewer.gui.views.plot.plot import Plot
 from pcaviewer.gui.views.widgets import theme
-from pcaviewer.gui.views.widgets.controls import column
+from pcaviewer.gui.views.widgets.basics import column
 from pcaviewer.render.canvas import Marking
+from pcaviewer.results.findings import Intent
 
 _PLAY_INTERVAL_MS = 450
 
 
 class Stage(QWidget):
-    def __init__(self, session: Session, actions: dict[str, QAction]) -> None:
+    def __init__(self, editor: Editor, actions: dict[str, QAction]) -> None:
         super().__init__()
-        self._session, self._actions = session, actions
+        session = editor.session
+        self._editor, self._session, self._actions = editor, session, actions
         self.lane = Lane("draw", "latest", self)
-        self.plot = Plot(session)
-        self.options = OptionsBar(session, self.plot, actions, self._play)
+        self.plot = Plot(editor)
+        self.options = OptionsBar(editor, self.plot, actions)
         self.shown_view: str | None = None
         self._asked: tuple[object, ...] = ()
         self._table: Table | None = None
@@ -51,18 +53,20 @@ class Stage(QWidget):
         session = self._session
         if session.analysis is None:
             return
-        if session.view != "stability":
-            self._player.stop()
-            self._resample = None
+        if session.playing != self._player.isActive():
+            self._player.start() if session.playing else self._player.stop()
+            self._resample = 0 if session.playing else None
         scene, view = replace(session.scene(), resample=self._resample), VIEWS[session.view]
         self.plot.stale = self._table is not scene.analysis.source
         self._mark()
         # Dragged labels are placed when painting, so they need no new figure.
-        display = structs.replace(scene.display, label_offsets={}, purpose="look")
+        drawn = scene.settings.put(
+            replace(scene[PointLabels], label_offsets={}), Intent(), Page(), scene.analysis.recipe
+        )
         asked = (
             view,
             scene.analysis,
-            display,
+            drawn,
             scene.advice,
             scene.new_rows,
             id(scene.selection),
@@ -87,14 +91,14 @@ class Stage(QWidget):
             self._mark()
             QTimer.singleShot(100, self, self._check_font)
 
-        if view.name in ("compare", "stability") and scene.advice is None and session.checks_stopped:
+        if view.advice == "needed" and scene.advice is None and session.checks_stopped:
             self.lane.cancel()
             show(Figure([message_panel(tr("The checks were stopped. Run them again from the Edit menu."))]))
         else:
             self.lane.submit(lambda _: view.build(scene), show, session.failed.emit)
 
     def _mark(self) -> None:
-        selection, offsets = self._session.selection, self._session.document.display.label_offsets
+        selection, offsets = self._session.selection, self._editor[PointLabels].label_offsets
         rows, shown = None if self.plot.stale else selection.rows, self.plot.marking
         if (
             self.plot.theme is not theme.current()
@@ -114,11 +118,6 @@ class Stage(QWidget):
         if event.type() == QEvent.Type.StyleChange and hasattr(self, "_player"):
             self._mark()
         super().changeEvent(event)
-
-    def _play(self, playing: bool) -> None:
-        self._player.start() if playing else self._player.stop()
-        self._resample = 0 if playing else None
-        self.refresh()
 
     def _next_resample(self) -> None:
         self._resample = (self._resample or 0) + 1
@@ -140,6 +139,6 @@ class Stage(QWidget):
         column_index = colour_column(scene)
         colour = QColorDialog.getColor(QColor(self.plot.theme[entry.colour]), self)
         if colour.isValid() and column_index is not None and entry.category:
-            edits.set_group_colour(
-                self._session, scene.analysis.table.columns[column_index].name, entry.category, colour.name()
+            self._editor.set_group_colour(
+                scene.analysis.table.columns[column_index].name, entry.category, colour.name()
             )

@@ -8,21 +8,18 @@ from PySide6.QtCore import (
     QAbstractTableModel,
     QItemSelection,
     QItemSelectionModel,
-    QModelIndex,
-    QPersistentModelIndex,
     QPoint,
     Qt,
 )
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QMenu, QTableView, QWidget
 
-from pcaviewer.base.document import Role
 from pcaviewer.base.language import mark, tr
-from pcaviewer.engine.data.table import Table
-from pcaviewer.gui.controllers import editor as edits
+from pcaviewer.engine.data.table import Role, Table
+from pcaviewer.gui.controllers.editor import Editor
 from pcaviewer.gui.model.session import Session
 from pcaviewer.gui.views.widgets import theme
-from pcaviewer.gui.views.widgets.controls import column, having, label, plain_tip, row
+from pcaviewer.gui.views.widgets.basics import ROOT, Index, column, plain_tip, with_properties
 
 ROLE_NAMES: dict[Role, str] = {
     "variable": mark("variable"),
@@ -30,8 +27,6 @@ ROLE_NAMES: dict[Role, str] = {
     "label": mark("label"),
     "unused": mark("unused"),
 }
-Index = QModelIndex | QPersistentModelIndex
-ROOT = QModelIndex()
 
 
 class _Model(QAbstractTableModel):
@@ -92,15 +87,16 @@ class _View(QTableView):
 
 
 class ColumnList(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, editor: Editor) -> None:
         super().__init__()
+        self._editor, session = editor, editor.session
         self._session = session
         self._following = False
-        self.search = having(
+        self.search = with_properties(
             QLineEdit(placeholderText=tr("Search"), clearButtonEnabled=True), accessibleName=tr("Search the columns")
         )
         self.model = _Model(self, session)
-        view = self.view = having(
+        view = self.view = with_properties(
             _View(showGrid=False, wordWrap=False),
             objectName="columns",
             accessibleName=tr("Columns"),
@@ -115,7 +111,7 @@ class ColumnList(QWidget):
         view.horizontalHeader().hide()
         view.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         view.setColumnWidth(1, max(self.fontMetrics().horizontalAdvance(tr(name)) for name in ROLE_NAMES.values()) + 28)
-        self.setLayout(column(row(label(tr("Columns"), "strong"), self.search, spacing=12), view))
+        self.setLayout(column(self.search, view, margins=(10,)))
         view.clicked.connect(
             lambda index: (
                 self._offer_roles(view.visualRect(index).bottomLeft() - QPoint(0, 1)) if index.column() else None
@@ -140,7 +136,7 @@ class ColumnList(QWidget):
         chosen = self._chosen_rows()
         columns = [self.model.shown[own] for own in (chosen if at in chosen else [at])]
         usable = [j for j in columns if role != "variable" or self.model.table.columns[j].numbers is not None]
-        edits.set_role(self._session, usable or columns, role)
+        self._editor.set_role(self.model.table.names(usable or columns), role)
         self._session.selection.select_variables([])
 
     def _offer_roles(self, where: QPoint) -> None:
@@ -149,7 +145,9 @@ class ColumnList(QWidget):
             menu = QMenu(self)
             for role, name in ROLE_NAMES.items():
                 current = self.model.data(self.model.index(at, 1), Qt.ItemDataRole.UserRole) == role
-                having(menu.addAction(tr(name), partial(self.set_role, at, role)), checkable=True, checked=current)
+                with_properties(
+                    menu.addAction(tr(name), partial(self.set_role, at, role)), checkable=True, checked=current
+                )
             menu.aboutToHide.connect(menu.deleteLater)
             menu.popup(self.view.viewport().mapToGlobal(where))
 

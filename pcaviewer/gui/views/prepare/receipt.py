@@ -15,9 +15,8 @@ from PySide6.QtWidgets import (
 from pcaviewer.base.language import tr
 from pcaviewer.base.notices import Notice
 from pcaviewer.gui.model.session import Session
-from pcaviewer.gui.views.prepare.columns import Index
 from pcaviewer.gui.views.widgets import theme
-from pcaviewer.gui.views.widgets.controls import button, column, having, label, row
+from pcaviewer.gui.views.widgets.basics import Index, button, column, label, row, with_properties
 
 _COLOURS = {"info": "muted", "change": "ink", "warning": "warning"}
 _PADDING, _WRAPPING = 8, Qt.TextFlag.TextWordWrap
@@ -53,7 +52,9 @@ class Receipt(QWidget):
         super().__init__()
         self._session = session
         self._notices: tuple[Notice, ...] = ()
-        self.list = having(QListWidget(), objectName="receipt", accessibleName=tr("Data receipt"), wordWrap=True)
+        self.list = with_properties(
+            QListWidget(), objectName="receipt", accessibleName=tr("Data receipt"), wordWrap=True
+        )
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
@@ -78,8 +79,8 @@ class Receipt(QWidget):
     def _refresh(self) -> None:
         fit = self._session.fit
         self._options.setEnabled(self._action.isEnabled())
-        if fit is not None and fit.notices is not self._notices:
-            self._notices = fit.notices
+        if fit is not None and fit.receipt is not self._notices:
+            self._notices = fit.receipt
             self._fill()
 
     def _fill(self) -> None:

@@ -1,12 +1,13 @@
 """The ordered list of transforms."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QListWidget, QMenu, QSpinBox, QWidget
 
 from pcaviewer.base.language import mark, tr
-from pcaviewer.gui.model.session import Session
-from pcaviewer.gui.views.widgets.controls import button, column, having, icon_button, row
+from pcaviewer.gui.controllers.editor import Editor
+from pcaviewer.gui.views.widgets.basics import button, column, icon_button, row, with_properties
 
 _KINDS = {
     "log10": mark("log10: for skewed values above 0"),
@@ -19,10 +20,11 @@ _KINDS = {
 
 
 class TransformList(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, editor: Editor) -> None:
         super().__init__()
+        self._editor, session = editor, editor.session
         self._session = session
-        self.list = having(QListWidget(), objectName="transforms", accessibleName=tr("Transforms, in order"))
+        self.list = with_properties(QListWidget(), objectName="transforms", accessibleName=tr("Transforms, in order"))
         add = button(tr("Add a transform"), lambda: None, "menu")
         self.menu = QMenu(add)
         for kind, text in _KINDS.items():
@@ -48,7 +50,9 @@ class TransformList(QWidget):
             widget.setVisible(bool(steps))
 
     def _append(self, step: str) -> None:
-        self._session.edit_part("recipe", transforms=(*self._session.document.recipe.transforms, step))
+        self._editor.put(
+            replace(self._session.document.recipe, transforms=(*self._session.document.recipe.transforms, step))
+        )
 
     def _add(self, kind: str) -> None:
         if kind != "savgol":
@@ -77,5 +81,10 @@ class TransformList(QWidget):
         steps, at = list(self._session.document.recipe.transforms), self.list.currentRow()
         if 0 <= at + by < len(steps) and at >= 0:
             step = steps.pop(at)
-            self._session.edit_part("recipe", transforms=tuple(steps[: at + by] + [step] * abs(by) + steps[at + by :]))
+            self._editor.put(
+                replace(
+                    self._session.document.recipe,
+                    transforms=tuple(steps[: at + by] + [step] * abs(by) + steps[at + by :]),
+                )
+            )
             self.list.setCurrentRow(min(at + by, self.list.count() - 1))

@@ -7,49 +7,22 @@ from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import QApplication, QLineEdit, QTabBar, QWidget
 
 from pcaviewer.base.arrays import Ints
-from pcaviewer.base.language import mark, tr, tr_n
+from pcaviewer.base.language import tr
 from pcaviewer.base.notices import Place
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.fit.analysis import Analysis
-from pcaviewer.files.writing import clipboard_text
+from pcaviewer.gui.controllers.workbench import Workbench
 from pcaviewer.gui.model.jobs import Lane
 from pcaviewer.gui.model.selection import Combine, combine_for
-from pcaviewer.gui.model.session import Fit, Session
 from pcaviewer.gui.views.tables.frame_model import FrameModel, Shown, sort_order
 from pcaviewer.gui.views.tables.frame_view import FrameView
-from pcaviewer.gui.views.widgets.controls import button, column, having, row
+from pcaviewer.gui.views.widgets.basics import button, column, row, with_properties
+from pcaviewer.project.project import Project
 from pcaviewer.results import tables as results
+from pcaviewer.results.catalogue import TABLES
 
-TABLE_TITLES = {
-    "data": mark("Data"),
-    "scores": mark("Scores"),
-    "loadings": mark("Loadings"),
-    "variance": mark("Variance"),
-    "contributions": mark("Contributions"),
-    "associations": mark("Other columns"),
-    "varimax": mark("Varimax"),
-    "new_rows": mark("New rows"),
-}
+_TABS = [table for table in TABLES.values() if table.in_dock]
 MOST_COPIED_CELLS = 2_000_000
-
-
-def applies(name: str, fit: Fit) -> bool:
-    others = any(role != "variable" for role in fit.analysis.roles.of_column)
-    return {
-        "associations": others,
-        "varimax": fit.analysis.recipe.rotate is not None,
-        "new_rows": fit.new_rows is not None,
-    }.get(name, True)
-
-
-def frame_of(name: str, fit: Fit) -> results.Frame:
-    if name == "new_rows" and fit.new_rows is not None:
-        return results.new_rows_frame(fit.analysis, fit.new_rows)
-    return (
-        results.data_frame(fit.analysis.table, fit.analysis.roles)
-        if name == "data"
-        else results.TABLES[name](fit.analysis)
-    )
 
 
 def shown_data(analysis: Analysis, place: Place | None = None) -> Shown:
@@ -70,19 +43,20 @@ def shown_data(analysis: Analysis, place: Place | None = None) -> Shown:
 
 
 class Tables(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, bench: Workbench) -> None:
         super().__init__()
-        self._session = session
+        session = self._session = bench.session
+        self._exporter = bench.exporter
         self.lane, self._searching = Lane("table", "newest", self), Lane("search", "newest", self)
-        self._fit: Fit | None = None
+        self._fit: Project | None = None
         self._source: Table | None = None
         self._place: Place | None = None
         self._sorting: tuple[int, bool] | None = None
         self._selecting = False
-        self.tabs = having(QTabBar(expanding=False), accessibleName=tr("Tables"))
-        for title in TABLE_TITLES.values():
-            self.tabs.addTab(tr(title))
-        self.search = having(
+        self.tabs = with_properties(QTabBar(expanding=False), accessibleName=tr("Tables"))
+        for table in _TABS:
+            self.tabs.addTab(tr(table.title))
+        self.search = with_properties(
             QLineEdit(placeholderText=tr("Find a label"), clearButtonEnabled=True), accessibleName=tr("Find a label")
         )
         self.search.setMaximumWidth(150)
@@ -114,7 +88,7 @@ class Tables(QWidget):
 
     @property
     def name(self) -> str:
-        return list(TABLE_TITLES)[self.tabs.currentIndex()]
+        return _TABS[self.tabs.currentIndex()].name
 
     def sizeHint(self) -> QSize:
         return QSize(600, 150)
@@ -138,14 +112,18 @@ class Tables(QWidget):
             return
         self._fit, self._place = fit, None
         with QSignalBlocker(self.tabs):
-            if not applies(self.name, fit) or before is None or before.analysis.source is not fit.analysis.source:
+            if (
+                not TABLES[self.name].applies(fit.results)
+                or before is None
+                or before.analysis.source is not fit.analysis.source
+            ):
                 self.tabs.setCurrentIndex(0)
                 self._sorting = None
                 self.search.clear()
-            for index, name in enumerate(TABLE_TITLES):
+            for index, table in enumerate(_TABS):
                 # Qt forgets an earlier change if a later call changes nothing.
-                if self.tabs.isTabVisible(index) != applies(name, fit):
-                    self.tabs.setTabVisible(index, applies(name, fit))
+                if self.tabs.isTabVisible(index) != table.applies(fit.results):
+                    self.tabs.setTabVisible(index, table.applies(fit.results))
         self.tabs.updateGeometry()
         self._build()
 
@@ -155,7 +133,7 @@ class Tables(QWidget):
             return
 
         def work(_: object) -> Shown:
-            shown = shown_data(fit.analysis, place) if name == "data" else Shown(frame_of(name, fit))
+            shown = shown_data(fit.analysis, place) if name == "data" else Shown(TABLES[name].build(fit.results))
             if sorting is None or sorting[0] >= len(shown.frame.names):
                 return shown
             order = sort_order(shown.frame.columns[sorting[0]], sorting[1])
@@ -253,11 +231,4 @@ class Tables(QWidget):
                 tr("That is too much for the clipboard. Select fewer rows, or export the table.")
             )
             return
-
-        def done(text: str) -> None:
-            QApplication.clipboard().setText(text)
-            self._session.announced.emit(tr_n("Copied {n} line.", "Copied {n} lines.", len(lines)))
-
-        self._session.writing.submit(
-            lambda _: clipboard_text(shown.frame.take(lines)), done, self._session.failed.emit, tr("Copying…")
-        )
+        self._exporter.copy_lines(lambda: shown.frame.take(lines), len(lines))

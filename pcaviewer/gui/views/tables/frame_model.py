@@ -11,11 +11,10 @@ from pcaviewer.base.arrays import Ints, Mask
 from pcaviewer.base.notices import Place
 from pcaviewer.engine.data.table import Labels, Table
 from pcaviewer.gui.model.selection import Selection
-from pcaviewer.gui.views.prepare.columns import ROOT, Index
 from pcaviewer.gui.views.widgets import theme
-from pcaviewer.gui.views.widgets.controls import plain_tip
+from pcaviewer.gui.views.widgets.basics import ROOT, Index, plain_tip
+from pcaviewer.results.frame import Cells, Frame
 from pcaviewer.results.glossary import heading
-from pcaviewer.results.tables import Cells, Frame
 
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from pcaviewer.gui.model.selection import Combine
-from pcaviewer.gui.views.widgets.controls import having
+from pcaviewer.gui.views.widgets.basics import with_properties
 
 
 class FrameView(QTableView):
@@ -15,7 +15,7 @@ class FrameView(QTableView):
 
     def __init__(self, select: Callable[[slice, Combine], None] | None = None) -> None:
         super().__init__(wordWrap=False)
-        having(self, tabKeyNavigation=False)
+        with_properties(self, tabKeyNavigation=False)
         self._select, self._anchor = select or (lambda *_: None), 0
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.setCornerButtonEnabled(False)

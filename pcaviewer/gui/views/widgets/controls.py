@@ -1,275 +1,275 @@
-"""Controls that hold no state: each edits one field of the document, and is refreshed from it."""
+"""The control for an option, chosen by its declaration.
 
-from collections.abc import Callable, Sequence
+Controls hold no state: each edits its option and follows it.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache
-from html import escape
-from typing import Any, TypeVar
+from typing import Any, Protocol
 
-from PySide6.QtCore import QObject, QSignalBlocker, QStringListModel, Qt
-from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QPixmap, QWheelEvent
-from PySide6.QtWidgets import (
-    QBoxLayout,
-    QCheckBox,
-    QComboBox,
-    QDoubleSpinBox,
-    QHBoxLayout,
-    QLabel,
-    QLayout,
-    QListView,
-    QPushButton,
-    QSizePolicy,
-    QSlider,
-    QToolButton,
-    QVBoxLayout,
-    QWidget,
-)
+from msgspec import inspect
+from PySide6.QtCore import QSignalBlocker, QStringListModel, Qt, SignalInstance
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout, QLineEdit, QListView, QSlider, QWidget
 
 from pcaviewer.base.language import tr
-from pcaviewer.files.samples import RESOURCES
-from pcaviewer.gui.model.session import Session
+from pcaviewer.base.options import Declared, Group, SomeGroup
+from pcaviewer.figures.scene import Scene
+from pcaviewer.gui.views.widgets.basics import describe, plain_tip, row, with_properties
 
-Made = TypeVar("Made", bound=QObject)
-_TITLE_BAR = 30
-Options = Sequence[tuple[Any, str]]
-
-
-def having(made: Made, **properties: object) -> Made:
-    """Sets Qt properties, also the inherited ones that the constructors' type stubs leave out."""
-    for name, value in properties.items():
-        made.setProperty(name, value)
-    return made
+Choices = Mapping[Any, str]
+_LARGEST_NUMBER = 99_999
 
 
-@cache
-def icon(name: str) -> QIcon:
-    made = QIcon(str(RESOURCES / "icons" / f"{name}.svg"))
-    # Qt's own disabled look is paler, which on a dark theme is brighter.
-    faded = QPixmap(32, 32)
-    faded.fill(Qt.GlobalColor.transparent)
-    with QPainter(faded) as painter:
-        painter.setOpacity(0.35)
-        made.paint(painter, faded.rect())
-    made.addPixmap(faded, QIcon.Mode.Disabled)
-    return made
+class Target(Protocol):
+    """What holds the options: the document through its editor, a step, or a dialog."""
 
-
-def plain_tip(text: str) -> str:
-    """Qt reads a tooltip as HTML whenever it looks like some, so users' text is always escaped."""
-    if not text:
-        return ""
-    style = "pre" if max(map(len, text.split("\n"))) < 60 else "pre-wrap"
-    return f'<p style="white-space:{style}">{escape(text)}</p>'
-
-
-def describe(widget: QWidget, name: str, tip: str = "") -> None:
-    widget.setAccessibleName(name)
-    widget.setAccessibleDescription(tip)
-    widget.setToolTip(plain_tip(tip or name))
-
-
-def label(text: str = "", kind: str = "", wrap: bool = False) -> QLabel:
-    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
-    made.setProperty("kind", kind)
-    return made
-
-
-def button(text: str, act: Callable[[], object], kind: str = "", tip: str = "") -> QPushButton:
-    made = QPushButton(text.replace("&", "&&"), autoDefault=False)
-    made.setProperty("kind", kind)
-    made.setToolTip(plain_tip(tip))
-    made.clicked.connect(lambda: act())
-    return made
-
-
-def icon_button(picture: str, name: str, act: Callable[[], object]) -> QToolButton:
-    made = QToolButton()
-    made.setIcon(icon(picture))
-    describe(made, name)
-    made.clicked.connect(lambda: act())
-    return made
-
-
-def _fill(
-    layout: QBoxLayout, items: Sequence[QWidget | QLayout | None], margins: tuple[int, ...], spacing: int
-) -> QBoxLayout:
-    layout.setContentsMargins(*(margins * 4)[:4])
-    layout.setSpacing(spacing)
-    for item in items:
-        if item is None:
-            layout.addStretch(1)
-        elif isinstance(item, QWidget):
-            layout.addWidget(item)
-        else:
-            layout.addLayout(item)
-    return layout
-
-
-def row(*items: QWidget | QLayout | None, margins: tuple[int, ...] = (0,), spacing: int = 6) -> QBoxLayout:
-    """None is a stretch."""
-    return _fill(QHBoxLayout(), items, margins, spacing)
-
-
-def column(*items: QWidget | QLayout | None, margins: tuple[int, ...] = (0,), spacing: int = 6) -> QBoxLayout:
-    return _fill(QVBoxLayout(), items, margins, spacing)
-
-
-def holder(layout: QLayout, name: str = "") -> QWidget:
-    made = having(QWidget(), objectName=name)
-    made.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-    made.setLayout(layout)
-    return made
-
-
-def resize_within_screen(window: QWidget, width: int, height: int) -> None:
-    room = window.screen().availableGeometry()
-    window.resize(min(width, room.width()), min(height, room.height() - _TITLE_BAR))
-
-
-class ElidedLabel(QLabel):
-    """One line that gives way when space is short."""
-
-    def __init__(self) -> None:
-        super().__init__(textFormat=Qt.TextFormat.PlainText)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            text = self.fontMetrics().elidedText(
-                " ".join(self.text().split()), Qt.TextElideMode.ElideRight, self.width()
-            )
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
+    @property
+    def changed(self) -> SignalInstance: ...
+    def __getitem__(self, group: type[SomeGroup]) -> SomeGroup: ...
+    def put(self, group: Group, gesture: str | None = None) -> None: ...
+    def end_gesture(self) -> None: ...
+    def scene(self) -> Scene | None: ...
 
 
 @dataclass(frozen=True)
-class Field:
-    """`shown` gives the value to show where it is not simply the stored one."""
+class Binding:
+    target: Target
+    declared: Declared
 
-    session: Session
-    part: str
-    name: str
-    shown: Callable[[], Any] | None = None
+    @property
+    def stored(self) -> Any:
+        return getattr(self.target[self.declared.group], self.declared.name)
 
-    def get(self) -> Any:
-        return self.shown() if self.shown else getattr(getattr(self.session.document, self.part), self.name)
+    @property
+    def in_effect(self) -> Any:
+        find, scene = self.declared.option.in_effect, self.target.scene()
+        return find(scene) if find and scene else self.stored
 
     def set(self, value: object, continuing: bool = False) -> None:
-        self.session.edit_part(self.part, self.name if continuing else None, **{self.name: value})
+        group: Group = self.declared.put(self.target[self.declared.group], value)
+        self.target.put(group, self.declared.name if continuing else None)
+
+    def attach(self, widget: QWidget, refresh: Callable[[], None], name: str = "{}") -> None:
+        option = self.declared.option
+        widget.setObjectName(name.format(self.declared.name))
+        widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        describe(widget, tr(option.label), tr(option.help) if option.help else "")
+        self.target.changed.connect(refresh)
+        refresh()
 
 
-class Choice(QComboBox):
-    def __init__(
-        self, field: Field, options: Callable[[], Options] | dict[Any, str], name: str, tip: str = "", letters: int = 0
-    ) -> None:
+class Combo(QComboBox):
+    def __init__(self, letters: int = 8) -> None:
         super().__init__(maxVisibleItems=18)
-        having(self, objectName=field.name)
-        self._field, self._values = field, list[Any]()
-        self._options = options if callable(options) else lambda: [(value, tr(text)) for value, text in options.items()]
-        self._listed_for: tuple[object, ...] = ()
-        self._texts = QStringListModel(self)
-        self._list = QListView(uniformItemSizes=True)
+        self.values: list[Any] = []
+        self._texts, self._list = QStringListModel(self), QListView(uniformItemSizes=True)
         self.setView(self._list)
         self.setModel(self._texts)
         policy = QComboBox.SizeAdjustPolicy
         self.setSizeAdjustPolicy(policy.AdjustToMinimumContentsLengthWithIcon if letters else policy.AdjustToContents)
         self.setMinimumContentsLength(letters)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        describe(self, name, tip)
-        self.activated.connect(lambda index: self.choose(self._values[index]))
-        field.session.changed.connect(self.refresh)
-        self.refresh()
 
-    def choose(self, value: object) -> None:
-        self._field.set(value)
-
-    def refresh(self) -> None:
-        if (analysis := self._field.session.analysis) is None:
-            return
-        current, listed_for = (
-            self._field.get(),
-            (analysis.table, analysis.roles, analysis.model.variables, analysis.model.n_axes),
+    def offer(self, choices: Choices) -> None:
+        self.values, texts = list(choices), list(choices.values())
+        self._texts.setStringList(texts)
+        self._list.setMinimumWidth(
+            min(max(map(self.fontMetrics().horizontalAdvance, texts[:200]), default=0) + 30, 400)
         )
-        # A list of 20,000 columns is not made again for every change of the display.
-        if listed_for != self._listed_for or current not in self._values:
-            options = self._options()
-            self._listed_for, self._values = listed_for, [value for value, _ in options]
-            self._texts.setStringList([text for _, text in options])
-            self._list.setMinimumWidth(
-                min(max((self.fontMetrics().horizontalAdvance(text) for _, text in options[:200]), default=0) + 30, 400)
-            )
-        self.setCurrentIndex(self._values.index(current) if current in self._values else -1)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Scrolling a panel must not change the analysis."""
         event.ignore()
 
 
-class Switch(QCheckBox):
-    def __init__(self, field: Field, text: str, tip: str = "", on: object = True, off: object = False) -> None:
-        super().__init__(text)
-        having(self, objectName=field.name)
-        self._field, self._on = field, on
-        self.setToolTip(plain_tip(tip))
-        self.clicked.connect(lambda checked: field.set(on if checked else off))
-        field.session.changed.connect(self.refresh)
-        self.refresh()
+class Choice(Combo):
+    """With a `place`, for one of the option's several values: choosing the value of another place swaps the two."""
+
+    def __init__(
+        self, binding: Binding, place: int | None = None, choices: Callable[[], Choices] | None = None
+    ) -> None:
+        shape = binding.declared.shape
+        super().__init__(2 if place is not None or shape.number else 8)
+        self._binding, self._place, self._given = binding, place, choices
+        self._listed_for: tuple[object, ...] = ()
+        self.activated.connect(self._choose)
+        binding.attach(self, self.refresh, "{}" if place is None else f"{{}}_{place}")
+
+    def _choose(self, index: int) -> None:
+        value = self.values[index]
+        if self._place is not None:
+            old = self._binding.in_effect
+            value = [
+                value if i == self._place else old[self._place] if one == value else one for i, one in enumerate(old)
+            ]
+        self._binding.set(value)
+
+    def _choices(self, scene: Scene | None) -> Choices:
+        declared = self._binding.declared
+        if self._given is not None:
+            return self._given()
+        if callable(choices := declared.option.choices):
+            return choices(scene) if scene else {}
+        automatic = {None: tr("Automatic")} if declared.shape.allows(inspect.NoneType) else {}
+        return automatic | {value: tr(text) for value, text in (choices or {}).items()}
 
     def refresh(self) -> None:
-        self.setChecked(self._field.get() == self._on)
+        scene, value = self._binding.target.scene(), self._binding.in_effect
+        value = value if self._place is None else value[self._place]
+        analysis = scene.analysis if scene else None
+        listed_for = (
+            (analysis.table, analysis.roles, analysis.model.variables, analysis.model.n_axes) if analysis else ()
+        )
+        # A list of 20,000 columns is not made again for every change of the display.
+        if listed_for != self._listed_for or value not in self.values or self._given is not None:
+            choices, self._listed_for = self._choices(scene), listed_for
+            self.offer(choices if value in choices else {**choices, value: str(value)})
+        self.setCurrentIndex(self.values.index(value))
+
+
+class Switch(QCheckBox):
+    def __init__(self, binding: Binding) -> None:
+        super().__init__(tr(binding.declared.option.label))
+        self._binding = binding
+        self.clicked.connect(lambda checked: binding.set(checked))
+        binding.attach(self, self.refresh)
+
+    def refresh(self) -> None:
+        self.setChecked(self._binding.stored)
+
+
+class Automatic(QCheckBox):
+    """For a number that may be left to the program: the first of the option's choices."""
+
+    def __init__(self, binding: Binding, choices: Choices) -> None:
+        super().__init__(tr("Auto"))
+        self._binding, self._choices = binding, choices
+        self.clicked.connect(lambda checked: binding.set(next(iter(choices)) if checked else binding.in_effect))
+        binding.attach(self, self.refresh, "automatic_{}")
+
+    def refresh(self) -> None:
+        meaning = self._choices.get(self._binding.stored)
+        self.setChecked(meaning is not None)
+        self.setToolTip(plain_tip(tr(meaning or next(iter(self._choices.values())))))
+
+
+def _span(binding: Binding) -> tuple[float, float]:
+    span, scene, number = binding.declared.option.span, binding.target.scene(), binding.declared.shape.number
+    assert number is not None
+    return (
+        span(scene)
+        if span and scene
+        else (-_LARGEST_NUMBER if number.ge is None else number.ge, number.le or _LARGEST_NUMBER)
+    )
+
+
+def _number_of(binding: Binding) -> float | None:
+    """The stored number shows at once; the one in effect may have to wait for a refit."""
+    value = binding.stored if isinstance(binding.stored, int | float) else binding.in_effect
+    return value if isinstance(value, int | float) else None
 
 
 class Number(QDoubleSpinBox):
-    """With no decimals and no `factor`, the field is an integer."""
+    """One that may be `None` reads “Automatic” below its least value."""
 
-    def __init__(
-        self,
-        field: Field,
-        name: str,
-        low: float,
-        high: float | Callable[[], float],
-        decimals: int = 0,
-        factor: float = 1,
-        suffix: str = "",
-        tip: str = "",
-    ) -> None:
-        super().__init__(decimals=decimals, minimum=low, suffix=suffix)
-        having(self, objectName=field.name, keyboardTracking=False)
-        self._field, self._high, self._factor = field, high, factor
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        describe(self, name, tip)
-        self.valueChanged.connect(
-            lambda value: field.set(round(value / factor, 9) if decimals or factor != 1 else int(value))
+    def __init__(self, binding: Binding) -> None:
+        option, shape = binding.declared.option, binding.declared.shape
+        super().__init__(
+            decimals=option.decimals, suffix=f" {option.unit}" if option.unit not in ("", "°") else option.unit
         )
-        field.session.changed.connect(self.refresh)
-        self.refresh()
+        self._binding, self._factor = binding, 100 if option.unit == "%" else 1
+        self._optional = shape.allows(inspect.NoneType) and option.in_effect is None
+        self.setKeyboardTracking(False)
+        self.setSingleStep(0.05 if option.decimals > 1 else 1)
+        self.setSpecialValueText(tr("Automatic") if self._optional else "")
+        self.valueChanged.connect(self._set)
+        binding.attach(self, self.refresh)
+
+    def _set(self, value: float) -> None:
+        whole = self._binding.declared.shape.allows(inspect.IntType)
+        automatic = self._optional and value == self.minimum()
+        self._binding.set(None if automatic else int(value) if whole else round(value / self._factor, 9))
 
     def refresh(self) -> None:
-        if self._field.session.analysis is not None:
-            with QSignalBlocker(self):
-                self.setMaximum(self._high() if callable(self._high) else self._high)
-                if self.value() != self._field.get() * self._factor:
-                    self.setValue(self._field.get() * self._factor)
+        (low, high), value = _span(self._binding), _number_of(self._binding)
+        with QSignalBlocker(self):
+            self.setRange(low * self._factor - self._optional, high * self._factor)
+            if self.value() != (shown := self.minimum() if value is None else value * self._factor):
+                self.setValue(shown)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         super().wheelEvent(event) if self.hasFocus() else event.ignore()
 
 
-class Slide(QSlider):
-    """A whole drag is one step of undo. `steps` is the number of positions in a unit."""
+class Slider(QSlider):
+    """A whole drag is one step of undo."""
 
-    def __init__(self, field: Field, name: str, low: int, high: Callable[[], int], steps: int = 1) -> None:
+    def __init__(self, binding: Binding) -> None:
         super().__init__(Qt.Orientation.Horizontal)
-        having(self, objectName=f"{field.name}_slider", minimum=low, pageStep=max(steps // 10, 1))
-        self._field, self._high, self._steps = field, high, steps
-        self.setFixedWidth(130)
-        describe(self, name)
-        self.valueChanged.connect(lambda value: field.set(value / steps if steps > 1 else value, self.isSliderDown()))
-        self.sliderReleased.connect(lambda: field.session.history.end_gesture())
-        field.session.changed.connect(self.refresh)
-        self.refresh()
+        self._binding, self._steps = binding, 10**binding.declared.option.decimals
+        self.setPageStep(max(self._steps // 10, 1))
+        self.setFixedWidth(100)
+        self.valueChanged.connect(
+            lambda at: binding.set(at / self._steps if self._steps > 1 else at, self.isSliderDown())
+        )
+        self.sliderReleased.connect(lambda: binding.target.end_gesture())
+        binding.attach(self, self.refresh, "{}_slider")
 
     def refresh(self) -> None:
-        if self._field.session.analysis is not None:
-            with QSignalBlocker(self):
-                self.setMaximum(self._high())
-                self.setValue(round(self._field.get() * self._steps))
+        (low, high), value = _span(self._binding), _number_of(self._binding) or 0
+        high = min(high, max(self._binding.declared.option.slider_to or high, value))
+        with QSignalBlocker(self):
+            self.setRange(round(low * self._steps), round(high * self._steps))
+            self.setValue(round(value * self._steps))
+
+
+class Words(QLineEdit):
+    """For a text, or for a list of them between semicolons."""
+
+    def __init__(self, binding: Binding) -> None:
+        super().__init__()
+        self._binding = binding
+        self.textEdited.connect(lambda _: binding.set(self._value(), continuing=True))
+        binding.attach(self, self.refresh)
+
+    def _value(self) -> str | tuple[str, ...]:
+        if not self._binding.declared.shape.allows(inspect.VarTupleType):
+            return self.text()
+        # A comma between digits may be a decimal mark, so only one before a space separates.
+        parts = self.text().replace(", ", ";").replace("、", ";").split(";")
+        return tuple(part.strip() for part in parts if part.strip())
+
+    def refresh(self) -> None:
+        if (stored := self._binding.stored) != self._value():
+            self.setText(stored if isinstance(stored, str) else "; ".join(stored))
+
+
+def controls_for(binding: Binding, in_bar: bool = False, choices: Callable[[], Choices] | None = None) -> list[QWidget]:
+    """None for a mapping, which is set by gestures in the plot. `choices` are for those that only a dialog knows."""
+    shape, option = binding.declared.shape, binding.declared.option
+    if shape.allows(inspect.DictType):
+        return []
+    if shape.allows(inspect.BoolType):
+        return [Switch(binding)]
+    if shape.allows(inspect.TupleType):
+        return [Choice(binding, place) for place in range(len(binding.stored))]
+    if shape.number is not None and not callable(option.choices):
+        if in_bar:
+            number = with_properties(Number(binding), maximumWidth=76)
+            return [Slider(binding), number] if option.slider_to else [number]
+        return [Number(binding), Automatic(binding, option.choices)] if option.choices else [Number(binding)]
+    return [Choice(binding, choices=choices)] if choices or option.choices else [Words(binding)]
+
+
+def form_for(target: Target, options: Iterable[Declared], **choices: Callable[[], Choices]) -> QFormLayout:
+    form = QFormLayout(verticalSpacing=6, fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    form.setContentsMargins(0, 0, 0, 0)
+    for declared in options:
+        widgets = controls_for(Binding(target, declared), choices=choices.get(declared.name))
+        if len(widgets) > 1:
+            form.addRow(tr(declared.option.label), row(*widgets))
+        elif widgets and isinstance(widgets[0], Switch):
+            form.addRow(widgets[0])
+        elif widgets:
+            form.addRow(tr(declared.option.label), widgets[0])
+    return form

@@ -1,0 +1,138 @@
+"""Options, each declared once: a field of a frozen dataclass, annotated with its limits and an `Option`.
+
+Its control, flag, keyword, stored field and words in captions all come from that declaration.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import Field, dataclass, field, fields, replace
+from functools import cache, cached_property
+from typing import Annotated, Any, ClassVar, Protocol, TypeVar, get_args, get_origin, get_type_hints
+
+import msgspec
+from msgspec import Meta, inspect
+
+from pcaviewer.base.language import tr
+
+Index = Annotated[int, Meta(ge=0)]
+Count = Annotated[int, Meta(ge=1)]
+Share = Annotated[float, Meta(gt=0, lt=1)]
+
+
+class Group(Protocol):
+    """A frozen dataclass whose fields all have defaults."""
+
+    __dataclass_fields__: ClassVar[dict[str, Field[Any]]]
+
+
+SomeGroup = TypeVar("SomeGroup", bound=Group)
+
+
+@dataclass(frozen=True, eq=False)
+class Option:
+    """How an option meets the user. Its functions take the `Scene`, for what depends on the data."""
+
+    label: str
+    help: str = ""
+    choices: Mapping[Any, str] | Callable[[Any], Mapping[Any, str]] | None = None
+    """Each value in words. A function returns them already translated."""
+    captions: Mapping[Any, str] = field(default_factory=dict)
+    """What a caption says, for the values that deserve a sentence."""
+    in_effect: Callable[[Any], Any] | None = None
+    """The value that is used, where the stored one may be automatic or out of range."""
+    span: Callable[[Any], tuple[float, float]] | None = None
+    """The range of its control, where that is narrower than the type's."""
+    slider_to: float | None = None
+    decimals: int = 0
+    unit: str = ""
+    """With %, a share is shown as a percentage."""
+    labelled: bool = True
+    """Whether its control needs the label beside it in a bar."""
+    keyword: str = ""
+    flag: str = ""
+    """These two, where they are not the field's name."""
+    parse: Callable[[str], Any] | None = None
+    spell: Callable[[Any], str] | None = None
+    """From and to the text of its flag, where that is not simply the value."""
+
+
+@dataclass(frozen=True)
+class Shape:
+    """What a type allows, in the terms that controls and flags are chosen by."""
+
+    hint: Any
+
+    @cached_property
+    def _members(self) -> tuple[inspect.Type, ...]:
+        info = inspect.type_info(self.hint)
+        return info.types if isinstance(info, inspect.UnionType) else (info,)
+
+    @property
+    def bare(self) -> Any:
+        """The type without its annotations."""
+        return get_args(self.hint)[0] if get_origin(self.hint) is Annotated else self.hint
+
+    def allows(self, *kinds: type[inspect.Type]) -> bool:
+        return any(isinstance(member, kinds) for member in self._members)
+
+    @property
+    def words(self) -> list[Any]:
+        return [word for member in self._members if isinstance(member, inspect.LiteralType) for word in member.values]
+
+    @property
+    def number(self) -> inspect.IntType | inspect.FloatType | None:
+        return next(
+            (member for member in self._members if isinstance(member, inspect.IntType | inspect.FloatType)), None
+        )
+
+    def checked(self, value: object) -> Any:
+        """Raises `msgspec.ValidationError`."""
+        return msgspec.convert(value, self.hint)
+
+
+@dataclass(frozen=True, eq=False)
+class Declared:
+    group: type
+    name: str
+    shape: Shape
+    option: Option
+
+    def put(self, group: SomeGroup, value: object) -> SomeGroup:
+        return replace(group, **{self.name: self.shape.checked(value)})
+
+
+@cache
+def types_of(group: type) -> dict[str, Any]:
+    hints = get_type_hints(group, include_extras=True)
+    return {own.name: hints[own.name] for own in fields(group)}
+
+
+@cache
+def options_of(group: type) -> dict[str, Declared]:
+    return {
+        name: Declared(group, name, Shape(hint), note)
+        for name, hint in types_of(group).items()
+        for note in getattr(hint, "__metadata__", ())
+        if isinstance(note, Option)
+    }
+
+
+def captions(group: Group, *names: str, **values: object) -> list[str]:
+    """What a caption says of these options, or of all the group's. `values` fill the sentences."""
+    options = options_of(type(group))
+    templates = (options[name].option.captions.get(getattr(group, name)) for name in names or options)
+    return [tr(template, **values) for template in templates if template]
+
+
+@dataclass(frozen=True)
+class Settings:
+    """One value of each group of options. A group that was never set has its defaults."""
+
+    _changed: Mapping[type, Any] = field(default_factory=dict)
+
+    def __getitem__(self, group: type[SomeGroup]) -> SomeGroup:
+        value: SomeGroup = self._changed.get(group) or group()
+        return value
+
+    def put(self, *groups: Group) -> "Settings":
+        merged = {**self._changed, **{type(group): group for group in groups}}
+        return Settings({kind: group for kind, group in merged.items() if group != kind()})

@@ -1,0 +1,97 @@
+"""The choices that turn a table into an analysis."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
+
+from pcaviewer.base.language import mark
+from pcaviewer.base.options import Count, Index, Option, Share
+from pcaviewer.engine.data.moments import Convention, Scale
+from pcaviewer.engine.data.roles import NamedRows
+from pcaviewer.engine.data.table import Role
+from pcaviewer.engine.prepare.screening import Missing
+
+Components = Count | Literal["auto"]
+Rotation = Literal["none", "varimax"]
+
+_MISSING = Option(
+    mark("Gaps"),
+    mark(
+        "Automatic leaves out variables that are more than half empty. It then drops incomplete rows if that "
+        "loses at most 10 % of them, and otherwise fills the gaps."
+    ),
+    {
+        "auto": mark("Automatic"),
+        "drop": mark("Drop the rows"),
+        "mean": mark("Fill with the mean"),
+        "iterative": mark("Fill by iterative PCA"),
+    },
+)
+_SCALE = Option(
+    mark("Scaling"),
+    mark(
+        "Standardising gives every variable the same weight (correlation matrix). Centring only keeps their real "
+        "spread (covariance matrix). Pareto lies between the two."
+    ),
+    {"standard": mark("Standardise"), "none": mark("Centre only"), "pareto": mark("Pareto"), "range": mark("Range")},
+    {
+        "standard": mark("Variables were centred and scaled to unit variance (correlation matrix)."),
+        "none": mark("Variables were centred but not scaled (covariance matrix)."),
+        "pareto": mark(
+            "Variables were centred and divided by the square root of their standard deviation (Pareto scaling)."
+        ),
+        "range": mark("Variables were centred and divided by their range."),
+    },
+)
+_COMPONENTS = Option(
+    mark("Components"),
+    mark("How many components to keep, for the exports, the outlier limits and the reconstruction."),
+    {"auto": mark("The fewest components that reach 80 % of the variance, from 2 to 10.")},
+    in_effect=lambda scene: scene.analysis.model.k,
+    span=lambda scene: (1, scene.analysis.model.rank),
+    slider_to=30,
+)
+_ROTATE = Option(
+    mark("Rotation"),
+    mark("Turns the kept loadings so that each variable loads mainly on one component. The scores stay unrotated."),
+    {"none": mark("none"), "varimax": mark("Varimax")},
+    {"varimax": mark("Their loadings were rotated by varimax with Kaiser normalisation.")},
+)
+_CONVENTION = Option(
+    mark("Convention"),
+    mark("Whether variances are divided by n − 1 or by n. Choose the program whose numbers you want to match."),
+    {"r": "R (prcomp)", "sklearn": "scikit-learn", "factominer": "FactoMineR"},
+    {
+        "r": mark("Standard deviations and eigenvalues use the divisor n − 1."),
+        "sklearn": mark("Standard deviations use the divisor n, and eigenvalues n − 1."),
+        "factominer": mark("Standard deviations and eigenvalues use the divisor n."),
+    },
+)
+_ALPHA = Option(
+    "α",
+    mark("The share of ordinary rows that may pass each limit by chance."),
+    span=lambda _: (0.001, 0.5),
+    decimals=1,
+    unit="%",
+)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The fields without an `Option` name rows, columns or steps, so `project.keywords` spells them out."""
+
+    roles: dict[str, Role] = field(default_factory=dict)
+    """Only the columns whose role differs from the one that the reader suggests."""
+    excluded: tuple[Index, ...] = ()
+    named_groups: tuple[NamedRows, ...] = ()
+    transforms: tuple[str, ...] = ()
+    flips: tuple[Index, ...] = ()
+    missing: Annotated[Missing, _MISSING] = "auto"
+    scale: Annotated[Scale, _SCALE] = "standard"
+    components: Annotated[Components, _COMPONENTS] = "auto"
+    rotate: Annotated[Rotation, _ROTATE] = "none"
+    convention: Annotated[Convention, _CONVENTION] = "r"
+    alpha: Annotated[Share, _ALPHA] = 0.05
+
+    @property
+    def fixed_components(self) -> int | None:
+        return self.components if isinstance(self.components, int) else None

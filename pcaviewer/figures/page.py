@@ -1,0 +1,27 @@
+"""The size and style of exported figures."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from msgspec import Meta
+
+from pcaviewer.base.language import mark
+from pcaviewer.base.options import Option
+from pcaviewer.figures.spec import LegendPosition
+
+_LEGENDS = {"right": mark("Automatic"), "top": mark("Top"), "bottom": mark("Bottom"), "none": mark("none")}
+_GREYSCALE = Option(mark("Greyscale"), mark("Groups differ by shape and shade, for print without colour."))
+_NOTES = Option(mark("Notes and warnings on the figure"), mark("The caption has them either way."))
+
+
+@dataclass(frozen=True)
+class Page:
+    width_mm: Annotated[float, Meta(ge=40, le=600), Option(mark("Width"), decimals=1, unit="mm")] = 180.0
+    height_mm: Annotated[float, Meta(ge=30, le=600), Option(mark("Height"), decimals=1, unit="mm")] = 130.0
+    dpi: Annotated[int, Meta(ge=50, le=1200), Option(mark("Resolution"), unit="dpi")] = 300
+    font: Annotated[str, Option(mark("Font"))] = ""
+    point_size: Annotated[float, Meta(ge=4, le=36), Option(mark("Text size"), decimals=1, unit="pt")] = 8.0
+    title: Annotated[str, Option(mark("Title"))] = ""
+    legend: Annotated[LegendPosition, Option(mark("Legend"), choices=_LEGENDS)] = "right"
+    greyscale: Annotated[bool, _GREYSCALE] = False
+    notes: Annotated[bool, _NOTES] = True

@@ -1,0 +1,174 @@
+"""Drawing the variables: arrows, the correlation circle, sorted bars, and curves for spectra."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal
+
+import numpy as np
+
+from pcaviewer.base.arrays import Floats, largest
+from pcaviewer.base.language import mark, shorten, tr
+from pcaviewer.base.options import Count, Option
+from pcaviewer.engine.checks.explain import supplementary_correlations
+from pcaviewer.engine.fit.model import component_name
+from pcaviewer.figures.parts.colouring import plain
+from pcaviewer.figures.parts.panels import (
+    bar_panel,
+    circle,
+    number,
+    spanning,
+    strongest_note,
+    two_places,
+)
+from pcaviewer.figures.scene import Scene, component_choices, padded_columns
+from pcaviewer.figures.spec import Arrows, Entry, Labels, Legend, Line, Mark, Panel
+
+LoadingKind = Literal["correlations", "loadings", "weights"]
+
+MOST_ARROWS = 30
+_CURVE_STYLES = (
+    Entry("", "ink", None),
+    Entry("", "group3", None, dash="dashed"),
+    Entry("", "group4", None, dash="dotted"),
+)
+KIND_TITLES: dict[LoadingKind, str] = {
+    "correlations": mark("Correlation with the scores"),
+    "loadings": mark("Loading (weight × √λ)"),
+    "weights": mark("Weight (unit eigenvector)"),
+}
+
+
+_BARS = Option(
+    mark("Bars"),
+    mark("The component that the bars show"),
+    component_choices,
+    in_effect=lambda scene: min(scene[Bars].bar_component, scene.analysis.model.n_axes),
+)
+
+
+@dataclass(frozen=True)
+class Bars:
+    bar_component: Annotated[Count, _BARS] = 1
+
+
+@dataclass(frozen=True)
+class LoadingValues:
+    loading_kind: Annotated[LoadingKind, Option(mark("Show"), choices=KIND_TITLES)] = "correlations"
+
+
+@dataclass(frozen=True)
+class Supplementary:
+    supplementary: Annotated[bool, Option(mark("Draw unused numeric columns as arrows"))] = False
+
+
+def _values(scene: Scene) -> Floats:
+    values: Floats = getattr(scene.analysis.model, scene[LoadingValues].loading_kind)
+    return values
+
+
+def variable_arrows(
+    scene: Scene, x: Floats, y: Floats, most: int, stretch: float = 1.0, colour: str = "accent", size: float = 12.0
+) -> list[Mark]:
+    shown = largest(np.hypot(x, y), most)
+    names = [scene.analysis.model.variables[j] for j in shown]
+    first, second = map(component_name, scene.components())
+    variables = scene.analysis.cleaned.variables[shown]
+
+    def tip(i: int) -> str:
+        return f"{names[i]}\n{first} {number(x[shown[i]])}, {second} {number(y[shown[i]])}"
+
+    ends = x[shown] * stretch, y[shown] * stretch
+    ink = plain(len(shown), "ink" if colour in ("accent", "arrow") else colour)
+    labels = Labels(
+        *ends,
+        lambda i: shorten(names[i], 28),
+        lambda i: f"variable {names[i]}",
+        np.arange(len(shown)),
+        ink,
+        outward=True,
+        size=size,
+        variables=variables,
+    )
+    return [Arrows(*ends, colour, variables, tip), labels]
+
+
+def with_supplementary(
+    scene: Scene, marks: list[Mark], notes: list[str], factors: Floats
+) -> tuple[list[Mark], list[str]]:
+    """Add arrows for the numeric columns that are not analysed: their correlations, times these factors."""
+    components = [j for j in scene.components() if j < scene.analysis.model.rank]
+    columns, correlations = supplementary_correlations(scene.analysis, components)
+    if not len(columns):
+        return marks, notes
+    x, y = (own * factor for own, factor in zip(padded_columns(correlations, [0, 1]), factors, strict=True))
+    names = scene.analysis.table.names(columns)
+    labels = Labels(
+        x,
+        y,
+        lambda i: shorten(names[i], 28),
+        lambda i: f"variable {names[i]}",
+        np.argsort(-np.hypot(x, y)),
+        plain(len(x), "group2"),
+        outward=True,
+        size=12,
+        variables=columns,
+    )
+    arrows = Arrows(
+        x,
+        y,
+        "group2",
+        columns,
+        lambda i: f"{names[i]}\nr = {', '.join(map(two_places, correlations[i]))}",
+        dash="dashed",
+    )
+    return [*marks, arrows, labels], [*notes, tr("Dashed arrows: supplementary columns, which had no part in the fit.")]
+
+
+def circle_panel(scene: Scene, most: int = MOST_ARROWS, size: float = 12.0) -> tuple[Panel, list[str]]:
+    first, second = scene.components()
+    kind = scene[LoadingValues].loading_kind
+    x, y = padded_columns(_values(scene), [first, second])
+    marks, notes = variable_arrows(scene, x, y, most, size=size), strongest_note(most, len(x))
+    reach = 1.0 if kind == "correlations" else float(np.hypot(x, y).max()) * 1.1
+    if kind == "correlations":
+        marks = [Line(*circle(), "faint", 1.1), Line(*circle(np.sqrt(0.5)), "faint", 0.8, "dotted"), *marks]
+        if scene[Supplementary].supplementary:
+            marks, notes = with_supplementary(scene, marks, notes, np.ones(2))
+    axes = [spanning([-reach, reach], title=scene.axis_title(j), component=j, margin=0.04) for j in (first, second)]
+    return Panel(axes[0], axes[1], marks, tr(KIND_TITLES[kind]), equal=True), notes
+
+
+def curves_panel(scene: Scene, components: list[int]) -> tuple[Panel, Legend]:
+    """For spectra, whose variables have an order."""
+    wavelengths = scene.analysis.wavelengths
+    assert wavelengths is not None
+    components = [j for j in components if j < scene.analysis.model.rank]
+    # Correlations hide the size of a band, so spectra show loadings in their place.
+    kind: LoadingKind = "weights" if scene[LoadingValues].loading_kind == "weights" else "loadings"
+    values = getattr(scene.analysis.model, kind)[:, components]
+    styles = [replace(style, text=component_name(j)) for style, j in zip(_CURVE_STYLES, components, strict=False)]
+    lines = [
+        Line(wavelengths.positions, own, style.colour, 1.5, style.dash)
+        for own, style in zip(values.T, styles, strict=True)
+    ]
+    x = spanning(wavelengths.positions, title=wavelengths.title, margin=0.005)
+    return Panel(x, spanning(values.ravel(), [0.0]), lines, tr(KIND_TITLES[kind])), Legend(entries=styles)
+
+
+def sorted_bars(scene: Scene, component: int, most: int, title: str) -> Panel:
+    values = _values(scene)[:, component]
+    shown = largest(np.abs(values), most)
+    shown = shown[np.argsort(-values[shown], kind="stable")]
+    names = [scene.analysis.model.variables[j] for j in shown]
+    texts = [
+        number(value, 2) if scene[LoadingValues].loading_kind == "loadings" else two_places(value)
+        for value in values[shown].tolist()
+    ]
+    panel = bar_panel(
+        names,
+        values[shown],
+        tr(KIND_TITLES[scene[LoadingValues].loading_kind]),
+        title,
+        scene.analysis.cleaned.variables[shown],
+        texts,
+    )
+    return replace(panel, x=replace(panel.x, component=component))

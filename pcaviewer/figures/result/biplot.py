@@ -1,0 +1,69 @@
+"""Samples and variables together."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+import numpy as np
+
+from pcaviewer.base.language import mark
+from pcaviewer.base.options import Option, captions
+from pcaviewer.figures.parts.cloud import PointLabels
+from pcaviewer.figures.parts.colouring import Colours
+from pcaviewer.figures.parts.panels import number, strongest_note
+from pcaviewer.figures.parts.plane import Ellipses, Hotelling, plane_cloud, plane_figure
+from pcaviewer.figures.parts.variables import Supplementary, variable_arrows, with_supplementary
+from pcaviewer.figures.scene import Plane, Scene, padded_columns
+from pcaviewer.figures.spec import Figure
+from pcaviewer.figures.view import View
+
+MOST_BIPLOT_ARROWS = 20
+
+_SCALING = Option(
+    mark("Scaled to show"),
+    choices={
+        "distance": mark("distances between samples"),
+        "correlation": mark("correlations between variables"),
+        "symmetric": mark("a compromise (symmetric)"),
+    },
+    captions={
+        "distance": mark("Distance biplot: points are scores; arrows are weights × {factor}."),
+        "correlation": mark("Correlation biplot: points are scores / √λ; arrows are loadings × {factor}."),
+        "symmetric": mark("Symmetric biplot: points are scores / ∜λ; arrows are weights × ∜λ × {factor}."),
+    },
+)
+
+
+@dataclass(frozen=True)
+class Biplot:
+    biplot: Annotated[Literal["distance", "correlation", "symmetric"], _SCALING] = "distance"
+
+
+def biplot_figure(scene: Scene) -> Figure:
+    model, components, kind = scene.analysis.model, scene.components(), scene[Biplot].biplot
+    deviations = np.array([np.sqrt(model.eigenvalues[j]) if j < model.rank else 1.0 for j in components])
+    divisors = deviations ** {"distance": 0.0, "symmetric": 0.5, "correlation": 1.0}[kind]
+    points = plane_cloud(scene, divisors)
+    x, y = (
+        weights * factor for weights, factor in zip(padded_columns(model.weights, components), divisors, strict=True)
+    )
+    extents = [max(float(np.abs(own).max()), 1e-300) for own in (points.fitted.x, points.fitted.y, x, y)]
+    stretch = float(f"{0.9 * min(extents[0] / extents[2], extents[1] / extents[3]):.2g}") or 1.0
+    arrows = variable_arrows(scene, x, y, MOST_BIPLOT_ARROWS, stretch, "arrow" if points.legend.title else "second")
+    notes = [*captions(scene[Biplot], factor=number(stretch)), *strongest_note(MOST_BIPLOT_ARROWS, len(x))]
+    if scene[Supplementary].supplementary:
+        # On the footing of an analysed variable of average spread.
+        typical = np.sqrt(model.eigenvalues.sum() / len(x)) * divisors / deviations * stretch
+        arrows, notes = with_supplementary(scene, arrows, notes, typical)
+    return plane_figure(scene, points, divisors, arrows, notes)
+
+
+VIEW = View(
+    "biplot",
+    mark("Biplot"),
+    "result",
+    biplot_figure,
+    mark("Samples and variables together."),
+    bar=(Plane, Colours),
+    more=(Biplot, PointLabels, Ellipses, Hotelling, Supplementary),
+    advice="shown",
+)

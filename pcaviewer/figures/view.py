@@ -1,0 +1,49 @@
+"""What a view declares about itself."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from pcaviewer.base.options import Declared, Group, options_of
+from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.engine.fit.recipe import Recipe
+from pcaviewer.figures.scene import Scene
+from pcaviewer.figures.spec import Figure
+
+Section = Literal["result", "check", "understand"]
+Options = tuple[type | Declared, ...]
+"""Whole groups, or single options of a group."""
+
+COMPONENTS, ALPHA = options_of(Recipe)["components"], options_of(Recipe)["alpha"]
+
+
+@dataclass(frozen=True)
+class View:
+    name: str
+    title: str
+    section: Section
+    build: Callable[[Scene], Figure]
+    purpose: str
+    bar: Options = ()
+    more: Options = ()
+    """The rarer options, which wait behind a button."""
+    commands: tuple[str, ...] = ()
+    """Those of the window's commands that get a button in the bar."""
+    applies: Callable[[Analysis], bool] = lambda _: True
+    advice: Literal["ignored", "shown", "needed"] = "ignored"
+    follows_selection: bool = False
+    in_report: Callable[[Scene], bool] = lambda _: True
+    in_full: tuple[Group, ...] = ()
+    """The options under which it shows all that it has, for the report and for a command that names none."""
+
+
+def each_option(options: Options) -> list[Declared]:
+    return [one for item in options for one in ([item] if isinstance(item, Declared) else options_of(item).values())]
+
+
+def is_picture(analysis: Analysis) -> bool:
+    return analysis.table.picture is not None
+
+
+def has_two_variables(analysis: Analysis) -> bool:
+    return len(analysis.model.variables) > 1

@@ -1,0 +1,189 @@
+"""The commands of the window, declared as data."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QInputDialog
+
+from pcaviewer.base.language import mark, tr
+from pcaviewer.figures.catalogue import VIEWS
+from pcaviewer.figures.parts.cloud import PointLabels
+from pcaviewer.figures.result.augment import Variants
+from pcaviewer.gui.model.session import Session
+from pcaviewer.gui.views.dialogs.information import show_about, show_help
+from pcaviewer.gui.views.window import MainWindow
+
+Key = QKeySequence.StandardKey
+
+
+def _always(_: Session) -> bool:
+    return True
+
+
+def _open(session: Session) -> bool:
+    return session.fit is not None
+
+
+def _selected(session: Session) -> bool:
+    return session.selection.rows is not None
+
+
+def _is_table(session: Session) -> bool:
+    return session.analysis is not None and session.analysis.table.picture is None
+
+
+def _excluded_among_selected(session: Session) -> int:
+    rows, excluded = session.selection.rows, session.document.recipe.excluded
+    return len(excluded) if rows is None or not excluded else int(rows[list(excluded)].sum())
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    text: str
+    run: Callable[[MainWindow], object]
+    keys: tuple[str | Key, ...] = ()
+    enabled: Callable[[Session], bool] = _open
+    checked: Callable[[Session], bool] | None = None
+
+
+def _name_group(window: MainWindow) -> None:
+    name, accepted = QInputDialog.getText(window, tr("Name the selection"), tr("Name of the group"))
+    if accepted and name.strip():
+        window.editor.name_selection(name.strip())
+
+
+def _save_variants(window: MainWindow) -> None:
+    from pcaviewer.gui.views.dialogs.variants import VariantsDialog
+
+    if (path := window.session.document.table.source.path) is not None:
+        VariantsDialog(window.bench, path, window).open()
+
+
+def _export(window: MainWindow) -> None:
+    from pcaviewer.gui.views.dialogs.export import ExportDialog
+
+    ExportDialog(window.bench, window.commands, window).open()
+
+
+def _transpose(window: MainWindow) -> None:
+    reading = window.session.document.reading
+    window.opener.read_again(replace(reading, transpose=not reading.transpose))
+
+
+def _shuffle(window: MainWindow) -> None:
+    variants = window.editor[Variants]
+    window.editor.put(replace(variants, augment_seed=(variants.augment_seed + 1) % 100_000))
+
+
+def _step_view(window: MainWindow, by: int) -> None:
+    names = [name for name, view in VIEWS.items() if view.applies(window.session.scene().analysis)]
+    window.editor.show_view(names[(names.index(window.session.view) + by) % len(names)])
+
+
+COMMANDS = (
+    Command("open", mark("&Open…"), lambda w: w.opener.choose_files(), (Key.Open,), _always),
+    Command("paste", mark("&Paste a table"), lambda w: w.opener.paste(), (Key.Paste,), _always),
+    Command("new_window", mark("&New window"), lambda w: w.application.new_window(), (Key.New,), _always),
+    Command(
+        "import_options", mark("&Import options…"), lambda w: w.opener.edit_import_options(), ("Ctrl+I",), _is_table
+    ),
+    Command("transpose", mark("Transpose the table"), _transpose, (), _is_table),
+    Command("new_rows", mark("Pro&ject new rows…"), lambda w: w.opener.choose_new_rows(), ("Ctrl+J",)),
+    Command(
+        "forget_new_rows",
+        mark("Remove the new rows"),
+        lambda w: w.editor.remove_new_rows(),
+        (),
+        lambda s: s.document.new_rows is not None,
+    ),
+    Command("save", mark("&Save project"), lambda w: w.exporter.save_project(), (Key.Save,)),
+    Command("save_as", mark("Save project &as…"), lambda w: w.exporter.save_project(ask=True), ("Ctrl+Shift+S",)),
+    Command("export_figure", mark("&Export figure…"), _export, ("Ctrl+E",)),
+    Command("export_report", mark("Export &report…"), lambda w: w.exporter.save_report(), ("Ctrl+R",)),
+    Command("export_all", mark("Export all…"), lambda w: w.exporter.save_all(), ("Ctrl+Shift+E",)),
+    Command(
+        "export_selection", mark("Export the selected rows…"), lambda w: w.exporter.save_selection(), (), _selected
+    ),
+    Command("export_variants", mark("Save variants…"), _save_variants, (), lambda s: _open(s) and not _is_table(s)),
+    Command("close", mark("&Close"), lambda w: w.close(), ("Ctrl+W",), _always),
+    Command("quit", mark("&Quit"), lambda w: w.application.close_all(), ("Ctrl+Q",), _always),
+    Command("undo", mark("&Undo"), lambda w: w.editor.undo(), (Key.Undo,), lambda s: s.history.can_undo),
+    Command(
+        "redo",
+        mark("&Redo"),
+        lambda w: w.editor.redo(),
+        ("Ctrl+Shift+Z", "Ctrl+Y"),
+        lambda s: s.history.can_redo,
+    ),
+    Command("copy", mark("&Copy"), lambda w: w.copy(), (Key.Copy,)),
+    Command("copy_figure", mark("Copy the figure"), lambda w: w.exporter.copy_figure(), ("Ctrl+Shift+C",)),
+    Command("copy_command", mark("Copy as command"), lambda w: w.exporter.copy_recipe(python=False)),
+    Command("copy_python", mark("Copy as Python"), lambda w: w.exporter.copy_recipe(python=True)),
+    Command("find", mark("&Find a label"), lambda w: w.find_label(), (Key.Find,)),
+    Command("select_all", mark("Select &all"), lambda w: w.select_all(), (Key.SelectAll,)),
+    Command("select_none", mark("Select nothing"), lambda w: w.session.selection.clear(), ("Esc",)),
+    Command(
+        "explain",
+        mark("Explain the selection"),
+        lambda w: w.editor.show_view("explain"),
+        (),
+        lambda s: _selected(s) and _is_table(s),
+    ),
+    Command(
+        "exclude",
+        mark("E&xclude the selected rows"),
+        lambda w: w.editor.exclude_selected(),
+        (Key.Delete,),
+        lambda s: _selected(s) and _excluded_among_selected(s) < s.selection.count,
+    ),
+    Command(
+        "restore",
+        mark("Restore excluded rows"),
+        lambda w: w.editor.restore_rows(),
+        (),
+        lambda s: _excluded_among_selected(s) > 0,
+    ),
+    Command("name_group", mark("Name the selection as a &group…"), _name_group, ("Ctrl+G",), _selected),
+    Command(
+        "run_checks", mark("Run the checks again"), lambda w: w.editor.restart_checks(), (), lambda s: s.checks_stopped
+    ),
+    Command(
+        "play",
+        mark("Play"),
+        lambda w: w.editor.toggle_playing(),
+        (),
+        lambda s: s.view == "stability",
+        lambda s: s.playing,
+    ),
+    Command("shuffle", mark("Shuffle"), _shuffle, (), lambda s: s.view == "augment"),
+    Command("next_view", mark("Next view"), lambda w: _step_view(w, 1), ("Ctrl+PgDown", "Ctrl+Tab")),
+    Command("previous_view", mark("Previous view"), lambda w: _step_view(w, -1), ("Ctrl+PgUp", "Ctrl+Shift+Tab")),
+    Command("zoom_in", mark("Zoom in"), lambda w: w.workspace.stage.plot.magnify(0, 1.3), ("Ctrl++", "Ctrl+=")),
+    Command("zoom_out", mark("Zoom out"), lambda w: w.workspace.stage.plot.magnify(0, 1 / 1.3), ("Ctrl+-",)),
+    Command("reset_zoom", mark("Show everything"), lambda w: w.workspace.stage.plot.reset_zoom(), ("Ctrl+0",)),
+    Command(
+        "reset_labels",
+        mark("Put dragged labels back"),
+        lambda w: w.editor.reset_labels(),
+        (),
+        lambda s: bool(s.document[PointLabels].label_offsets),
+    ),
+    Command("receipt", mark("Data receipt"), lambda w: w.show_receipt(), ("Ctrl+L",)),
+    Command(
+        "tables",
+        mark("Show or hide the tables"),
+        lambda w: w.workspace.table_dock.toggleViewAction().trigger(),
+        ("Ctrl+T",),
+    ),
+    Command(
+        "panel",
+        mark("Show or hide the panel"),
+        lambda w: w.workspace.side_dock.toggleViewAction().trigger(),
+        ("Ctrl+B",),
+    ),
+    Command("reset_layout", mark("Reset the layout"), lambda w: w.reset_layout()),
+    Command("help", mark("How PCA works"), show_help, (Key.HelpContents,), _always),
+    Command("about", mark("About pcaviewer"), show_about, (), _always),
+)

@@ -1,0 +1,21 @@
+"""A session with its controllers. It outlives its window when a change of language builds that anew."""
+
+from pcaviewer.gui.controllers.editor import Editor
+from pcaviewer.gui.controllers.exporter import Exporter
+from pcaviewer.gui.controllers.opener import Opener
+from pcaviewer.gui.model.recovery import Recovery
+from pcaviewer.gui.model.scheduler import Scheduler
+from pcaviewer.gui.model.session import Session
+
+
+class Workbench:
+    def __init__(self) -> None:
+        self.session = Session()
+        self.scheduler, self.recovery = Scheduler(self.session), Recovery(self.session)
+        self.editor = Editor(self.session, self.scheduler)
+        self.opener, self.exporter = Opener(self.editor, self.scheduler, self.recovery), Exporter(self.session)
+
+    def close(self) -> None:
+        self.recovery.close()
+        self.session.close()
+        self.session.deleteLater()

@@ -1,0 +1,127 @@
+"""Keeping a session's fit and checks in step with its document, in the background."""
+
+from PySide6.QtCore import QObject, QTimer
+
+from pcaviewer.base.language import tr
+from pcaviewer.base.notices import Progress
+from pcaviewer.engine.checks.advice import Advice, advise
+from pcaviewer.figures.catalogue import VIEWS
+from pcaviewer.gui.model.history import History
+from pcaviewer.gui.model.session import ProjectFile, Session
+from pcaviewer.project.document import Document
+from pcaviewer.project.opening import refitted
+from pcaviewer.project.project import Project
+
+_CHECKS_DELAY_MS = 200
+
+
+def _fit_alike(one: Document, other: Document) -> bool:
+    return one.tables == other.tables and one.recipe == other.recipe
+
+
+class Scheduler(QObject):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self._shown = session.history.current
+        self._stored: Project | None = None
+        """As a project file held it. Undoing back to there gives its very numbers, and not those of a refit."""
+        self._being_fitted: Document | None = None
+        self._being_checked: tuple[object, ...] | None = None
+        self._checks_timer = QTimer(self, singleShot=True, interval=_CHECKS_DELAY_MS)
+        self._checks_timer.timeout.connect(self._run_checks)
+
+    @property
+    def busy(self) -> bool:
+        return self._checks_timer.isActive() or any(lane.jobs for lane in self._session.lanes)
+
+    def start(self, opened: Project, file: ProjectFile | None, saved: bool) -> None:
+        session, self._stored = self._session, opened if file or not saved else None
+        session.history, session.project_file = History(opened.document), file
+        session.saved = opened.document if saved else None
+        session.chosen_view = opened.view if opened.view in VIEWS else "overview"
+        session.last_advice = session.fit = None
+        self.show(opened)
+
+    def follow(self) -> None:
+        """After the document has changed."""
+        session, document = self._session, self._session.document
+        if session.fit is None:
+            return
+        if _fit_alike(document, session.fit.document):
+            self.show(session.fit)
+        elif self._stored is not None and _fit_alike(document, self._stored.document):
+            self.show(self._stored)
+        else:
+            if not (session.fitting.jobs and self._being_fitted and _fit_alike(document, self._being_fitted)):
+                self._refit(session.fit, document)
+            session.changed.emit()
+
+    def show(self, fit: Project) -> None:
+        """A fit of the current document."""
+        session, before = self._session, self._session.fit
+        session.fitting.cancel()
+        session.fit, self._shown = fit, session.history.current
+        self._shown.was_shown = True
+        if before is None or before.document.table is not fit.document.table:
+            session.selection.reset(fit.document.table.n_rows, fit.selection)
+        session.checks_stopped &= fit is before
+        if session.advice is None and self._being_checked != (fit.analysis, session.group_to_predict):
+            session.checking.cancel()
+            self._checks_timer.start()
+        session.changed.emit()
+
+    def _refit(self, shown: Project, document: Document) -> None:
+        session, self._being_fitted = self._session, document
+        align = not session.history.current.was_shown and document.recipe.flips == shown.document.recipe.flips
+
+        def work(progress: Progress) -> Project:
+            return refitted(shown, document, progress, align).worked_out()
+
+        def done(fit: Project) -> None:
+            session.history.amend(document.recipe, fit.document.recipe)
+            self.show(fit)
+
+        def refused(error: BaseException) -> None:
+            session.history.return_to(self._shown)
+            session.changed.emit()
+            session.failed.emit(error)
+
+        session.fitting.submit(work, done, refused, tr("Fitting…"))
+
+    def cancel(self) -> None:
+        """Stops the work in front: the same that the progress bar shows."""
+        session = self._session
+        lane = next((lane for lane in session.lanes if lane.jobs), None)
+        if lane is session.writing:
+            session.write_failed.emit()
+        elif lane is session.fitting:
+            session.history.return_to(self._shown)
+        session.checks_stopped |= lane is session.checking
+        if lane is not None:
+            lane.cancel()
+            session.changed.emit()
+
+    def restart_checks(self) -> None:
+        self._run_checks()
+        self._session.changed.emit()
+
+    def _run_checks(self) -> None:
+        session = self._session
+        analysis, group = session.analysis, session.group_to_predict
+        if analysis is None or session.advice is not None:
+            return
+        session.checks_stopped, self._being_checked = False, (analysis, group)
+
+        def done(advice: Advice) -> None:
+            session.last_advice, self._being_checked = advice, None
+            session.changed.emit()
+
+        def refused(error: BaseException) -> None:
+            session.checks_stopped = True
+            session.changed.emit()
+            session.failed.emit(error)
+
+        session.checking.submit(
+            lambda progress: advise(analysis, group, progress), done, refused, tr("Checking the axes…")
+        )

@@ -1,0 +1,51 @@
+"""The data and every choice made about it, in one frozen value."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from pcaviewer.base.options import Group, Settings, SomeGroup
+from pcaviewer.engine.data.source import ImportOptions
+from pcaviewer.engine.data.table import Table
+from pcaviewer.engine.fit.recipe import Recipe
+from pcaviewer.figures.catalogue import DISPLAY_GROUPS
+from pcaviewer.figures.page import Page
+from pcaviewer.results.findings import Intent
+
+ANALYSIS_GROUPS: tuple[type, ...] = (Recipe, Intent)
+FIGURE_GROUPS: tuple[type, ...] = (*DISPLAY_GROUPS, Page)
+
+
+@dataclass(frozen=True)
+class Document:
+    """Tables are never changed and compare by identity, so a document is cheap to keep and to compare."""
+
+    table: Table
+    settings: Settings = field(default_factory=Settings)
+    new_rows: Table | None = None
+
+    @staticmethod
+    def of(table: Table) -> "Document":
+        """Before the user has chosen anything."""
+        return Document(table).put(Recipe(scale=table.default_scale))
+
+    def __getitem__(self, group: type[SomeGroup]) -> SomeGroup:
+        return self.settings[group]
+
+    def put(self, *groups: Group) -> "Document":
+        return replace(self, settings=self.settings.put(*groups))
+
+    @property
+    def recipe(self) -> Recipe:
+        return self[Recipe]
+
+    @property
+    def reading(self) -> ImportOptions:
+        return self.table.source.options
+
+    @property
+    def tables(self) -> list[Table]:
+        return [self.table] if self.new_rows is None else [self.table, self.new_rows]
+
+    @property
+    def data_files(self) -> list[Path]:
+        return [table.source.path for table in self.tables if table.source.path is not None]

@@ -1,0 +1,58 @@
+"""A document with its analysis: what a window shows, a command writes out, and a project file holds."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from pcaviewer.base.arrays import Mask
+from pcaviewer.base.notices import InputError, Notice
+from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.engine.fit.projection import Projection, project
+from pcaviewer.project.document import Document
+from pcaviewer.project.keywords import changes
+from pcaviewer.results.catalogue import Results
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    document: Document
+    analysis: Analysis
+    selection: Mask | None = None
+    view: str = "overview"
+
+    @cached_property
+    def _projected(self) -> tuple[Projection | None, list[Notice]]:
+        if self.document.new_rows is None:
+            return None, []
+        try:
+            new_rows = project(self.analysis.model, self.document.new_rows)
+        except InputError as error:
+            return None, [Notice("new-rows-refused", error.text, "warning")]
+        return new_rows, [self.analysis.limits_notice(new_rows), *new_rows.receipt]
+
+    @property
+    def new_rows(self) -> Projection | None:
+        return self._projected[0]
+
+    @property
+    def results(self) -> Results:
+        return Results(self.analysis, self.new_rows)
+
+    @cached_property
+    def notices(self) -> tuple[Notice, ...]:
+        """All that happened between the file and the fit, without what has been remedied since."""
+        return tuple(
+            notice
+            for notice in self.analysis.notices
+            if notice.remedy is None or changes(self.document, notice.remedy.keywords)
+        )
+
+    @cached_property
+    def receipt(self) -> tuple[Notice, ...]:
+        """With the rows that were projected afterwards."""
+        excluded = self.analysis.excluded
+        return (*self.notices, *(excluded.notices if excluded else ()), *self._projected[1])
+
+    def worked_out(self) -> "Project":
+        """For a worker to call, so that showing the project costs the GUI thread nothing."""
+        _ = self.receipt, self.analysis.wavelengths
+        return self

@@ -1,0 +1,140 @@
+"""From the stored structs to a project."""
+
+import math
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+from numpy.lib import format as npy
+
+from pcaviewer.base.arrays import Numbers
+from pcaviewer.base.notices import Notice, Place, Progress, Remedy
+from pcaviewer.base.options import Settings, types_of
+from pcaviewer.engine.data.source import ImportOptions, Source
+from pcaviewer.engine.data.table import Column, Labels, Picture, Table
+from pcaviewer.engine.fit.analysis import restored
+from pcaviewer.engine.fit.decompose import LEADING_AXES
+from pcaviewer.engine.fit.model import Model
+from pcaviewer.engine.prepare.transforms import Pipeline, Transform
+from pcaviewer.project.document import ANALYSIS_GROUPS, FIGURE_GROUPS, Document
+from pcaviewer.project.keywords import checked
+from pcaviewer.project.project import Project
+from pcaviewer.project.stored import shared
+from pcaviewer.project.stored import version2 as stored
+
+
+def require(condition: object, what: str) -> None:
+    if not condition:
+        raise ValueError(what)
+
+
+def groups_from(fields: stored.Fields, *groups: type) -> list[Any]:
+    unknown = set(fields).difference(*map(types_of, groups))
+    require(not unknown, f"unknown field {min(unknown, default='')}")
+    return [
+        group(**{name: msgspec.convert(fields[name], hint) for name, hint in types_of(group).items() if name in fields})
+        for group in groups
+    ]
+
+
+class Reader:
+    """Checks every shape and index, so that a damaged file is refused now and not in some later view."""
+
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self._archive = archive
+
+    def array(self, name: str, kinds: str, *shape: int | None) -> Numbers:
+        with self._archive.open(name) as file:
+            require(npy.read_magic(file) == (1, 0), name)
+            found, _, dtype = npy.read_array_header_1_0(file)
+            require(dtype.kind in kinds and len(found) == len(shape), name)
+            require(all(want in (None, own) for want, own in zip(shape, found, strict=True)), name)
+            # The whole member is then read, which is when its checksum is verified.
+            require(file.tell() + math.prod(found) * dtype.itemsize == self._archive.getinfo(name).file_size, name)
+            file.seek(0)
+            return npy.read_array(file, allow_pickle=False)
+
+    def indices(self, name: str, bound: int, *shape: int | None) -> Numbers:
+        found = self.array(name, "i", *shape)
+        require(not found.size or 0 <= found.min() <= found.max() < bound, name)
+        return found
+
+    def labels(self, labels: shared.StoredLabels | None, *shape: int) -> Labels | None:
+        return (
+            None
+            if labels is None
+            else Labels(self.indices(labels.codes, len(labels.levels), *shape), np.array(labels.levels, dtype=object))
+        )
+
+    def table(self, table: stored.StoredTable) -> Table:
+        picture = None
+        if table.picture is not None:
+            pixels = self.array(table.picture.pixels, "u", None, None, 3)
+            alpha = None if table.picture.alpha is None else self.array(table.picture.alpha, "u", *pixels.shape[:2])
+            picture = Picture(pixels, alpha, table.picture.colour_profile)
+        values = picture.visible_pixels() if picture else self.array(table.values or "", "f", None, None)
+        n, columns = len(values), []
+        for own in table.columns:
+            numbers = (
+                values[:, own.slot]
+                if own.slot is not None
+                else None
+                if own.numbers is None
+                else self.array(own.numbers, "f", n)
+            )
+            require(numbers is not None or own.text is not None, own.name)
+            columns.append(Column(own.name, own.role, numbers, self.labels(own.text, n), own.slot))
+        notices = tuple(self.notice(notice, n, len(columns)) for notice in table.notices)
+        typed = self.labels(table.typed, *values.shape)
+        (options,), (read_as,) = (
+            groups_from(fields, ImportOptions) for fields in (table.source.options, table.read_as)
+        )
+        source = Source(Path(table.source.path) if table.source.path else None, options, table.source.stamp)
+        return Table(table.name, values, tuple(columns), notices, typed, read_as, tuple(table.sheets), picture, source)
+
+    def notice(self, notice: stored.StoredNotice, n_rows: int, n_columns: int) -> Notice:
+        rows = None if notice.rows is None else self.indices(notice.rows, n_rows, None)
+        count = None if rows is None else len(rows)
+        columns = None if notice.columns is None else self.indices(notice.columns, n_columns, count)
+        place = None if rows is None and columns is None else Place(rows, columns)
+        remedy = None if notice.remedy is None else Remedy(notice.remedy.title, checked(notice.remedy.keywords))
+        return Notice(notice.code, notice.text, notice.level, place, remedy)
+
+    def model(self, model: stored.StoredModel) -> Model:
+        p = len(model.variables)
+        steps = tuple(
+            replace(Transform.parse(text), reference=None if name is None else self.array(name, "f", p))
+            for text, name in zip(model.transforms, model.references, strict=True)
+        )
+        fill, mean, scale, squares = (
+            self.array(name, "f", p) for name in (model.fill_values, model.mean, model.scale, model.squares)
+        )
+        singular = self.array(model.singular_values, "f", None)
+        weights = self.array(model.weights, "f", p, None)
+        finite = all(np.isfinite(own).all() for own in (fill, mean, scale, squares, singular, weights))
+        fewest_axes = max(model.k, min(LEADING_AXES, len(singular)))
+        require(model.k >= 1 and fewest_axes <= weights.shape[1] <= len(singular) < model.n_rows, "model")
+        require(finite and scale.min() > 0 and singular.min() > 0, "model")
+        return Model(
+            tuple(model.variables),
+            Pipeline(steps, fill),
+            mean,
+            scale,
+            squares,
+            singular,
+            weights,
+            model.n_rows,
+            model.convention,
+            model.k,
+        )
+
+    def project(self, project: stored.StoredProject, progress: Progress) -> Project:
+        table = self.table(project.table)
+        settings = Settings().put(*groups_from(project.options, *ANALYSIS_GROUPS, *FIGURE_GROUPS))
+        document = Document(table, settings, self.table(project.new_rows) if project.new_rows else None)
+        analysis = restored(table, document.recipe, self.model(project.model), progress)
+        selection = None if project.selection is None else self.array(project.selection, "b", table.n_rows)
+        return Project(document, analysis, selection, project.view)

@@ -1,0 +1,71 @@
+"""Format 2: what `project.json` holds. Released fields keep their names and meanings: see docs/project-format.md."""
+
+from typing import Any, Literal
+
+from pcaviewer.base.language import Text
+from pcaviewer.base.options import Count, Index
+from pcaviewer.project.stored.shared import ArrayName, Stored, StoredColumn, StoredLabels, StoredPicture
+
+VERSION = 2
+
+Fields = dict[str, Any]
+"""Options by name. Their declarations give the types; a name that none declares is refused."""
+
+
+class StoredRemedy(Stored):
+    title: Text
+    keywords: Fields
+
+
+class StoredNotice(Stored):
+    code: str
+    text: Text
+    level: Literal["info", "change", "warning"]
+    rows: ArrayName | None = None
+    columns: ArrayName | None = None
+    remedy: StoredRemedy | None = None
+
+
+class StoredSource(Stored):
+    path: str | None
+    options: Fields
+    stamp: tuple[int, int] | None = None
+
+
+class StoredTable(Stored):
+    name: str
+    source: StoredSource
+    columns: list[StoredColumn]
+    notices: list[StoredNotice]
+    read_as: Fields
+    sheets: list[str]
+    values: ArrayName | None = None
+    typed: StoredLabels | None = None
+    picture: StoredPicture | None = None
+
+
+class StoredModel(Stored):
+    variables: list[str]
+    transforms: list[str]
+    references: list[ArrayName | None]
+    fill_values: ArrayName
+    mean: ArrayName
+    scale: ArrayName
+    squares: ArrayName
+    singular_values: ArrayName
+    weights: ArrayName
+    n_rows: Index
+    convention: Literal["r", "sklearn", "factominer"]
+    k: Count
+
+
+class StoredProject(Stored):
+    format: str
+    version: int
+    written_by: str
+    options: Fields
+    table: StoredTable
+    model: StoredModel
+    new_rows: StoredTable | None = None
+    selection: ArrayName | None = None
+    view: str = "overview"

@@ -1,0 +1,123 @@
+"""From a project to the stored structs, with its arrays written on the way."""
+
+import zipfile
+from collections.abc import Iterable
+
+import msgspec
+import numpy as np
+from numpy.lib import format as npy
+
+from pcaviewer.base.arrays import Numbers
+from pcaviewer.base.notices import Notice, Place, Progress
+from pcaviewer.base.version import VERSION
+from pcaviewer.engine.data.table import Labels, Table
+from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.project.document import ANALYSIS_GROUPS, FIGURE_GROUPS
+from pcaviewer.project.project import Project
+from pcaviewer.project.stored import shared
+from pcaviewer.project.stored import version2 as stored
+
+_MOST_COMPRESSED_BYTES = 20_000_000
+
+
+class Writer:
+    def __init__(self, archive: zipfile.ZipFile, progress: Progress) -> None:
+        self._archive, self._progress = archive, progress
+
+    def array(self, array: Numbers) -> str:
+        self._progress(0.5)
+        member = zipfile.ZipInfo(f"arrays/{len(self._archive.filelist)}.npy")
+        # Measured numbers barely compress, and a large table would take many seconds to try.
+        member.compress_type = zipfile.ZIP_DEFLATED if array.nbytes < _MOST_COMPRESSED_BYTES else zipfile.ZIP_STORED
+        header = {"descr": npy.dtype_to_descr(array.dtype), "shape": array.shape, "fortran_order": array.ndim == 2}
+        lines = array.T if array.ndim == 2 else array
+        step = max(4_000_000 * len(lines) // max(array.nbytes, 1), 1)
+        with self._archive.open(member, "w", force_zip64=True) as file:
+            npy.write_array_header_1_0(file, header)
+            for start in range(0, len(lines), step):
+                self._progress(start / len(lines))
+                file.write(np.ascontiguousarray(lines[start : start + step]).tobytes())
+        return member.filename
+
+    def optional(self, array: Numbers | None) -> str | None:
+        return None if array is None else self.array(array)
+
+    def labels(self, labels: Labels | None) -> shared.StoredLabels | None:
+        return None if labels is None else shared.StoredLabels(self.array(labels.codes), labels.levels.tolist())
+
+    def notices(self, notices: Iterable[Notice]) -> list[stored.StoredNotice]:
+        def kept(notice: Notice, place: Place) -> stored.StoredNotice:
+            remedy = (
+                None
+                if notice.remedy is None
+                else stored.StoredRemedy(notice.remedy.title, dict(notice.remedy.keywords))
+            )
+            rows, columns = self.optional(place.rows), self.optional(place.columns)
+            return stored.StoredNotice(notice.code, notice.text, notice.level, rows, columns, remedy)
+
+        return [kept(notice, notice.place or Place()) for notice in notices]
+
+    def table(self, table: Table) -> stored.StoredTable:
+        columns = [
+            shared.StoredColumn(
+                own.name,
+                own.role,
+                own.slot,
+                self.optional(own.numbers if own.slot is None else None),
+                self.labels(own.text),
+            )
+            for own in table.columns
+        ]
+        own = table.picture
+        picture = (
+            shared.StoredPicture(self.array(own.pixels), self.optional(own.alpha), own.colour_profile) if own else None
+        )
+        path = table.source.path
+        source = stored.StoredSource(
+            str(path) if path else None, msgspec.to_builtins(table.source.options), table.source.stamp
+        )
+        values = None if picture else self.array(table.values)
+        return stored.StoredTable(
+            table.name,
+            source,
+            columns,
+            self.notices(table.notices),
+            msgspec.to_builtins(table.read_as),
+            list(table.sheets),
+            values,
+            self.labels(table.typed),
+            picture,
+        )
+
+    def model(self, analysis: Analysis) -> stored.StoredModel:
+        model = analysis.model
+        return stored.StoredModel(
+            list(model.variables),
+            list(analysis.recipe.transforms),
+            [self.optional(step.reference) for step in model.pipeline.steps],
+            self.array(model.pipeline.fill_values),
+            self.array(model.mean),
+            self.array(model.scale),
+            self.array(model.squares),
+            self.array(model.singular_values),
+            self.array(model.weights),
+            model.n_rows,
+            model.convention,
+            model.k,
+        )
+
+    def project(self, project: Project) -> stored.StoredProject:
+        document = project.document
+        # Every option, so that a later change of a default cannot change how the project looks.
+        groups = [msgspec.to_builtins(document[group]) for group in (*ANALYSIS_GROUPS, *FIGURE_GROUPS)]
+        return stored.StoredProject(
+            shared.FORMAT,
+            stored.VERSION,
+            VERSION,
+            {name: value for group in groups for name, value in group.items()},
+            self.table(document.table),
+            self.model(project.analysis),
+            self.table(document.new_rows) if document.new_rows else None,
+            self.optional(project.selection),
+            project.view,
+        )

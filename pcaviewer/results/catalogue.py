@@ -1,0 +1,95 @@
+"""Every table that the window, the command line and the report can show."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from pcaviewer.base.language import mark
+from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.engine.fit.projection import Projection
+from pcaviewer.results import tables
+from pcaviewer.results.frame import Frame
+
+
+class Results(NamedTuple):
+    """What tables are built from."""
+
+    analysis: Analysis
+    new_rows: Projection | None = None
+
+
+@dataclass(frozen=True)
+class ResultTable:
+    name: str
+    title: str
+    build: Callable[[Results], Frame]
+    applies: Callable[[Results], bool] = lambda _: True
+    in_dock: bool = True
+    in_all: bool = True
+    """Whether “Export all” writes it."""
+    in_report: Callable[[Results], bool] = lambda _: False
+    report_parts: Mapping[str, str] = field(default_factory=dict)
+    """For a table too wide for a page: the title of each part, and how the names of its columns end."""
+    empty_if_unused: bool = False
+    """Whether it is saved, without rows, even where it does not apply."""
+
+
+def _always(_: Results) -> bool:
+    return True
+
+
+def _has_other_columns(results: Results) -> bool:
+    return any(role != "variable" for role in results.analysis.roles.of_column)
+
+
+TABLES = {
+    table.name: table
+    for table in (
+        ResultTable(
+            "data", mark("Data"), lambda r: tables.data_frame(r.analysis.table, r.analysis.roles), in_all=False
+        ),
+        ResultTable(
+            "scores",
+            mark("Scores"),
+            lambda r: tables.scores_frame(r.analysis),
+            in_report=lambda r: r.analysis.table.picture is None,
+        ),
+        ResultTable(
+            "loadings",
+            mark("Loadings"),
+            lambda r: tables.loadings_frame(r.analysis),
+            in_report=_always,
+            report_parts={
+                mark("Weight (unit eigenvector)"): " weight",
+                mark("Correlation with the scores"): " correlation",
+            },
+        ),
+        ResultTable("variance", mark("Variance"), lambda r: tables.variance_frame(r.analysis), in_report=_always),
+        ResultTable("contributions", mark("Contributions"), lambda r: tables.contributions_frame(r.analysis)),
+        ResultTable(
+            "associations",
+            mark("Other columns"),
+            lambda r: tables.associations_frame(r.analysis),
+            _has_other_columns,
+            in_report=_always,
+            empty_if_unused=True,
+        ),
+        ResultTable(
+            "varimax",
+            mark("Varimax"),
+            lambda r: tables.varimax_frame(r.analysis),
+            lambda r: r.analysis.recipe.rotate != "none",
+            in_report=_always,
+        ),
+        ResultTable(
+            "new_rows",
+            mark("New rows"),
+            lambda r: tables.new_rows_frame(*r),
+            lambda r: r.new_rows is not None,
+            in_all=False,
+        ),
+        ResultTable(
+            "reconstruction", mark("Reconstruction"), lambda r: tables.reconstruction_frame(r.analysis), in_dock=False
+        ),
+    )
+}

@@ -1,0 +1,39 @@
+"""A result table: named columns of numbers or text."""
+
+from dataclasses import dataclass
+
+from pcaviewer.base.arrays import Ints, Numbers
+from pcaviewer.engine.data.table import Labels
+
+Cells = Numbers | Labels
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """Named columns of one length. `rows` or `variables` says which table row or column each line stands for."""
+
+    names: list[str]
+    columns: list[Cells]
+    rows: Ints | None = None
+    variables: Ints | None = None
+
+    @staticmethod
+    def of(pairs: list[tuple[str, Cells]], rows: Ints | None = None, variables: Ints | None = None) -> "Frame":
+        """Later names win: a user's column called `PC1` or `Q` gets a suffix, and the result keeps its name."""
+        names: dict[str, None] = {}
+        for name, _ in reversed(pairs):
+            while name in names:
+                name += "_"
+            names[name] = None
+        return Frame(list(reversed(names)), [cells for _, cells in pairs], rows, variables)
+
+    def __len__(self) -> int:
+        return len(self.columns[0]) if self.columns else 0
+
+    def take(self, lines: Ints | slice) -> "Frame":
+        return Frame(
+            self.names,
+            [cells.take(lines) if isinstance(cells, Labels) else cells[lines] for cells in self.columns],
+            None if self.rows is None else self.rows[lines],
+            None if self.variables is None else self.variables[lines],
+        )
