@@ -59,7 +59,7 @@ def _with_keywords_listed(function: Function) -> Function:
 
 def _entry(keyword: Keyword) -> str:
     kind = re.sub(r"typing\.|Annotated\[|, msgspec\.Meta\(.*?\)\]|<class '|'>", "", str(keyword.shape.bare))
-    return f"{keyword.name} : {kind}\n    {keyword.option.label}. {keyword.option.help}".rstrip()
+    return f"{keyword.name} : {kind}\n    {keyword.description}"
 
 
 def _given(values: dict[str, Any]) -> dict[str, Any]:

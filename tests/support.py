@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from pcaviewer.engine.data.source import ImportOptions, Source
-from pcaviewer.engine.fit.analysis import analyse
+from pcaviewer.engine.fit.fitting import analyse
 from pcaviewer.engine.fit.recipe import Recipe
+from pcaviewer.engine.prepare.catalogue import parse_step
 from pcaviewer.figures.scene import Scene
 from pcaviewer.files.formats.in_memory import read_in_memory
 from pcaviewer.files.reading import read_source, read_table
@@ -35,13 +36,17 @@ def lab_frame(n=30, seed=0):
     return frame
 
 
+def recipe_of(transforms=(), **recipe):
+    return Recipe(steps=tuple(map(parse_step, transforms)), **recipe)
+
+
 def analysis_of(data, **recipe):
     table = read_table(data, ImportOptions()) if hasattr(data, "suffix") else read_in_memory(data, ImportOptions())
-    return analyse(table, Recipe(**{"scale": table.default_scale} | recipe))
+    return analyse(table, recipe_of(**{"scale": table.default_scale} | recipe))
 
 
 def refitted(previous, **recipe):
-    return analyse(previous.source, Recipe(**recipe), previous=previous)
+    return analyse(previous.source, recipe_of(**recipe), previous=previous)
 
 
 def scene_of(analysis, **keywords):

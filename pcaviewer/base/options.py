@@ -3,7 +3,9 @@
 Its control, flag, keyword, stored field and words in captions all come from that declaration.
 """
 
+import json
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import Field, dataclass, field, fields, replace
 from functools import cache, cached_property
 from typing import Annotated, Any, ClassVar, Protocol, TypeVar, get_args, get_origin, get_type_hints
@@ -88,6 +90,13 @@ class Shape:
         """Raises `msgspec.ValidationError`."""
         return msgspec.convert(value, self.hint)
 
+    def parsed(self, text: str) -> Any:
+        """The first meaning of the text that the type allows. Raises `ValueError`."""
+        for meaning in (str, int, float, json.loads):
+            with suppress(ValueError, msgspec.ValidationError):
+                return self.checked(meaning(text))
+        raise ValueError(text)
+
 
 @dataclass(frozen=True, eq=False)
 class Declared:
@@ -106,14 +115,18 @@ def types_of(group: type) -> dict[str, Any]:
     return {own.name: hints[own.name] for own in fields(group)}
 
 
-@cache
+_DECLARED: dict[type, dict[str, Declared]] = {}
+
+
 def options_of(group: type) -> dict[str, Declared]:
-    return {
-        name: Declared(group, name, Shape(hint), note)
-        for name, hint in types_of(group).items()
-        for note in getattr(hint, "__metadata__", ())
-        if isinstance(note, Option)
-    }
+    if group not in _DECLARED:
+        notes = (
+            (name, hint, note) for name, hint in types_of(group).items() for note in getattr(hint, "__metadata__", ())
+        )
+        _DECLARED[group] = {
+            name: Declared(group, name, Shape(hint), note) for name, hint, note in notes if isinstance(note, Option)
+        }
+    return _DECLARED[group]
 
 
 def captions(group: Group, *names: str, **values: object) -> list[str]:

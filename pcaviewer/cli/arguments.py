@@ -1,13 +1,10 @@
 """The words of the commands. The flags of the analysis and its figures come from their declarations."""
 
-import json
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, get_args
 
-import msgspec
 from msgspec import Meta, inspect
 
 from pcaviewer.base.options import Count, Index, Shape
@@ -34,10 +31,10 @@ def _expected(shape: Shape) -> str:
 
 def _reader(hint: Any) -> Callable[[str], Any]:
     def read(text: str) -> Any:
-        for meaning in (str, int, float, json.loads):
-            with suppress(ValueError, msgspec.ValidationError):
-                return msgspec.convert(meaning(text), hint)
-        raise ArgumentTypeError(_expected(Shape(hint)))
+        try:
+            return Shape(hint).parsed(text)
+        except ValueError:
+            raise ArgumentTypeError(_expected(Shape(hint))) from None
 
     return read
 
@@ -54,7 +51,7 @@ def _explaining(parse: Callable[[str], Any]) -> Callable[[str], Any]:
 
 def _flag_settings(keyword: Keyword) -> dict[str, Any]:
     shape, option = keyword.shape, keyword.option
-    text = " ".join([option.label + ".", option.help]).replace("%", "%%")
+    text = keyword.description.replace("%", "%%")
     if shape.allows(inspect.BoolType):
         return {"action": BooleanOptionalAction, "help": text}
     items = [hint for hint in get_args(shape.bare) if hint is not ...]

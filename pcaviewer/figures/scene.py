@@ -77,7 +77,7 @@ class Scene:
 
     @cached_property
     def rows(self) -> Ints:
-        return self.analysis.cleaned.rows[self.positions]
+        return self.analysis.preparation.rows[self.positions]
 
     @property
     def sampling_notes(self) -> list[str]:

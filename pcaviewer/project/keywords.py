@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 import msgspec
 import numpy as np
+from msgspec import inspect
 
 from pcaviewer.base.language import listing, say
 from pcaviewer.base.notices import InputError
@@ -32,6 +33,13 @@ class Keyword:
     read: Callable[[Document], Any]
     apply: Callable[[Document, Any], Document] | None = None
     """None for a way of reading, which takes effect only by reading the table again."""
+
+    @property
+    def description(self) -> str:
+        """In English. Choices that the type does not spell out are listed."""
+        option = self.option
+        listed = option.choices if self.shape.allows(inspect.VarTupleType) and not callable(option.choices) else None
+        return f"{option.label}{': ' + ', '.join(listed) if listed else ''}. {option.help}".rstrip()
 
     @property
     def flag(self) -> str:

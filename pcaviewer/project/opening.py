@@ -8,7 +8,7 @@ from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError, Progress, no_progress, part_of
 from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.data.table import Table
-from pcaviewer.engine.fit.analysis import aligned, analyse
+from pcaviewer.engine.fit.fitting import aligned, analyse
 from pcaviewer.files.reading import read_table, readable
 from pcaviewer.project.document import Document
 from pcaviewer.project.keywords import Given, applied, check_against, reading_with

@@ -10,7 +10,7 @@ from pcaviewer.base.language import mark, tr
 from pcaviewer.base.options import Count, Option
 from pcaviewer.engine.data.roles import NamedRows, with_named_groups, with_role
 from pcaviewer.engine.data.table import Role
-from pcaviewer.engine.prepare.transforms import Transform
+from pcaviewer.engine.prepare.catalogue import parse_step, step_forms
 from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.project.document import Document
 
@@ -78,12 +78,12 @@ def flip(document: Document, components: Iterable[int]) -> Document:
 
 
 def _set_steps(document: Document, texts: tuple[str, ...]) -> Document:
-    return document.put(replace(document.recipe, transforms=tuple(text for text in texts if text != "none")))
+    return document.put(replace(document.recipe, steps=tuple(parse_step(text) for text in texts if text != "none")))
 
 
 def _parse_step(text: str) -> list[str]:
     if text != "none":
-        Transform.parse(text)
+        parse_step(text)
     return [text]
 
 
@@ -141,10 +141,11 @@ VERBS = (
             mark("A step of the preparation"),
             mark("They replace a project’s steps; none removes them."),
             flag="transform",
+            choices={form: form for form in step_forms()},
             parse=_parse_step,
         ),
         _set_steps,
-        lambda document: document.recipe.transforms,
+        lambda document: tuple(step.text for step in document.recipe.active_steps),
     ),
     Verb(
         "flip",

@@ -1,10 +1,15 @@
 """An analysis described for a reader: for captions and the methods paragraph."""
 
+from collections.abc import Sequence
+
 from pcaviewer.base.language import listing, percent, sentences, tr, tr_n
 from pcaviewer.base.options import captions
 from pcaviewer.base.version import VERSION
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.model import component_name
+from pcaviewer.engine.prepare.gaps import FillGaps
+from pcaviewer.engine.prepare.pipeline import Stage
+from pcaviewer.engine.prepare.step import Step
 
 
 def preprocessing(analysis: Analysis) -> list[str]:
@@ -18,15 +23,7 @@ def preprocessing(analysis: Analysis) -> list[str]:
     ]
     if left_out := analysis.table.n_rows - model.n_rows:
         found.append(tr_n("{n} more row was left out.", "{n} more rows were left out.", left_out))
-    if recipe.transforms:
-        found.append(tr("Transformed by {steps}.", steps=listing(recipe.transforms)))
-    if any(notice.code == "gaps-filled" for notice in analysis.cleaned.notices):
-        iterative = analysis.cleaned.filled_iteratively
-        found.append(
-            tr("Gaps were filled by regularised iterative PCA.")
-            if iterative
-            else tr("Gaps were filled with column means.")
-        )
+    found += filter(None, (str(fitted.methods) for fitted in model.pipeline.steps))
     return [*found, *captions(recipe, "scale")]
 
 
@@ -55,3 +52,25 @@ def methods_paragraph(analysis: Analysis) -> str:
             software,
         ]
     )
+
+
+def step_effects(analysis: Analysis | None, steps: Sequence[Step]) -> list[str]:
+    """A few words for each step, from what the preparation has already worked out."""
+    stages = (
+        [stage for stage in analysis.preparation.stages if not isinstance(stage.fitted.step, FillGaps)]
+        if analysis
+        else []
+    )
+    if [stage.fitted.step for stage in stages] != [step for step in steps if step.enabled]:
+        return ["…" if step.enabled else tr("Switched off") for step in steps]
+    effects = map(_effect, stages)
+    return [next(effects) if step.enabled else tr("Switched off") for step in steps]
+
+
+def _effect(stage: Stage) -> str:
+    before, after = len(stage.before.variables), len(stage.after.variables)
+    if before != after:
+        return tr("{before} → {after} variables", before=f"{before:,}", after=f"{after:,}")
+    survey = stage.after.survey()
+    low, high = (f"{value:.3g}".replace("-", "−") for value in (survey.low.min(), survey.high.max()))
+    return tr("Values from {low} to {high}", low=low, high=high)

@@ -13,8 +13,9 @@ from pcaviewer.engine.checks.advice import Advice
 from pcaviewer.engine.checks.bootstrap import STEADY_DEGREES
 from pcaviewer.engine.checks.counting import generalised_cross_validation, kaiser
 from pcaviewer.engine.data.moments import Scale
+from pcaviewer.engine.data.shares import components_to_reach
 from pcaviewer.engine.fit.analysis import Analysis
-from pcaviewer.engine.fit.model import component_name, components_to_reach
+from pcaviewer.engine.fit.model import component_name
 
 Purpose = Literal["look", "reduce", "feed"]
 
@@ -191,8 +192,8 @@ def _accuracy_finding(advice: Advice, analysis: Analysis) -> str:
 
 def recommend(analysis: Analysis, purpose: Purpose, advice: Advice | None) -> tuple[Scale, str]:
     """A scaling for this purpose and this data, with the reason."""
-    deviations = analysis.cleaned.moments.deviations()
-    ratio = float(deviations.max() / deviations[~analysis.cleaned.moments.constant].min())
+    deviations = analysis.preparation.moments.deviations()
+    ratio = float(deviations.max() / deviations[~analysis.preparation.moments.constant].min())
     spread = tr(
         "The widest variable varies {ratio} times as much as the narrowest.",
         ratio=f"{ratio:,.0f}" if ratio >= 10 else f"{ratio:.1f}",

@@ -59,7 +59,7 @@ def loadings_frame(analysis: Analysis) -> Frame:
     pairs += [(f"{component_name(j)} {kind}", values[:, j]) for kind, values in kinds.items() for j in range(model.k)]
     if analysis.rotated_loadings is not None:
         pairs += [(f"RC{j + 1} loading", values) for j, values in enumerate(analysis.rotated_loadings.T)]
-    return Frame.of(pairs, variables=analysis.cleaned.variables)
+    return Frame.of(pairs, variables=analysis.preparation.variables)
 
 
 def varimax_frame(analysis: Analysis) -> Frame:
@@ -69,7 +69,7 @@ def varimax_frame(analysis: Analysis) -> Frame:
     pairs: list[tuple[str, Cells]] = [("variable", Labels.of(analysis.model.variables))]
     pairs += [(f"RC{j + 1} loading", values) for j, values in enumerate(rotated.T)]
     pairs.append(("communality", (rotated**2).sum(axis=1)))
-    return Frame.of(pairs, variables=analysis.cleaned.variables).take(simple_order(rotated))
+    return Frame.of(pairs, variables=analysis.preparation.variables).take(simple_order(rotated))
 
 
 def contributions_frame(analysis: Analysis) -> Frame:

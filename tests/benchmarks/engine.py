@@ -10,7 +10,7 @@ import numpy as np
 from tables import numbers
 
 from pcaviewer.engine.data.source import ImportOptions
-from pcaviewer.engine.fit.analysis import analyse
+from pcaviewer.engine.fit.fitting import analyse
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.files.formats.in_memory import read_in_memory
 from pcaviewer.files.reading import read_table

@@ -6,6 +6,7 @@ from support import analysis_of, factors, said
 
 from pcaviewer.base.notices import InputError
 from pcaviewer.engine.fit.projection import project
+from pcaviewer.engine.prepare import pipeline
 
 
 def with_gaps(values, share, seed=1):
@@ -24,10 +25,10 @@ def test_drop_and_mean():
     values = with_gaps(factors(), 0.05)
     complete = values[~np.isnan(values).any(axis=1)]
     dropped = analysis_of(values, missing="drop")
-    np.testing.assert_array_equal(dropped.cleaned.matrix.take(), complete)
+    np.testing.assert_array_equal(dropped.preparation.matrix.take(), complete)
     assert f"Left out {120 - len(complete)} rows" in said(dropped, "rows-dropped")
     filled = analysis_of(values, missing="mean")
-    np.testing.assert_allclose(filled.cleaned.matrix.take(), SimpleImputer().fit_transform(values))
+    np.testing.assert_allclose(filled.preparation.matrix.take(), SimpleImputer().fit_transform(values))
     assert f"Filled {np.isnan(values).sum()} gaps" in said(filled, "gaps-filled")
 
 
@@ -46,7 +47,7 @@ def test_iterative_filling_finds_the_values_with_no_complete_row(shape):
     whole = factors(*shape, noise=0.1)
     values = with_gaps(whole, 0.1)
     values[np.arange(shape[0]), np.arange(shape[0]) % shape[1]] = np.nan
-    filled = analysis_of(values, components=2, scale="none").cleaned.matrix.take()
+    filled = analysis_of(values, components=2, scale="none").preparation.matrix.take()
     assert np.sqrt(np.mean((filled - whole)[np.isnan(values)] ** 2)) < 0.16
     with pytest.raises(InputError, match="too few complete rows"):
         analysis_of(values, missing="drop")
@@ -71,7 +72,7 @@ def msc(rows):
 def test_transforms_apply_alike_to_training_and_new_rows(steps, reference):
     values = np.exp(factors(p=12) / 4) + np.arange(12)
     analysis = analysis_of(values, transforms=steps)
-    np.testing.assert_allclose(analysis.cleaned.matrix.take(), reference(values), atol=1e-10)
+    np.testing.assert_allclose(analysis.preparation.matrix.take(), reference(values), atol=1e-10)
     again = project(analysis.model, analysis.table, np.arange(5))
     np.testing.assert_allclose(again.scores(), np.array(analysis.fitted.scores())[:, :5], atol=1e-9)
 
@@ -95,8 +96,17 @@ def test_excluded_rows_are_listed_and_projected():
 def test_filling_is_the_fixed_point_of_the_regularised_method():
     """Josse and Husson's step, written out with a full SVD."""
     values = with_gaps(factors(40, 8, noise=1.0), 0.15)
-    filled = analysis_of(values, components=2, scale="none", missing="iterative").cleaned.matrix.take()
+    filled = analysis_of(values, components=2, scale="none", missing="iterative").preparation.matrix.take()
     left, singular, right = np.linalg.svd(filled - filled.mean(axis=0), full_matrices=False)
     noise = min((singular[2:] ** 2).sum() * 40 / ((39 - 2) * (8 - 2)), singular[2] ** 2)
     step = filled.mean(axis=0) + left[:, :2] * (singular[:2] - noise / singular[:2]) @ right[:2]
     np.testing.assert_allclose(filled[np.isnan(values)], step[np.isnan(values)], atol=1e-3)
+
+
+def test_a_large_table_keeps_only_its_last_step_and_gives_the_same_numbers(monkeypatch):
+    values, steps = with_gaps(np.exp(factors(p=12) / 4), 0.02), ("log1p", "msc", "savgol:5:2:0")
+    kept = analysis_of(values, transforms=steps, missing="mean")
+    monkeypatch.setattr(pipeline, "_MOST_KEPT_CELLS", 0)
+    lean = analysis_of(values, transforms=steps, missing="mean")
+    assert [stage.kept for stage in lean.preparation.stages] == [False, False, False, True]
+    np.testing.assert_allclose(lean.fitted.scores(), kept.fitted.scores(), atol=1e-12)

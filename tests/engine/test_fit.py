@@ -9,8 +9,8 @@ from support import WINE, analysis_of, factors, said, same_up_to_sign
 from pcaviewer.base.notices import InputError
 from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.moments import Moments
-from pcaviewer.engine.fit.analysis import aligned, analyse
 from pcaviewer.engine.fit.decompose import by_cross_products, by_svd, decompose
+from pcaviewer.engine.fit.fitting import aligned, analyse
 from pcaviewer.engine.fit.recipe import Recipe
 
 seeds = st.integers(0, 10**6)
@@ -131,13 +131,13 @@ def test_a_refit_can_keep_the_axes_pointing_as_they_did():
 def test_a_change_of_scaling_reuses_the_cross_products():
     first = analysis_of(WINE)
     second = analyse(first.source, Recipe(scale="none"), previous=first)
-    assert second.cleaned is first.cleaned
+    assert second.preparation.moments is first.preparation.moments
     np.testing.assert_array_equal(second.model.eigenvalues, analysis_of(WINE, scale="none").model.eigenvalues)
     assert "proline takes over PC1" in said(second, "dominant-variable")
 
 
 def test_wide_tables_build_no_square_matrix_of_variables():
-    assert analysis_of(factors(10, 500)).cleaned.moments.cross is None
+    assert analysis_of(factors(10, 500)).preparation.moments.cross is None
 
 
 @pytest.mark.parametrize(

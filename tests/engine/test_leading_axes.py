@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from support import analysis_of, factors, same_up_to_sign
 
 import pcaviewer
-from pcaviewer.engine.fit.analysis import analyse
 from pcaviewer.engine.fit.decompose import LEADING_AXES
 from pcaviewer.engine.fit.eigen import leading_eigenvectors
+from pcaviewer.engine.fit.fitting import analyse
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.project.stored.archive import open_project
 

@@ -164,7 +164,7 @@ def test_a_refused_edit_is_taken_back(user, tmp_path):
     user.workspace.prepare.steps.menu.actions()[0].trigger()
     user.wait()
     assert "redox" in user.complaint
-    assert (user.session.document.recipe.transforms, user.session.history.can_undo, user.session.history.can_redo) == (
+    assert (user.session.document.recipe.steps, user.session.history.can_undo, user.session.history.can_redo) == (
         (),
         False,
         False,

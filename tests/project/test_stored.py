@@ -41,7 +41,7 @@ def test_a_version_1_file_opens_whole(tmp_path, saves):
         opened = open_project(tmp_path / "again.pcav")
     analysis, document = opened.analysis, opened.document
     recipe = document.recipe
-    assert (recipe.excluded, recipe.flips, recipe.transforms, recipe.rotate, recipe.scale) == (
+    assert (recipe.excluded, recipe.flips, tuple(step.text for step in recipe.steps), recipe.rotate, recipe.scale) == (
         (2, 5),
         (1,),
         ("msc",),

@@ -11,7 +11,8 @@ from pcaviewer.engine.checks.bootstrap import Bootstrap, bootstrap
 from pcaviewer.engine.checks.counting import parallel_analysis
 from pcaviewer.engine.checks.subsample import Subsample
 from pcaviewer.engine.data.moments import Scale
-from pcaviewer.engine.fit.analysis import Analysis, analyse
+from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.engine.fit.fitting import analyse
 
 CHECKED_COMPONENTS = 10
 MOST_CLASSES = 50
@@ -51,7 +52,7 @@ class Advice:
         own, recipe = self.made_for, analysis.recipe
         whole = len(self.sample.variables) == self.sample.whole_shape[1]
         return (
-            own.cleaned is analysis.cleaned
+            own.preparation.data is analysis.preparation.data
             and (own.roles, own.recipe.named_groups, self.group) == (analysis.roles, recipe.named_groups, group)
             and (recipe.scale == own.recipe.scale or (whole and recipe.scale in self.checks))
             and analysis.model.k <= max(CHECKED_COMPONENTS, own.model.k)
@@ -82,7 +83,7 @@ def advise(analysis: Analysis, group: int | None, progress: Progress = no_progre
 
 
 def _accuracy(analysis: Analysis, sample: Subsample, group: int, count: int, progress: Progress) -> Accuracy | None:
-    labels = analysis.table.labels(group).take(analysis.cleaned.rows[sample.positions])
+    labels = analysis.table.labels(group).take(analysis.preparation.rows[sample.positions])
     named = np.flatnonzero(labels.strings() != "")
     named = named[sample_positions(len(named), downstream.MOST_ROWS)]
     kinds, classes = np.unique(labels.codes[named], return_inverse=True)

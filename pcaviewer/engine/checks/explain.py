@@ -25,16 +25,16 @@ class Contrast:
 def contrast(analysis: Analysis, selection: Mask) -> Contrast | None:
     """The selected rows against the other fitted ones, from the values as measured. None if either side is empty."""
     rows = (
-        np.union1d(analysis.cleaned.rows, np.flatnonzero(selection))
+        np.union1d(analysis.preparation.rows, np.flatnonzero(selection))
         if analysis.recipe.excluded
-        else analysis.cleaned.rows
+        else analysis.preparation.rows
     )
     chosen = selection[rows]
     if chosen.all() or not chosen.any():
         return None
-    matrix = analysis.table.matrix(analysis.cleaned.variables.tolist())
+    matrix = analysis.table.matrix(analysis.preparation.variables.tolist())
     matrix = matrix if len(rows) == analysis.table.n_rows else matrix.select_rows(rows)
-    origin = np.nan_to_num(analysis.cleaned.raw.take(slice(0, 1))[0])
+    origin = np.nan_to_num(analysis.preparation.screened.matrix.take(slice(0, 1))[0])
     counts, sums, squares = np.zeros((2, len(origin))), np.zeros((2, len(origin))), np.zeros(len(origin))
     for span, block in matrix.blocks():
         sides, known = np.array([chosen[span], ~chosen[span]], dtype=float), ~np.isnan(block)
@@ -60,7 +60,7 @@ class Associations:
 
 def associations(analysis: Analysis, components: Sequence[int] | None = None) -> Associations:
     """Correlations for numbers and η² for groups. A column that names each row differently is left out."""
-    table, rows = analysis.table, analysis.cleaned.rows
+    table, rows = analysis.table, analysis.preparation.rows
     scores = analysis.fitted.scores(components)
     others = [j for j, role in enumerate(analysis.roles.of_column) if role != "variable"][:MOST_OTHER_COLUMNS]
     columns, measures, values = [], [], []

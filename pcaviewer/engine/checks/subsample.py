@@ -25,7 +25,7 @@ class Subsample:
 
     @staticmethod
     def of(analysis: Analysis) -> "Subsample":
-        n, p = analysis.cleaned.matrix.shape
+        n, p = analysis.preparation.matrix.shape
         if n > p:
             columns = min(p, max(LONGEST_SHORT_SIDE, min(MOST_CELLS // n, 500)))
             rows = min(n, MOST_ROWS, MOST_CELLS // columns)
@@ -35,7 +35,7 @@ class Subsample:
         # The widest variables decide the axes. Standardised ones are equally wide, so chance picks among them.
         widths = analysis.model.squares * (1 + 1e-6 * np.random.default_rng(0).random(p))
         positions, variables = sample_positions(n, rows), np.sort(largest(widths, columns))
-        values = analysis.cleaned.matrix.select_columns(variables).take(positions)
+        values = analysis.preparation.matrix.select_columns(variables).take(positions)
         return Subsample(values, positions, variables, (n, p))
 
     def prepared(self, scale: Scale) -> Floats:

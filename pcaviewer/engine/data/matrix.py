@@ -1,7 +1,8 @@
 """Some rows and columns of a large array, read block by block so that the whole is never copied."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -18,18 +19,24 @@ class Matrix:
     base: Numbers
     rows: Ints | None = None
     columns: Ints | None = None
+    computations: tuple[Callable[[Floats], Floats], ...] = ()
+    """Applied to each block as it is read, so that a step on a large table needs no copy of its own."""
 
     @property
     def shape(self) -> tuple[int, int]:
         return (
             len(self.base if self.rows is None else self.rows),
-            self.base.shape[1] if self.columns is None else len(self.columns),
+            self.take(slice(0)).shape[1]
+            if self.computations
+            else len(self.base.T if self.columns is None else self.columns),
         )
 
     def select_rows(self, positions: Ints) -> "Matrix":
-        return Matrix(self.base, positions if self.rows is None else self.rows[positions], self.columns)
+        return replace(self, rows=positions if self.rows is None else self.rows[positions])
 
     def select_columns(self, positions: Ints) -> "Matrix":
+        if self.computations:
+            return self.mapped(partial(np.take, indices=positions, axis=1))
         chosen = positions if self.columns is None else self.columns[positions]
         if len(chosen) and (np.diff(chosen) == 1).all():
             return Matrix(self.base[:, chosen[0] : chosen[-1] + 1], self.rows)
@@ -45,7 +52,21 @@ class Matrix:
         else:
             part = self.base[np.ix_(rows, self.columns)]
         # Column-major, because numpy reduces a few long columns many times faster that way.
-        return part if part.dtype == np.float64 else part.astype(np.float64, order="F")
+        values: Floats = part if part.dtype == np.float64 else part.astype(np.float64, order="F")
+        for compute in self.computations:
+            with np.errstate(all="ignore"):
+                values = compute(values)
+        return values
+
+    def mapped(self, compute: Callable[[Floats], Floats]) -> "Matrix":
+        return replace(self, computations=(*self.computations, compute))
+
+    def copied(self, progress: Progress = no_progress) -> Floats:
+        """All of it, in an array that may be written to."""
+        values = np.empty(self.shape, order="F")
+        for span, block in self.blocks(progress):
+            values[span] = block
+        return values
 
     def column(self, position: int) -> Floats:
         return self.select_columns(np.array([position])).take()[:, 0]

@@ -7,17 +7,7 @@ import numpy as np
 
 from pcaviewer.base.arrays import Floats
 from pcaviewer.engine.data.moments import Convention
-from pcaviewer.engine.prepare.transforms import Pipeline
-
-ENOUGH_VARIANCE = 0.8
-
-
-def components_to_reach(shares: Floats, target: float = ENOUGH_VARIANCE) -> int:
-    return min(int(np.searchsorted(np.cumsum(shares), target - 1e-12)) + 1, len(shares))
-
-
-def default_components(shares: Floats) -> int:
-    return min(max(components_to_reach(shares), 2), 10, len(shares))
+from pcaviewer.engine.prepare.pipeline import Pipeline
 
 
 def component_name(component: int) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.language import listing, say, say_n
 from pcaviewer.base.notices import InputError, Notice
+from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.fit.model import Model
@@ -82,7 +83,7 @@ class Projection:
             for own in self.table.notices
             if not own.code.endswith(("-columns", "-suggested", "-as-gaps"))
         ]
-        used = set(map(self.table.column_for, self.model.variables))
+        used = set(map(self.table.column_for, self.model.pipeline.inputs))
         unused = [column.name for index, column in enumerate(self.table.columns) if index not in used]
         text = say("Not variables of the analysis, and so not used: {names}.", names=listing(unused, 20))
         return [*read, *([Notice("new-columns-unused", text, "info")] if unused else []), *self.notices]
@@ -90,8 +91,9 @@ class Projection:
 
 def project(model: Model, table: Table, rows: Ints | None = None) -> Projection:
     """Rows that had no part in the fit. Columns are matched by name, and gaps take the training means."""
-    columns = [table.column_for(name) for name in model.variables]
-    lacking = [name for name, column in zip(model.variables, columns, strict=True) if column is None]
+    inputs = model.pipeline.inputs
+    columns = [table.column_for(name) for name in inputs]
+    lacking = [name for name, column in zip(inputs, columns, strict=True) if column is None]
     if lacking:
         raise InputError(
             say_n(
@@ -102,9 +104,8 @@ def project(model: Model, table: Table, rows: Ints | None = None) -> Projection:
             )
         )
     rows = np.arange(table.n_rows) if rows is None else rows
-    raw = table.matrix([column for column in columns if column is not None]).select_rows(rows).take()
-    gaps = np.isnan(raw)
-    values = model.pipeline.apply(raw)
+    data = Dataset.of(table, rows, np.array(columns), is_fitted=False)
+    gaps, values = np.isnan(data.matrix.take()), model.pipeline.apply(data).matrix.copied()
     usable = np.isfinite(values).all(axis=1) & ~gaps.all(axis=1)
     notices = []
     with np.errstate(over="ignore", invalid="ignore"):
@@ -123,7 +124,7 @@ def project(model: Model, table: Table, rows: Ints | None = None) -> Projection:
             "Filled {n} gap in the new rows with the training mean: {names}.",
             "Filled {n} gaps in the new rows with the training means: {names}.",
             int(gaps[usable].sum()),
-            names=listing([model.variables[j] for j in np.flatnonzero(gaps[usable].any(axis=0))]),
+            names=listing([inputs[j] for j in np.flatnonzero(gaps[usable].any(axis=0))]),
         )
         notices.append(Notice("new-gaps-filled", text))
     if not usable.all():

@@ -9,6 +9,7 @@ from pcaviewer.engine.data.moments import Convention, Scale
 from pcaviewer.engine.data.roles import NamedRows
 from pcaviewer.engine.data.table import Role
 from pcaviewer.engine.prepare.screening import Missing
+from pcaviewer.engine.prepare.step import Step
 
 Components = Count | Literal["auto"]
 Rotation = Literal["none", "varimax"]
@@ -83,7 +84,7 @@ class Recipe:
     """Only the columns whose role differs from the one that the reader suggests."""
     excluded: tuple[Index, ...] = ()
     named_groups: tuple[NamedRows, ...] = ()
-    transforms: tuple[str, ...] = ()
+    steps: tuple[Step, ...] = ()
     flips: tuple[Index, ...] = ()
     missing: Annotated[Missing, _MISSING] = "auto"
     scale: Annotated[Scale, _SCALE] = "standard"
@@ -91,6 +92,10 @@ class Recipe:
     rotate: Annotated[Rotation, _ROTATE] = "none"
     convention: Annotated[Convention, _CONVENTION] = "r"
     alpha: Annotated[Share, _ALPHA] = 0.05
+
+    @property
+    def active_steps(self) -> list[Step]:
+        return [step for step in self.steps if step.enabled]
 
     @property
     def fixed_components(self) -> int | None:

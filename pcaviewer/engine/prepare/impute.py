@@ -1,13 +1,13 @@
 """Filling gaps by regularised iterative PCA (Josse and Husson 2012)."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.notices import Progress, no_progress
 from pcaviewer.engine.data.moments import Moments, Scale
-from pcaviewer.engine.fit.model import default_components
+from pcaviewer.engine.data.shares import default_components
 
 MOST_ROUNDS = 500
 TOLERANCE = 1e-5
@@ -16,8 +16,7 @@ SPARE_AXES = 8
 WARM_UP_ROUNDS = 4
 
 
-@dataclass(frozen=True)
-class Filling:
+class Filling(NamedTuple):
     components: int
     converged: bool
 

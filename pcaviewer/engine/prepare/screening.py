@@ -6,10 +6,10 @@ from typing import Literal
 
 import numpy as np
 
-from pcaviewer.base.arrays import Floats, Ints, Mask
+from pcaviewer.base.arrays import Ints, Mask
 from pcaviewer.base.language import Text, listing, say, say_n
 from pcaviewer.base.notices import InputError, Notice, Place, Progress
-from pcaviewer.engine.data.matrix import Matrix
+from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.moments import is_constant
 from pcaviewer.engine.data.table import Table
 
@@ -20,33 +20,27 @@ LARGEST, SMALLEST = 1e140, 1e-140
 AUTO_DROPS_AT_MOST = 0.1
 
 
-@dataclass(frozen=True, eq=False)
-class Survey:
-    """Each column's extremes and number of gaps, and each row's number of gaps."""
+@dataclass(frozen=True)
+class Screen:
+    """All that decides which rows and variables are fitted. Both are positions in the table."""
 
-    low: Floats
-    high: Floats
-    column_gaps: Ints
-    row_gaps: Ints
+    variables: tuple[int, ...]
+    excluded: tuple[int, ...]
+    missing: Missing
 
-    @staticmethod
-    def of(matrix: Matrix, progress: Progress) -> "Survey":
-        n, p = matrix.shape
-        low, high = np.full(p, np.inf), np.full(p, -np.inf)
-        column_gaps, row_gaps = np.zeros(p, dtype=np.int64), np.zeros(n, dtype=np.int32)
-        for span, block in matrix.blocks(progress):
-            block_low, block_high = block.min(axis=0), block.max(axis=0)
-            if np.isnan(block_low).any():
-                gaps = np.isnan(block)
-                column_gaps += gaps.sum(axis=0)
-                row_gaps[span] = gaps.sum(axis=1)
-                block_low, block_high = np.fmin.reduce(block), np.fmax.reduce(block)
-            low, high = np.fmin(low, block_low), np.fmax(high, block_high)
-        return Survey(low, high, column_gaps, row_gaps)
+    def run(self, table: Table, progress: Progress) -> tuple[Dataset, tuple[Notice, ...]]:
+        screening = _Screening(
+            table, np.arange(table.n_rows, dtype=np.int32), np.array(self.variables, dtype=np.intp), progress
+        )
+        screening.exclude(np.array(self.excluded, dtype=np.intp))
+        screening.leave_out_flat_variables()
+        screening.settle_rows(self.missing)
+        screening.refuse_extreme_values()
+        return screening.data, tuple(screening.notices)
 
 
 @dataclass(eq=False)
-class Screening:
+class _Screening:
     """The rows and variables that are still in, as positions in the table."""
 
     table: Table
@@ -55,7 +49,12 @@ class Screening:
     progress: Progress
     notices: list[Notice] = field(default_factory=list)
 
-    def __post_init__(self) -> None:
+    def exclude(self, rows: Ints) -> None:
+        if len(rows) and rows.max() >= self.table.n_rows:
+            raise InputError(
+                say("Row {row} cannot be excluded: the table has {n} rows.", row=rows.max() + 1, n=self.table.n_rows)
+            )
+        self.rows = np.delete(self.rows, rows)
         self._look()
 
     def _look(self) -> None:
@@ -67,9 +66,8 @@ class Screening:
                     len(self.rows),
                 )
             )
-        matrix = self.table.matrix(self.variables.tolist())
-        self.matrix = matrix if len(self.rows) == self.table.n_rows else matrix.select_rows(self.rows)
-        self.survey = Survey.of(self.matrix, self.progress)
+        self.data = Dataset.of(self.table, self.rows, self.variables)
+        self.survey = self.data.survey(self.progress)
 
     def _leave_out_variables(self, which: Mask, code: str, explain: Callable[[int, Text], Text]) -> None:
         if not which.any():
@@ -135,7 +133,7 @@ class Screening:
                 "Left out {n} rows with gaps (rows {rows}). Gaps: {gaps}.",
                 count,
                 rows=row_numbers(self.rows[incomplete]),
-                gaps=self.gaps_by_variable(),
+                gaps=gaps_by_variable(self.data),
             )
             self._leave_out_rows(incomplete, "rows-dropped", text)
         elif (blank := self.survey.row_gaps == len(self.variables)).any():
@@ -148,12 +146,6 @@ class Screening:
             self._leave_out_rows(blank, "rows-empty", text)
         self.leave_out_flat_variables()
 
-    def gaps_by_variable(self) -> Text:
-        gaps = self.survey.column_gaps
-        order = np.argsort(-gaps, kind="stable")[: np.count_nonzero(gaps)]
-        shown = [f"{self.table.columns[self.variables[j]].name} ({gaps[j]:,})" for j in order[:10]]
-        return listing(shown, 10, len(order))
-
     def refuse_extreme_values(self) -> None:
         size = np.maximum(np.abs(self.survey.low), np.abs(self.survey.high))
         extreme = (size > LARGEST) | (size < SMALLEST)
@@ -165,6 +157,12 @@ class Screening:
                     names=listing(self.table.names(self.variables[extreme])),
                 )
             )
+
+
+def gaps_by_variable(data: Dataset) -> Text:
+    gaps = data.survey().column_gaps
+    order = np.argsort(-gaps, kind="stable")[: np.count_nonzero(gaps)]
+    return listing([f"{data.table.columns[data.variables[j]].name} ({gaps[j]:,})" for j in order[:10]], 10, len(order))
 
 
 def row_numbers(rows: Ints | Sequence[int]) -> Text:

@@ -8,7 +8,7 @@ import numpy as np
 from pcaviewer.base.arrays import largest
 from pcaviewer.base.language import mark, sentences, tr
 from pcaviewer.base.options import Option
-from pcaviewer.engine.fit.analysis import aligned, with_components
+from pcaviewer.engine.fit.fitting import aligned, with_components
 from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.figures.parts.panels import MOST_BARS, at, bar_panel, heat_map, number, waiting_panel
@@ -82,12 +82,12 @@ def _result_panels(scene: Scene) -> tuple[list[Panel], Legend]:
 
 def _spread_panels(scene: Scene) -> tuple[list[Panel], list[str]]:
     analysis = scene.analysis
-    moments = analysis.cleaned.moments
+    moments = analysis.preparation.moments
     deviations = moments.deviations()
     shown = largest(deviations, MOST_BARS)
-    names, variables = [analysis.model.variables[j] for j in shown], analysis.cleaned.variables[shown]
+    names, variables = [analysis.model.variables[j] for j in shown], analysis.preparation.variables[shown]
     if moments.cross is None:
-        covariance = np.atleast_2d(np.cov(analysis.cleaned.matrix.select_columns(shown).take(), rowvar=False))
+        covariance = np.atleast_2d(np.cov(analysis.preparation.matrix.select_columns(shown).take(), rowvar=False))
     else:
         covariance = moments.cross[np.ix_(shown, shown)] / (moments.count - 1)
     spread = np.where(deviations[shown] > 0, deviations[shown], 1.0)

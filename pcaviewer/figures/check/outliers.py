@@ -43,7 +43,7 @@ def _contribution_panel(scene: Scene, parts: Floats, statistic: str, name: str) 
     title = f"{shorten(name, 24)}: {statistic} = {number(float(parts @ parts))}"
     names = [scene.analysis.model.variables[j] for j in shown]
     shares = [f"{100 * part**2 / (float(parts @ parts) or 1.0):.0f} %" for part in parts[shown]]
-    return bar_panel(names, parts[shown], "", title, scene.analysis.cleaned.variables[shown], shares)
+    return bar_panel(names, parts[shown], "", title, scene.analysis.preparation.variables[shown], shares)
 
 
 def _names_past_limits(scene: Scene, points: Points) -> Labels:

@@ -51,7 +51,7 @@ def _fan_panel(scene: Scene, advice: Advice, scale: Scale, title: str) -> Panel:
     reach = float(np.hypot(x, y).max())
     shown = np.arange(len(x)) if scene.resample is None else np.unique(resampled.rows(scene.resample, len(x)))
     points = sample_points(
-        scene, x[shown], y[shown], scene.analysis.cleaned.rows[sample.positions[shown]], plain(len(shown), "muted")
+        scene, x[shown], y[shown], scene.analysis.preparation.rows[sample.positions[shown]], plain(len(shown), "muted")
     )
     marks: list[Mark] = [replace(points, size=min(points.size, 4.5))]
     for j, colour, length in zip(components, _AXIS_COLOURS, (reach, 0.6 * reach), strict=False):
@@ -100,7 +100,7 @@ def _intervals_panel(scene: Scene, advice: Advice) -> Panel:
         weights[shown],
         "",
         tr("Weights on {axis}, 95 % intervals", axis=component_name(j)),
-        scene.analysis.cleaned.variables[variables],
+        scene.analysis.preparation.variables[variables],
         tip=lambda i: f"{names[i]}\n{number(weights[shown[i]])} ({number(low[i])} … {number(high[i])})",
         extra=[Segments(low, y, high, y, "ink", 1.5)],
         extent=np.concatenate([low, high, weights[shown]]),

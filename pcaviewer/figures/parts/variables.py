@@ -71,7 +71,7 @@ def variable_arrows(
     shown = largest(np.hypot(x, y), most)
     names = [scene.analysis.model.variables[j] for j in shown]
     first, second = map(component_name, scene.components())
-    variables = scene.analysis.cleaned.variables[shown]
+    variables = scene.analysis.preparation.variables[shown]
 
     def tip(i: int) -> str:
         return f"{names[i]}\n{first} {number(x[shown[i]])}, {second} {number(y[shown[i]])}"
@@ -168,7 +168,7 @@ def sorted_bars(scene: Scene, component: int, most: int, title: str) -> Panel:
         values[shown],
         tr(KIND_TITLES[scene[LoadingValues].loading_kind]),
         title,
-        scene.analysis.cleaned.variables[shown],
+        scene.analysis.preparation.variables[shown],
         texts,
     )
     return replace(panel, x=replace(panel.x, component=component))

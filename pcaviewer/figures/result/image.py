@@ -4,6 +4,8 @@ import numpy as np
 
 from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import mark, tr, tr_n
+from pcaviewer.engine.data.dataset import Dataset
+from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.data.table import Picture
 from pcaviewer.engine.fit.colour_shift import ColourAxes
@@ -16,9 +18,10 @@ from pcaviewer.figures.view import View, is_picture
 
 
 def _rebuilt(scene: Scene, picture: Picture, k: int) -> Floats:
-    model, channels = scene.analysis.model, scene.analysis.cleaned.variables
+    model, channels = scene.analysis.model, scene.analysis.preparation.variables
     pixels = picture.pixels.reshape(-1, 3).astype(np.float64)
-    prepared = model.standardise(model.pipeline.apply(pixels[:, channels]))
+    data = Dataset(scene.analysis.table, np.arange(len(pixels)), channels, Matrix(pixels[:, channels]), is_fitted=False)
+    prepared = model.standardise(model.pipeline.apply(data).matrix.take())
     pixels[:, channels] = model.rebuild(np.nan_to_num(prepared, posinf=0, neginf=0) @ model.weights[:, :k])
     return pixels.reshape(picture.pixels.shape)
 

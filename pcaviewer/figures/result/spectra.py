@@ -31,10 +31,10 @@ def spectra_figure(scene: Scene) -> Figure:
     )
     positions = scene.positions[order]
     x = spanning(wavelengths.positions, title=wavelengths.title, margin=0.005)
-    steps = str(listing(analysis.recipe.transforms)) if analysis.recipe.transforms else ""
+    steps = str(listing([tr(step.title) for step in analysis.recipe.active_steps]))
     panels = []
     for left, title, subtitle, values in (
-        (0.0, tr("As measured"), " " if steps else "", analysis.cleaned.raw.take(positions)),
+        (0.0, tr("As measured"), " " if steps else "", analysis.preparation.screened.matrix.take(positions)),
         (0.5, tr("As analysed"), steps, analysis.fitted.prepared(positions)),
     ):
         lines = [

@@ -26,7 +26,7 @@ def varimax_figure(scene: Scene) -> Figure:
     top = 1.0 if analysis.recipe.scale == "standard" else float(np.abs(rotated).max())
     names = [analysis.model.variables[j] for j in shown]
     panel = heat_map(
-        rotated[shown, :12], names, columns, tr("Loadings after varimax"), top, analysis.cleaned.variables[shown]
+        rotated[shown, :12], names, columns, tr("Loadings after varimax"), top, analysis.preparation.variables[shown]
     )
     notes = [
         tr("Variables are sorted by the rotated component that they load on most."),

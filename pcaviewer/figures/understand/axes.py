@@ -88,7 +88,7 @@ class _Cloud:
 
 def _pair(scene: Scene) -> _Cloud:
     first, second = map(scene.analysis.model.variables.index, _variables(scene))
-    matrix = scene.analysis.cleaned.matrix
+    matrix = scene.analysis.preparation.matrix
     x, y = matrix.column(first), matrix.column(second)
     colouring, legend = colour_rows(scene, scene.rows)
     points = sample_points(scene, x[scene.positions], y[scene.positions], scene.rows, colouring)
@@ -159,7 +159,7 @@ def axes_figure(scene: Scene) -> Figure:
     notes = [
         tr("The principal axes of these two variables alone. Centring moves them; standardising turns them to ±45°.")
     ]
-    if scene.analysis.recipe.transforms:
+    if scene.analysis.recipe.active_steps:
         notes.append(tr("Values are shown after the transforms."))
     return Figure(
         [at(panel, i / 3, 0, (i + 1) / 3, 1) for i, panel in enumerate(panels)],

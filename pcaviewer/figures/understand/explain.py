@@ -27,7 +27,7 @@ def _contrast_panel(scene: Scene) -> tuple[Panel, list[str]]:
         found.difference[shown],
         tr("Difference from the rest (standard deviations)"),
         tr_n("What sets {n} selected row apart", "What sets {n} selected rows apart", found.count),
-        scene.analysis.cleaned.variables[shown],
+        scene.analysis.preparation.variables[shown],
         [f"{number(found.inside[j])} | {number(found.outside[j])}" for j in shown],
     )
     note = tr("Beside each bar: the mean of the selection | the mean of the rest, in original units.")

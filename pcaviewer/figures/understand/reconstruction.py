@@ -81,7 +81,7 @@ def reconstruction_figure(scene: Scene) -> Figure:
         lost[shown],
         tr("Error (% of the standard deviation)"),
         tr("Error of each variable"),
-        scene.analysis.cleaned.variables[shown],
+        scene.analysis.preparation.variables[shown],
         [f"±{number(value, 2)}" for value in errors[shown]],
         extent=np.array([max(100.0, lost.max())]),
     )

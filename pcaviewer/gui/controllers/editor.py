@@ -9,6 +9,8 @@ from PySide6.QtCore import SignalInstance
 from pcaviewer.base.options import Group, SomeGroup
 from pcaviewer.engine.data.roles import with_named_groups
 from pcaviewer.engine.data.table import Role
+from pcaviewer.engine.fit.recipe import Recipe
+from pcaviewer.engine.prepare.step import Step
 from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.figures.scene import Scene
@@ -60,6 +62,23 @@ class Editor:
     def toggle_playing(self) -> None:
         self.session.playing = not self.session.playing
         self.session.changed.emit()
+
+    def _set_steps(self, steps: list[Step]) -> None:
+        self.put(replace(self[Recipe], steps=tuple(steps)))
+
+    def add_step(self, step: Step) -> None:
+        self._set_steps([*self[Recipe].steps, step])
+
+    def change_step(self, index: int, step: Step) -> None:
+        self._set_steps([step if at == index else old for at, old in enumerate(self[Recipe].steps)])
+
+    def remove_step(self, index: int) -> None:
+        self._set_steps([step for at, step in enumerate(self[Recipe].steps) if at != index])
+
+    def move_step(self, index: int, to: int) -> None:
+        steps = list(self[Recipe].steps)
+        steps.insert(max(to, 0), steps.pop(index))
+        self._set_steps(steps)
 
     def flip(self, component: int) -> None:
         if self.session.analysis is not None and component < self.session.analysis.model.rank:

@@ -4,6 +4,7 @@ import json
 import tokenize
 import zipfile
 import zlib
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -15,7 +16,7 @@ from pcaviewer.files.atomic import replacing
 from pcaviewer.project.project import Project
 from pcaviewer.project.stored import shared, version1
 from pcaviewer.project.stored import version2 as stored
-from pcaviewer.project.stored.migration import migrated
+from pcaviewer.project.stored.migration import open_version_1
 from pcaviewer.project.stored.reader import Reader, require
 from pcaviewer.project.stored.writer import Writer
 
@@ -49,9 +50,11 @@ def open_project(path: Path, progress: Progress = no_progress) -> Project:
                         version=header.version,
                     )
                 )
+            reader = Reader(archive)
             if header.version == 1:
-                return Reader(archive).project(migrated(msgspec.convert(index, version1.StoredProject)), progress)
-            return Reader(archive).project(msgspec.convert(index, stored.StoredProject), progress)
+                return open_version_1(msgspec.convert(index, version1.StoredProject), reader, progress)
+            contents = msgspec.convert(index, stored.StoredProject)
+            return reader.project(contents, partial(reader.preparation, contents.preparation, progress=progress))
     except InputError:
         raise
     except (

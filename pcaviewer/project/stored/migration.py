@@ -1,10 +1,18 @@
-"""From format 1 to format 2."""
+"""Opening format 1. It kept neither its rows nor its filled cells, so the rules that gave them are spelled out here."""
 
 import msgspec
 
 from pcaviewer.base.language import say
+from pcaviewer.base.notices import Progress, part_of
+from pcaviewer.engine.data.table import Table
+from pcaviewer.engine.prepare.catalogue import parse_step
+from pcaviewer.engine.prepare.gaps import FillGaps
+from pcaviewer.engine.prepare.pipeline import Plan, Preparation, run_steps, with_filling
+from pcaviewer.engine.prepare.step import FittedStep, Step
+from pcaviewer.project.project import Project
 from pcaviewer.project.stored import version1 as old
 from pcaviewer.project.stored import version2 as new
+from pcaviewer.project.stored.reader import Reader, require
 
 _REMEDIES = {
     "transpose-suggested": new.StoredRemedy(say("Transpose"), {"transpose": True}),
@@ -12,14 +20,40 @@ _REMEDIES = {
 }
 
 
-def migrated(project: old.StoredProject) -> new.StoredProject:
-    return new.StoredProject(
+def open_version_1(project: old.StoredProject, reader: Reader, progress: Progress) -> Project:
+    recipe, model = project.document.recipe, project.model
+
+    def prepare(table: Table, plan: Plan) -> Preparation:
+        """Flat variables went before any step. Gaps were filled before the first that reads whole rows."""
+        screened, notices = plan.screen.run(table, part_of(progress, 0, 0.2))
+        filling = FillGaps(
+            scale=recipe.scale, components=0 if recipe.missing == "mean" else recipe.components or "enough"
+        )
+        references = iter(model.references)
+        steps: list[Step | FittedStep] = []
+        for step in with_filling(list(map(parse_step, model.transforms)), filling):
+            if isinstance(step, FillGaps):
+                steps.append(step)
+            else:
+                name = next(references)
+                learned = {} if name is None else {"reference": reader.array(name, "f", len(model.variables))}
+                steps.append(FittedStep(step, learned, tuple(step.receipt(learned, screened))))
+        return Preparation(plan, screened, notices, run_steps(screened, steps, part_of(progress, 0.2, 1)))
+
+    require(len(model.references) == len(model.transforms), "model")
+    return reader.project(_contents(project), prepare)
+
+
+def _contents(project: old.StoredProject) -> new.Contents:
+    steps = map(parse_step, project.document.recipe.transforms)
+    return new.Contents(
         project.format,
         new.VERSION,
         project.written_by,
         _options(project.document),
+        [new.StoredStep(step.name, step.options) for step in steps],
         _table(project.table, project.source, project.document.reading),
-        msgspec.convert(msgspec.to_builtins(project.model), new.StoredModel),
+        new.StoredModel(*(getattr(project.model, name) for name in new.StoredModel.__struct_fields__)),
         None if project.new_rows is None else _table(project.new_rows, None, project.new_rows.read_as),
         project.selection,
         project.view,
@@ -29,6 +63,7 @@ def migrated(project: old.StoredProject) -> new.StoredProject:
 def _options(document: old.Document) -> new.Fields:
     recipe, display = document.recipe, document.display
     fields: new.Fields = msgspec.to_builtins(recipe) | msgspec.to_builtins(display) | msgspec.to_builtins(document.page)
+    del fields["transforms"]
     x, y, z = (fields.pop(name) + 1 for name in "xyz")
     return fields | {
         "components": recipe.components or "auto",

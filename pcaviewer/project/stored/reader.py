@@ -2,6 +2,7 @@
 
 import math
 import zipfile
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,12 +14,20 @@ from numpy.lib import format as npy
 from pcaviewer.base.arrays import Numbers
 from pcaviewer.base.notices import Notice, Place, Progress, Remedy
 from pcaviewer.base.options import Settings, types_of
+from pcaviewer.engine.data.dataset import Dataset
+from pcaviewer.engine.data.roles import Roles, with_named_groups
 from pcaviewer.engine.data.source import ImportOptions, Source
 from pcaviewer.engine.data.table import Column, Labels, Picture, Table
-from pcaviewer.engine.fit.analysis import restored
+from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.decompose import LEADING_AXES
+from pcaviewer.engine.fit.fitting import plan_for
 from pcaviewer.engine.fit.model import Model
-from pcaviewer.engine.prepare.transforms import Pipeline, Transform
+from pcaviewer.engine.fit.projection import project as project_rows
+from pcaviewer.engine.fit.recipe import Recipe
+from pcaviewer.engine.prepare.catalogue import STEPS
+from pcaviewer.engine.prepare.gaps import FillGaps
+from pcaviewer.engine.prepare.pipeline import Pipeline, Plan, Preparation, run_steps
+from pcaviewer.engine.prepare.step import FittedStep, Step
 from pcaviewer.project.document import ANALYSIS_GROUPS, FIGURE_GROUPS, Document
 from pcaviewer.project.keywords import checked
 from pcaviewer.project.project import Project
@@ -40,6 +49,11 @@ def groups_from(fields: stored.Fields, *groups: type) -> list[Any]:
     ]
 
 
+def step_from(step: stored.StoredStep) -> Step:
+    made: Step = groups_from(step.options, (STEPS | {FillGaps.name: FillGaps})[step.name])[0]
+    return made
+
+
 class Reader:
     """Checks every shape and index, so that a damaged file is refused now and not in some later view."""
 
@@ -47,11 +61,12 @@ class Reader:
         self._archive = archive
 
     def array(self, name: str, kinds: str, *shape: int | None) -> Numbers:
+        """Of any shape, if none is given."""
         with self._archive.open(name) as file:
             require(npy.read_magic(file) == (1, 0), name)
             found, _, dtype = npy.read_array_header_1_0(file)
-            require(dtype.kind in kinds and len(found) == len(shape), name)
-            require(all(want in (None, own) for want, own in zip(shape, found, strict=True)), name)
+            require(dtype.kind in kinds and len(shape) in (len(found), 0), name)
+            require(all(want in (None, own) for want, own in zip(shape, found, strict=False)), name)
             # The whole member is then read, which is when its checksum is verified.
             require(file.tell() + math.prod(found) * dtype.itemsize == self._archive.getinfo(name).file_size, name)
             file.seek(0)
@@ -103,24 +118,18 @@ class Reader:
         remedy = None if notice.remedy is None else Remedy(notice.remedy.title, checked(notice.remedy.keywords))
         return Notice(notice.code, notice.text, notice.level, place, remedy)
 
-    def model(self, model: stored.StoredModel) -> Model:
+    def model(self, model: stored.StoredModel, pipeline: Pipeline) -> Model:
         p = len(model.variables)
-        steps = tuple(
-            replace(Transform.parse(text), reference=None if name is None else self.array(name, "f", p))
-            for text, name in zip(model.transforms, model.references, strict=True)
-        )
-        fill, mean, scale, squares = (
-            self.array(name, "f", p) for name in (model.fill_values, model.mean, model.scale, model.squares)
-        )
+        mean, scale, squares = (self.array(name, "f", p) for name in (model.mean, model.scale, model.squares))
         singular = self.array(model.singular_values, "f", None)
         weights = self.array(model.weights, "f", p, None)
-        finite = all(np.isfinite(own).all() for own in (fill, mean, scale, squares, singular, weights))
+        finite = all(np.isfinite(own).all() for own in (mean, scale, squares, singular, weights))
         fewest_axes = max(model.k, min(LEADING_AXES, len(singular)))
         require(model.k >= 1 and fewest_axes <= weights.shape[1] <= len(singular) < model.n_rows, "model")
         require(finite and scale.min() > 0 and singular.min() > 0, "model")
         return Model(
             tuple(model.variables),
-            Pipeline(steps, fill),
+            pipeline,
             mean,
             scale,
             squares,
@@ -131,10 +140,40 @@ class Reader:
             model.k,
         )
 
-    def project(self, project: stored.StoredProject, progress: Progress) -> Project:
-        table = self.table(project.table)
-        settings = Settings().put(*groups_from(project.options, *ANALYSIS_GROUPS, *FIGURE_GROUPS))
-        document = Document(table, settings, self.table(project.new_rows) if project.new_rows else None)
-        analysis = restored(table, document.recipe, self.model(project.model), progress)
-        selection = None if project.selection is None else self.array(project.selection, "b", table.n_rows)
-        return Project(document, analysis, selection, project.view)
+    def preparation(
+        self, preparation: stored.StoredPreparation, table: Table, plan: Plan, progress: Progress
+    ) -> Preparation:
+        def notices(kept: list[stored.StoredNotice]) -> tuple[Notice, ...]:
+            return tuple(self.notice(notice, table.n_rows, len(table.columns)) for notice in kept)
+
+        rows, variables = (
+            self.indices(preparation.rows, table.n_rows, None),
+            self.indices(preparation.variables, len(table.columns), None),
+        )
+        require(len(rows) > 1 and (np.diff(rows) > 0).all() and preparation.stages, "preparation")
+        steps = [
+            FittedStep(
+                step_from(stage.step),
+                {name: self.array(member, "fib") for name, member in stage.learned.items()},
+                notices(stage.notices),
+            )
+            for stage in preparation.stages
+        ]
+        screened = Dataset.of(table, rows, variables)
+        return Preparation(plan, screened, notices(preparation.notices), run_steps(screened, steps, progress))
+
+    def project(self, contents: stored.Contents, prepare: Callable[[Table, Plan], Preparation]) -> Project:
+        source = self.table(contents.table)
+        settings = Settings().put(*groups_from(contents.options, *ANALYSIS_GROUPS, *FIGURE_GROUPS))
+        recipe = replace(settings[Recipe], steps=tuple(map(step_from, contents.steps)))
+        document = Document(source, settings.put(recipe), self.table(contents.new_rows) if contents.new_rows else None)
+        table = with_named_groups(source, recipe.named_groups)
+        preparation = prepare(table, plan_for(table, recipe))
+        model = self.model(contents.model, preparation.pipeline)
+        belongs = (tuple(preparation.data.names), len(preparation.rows)) == (model.variables, model.n_rows)
+        require(belongs and np.isfinite(preparation.moments.mean).all(), "its model does not belong to its data")
+        require(not np.isin(preparation.rows, preparation.plan.screen.excluded).any(), "excluded rows")
+        project_rows(model, source, preparation.rows[:1])  # Fails if what a step learned has the wrong shape.
+        analysis = Analysis(source, table, recipe, Roles.resolve(table, recipe.roles), preparation, model)
+        selection = None if contents.selection is None else self.array(contents.selection, "b", table.n_rows)
+        return Project(document, analysis, selection, contents.view)

@@ -44,11 +44,28 @@ class StoredTable(Stored):
     picture: StoredPicture | None = None
 
 
+class StoredStep(Stored):
+    name: str
+    options: Fields
+
+
+class StoredStage(Stored):
+    step: StoredStep
+    learned: dict[str, ArrayName]
+    notices: list[StoredNotice]
+
+
+class StoredPreparation(Stored):
+    """What was done, in its order, so that the rules of a later release never come into it."""
+
+    rows: ArrayName
+    variables: ArrayName
+    notices: list[StoredNotice]
+    stages: list[StoredStage]
+
+
 class StoredModel(Stored):
     variables: list[str]
-    transforms: list[str]
-    references: list[ArrayName | None]
-    fill_values: ArrayName
     mean: ArrayName
     scale: ArrayName
     squares: ArrayName
@@ -59,13 +76,18 @@ class StoredModel(Stored):
     k: Count
 
 
-class StoredProject(Stored):
+class Contents(Stored):
     format: str
     version: int
     written_by: str
     options: Fields
+    steps: list[StoredStep]
     table: StoredTable
     model: StoredModel
-    new_rows: StoredTable | None = None
-    selection: ArrayName | None = None
-    view: str = "overview"
+    new_rows: StoredTable | None
+    selection: ArrayName | None
+    view: str
+
+
+class StoredProject(Contents):
+    preparation: StoredPreparation

@@ -12,12 +12,18 @@ from pcaviewer.base.notices import Notice, Place, Progress
 from pcaviewer.base.version import VERSION
 from pcaviewer.engine.data.table import Labels, Table
 from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.engine.prepare.pipeline import Preparation
+from pcaviewer.engine.prepare.step import Step
 from pcaviewer.project.document import ANALYSIS_GROUPS, FIGURE_GROUPS
 from pcaviewer.project.project import Project
 from pcaviewer.project.stored import shared
 from pcaviewer.project.stored import version2 as stored
 
 _MOST_COMPRESSED_BYTES = 20_000_000
+
+
+def _step(step: Step) -> stored.StoredStep:
+    return stored.StoredStep(step.name, msgspec.to_builtins(step))
 
 
 class Writer:
@@ -89,13 +95,22 @@ class Writer:
             picture,
         )
 
+    def preparation(self, preparation: Preparation) -> stored.StoredPreparation:
+        stages = [
+            stored.StoredStage(
+                _step(fitted.step),
+                {name: self.array(array) for name, array in fitted.learned.items()},
+                self.notices(fitted.notices),
+            )
+            for fitted in preparation.pipeline.steps
+        ]
+        screened, notices = preparation.screened, self.notices(preparation.screening_notices)
+        return stored.StoredPreparation(self.array(screened.rows), self.array(screened.variables), notices, stages)
+
     def model(self, analysis: Analysis) -> stored.StoredModel:
         model = analysis.model
         return stored.StoredModel(
             list(model.variables),
-            list(analysis.recipe.transforms),
-            [self.optional(step.reference) for step in model.pipeline.steps],
-            self.array(model.pipeline.fill_values),
             self.array(model.mean),
             self.array(model.scale),
             self.array(model.squares),
@@ -114,10 +129,12 @@ class Writer:
             shared.FORMAT,
             stored.VERSION,
             VERSION,
-            {name: value for group in groups for name, value in group.items()},
+            {name: value for group in groups for name, value in group.items() if name != "steps"},
+            list(map(_step, document.recipe.steps)),
             self.table(document.table),
             self.model(project.analysis),
             self.table(document.new_rows) if document.new_rows else None,
             self.optional(project.selection),
             project.view,
+            self.preparation(project.analysis.preparation),
         )

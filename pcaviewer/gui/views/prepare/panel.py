@@ -10,7 +10,7 @@ from pcaviewer.base.options import options_of
 from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.gui.controllers.editor import Editor
-from pcaviewer.gui.views.prepare.step_list import TransformList
+from pcaviewer.gui.views.prepare.step_list import StepList
 from pcaviewer.gui.views.widgets.basics import button, column, holder, label, row, with_properties
 from pcaviewer.gui.views.widgets.controls import Binding, Choice, form_for
 from pcaviewer.results.findings import Intent, recommend
@@ -49,7 +49,7 @@ class PreparePanel(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         purpose = options_of(Intent)["purpose"]
-        self.steps = TransformList(editor)
+        self.steps = StepList(editor)
         card = column(
             label(tr(purpose.option.label), "strong"), Choice(Binding(editor, purpose)), _Recommendation(editor)
         )

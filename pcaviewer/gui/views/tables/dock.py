@@ -27,13 +27,13 @@ MOST_COPIED_CELLS = 2_000_000
 
 def shown_data(analysis: Analysis, place: Place | None = None) -> Shown:
     fitted = np.zeros(analysis.table.n_rows, dtype=bool)
-    fitted[analysis.cleaned.rows] = True
+    fitted[analysis.preparation.rows] = True
     shown = Shown(
         results.data_frame(analysis.table, analysis.roles),
         None,
         analysis.table,
         fitted,
-        frozenset(analysis.cleaned.variables.tolist()),
+        frozenset(analysis.preparation.variables.tolist()),
         place,
     )
     if place is None or place.rows is None:

@@ -1,0 +1,93 @@
+"""Some rows and variables of a table, with their values at some point of the preparation."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+import numpy as np
+
+from pcaviewer.base.arrays import Floats, Ints
+from pcaviewer.base.notices import Progress, no_progress
+from pcaviewer.engine.data.matrix import Matrix
+from pcaviewer.engine.data.moments import Moments
+from pcaviewer.engine.data.table import Table
+
+Summary = TypeVar("Summary")
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """Each column's extremes and number of gaps, and each row's number of gaps."""
+
+    low: Floats
+    high: Floats
+    column_gaps: Ints
+    row_gaps: Ints
+
+    @staticmethod
+    def of(matrix: Matrix, progress: Progress) -> "Survey":
+        n, p = matrix.shape
+        low, high = np.full(p, np.inf), np.full(p, -np.inf)
+        column_gaps, row_gaps = np.zeros(p, dtype=np.int64), np.zeros(n, dtype=np.int32)
+        for span, block in matrix.blocks(progress):
+            block_low, block_high = block.min(axis=0), block.max(axis=0)
+            if np.isnan(block_low).any():
+                gaps = np.isnan(block)
+                column_gaps += gaps.sum(axis=0)
+                row_gaps[span] = gaps.sum(axis=1)
+                block_low, block_high = np.fmin.reduce(block), np.fmax.reduce(block)
+            low, high = np.fmin(low, block_low), np.fmax(high, block_high)
+        return Survey(low, high, column_gaps, row_gaps)
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """`rows` and `variables` are positions in the table, which has the rows' keys and the other columns."""
+
+    table: Table
+    rows: Ints
+    variables: Ints
+    matrix: Matrix
+    is_fitted: bool = True
+    """As against excluded and new rows, from which nothing is learned."""
+    _summaries: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
+
+    @staticmethod
+    def of(table: Table, rows: Ints, variables: Ints, is_fitted: bool = True) -> "Dataset":
+        matrix = table.matrix(variables.tolist())
+        return Dataset(
+            table, rows, variables, matrix if len(rows) == table.n_rows else matrix.select_rows(rows), is_fitted
+        )
+
+    @property
+    def names(self) -> list[str]:
+        return self.table.names(self.variables.tolist())
+
+    def mapped(self, compute: Callable[[Floats], Floats]) -> "Dataset":
+        return replace(self, matrix=self.matrix.mapped(compute))
+
+    def computed(self, progress: Progress = no_progress) -> "Dataset":
+        """The same, with its values worked out once and kept."""
+        return replace(self, matrix=Matrix(self.matrix.copied(progress))) if self.matrix.computations else self
+
+    def _once(self, name: str, summarise: Callable[[], Summary]) -> Summary:
+        if name not in self._summaries:
+            self._summaries[name] = summarise()
+        summary: Summary = self._summaries[name]
+        return summary
+
+    def survey(self, progress: Progress = no_progress) -> Survey:
+        return self._once("survey", lambda: Survey.of(self.matrix, progress))
+
+    def moments(self, progress: Progress = no_progress) -> Moments:
+        """Only for data without gaps."""
+        return self._once("moments", lambda: Moments.of(self.matrix, len(self.rows) > len(self.variables), progress))
+
+    def means(self, progress: Progress = no_progress) -> Floats:
+        """Of the values that are there."""
+
+        def summarise() -> Floats:
+            sums = sum(np.nansum(block, axis=0) for _, block in self.matrix.blocks(progress))
+            return np.asarray(sums / (len(self.rows) - self.survey().column_gaps))
+
+        return self._once("means", summarise)

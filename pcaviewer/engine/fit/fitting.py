@@ -1,0 +1,125 @@
+"""Fitting a recipe to a table, with as much of the previous analysis as the recipe leaves alone."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pcaviewer.base.arrays import correlation, sample_positions
+from pcaviewer.base.language import listing, say
+from pcaviewer.base.notices import InputError, Progress, no_progress, part_of
+from pcaviewer.engine.data.dataset import Dataset
+from pcaviewer.engine.data.moments import Convention, Scale
+from pcaviewer.engine.data.roles import Roles, with_named_groups
+from pcaviewer.engine.data.shares import default_components
+from pcaviewer.engine.data.table import Table
+from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.engine.fit.decompose import LEADING_AXES, decompose
+from pcaviewer.engine.fit.model import Model
+from pcaviewer.engine.fit.recipe import Recipe
+from pcaviewer.engine.prepare.gaps import FillGaps
+from pcaviewer.engine.prepare.pipeline import Pipeline, Plan, prepare, with_filling
+from pcaviewer.engine.prepare.screening import Screen
+
+ALIGNED_COMPONENTS = 10
+
+
+@dataclass(frozen=True)
+class Solver:
+    """All that the decomposition depends on, beside the prepared data."""
+
+    scale: Scale
+    convention: Convention
+    every_axis: bool
+
+    @staticmethod
+    def of(recipe: Recipe) -> "Solver":
+        return Solver(recipe.scale, recipe.convention, (recipe.fixed_components or 0) > LEADING_AXES)
+
+    def fit(self, data: Dataset, pipeline: Pipeline, progress: Progress) -> Model:
+        moments = data.moments()
+        divisors = moments.divisors(self.scale, self.convention)
+        axes = decompose(data.matrix, moments, divisors, progress, self.every_axis)
+        if not len(axes.singular_values):
+            raise InputError(say("The variables are constant apart from rounding, so there is nothing to analyse."))
+        return Model(
+            variables=tuple(data.names),
+            pipeline=pipeline,
+            mean=moments.mean,
+            scale=divisors,
+            squares=moments.squares / divisors**2,
+            singular_values=axes.singular_values,
+            weights=axes.weights,
+            n_rows=moments.count,
+            convention=self.convention,
+            k=axes.weights.shape[1],
+        )
+
+
+def plan_for(table: Table, recipe: Recipe) -> Plan:
+    variables = _variables_to_analyse(table, Roles.resolve(table, recipe.roles))
+    filling = (
+        FillGaps()
+        if recipe.missing == "mean"
+        else FillGaps(scale=recipe.scale, components=recipe.fixed_components or "enough")
+    )
+    return Plan(Screen(tuple(variables), recipe.excluded, recipe.missing), with_filling(recipe.active_steps, filling))
+
+
+def analyse(
+    source: Table, recipe: Recipe, progress: Progress = no_progress, previous: Analysis | None = None
+) -> Analysis:
+    table = with_named_groups(source, recipe.named_groups)
+    previous = previous if previous is not None and previous.source is source else None
+    preparation = prepare(
+        table, plan_for(table, recipe), part_of(progress, 0, 0.8), previous.preparation if previous else None
+    )
+    if previous and previous.preparation.data is preparation.data and Solver.of(previous.recipe) == Solver.of(recipe):
+        model = replace(_flipped(previous.model, set(previous.recipe.flips)), pipeline=preparation.pipeline)
+    else:
+        model = Solver.of(recipe).fit(preparation.data, preparation.pipeline, part_of(progress, 0.8, 1))
+    k = min(recipe.fixed_components or default_components(model.shares), model.n_axes)
+    model = replace(_flipped(model, set(recipe.flips)), k=k)
+    return Analysis(source, table, recipe, Roles.resolve(table, recipe.roles), preparation, model)
+
+
+def with_components(analysis: Analysis, k: int) -> Analysis:
+    return replace(analysis, model=replace(analysis.model, k=min(k, analysis.model.n_axes)))
+
+
+def _variables_to_analyse(table: Table, roles: Roles) -> list[int]:
+    variables = roles.columns("variable")
+    if variables:
+        return variables
+    if any(column.role == "variable" for column in table.columns):
+        raise InputError(say("No variable is left to analyse. Give at least one column the role “variable”."))
+    names = listing(table.names(range(len(table.columns))))
+    raise InputError(say("There is no numeric column to analyse. The columns are {names}.", names=names))
+
+
+def _flipped(model: Model, flips: set[int]) -> Model:
+    if not flips:
+        return model
+    return replace(model, weights=model.weights * [-1.0 if j in flips else 1.0 for j in range(model.n_axes)])
+
+
+def aligned(analysis: Analysis, to: Analysis) -> Analysis:
+    """The analysis with the flips that keep each axis pointing the way it does in `to`, a fit of the same rows.
+
+    Axes are compared by their scores, which stay comparable when the variables or their scaling change.
+    """
+    if analysis.source.n_rows != to.source.n_rows:
+        return analysis
+    rows = to.preparation.rows
+    probe = rows[sample_positions(len(rows), max(50, min(2000, 1_000_000 // len(to.model.variables))))]
+    own = np.minimum(np.searchsorted(analysis.preparation.rows, probe), len(analysis.preparation.rows) - 1)
+    shared = analysis.preparation.rows[own] == probe
+    if shared.sum() < 2:
+        return analysis
+    count = min(analysis.model.n_axes, to.model.n_axes, max(ALIGNED_COMPONENTS, analysis.model.k))
+    new = analysis.fitted.prepared(own[shared]) @ analysis.model.weights[:, :count]
+    old = to.fitted.prepared(np.searchsorted(rows, probe[shared])) @ to.model.weights[:, :count]
+    opposed = {j for j in range(count) if correlation(new[:, j], old[:, j]) < -1e-6}
+    if not opposed:
+        return analysis
+    recipe = replace(analysis.recipe, flips=tuple(sorted(opposed ^ set(analysis.recipe.flips))))
+    return analyse(analysis.source, recipe, previous=analysis)

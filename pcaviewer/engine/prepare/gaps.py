@@ -1,0 +1,102 @@
+"""Filling gaps: the step that the pipeline puts just before the first that needs whole rows."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from pcaviewer.base.arrays import Floats
+from pcaviewer.base.language import Text, say, say_n
+from pcaviewer.base.notices import Notice, Place, Progress
+from pcaviewer.engine.data.dataset import Dataset
+from pcaviewer.engine.data.matrix import Matrix
+from pcaviewer.engine.data.moments import Scale
+from pcaviewer.engine.prepare.impute import MOST_ROUNDS, fill_iteratively
+from pcaviewer.engine.prepare.screening import gaps_by_variable
+from pcaviewer.engine.prepare.step import Learned, RowUse, Step
+
+
+@dataclass(frozen=True)
+class FillGaps(Step):
+    """The fitted rows get the cells that were learned for them; other rows get the means."""
+
+    name = "gaps"
+
+    next_reads: RowUse = "cells"
+    next_has_bound: bool = False
+    scale: Scale = "none"
+    components: int | Literal["enough"] = 0
+    """Of iterative PCA. With 0 the means are used; “enough” is as many as reach 80 % of the variance."""
+
+    def learn(self, data: Dataset, progress: Progress) -> Learned:
+        if not data.survey(progress).column_gaps.any():
+            # As the last step, it shares a pass with the fit.
+            return {"means": data.moments(progress).mean if self.next_reads == "cells" else data.means(progress)}
+        values, means = data.matrix.copied(), data.means()
+        columns, rows = np.nonzero(np.isnan(values).T)
+        values[rows, columns] = means[columns]
+        k, converged = 0, True
+        if self.components:
+            asked = None if self.components == "enough" else self.components
+            k, converged = fill_iteratively(values, (rows, columns), self.scale, asked, progress)
+        cells = values[rows, columns]
+        if self.next_has_bound:
+            # An estimate can fall below zero, where the logarithm that follows could not take it.
+            cells = np.maximum(cells, data.survey().low[columns])
+        return {"means": means, "rows": rows, "columns": columns, "cells": cells, "outcome": np.array([k, converged])}
+
+    def apply(self, learned: Learned, data: Dataset) -> Dataset:
+        if not data.is_fitted:
+            return super().apply(learned, data)
+        if "cells" not in learned:
+            return data
+        values = data.matrix.copied()
+        values[learned["rows"], learned["columns"]] = learned["cells"]
+        return replace(data, matrix=Matrix(values))
+
+    def compute(self, learned: Learned, values: Floats) -> Floats:
+        """Before a step that reads whole rows, the means are brought to the row's own level."""
+        gaps, means = np.isnan(values), learned["means"]
+        filled, places = np.where(gaps, means, values), np.arange(len(means))
+        for row in [] if self.next_reads == "cells" else np.flatnonzero(gaps.any(axis=1) & ~gaps.all(axis=1)).tolist():
+            cells, known = filled[row], ~gaps[row]
+            if self.next_reads == "ratios":
+                cells[~known] *= cells[known].sum() / means[known].sum()
+            else:
+                cells[~known] += np.interp(places[~known], places[known], (cells - means)[known])
+        return filled
+
+    def undo(self, values: Floats) -> Floats:
+        return values
+
+    def methods(self, learned: Learned) -> Text:
+        if "cells" not in learned:
+            return Text({})
+        if learned["outcome"][0]:
+            return say("Gaps were filled by regularised iterative PCA.")
+        return say("Gaps were filled with column means.")
+
+    def receipt(self, learned: Learned, data: Dataset) -> list[Notice]:
+        if "cells" not in learned:
+            return []
+        (k, converged), count, gaps = learned["outcome"].tolist(), len(learned["cells"]), gaps_by_variable(data)
+        if k:
+            text = say_n(
+                "Filled {n} gap by iterative PCA (k = {k}): {gaps}.",
+                "Filled {n} gaps by iterative PCA (k = {k}): {gaps}.",
+                count,
+                k=k,
+                gaps=gaps,
+            )
+        else:
+            text = say_n(
+                "Filled {n} gap with the column mean: {gaps}.",
+                "Filled {n} gaps with the column mean: {gaps}.",
+                count,
+                gaps=gaps,
+            )
+        filled = Notice(
+            "gaps-filled", text, place=Place(data.rows[learned["rows"]], data.variables[learned["columns"]])
+        )
+        text = say("The filled values were still changing after {n} rounds. Treat them as rough.", n=MOST_ROUNDS)
+        return [filled] if converged else [Notice("filling-unsettled", text, "warning"), filled]

@@ -1,0 +1,1 @@
+"""The steps that a user can choose, one a file."""

@@ -1,0 +1,24 @@
+"""The centred log-ratio."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pcaviewer.base.arrays import Floats
+from pcaviewer.base.language import mark
+from pcaviewer.engine.prepare.step import Learned, Step
+
+
+@dataclass(frozen=True)
+class CentredLogRatio(Step):
+    name = "clr"
+    title = mark("Centred log-ratio (CLR)")
+    use = mark("For parts of a whole")
+    sentence = mark("Each row was transformed to centred log-ratios (CLR).")
+    reads = "ratios"
+    lower_bound = 0.0
+    fewest_variables = 2
+
+    def compute(self, learned: Learned, values: Floats) -> Floats:
+        logarithms = np.log(values)
+        return np.asarray(logarithms - logarithms.mean(axis=1, keepdims=True))
