@@ -29,7 +29,7 @@ from pcaviewer.engine.fit.colour_shift import (
 from pcaviewer.engine.fit.projection import project
 from pcaviewer.engine.fit.recipe import Components, Rotation
 from pcaviewer.engine.prepare.screening import Missing
-from pcaviewer.files.reading import read_table
+from pcaviewer.files.reading import read_source, read_table
 from pcaviewer.project.keywords import KEYWORDS, Keyword, checked, reading_with
 from pcaviewer.project.opening import analyse_file, analyse_table, edited, read_new_rows, reading_for_new_rows
 from pcaviewer.project.project import Project
@@ -84,6 +84,10 @@ def _width(data: Any) -> int:
     return int(np.shape(data)[-1]) if np.ndim(data) else 0
 
 
+def _index_of(data: object, reading: ImportOptions) -> Any:
+    return getattr(data, "index", None) if hasattr(data, "columns") and not reading.transpose else None
+
+
 def _table_of(
     data: object,
     reading: ImportOptions,
@@ -95,8 +99,7 @@ def _table_of(
         return read_file(Path(data), reading), None
     from pcaviewer.files.formats.in_memory import read_in_memory
 
-    index = getattr(data, "index", None) if hasattr(data, "columns") and not reading.transpose else None
-    return replace(read_in_memory(data, reading, names), source=Source(options=reading)), index
+    return replace(read_in_memory(data, reading, names), source=Source(options=reading)), _index_of(data, reading)
 
 
 class Result:
@@ -229,6 +232,9 @@ def fit(
     na: Sequence[str] = (),
     below_limit: BelowLimit | None = None,
     keep_totals: bool | None = None,
+    omit: Sequence[str] = (),
+    reload: bool = False,
+    replace_data: "str | PathLike[str] | pd.DataFrame | ArrayLike | None" = None,
     named_groups: Mapping[str, Sequence[int]] | None = None,
     purpose: Purpose | None = None,
     **figure: Any,
@@ -242,11 +248,22 @@ def fit(
     ----------
     data : path, data frame, or array of shape (n_rows, n_variables)
         A path is that of a table, an image or a project.
+    reload : bool
+        Fit a project's choices to its data file as it is now.
+    replace_data : path, data frame or array
+        Fit a project's choices to this data.
     {options}
     """
     given = _given({name: value for name, value in locals().items() if name in KEYWORDS} | figure)
+    if replace_data is not None and isinstance(data, str | PathLike):
+        opened = analyse_file(
+            Path(data), given, other_data=lambda source, _: _table_of(replace_data, source.options)[0]
+        )
+        return Result(opened, _index_of(replace_data, opened.document.reading))
     if isinstance(data, str | PathLike):
-        return Result(analyse_file(Path(data), given))
+        return Result(analyse_file(Path(data), given, other_data=read_source if reload else None))
+    if reload or replace_data is not None:
+        raise InputError(say("“{name}” is not a project, so it has no data to reload or replace.", name="data"))
     table, index = _table_of(data, reading_with(ImportOptions(), given))
     return Result(analyse_table(table, given), index)
 

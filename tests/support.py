@@ -7,6 +7,7 @@ import sys
 import numpy as np
 import pandas as pd
 
+from pcaviewer.engine.data.keys import keys_of
 from pcaviewer.engine.data.source import ImportOptions, Source
 from pcaviewer.engine.fit.fitting import analyse
 from pcaviewer.engine.fit.recipe import Recipe
@@ -36,17 +37,18 @@ def lab_frame(n=30, seed=0):
     return frame
 
 
-def recipe_of(transforms=(), **recipe):
-    return Recipe(steps=tuple(map(parse_step, transforms)), **recipe)
+def recipe_of(table, transforms=(), excluded=(), **recipe):
+    keys = tuple(keys_of(table, None).of(excluded))
+    return Recipe(steps=tuple(map(parse_step, transforms)), excluded=keys, **{"scale": table.default_scale} | recipe)
 
 
 def analysis_of(data, **recipe):
     table = read_table(data, ImportOptions()) if hasattr(data, "suffix") else read_in_memory(data, ImportOptions())
-    return analyse(table, recipe_of(**{"scale": table.default_scale} | recipe))
+    return analyse(table, recipe_of(table, **recipe))
 
 
 def refitted(previous, **recipe):
-    return analyse(previous.source, recipe_of(**recipe), previous=previous)
+    return analyse(previous.source, recipe_of(previous.source, **recipe), previous=previous)
 
 
 def scene_of(analysis, **keywords):

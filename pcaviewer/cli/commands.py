@@ -16,11 +16,12 @@ from pcaviewer.cli.summary import analysis_json, for_terminal, frame_text, notic
 from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.fit.projection import project
 from pcaviewer.files.atomic import writable
+from pcaviewer.files.reading import read_source
 from pcaviewer.files.samples import SAMPLES
 from pcaviewer.outputs.saving import save
 from pcaviewer.outputs.work import Work, in_full
 from pcaviewer.project.keywords import KEYWORDS, Given, reading_with
-from pcaviewer.project.opening import analyse_file, edited, read_new_rows, reading_for_new_rows
+from pcaviewer.project.opening import analyse_file, edited, from_file, read_new_rows, reading_for_new_rows
 from pcaviewer.project.reproduce import as_flags
 from pcaviewer.project.stored.archive import is_project
 from pcaviewer.results.findings import Intent
@@ -98,7 +99,8 @@ def _of_figures(given: Given) -> Given:
 def _fit(arguments: Namespace, console: _Console) -> int:
     path: Path = SAMPLES[arguments.sample].path if arguments.sample else arguments.file
     given = keywords_in(arguments)
-    opened = analyse_file(path, given, console.progress)
+    other_data = from_file(arguments.data) if arguments.data else read_source if arguments.reload else None
+    opened = analyse_file(path, given, console.progress, other_data)
     if not is_project(path):
         opened = edited(in_full(opened), _of_figures(given))
     work = Work(opened)

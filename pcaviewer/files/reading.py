@@ -50,7 +50,7 @@ def read_source(source: Source, progress: Progress = no_progress) -> Table:
         stamped = replace(source, path=source.path.absolute(), stamp=stamp_of(source.path))
         return replace(_read_by_content(source.path, source.options, progress), name=source.name, source=stamped)
     if source.pasted is None:
-        raise InputError(say("This project was made from pasted data, which cannot be read again."))
+        raise InputError(say("This project was not made from a file, so its data cannot be read again."))
     from pcaviewer.files.formats.text_table import read_text
 
     data, options = source.pasted.encode(errors="replace"), replace(source.options, encoding="utf-8")

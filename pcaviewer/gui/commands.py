@@ -34,8 +34,10 @@ def _is_table(session: Session) -> bool:
 
 
 def _excluded_among_selected(session: Session) -> int:
-    rows, excluded = session.selection.rows, session.document.recipe.excluded
-    return len(excluded) if rows is None or not excluded else int(rows[list(excluded)].sum())
+    rows, analysis = session.selection.rows, session.analysis
+    if analysis is None or rows is None:
+        return len(session.document.recipe.excluded)
+    return int(rows[analysis.excluded_rows].sum())
 
 
 @dataclass(frozen=True)
@@ -89,6 +91,14 @@ COMMANDS = (
     Command(
         "import_options", mark("&Import options…"), lambda w: w.opener.edit_import_options(), ("Ctrl+I",), _is_table
     ),
+    Command(
+        "reload",
+        mark("Re&load the data"),
+        lambda w: w.opener.reload(),
+        ("F5",),
+        lambda s: s.document.table.source.path is not None,
+    ),
+    Command("replace_data", mark("Replace the data…"), lambda w: w.opener.choose_other_data(), (), _is_table),
     Command("transpose", mark("Transpose the table"), _transpose, (), _is_table),
     Command("new_rows", mark("Pro&ject new rows…"), lambda w: w.opener.choose_new_rows(), ("Ctrl+J",)),
     Command(

@@ -16,9 +16,8 @@ from pcaviewer.gui.views.window import MainWindow
 from pcaviewer.results.catalogue import TABLES
 
 _MENUS = {
-    mark(
-        "&File"
-    ): "open >recent >samples new_window - import_options transpose new_rows forget_new_rows - save save_as - "
+    mark("&File"): "open >recent >samples new_window - reload replace_data import_options transpose "
+    "new_rows forget_new_rows - save save_as - "
     "export_figure >tables export_selection export_report export_all export_variants - close quit",
     mark("&Edit"): "undo redo - copy copy_figure copy_command copy_python paste - find select_all select_none - "
     "explain exclude restore name_group - run_checks",

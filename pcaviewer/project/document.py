@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pcaviewer.base.options import Group, Settings, SomeGroup
+from pcaviewer.engine.data.roles import key_column
 from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.fit.recipe import Recipe
@@ -26,7 +27,7 @@ class Document:
     @staticmethod
     def of(table: Table) -> "Document":
         """Before the user has chosen anything."""
-        return Document(table).put(Recipe(scale=table.default_scale))
+        return Document(table).put(Recipe(key=key_column(table, {}), scale=table.default_scale))
 
     def __getitem__(self, group: type[SomeGroup]) -> SomeGroup:
         return self.settings[group]

@@ -1,19 +1,23 @@
 """From a file and some keywords to a project."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError, Progress, no_progress, part_of
-from pcaviewer.engine.data.source import ImportOptions
+from pcaviewer.engine.data.source import ImportOptions, Source
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.fit.fitting import aligned, analyse
 from pcaviewer.files.reading import read_table, readable
+from pcaviewer.project.carrying import carried
 from pcaviewer.project.document import Document
 from pcaviewer.project.keywords import Given, applied, check_against, reading_with
 from pcaviewer.project.project import Project
 from pcaviewer.project.stored.archive import is_project, open_project
+
+Reread = Callable[[Source, Progress], Table]
+"""Reads a table, given where and how a project's own was read."""
 
 
 def analyse_table(table: Table, given: Given, progress: Progress = no_progress) -> Project:
@@ -27,18 +31,34 @@ def analyse_table(table: Table, given: Given, progress: Progress = no_progress) 
     return Project(document, analysis)
 
 
-def analyse_file(path: Path, given: Given, progress: Progress = no_progress) -> Project:
+def analyse_file(
+    path: Path, given: Given, progress: Progress = no_progress, other_data: Reread | None = None
+) -> Project:
+    """A project keeps the data that it holds, unless `other_data` reads some in its place."""
     reading = reading_with(ImportOptions(), given)
     if not is_project(path):
+        if other_data is not None:
+            raise InputError(say("“{name}” is not a project, so it has no data to reload or replace.", name=path.name))
         return analyse_table(read_table(path, reading, part_of(progress, 0, 0.75)), given, part_of(progress, 0.75, 1))
-    if reading != ImportOptions():
+    if reading != ImportOptions() and other_data is None:
         raise InputError(say("A project holds its data already read, so import options do not apply to it."))
     with readable(path):
-        return edited(open_project(path, progress), given, progress)
+        project = open_project(path, part_of(progress, 0, 0.3))
+    document = project.document
+    if other_data is not None:
+        source = replace(document.table.source, options=reading_with(document.reading, given))
+        document = carried(document, other_data(source, part_of(progress, 0.3, 0.8)))
+    return edited(project, given, part_of(progress, 0.8, 1), document)
 
 
-def edited(project: Project, given: Given, progress: Progress = no_progress) -> Project:
-    project = refitted(project, applied(project.document, given), progress)
+def from_file(path: Path) -> Reread:
+    return lambda source, progress: read_table(path, source.options, progress)
+
+
+def edited(
+    project: Project, given: Given, progress: Progress = no_progress, document: Document | None = None
+) -> Project:
+    project = refitted(project, applied(document or project.document, given), progress)
     check_against(project.analysis, given)
     return project
 

@@ -1,20 +1,23 @@
 """The keywords that act on a table's columns, rows and axes, where the others simply set an option."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
 from typing import Any
 
-from pcaviewer.base.language import mark, tr
+from pcaviewer.base.language import listing, mark, say, tr
+from pcaviewer.base.notices import InputError
 from pcaviewer.base.options import Count, Option
-from pcaviewer.engine.data.roles import NamedRows, with_named_groups, with_role
+from pcaviewer.engine.data.keys import keys_of, locate
+from pcaviewer.engine.data.roles import NamedRows, with_role
 from pcaviewer.engine.data.table import Role
 from pcaviewer.engine.prepare.catalogue import parse_step, step_forms
 from pcaviewer.figures.parts.colouring import Colours
+from pcaviewer.project.carrying import with_roles
 from pcaviewer.project.document import Document
 
-_MOST_NUMBERED_ROWS = 10_000_000
+_MOST_NUMBERED_ROWS, _MOST_SPELLED_KEYS = 10_000_000, 50
 
 
 @dataclass(frozen=True)
@@ -31,43 +34,81 @@ class Verb:
 def give_role(role: Role, document: Document, names: Iterable[str]) -> Document:
     """The first column that becomes a group also colours the points."""
     names, recipe = list(names), document.recipe
-    table = with_named_groups(document.table, recipe.named_groups)
-    document = document.put(replace(recipe, roles=with_role(table, recipe.roles, names, role)))
+    table = recipe.with_named_groups(document.table)
+    document = with_roles(document, with_role(table, recipe.roles, names, role))
     return document.put(replace(document[Colours], colour_by=names[0])) if role == "group" and names else document
 
 
 def _given_role(role: Role, document: Document) -> tuple[str, ...]:
     roles = document.recipe.roles
-    return tuple(column.name for column in document.table.columns if roles.get(column.name) == role != column.role)
-
-
-def exclude_rows(document: Document, rows: Iterable[int]) -> Document:
-    return document.put(replace(document.recipe, excluded=tuple(sorted({*document.recipe.excluded, *rows}))))
-
-
-def restore_rows(document: Document, rows: Iterable[int]) -> Document:
-    """With no rows named, all of them."""
-    restored = set(rows) or set(document.recipe.excluded)
-    return document.put(
-        replace(document.recipe, excluded=tuple(row for row in document.recipe.excluded if row not in restored))
+    return tuple(
+        column.name
+        for column in document.recipe.with_named_groups(document.table).columns
+        if roles.get(column.name) == role != column.role
     )
 
 
-def name_rows(document: Document, name: str, rows: Iterable[int]) -> Document:
+def _keys(document: Document, rows: Sequence[int]) -> list[str]:
+    if rows and max(rows) >= (n := document.table.n_rows):
+        raise InputError(say("There is no row {row}: the table has {n} rows.", row=max(rows) + 1, n=n))
+    return keys_of(document.table, document.recipe.key).of(rows)
+
+
+def _excluding(document: Document, keys: Iterable[str]) -> Document:
+    return document.put(replace(document.recipe, excluded=tuple(sorted(keys))))
+
+
+def exclude_rows(document: Document, rows: Sequence[int]) -> Document:
+    return _excluding(document, {*document.recipe.excluded, *_keys(document, rows)})
+
+
+def restore_rows(document: Document, rows: Sequence[int]) -> Document:
+    """With no rows named, all of them."""
+    return _excluding(document, set(document.recipe.excluded) - set(_keys(document, rows)) if rows else ())
+
+
+def _omit(document: Document, keys: tuple[str, ...]) -> Document:
+    rows, absent = locate(document.table, document.recipe.key, keys)
+    if absent and document.recipe.key is None:
+        raise InputError(
+            say(
+                "The rows have no labels to find {keys} by. Name a label column, or give row numbers.",
+                keys=listing(absent),
+            )
+        )
+    if absent:
+        raise InputError(
+            say("No row has {keys} in the column “{name}”.", keys=listing(absent), name=document.recipe.key)
+        )
+    return exclude_rows(document, rows.tolist())
+
+
+def _omitted(document: Document) -> tuple[str, ...]:
+    """A few labelled rows are spelled by their keys, which still hold when the file grows."""
     recipe = document.recipe
-    return document.put(replace(recipe, named_groups=(*recipe.named_groups, NamedRows(name, tuple(rows)))))
+    rows = recipe.excluded_in(document.table).rows.tolist()
+    return tuple(_keys(document, rows)) if recipe.key is not None and 0 < len(rows) <= _MOST_SPELLED_KEYS else ()
+
+
+def _numbers_excluded(document: Document) -> tuple[int, ...]:
+    return () if _omitted(document) else tuple((document.recipe.excluded_in(document.table).rows + 1).tolist())
+
+
+def name_rows(document: Document, name: str, rows: Sequence[int]) -> Document:
+    group = NamedRows(name, tuple(sorted(_keys(document, rows))))
+    return document.put(replace(document.recipe, named_groups=(*document.recipe.named_groups, group)))
 
 
 def _name_groups(document: Document, groups: dict[str, tuple[int, ...]]) -> Document:
     for name, numbers in groups.items():
-        document = name_rows(document, name, (number - 1 for number in numbers))
+        document = name_rows(document, name, [number - 1 for number in numbers])
     return document
 
 
 def _named_groups(document: Document) -> dict[str, tuple[int, ...]]:
     if not document.recipe.named_groups:
         return {}
-    names = with_named_groups(document.table, document.recipe.named_groups).labels(-1)
+    names = document.recipe.with_named_groups(document.table).labels(-1)
     return {
         name: tuple(((names.codes == code).nonzero()[0] + 1).tolist()) for code, name in enumerate(names.levels) if name
     }
@@ -131,8 +172,15 @@ VERBS = (
             parse=_parse_rows,
             spell=_spell_rows,
         ),
-        lambda document, numbers: exclude_rows(document, (number - 1 for number in numbers)),
-        lambda document: tuple(row + 1 for row in document.recipe.excluded),
+        lambda document, numbers: exclude_rows(document, [number - 1 for number in numbers]),
+        _numbers_excluded,
+    ),
+    Verb(
+        "omit",
+        tuple[str, ...],
+        Option(mark("A row to exclude, by its label"), mark("The second row with the label A is “A #2”.")),
+        _omit,
+        _omitted,
     ),
     Verb(
         "transforms",

@@ -1,7 +1,9 @@
 """Painting the labels of one panel, all placed together."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -17,7 +19,8 @@ _AREA_OF_A_LABEL = 5000.0
 
 @dataclass(frozen=True)
 class PaintedLabel:
-    key: str
+    key: Callable[[], str]
+    """Asked for only when the label is dragged, since the keys of a large table take time to work out."""
     box: Box
     anchor: tuple[float, float]
     row: int | None
@@ -52,6 +55,7 @@ def paint_labels(
     canvas: Canvas, groups: list[Labels], viewport: Viewport, ink: tuple[Floats, Floats, Floats]
 ) -> list[PaintedLabel]:
     items = [(labels, i, labels.text(i)) for labels in groups for i in _chosen(canvas, labels, viewport)]
+    offsets = canvas.marking.label_offsets
     wishes = [
         Wish(
             viewport.x(float(labels.x[i])),
@@ -59,7 +63,7 @@ def paint_labels(
             canvas.fonts.width(text, labels.size, labels.outward),
             labels.size + 1.5,
             math.atan2(-labels.y[i], labels.x[i]) if labels.outward else None,
-            canvas.marking.label_offsets.get(labels.key(i)),
+            offsets.get(labels.key(i)) if offsets else None,
         )
         for labels, i, text in items
     ]
@@ -81,5 +85,5 @@ def paint_labels(
         if labels.outward or len(ink[0]) > 400:
             canvas.fill((box[0] - 1, box[1], box[2] + 1, box[3]), canvas.colour("paper", 0.6))
         canvas.text(box[0], (box[1] + box[3]) / 2, text, labels.size, colour, bold=labels.outward)
-        painted.append(PaintedLabel(labels.key(i), box, (wish.x, wish.y), row, variable))
+        painted.append(PaintedLabel(partial(labels.key, i), box, (wish.x, wish.y), row, variable))
     return painted

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import StandardScaler
-from support import WINE, analysis_of, factors, said, same_up_to_sign
+from support import WINE, analysis_of, factors, refitted, said, same_up_to_sign
 
 from pcaviewer.base.notices import InputError
 from pcaviewer.engine.data.matrix import Matrix
@@ -123,7 +123,7 @@ def test_a_flip_changes_no_reconstruction():
 
 def test_a_refit_can_keep_the_axes_pointing_as_they_did():
     before = analysis_of(WINE, flips=(0,))
-    after = aligned(analyse(before.source, Recipe(excluded=(3, 4))), before)
+    after = aligned(refitted(before, excluded=(3, 4)), before)
     assert 0 in after.recipe.flips
     assert after.model.weights[:, 0] @ before.model.weights[:, 0] > 0.99
 

@@ -135,7 +135,9 @@ def test_dragged_labels_and_chosen_colours_last_in_the_project(user, lab, tmp_pa
     user.drop(WINE)
     user.drop(tmp_path / "work.pcav")
     user.wait(checks=True)
-    assert (middle(next(own.box for own in user.plot.labels if own.key == label.key)) - target).manhattanLength() <= 2
+    assert (
+        middle(next(own.box for own in user.plot.labels if own.key() == label.key())) - target
+    ).manhattanLength() <= 2
     assert user.plot.figure.legend.entries[0].colour == "#123456"
 
 

@@ -10,10 +10,13 @@ from support import said
 import pcaviewer
 from pcaviewer.base.notices import InputError
 from pcaviewer.engine.fit.projection import project
+from pcaviewer.engine.prepare.screening import Screen
+from pcaviewer.engine.prepare.step import Step
 from pcaviewer.figures.page import Page
 from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.files.samples import SAMPLES
+from pcaviewer.project.keywords import keywords_of
 from pcaviewer.project.stored.archive import open_project, save_project
 
 VERSION_1 = Path(__file__).parents[1] / "data" / "version-1" / "everything.pcav"
@@ -21,8 +24,8 @@ EXPECTED = json.loads(VERSION_1.with_name("expected.json").read_text("utf-8"))
 EIGENVALUES = [19.2191723, 0.65656501]
 
 
-def rewritten(path, change):
-    with zipfile.ZipFile(VERSION_1) as source:
+def rewritten(path, change, original=VERSION_1):
+    with zipfile.ZipFile(original) as source:
         members = {name: source.read(name) for name in source.namelist()}
     index = json.loads(members["project.json"])
     change(index, members)
@@ -41,7 +44,13 @@ def test_a_version_1_file_opens_whole(tmp_path, saves):
         opened = open_project(tmp_path / "again.pcav")
     analysis, document = opened.analysis, opened.document
     recipe = document.recipe
-    assert (recipe.excluded, recipe.flips, tuple(step.text for step in recipe.steps), recipe.rotate, recipe.scale) == (
+    assert (
+        tuple(analysis.excluded_rows),
+        recipe.flips,
+        tuple(step.text for step in recipe.steps),
+        recipe.rotate,
+        recipe.scale,
+    ) == (
         (2, 5),
         (1,),
         ("msc",),
@@ -51,7 +60,7 @@ def test_a_version_1_file_opens_whole(tmp_path, saves):
     assert (document.reading.missing_codes, document[Page].title, opened.view) == (("-200",), "図1", "biplot")
     assert (document[Colours].group_colours, document[PointLabels].label_offsets) == (
         {"site": {"north": "#112233"}},
-        {"row 0": (10, -20)},
+        {f"row {analysis.row_key(0)}": (10, -20)},
     )
     assert (analysis.table.cell_text(7, 3), analysis.table.labels(6)[0]) == ("<LOD", "odd ones")
     assert "<LOD" in said(analysis, "gap-codes")
@@ -124,3 +133,44 @@ def test_no_flipped_bit_in_an_array_header_goes_unexplained(tmp_path):
             path.write_bytes(whole[:place] + bytes([whole[place] ^ bit]) + whole[place + 1 :])
             with pytest.raises(InputError, match="damaged"):
                 open_project(path)
+
+
+def test_a_version_1_project_keeps_its_looks_and_loses_its_remedied_notice():
+    opened = open_project(VERSION_1.with_stem("excluded"))
+    given = keywords_of(opened.document, opened.analysis)
+    assert (given["axes"], given["third_axis"], given["bar_component"], given["rebuilt_variable"]) == (
+        (3, 1),
+        2,
+        2,
+        "c",
+    )
+    assert given["label_offsets"] == {"row K05": (12, -30), "outlier K06": (3, 4), "variable a": (-8, 2)}
+    assert (given["omit"], given["named_groups"], said(opened, "doubtful-total")) == (
+        ("K01", "Total"),
+        {"odd": (1, 5)},
+        "",
+    )
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda index: index.update(later=1),
+        lambda index: index["options"].update(later=1),
+        lambda index: index["steps"][0].update(name="later"),
+        lambda index: index["preparation"]["stages"][0]["step"]["options"].update(later=1),
+        lambda index: index["preparation"]["stages"][-1]["learned"].update(means=index["preparation"]["rows"]),
+    ],
+)
+def test_what_a_project_holds_is_understood_or_refused(tmp_path, change):
+    save_project(open_project(VERSION_1.with_stem("filled")), tmp_path / "a.pcav")
+    with pytest.raises(InputError, match="damaged"):
+        open_project(rewritten(tmp_path / "b.pcav", lambda index, _: change(index), tmp_path / "a.pcav"))
+
+
+def test_a_stored_project_is_not_prepared_again(tmp_path, monkeypatch):
+    save_project(open_project(VERSION_1.with_stem("filled")), tmp_path / "a.pcav")
+    monkeypatch.delattr(Step, "fit")
+    monkeypatch.delattr(Screen, "run")
+    scores = pcaviewer.fit(tmp_path / "a.pcav", flip=[2]).scores.PC2
+    np.testing.assert_allclose(-scores, EXPECTED["filled"]["scores"][1], atol=1e-9)

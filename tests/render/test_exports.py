@@ -103,6 +103,6 @@ def test_the_report_is_self_contained_and_escaped(tmp_path):
     assert "<script" not in html
     assert "http" not in html.replace("http-equiv", "")
     pdf = " ".join(page.get_textpage().get_text_bounded() for page in pypdfium2.PdfDocument(tmp_path / "r.pdf"))
-    for words in ("Methods", "You excluded 1 row", "Recommended", "Figure 1.", "eigenvalue", "--exclude-rows=2"):
+    for words in ("Methods", "You excluded 1 row", "Recommended", "Figure 1.", "eigenvalue", "--omit=S02"):
         assert words in html
         assert words in " ".join(pdf.split())

@@ -26,7 +26,7 @@ def contrast(analysis: Analysis, selection: Mask) -> Contrast | None:
     """The selected rows against the other fitted ones, from the values as measured. None if either side is empty."""
     rows = (
         np.union1d(analysis.preparation.rows, np.flatnonzero(selection))
-        if analysis.recipe.excluded
+        if len(analysis.excluded_rows)
         else analysis.preparation.rows
     )
     chosen = selection[rows]

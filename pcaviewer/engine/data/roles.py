@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from pcaviewer.base.options import Index
+from pcaviewer.engine.data.keys import counts_the_rows, locate
 from pcaviewer.engine.data.table import Column, Labels, Role, Table
 
 NAMED_GROUPS_COLUMN = "selection"
@@ -15,7 +15,7 @@ NAMED_GROUPS_COLUMN = "selection"
 @dataclass(frozen=True)
 class NamedRows:
     name: str
-    rows: tuple[Index, ...]
+    keys: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -50,14 +50,20 @@ def with_role(table: Table, chosen: Mapping[str, Role], names: Iterable[str], ro
     return {name: own for name, own in roles.items() if own != suggested.get(name)}
 
 
-def with_named_groups(table: Table, groups: Sequence[NamedRows]) -> Table:
+def key_column(table: Table, chosen: Mapping[str, Role]) -> str | None:
+    """The column that tells the rows apart: their label, unless that only counts them."""
+    label = Roles.resolve(table, chosen).label
+    return None if label is None or counts_the_rows(table, label) else table.columns[label].name
+
+
+def with_named_groups(table: Table, key: str | None, groups: Sequence[NamedRows]) -> Table:
     """The table with one more group column, holding the names that the user gave to selections."""
     if not groups:
         return table
     levels = list(dict.fromkeys(["", *(group.name for group in groups)]))
     codes = np.zeros(table.n_rows, dtype=np.int32)
     for group in groups:
-        codes[list(group.rows)] = levels.index(group.name)
+        codes[locate(table, key, group.keys).rows] = levels.index(group.name)
     name = NAMED_GROUPS_COLUMN
     while name in table.positions:
         name += "_"

@@ -8,6 +8,7 @@ import numpy as np
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.language import listing, percent, say, say_n
 from pcaviewer.base.notices import Notice, Place, Remedy
+from pcaviewer.engine.data.keys import keys_of, row_list
 from pcaviewer.engine.data.roles import Roles
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.data.wavelengths import Wavelengths, beside_a_spectrum, find_wavelengths
@@ -17,7 +18,6 @@ from pcaviewer.engine.fit.projection import Projection, project
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.engine.fit.rotation import varimax
 from pcaviewer.engine.prepare.pipeline import Preparation
-from pcaviewer.engine.prepare.screening import row_numbers
 
 DOMINANT_WEIGHT = 0.9
 
@@ -38,8 +38,15 @@ class Analysis:
         return Projection(self.model, self.table, self.preparation.rows, self.preparation.matrix)
 
     @cached_property
+    def excluded_rows(self) -> Ints:
+        return self.recipe.excluded_in(self.source).rows
+
+    def row_key(self, row: int) -> str:
+        return keys_of(self.source, self.recipe.key).of([row])[0]
+
+    @cached_property
     def excluded(self) -> Projection | None:
-        return project(self.model, self.table, np.unique(self.recipe.excluded)) if self.recipe.excluded else None
+        return project(self.model, self.table, self.excluded_rows) if len(self.excluded_rows) else None
 
     @cached_property
     def t2_limit(self) -> float | None:
@@ -83,15 +90,21 @@ class Analysis:
         return [Notice("columns-excluded", text, place=Place.of_columns(*gone))]
 
     def _row_notices(self) -> list[Notice]:
-        if not len(rows := np.unique(self.recipe.excluded)):
-            return []
-        text = say_n(
-            "You excluded {n} row (row {rows}).",
-            "You excluded {n} rows (rows {rows}).",
-            len(rows),
-            rows=row_numbers(rows),
-        )
-        return [Notice("rows-excluded", text, place=Place(rows=rows))]
+        (rows, absent), notices = self.recipe.excluded_in(self.source), []
+        if len(rows):
+            text = say_n(
+                "You excluded {n} row (row {rows}).",
+                "You excluded {n} rows (rows {rows}).",
+                len(rows),
+                rows=row_list(self.table, self.recipe.key, rows),
+            )
+            notices.append(Notice("rows-excluded", text, place=Place(rows=rows)))
+        if absent:
+            text = say(
+                "Excluded, but no longer in the data: {rows}. They stay excluded if they return.", rows=listing(absent)
+            )
+            notices.append(Notice("excluded-rows-absent", text))
+        return notices
 
     def _fit_notices(self) -> list[Notice]:
         model, notices = self.model, []

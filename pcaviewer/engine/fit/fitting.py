@@ -8,8 +8,9 @@ from pcaviewer.base.arrays import correlation, sample_positions
 from pcaviewer.base.language import listing, say
 from pcaviewer.base.notices import InputError, Progress, no_progress, part_of
 from pcaviewer.engine.data.dataset import Dataset
+from pcaviewer.engine.data.matching import Match
 from pcaviewer.engine.data.moments import Convention, Scale
-from pcaviewer.engine.data.roles import Roles, with_named_groups
+from pcaviewer.engine.data.roles import Roles
 from pcaviewer.engine.data.shares import default_components
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.fit.analysis import Analysis
@@ -55,23 +56,24 @@ class Solver:
         )
 
 
-def plan_for(table: Table, recipe: Recipe) -> Plan:
+def plan_for(source: Table, recipe: Recipe) -> Plan:
+    table, excluded = recipe.with_named_groups(source), tuple(recipe.excluded_in(source).rows.tolist())
     variables = _variables_to_analyse(table, Roles.resolve(table, recipe.roles))
     filling = (
         FillGaps()
         if recipe.missing == "mean"
         else FillGaps(scale=recipe.scale, components=recipe.fixed_components or "enough")
     )
-    return Plan(Screen(tuple(variables), recipe.excluded, recipe.missing), with_filling(recipe.active_steps, filling))
+    return Plan(Screen(tuple(variables), excluded, recipe.missing), with_filling(recipe.active_steps, filling))
 
 
 def analyse(
     source: Table, recipe: Recipe, progress: Progress = no_progress, previous: Analysis | None = None
 ) -> Analysis:
-    table = with_named_groups(source, recipe.named_groups)
+    table = recipe.with_named_groups(source)
     previous = previous if previous is not None and previous.source is source else None
     preparation = prepare(
-        table, plan_for(table, recipe), part_of(progress, 0, 0.8), previous.preparation if previous else None
+        table, plan_for(source, recipe), part_of(progress, 0, 0.8), previous.preparation if previous else None
     )
     if previous and previous.preparation.data is preparation.data and Solver.of(previous.recipe) == Solver.of(recipe):
         model = replace(_flipped(previous.model, set(previous.recipe.flips)), pipeline=preparation.pipeline)
@@ -103,16 +105,15 @@ def _flipped(model: Model, flips: set[int]) -> Model:
 
 
 def aligned(analysis: Analysis, to: Analysis) -> Analysis:
-    """The analysis with the flips that keep each axis pointing the way it does in `to`, a fit of the same rows.
+    """The analysis with the flips that keep each axis pointing the way it does in `to`, a fit that shares rows with it.
 
     Axes are compared by their scores, which stay comparable when the variables or their scaling change.
     """
-    if analysis.source.n_rows != to.source.n_rows:
-        return analysis
     rows = to.preparation.rows
     probe = rows[sample_positions(len(rows), max(50, min(2000, 1_000_000 // len(to.model.variables))))]
-    own = np.minimum(np.searchsorted(analysis.preparation.rows, probe), len(analysis.preparation.rows) - 1)
-    shared = analysis.preparation.rows[own] == probe
+    same = probe if analysis.source is to.source else Match.of(to.source, analysis.source, to.recipe.key).new_row[probe]
+    own = np.minimum(np.searchsorted(analysis.preparation.rows, same), len(analysis.preparation.rows) - 1)
+    shared = analysis.preparation.rows[own] == same
     if shared.sum() < 2:
         return analysis
     count = min(analysis.model.n_axes, to.model.n_axes, max(ALIGNED_COMPONENTS, analysis.model.k))

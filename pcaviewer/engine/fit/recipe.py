@@ -5,9 +5,10 @@ from typing import Annotated, Literal
 
 from pcaviewer.base.language import mark
 from pcaviewer.base.options import Count, Index, Option, Share
+from pcaviewer.engine.data.keys import Located, locate
 from pcaviewer.engine.data.moments import Convention, Scale
-from pcaviewer.engine.data.roles import NamedRows
-from pcaviewer.engine.data.table import Role
+from pcaviewer.engine.data.roles import NamedRows, with_named_groups
+from pcaviewer.engine.data.table import Role, Table
 from pcaviewer.engine.prepare.screening import Missing
 from pcaviewer.engine.prepare.step import Step
 
@@ -82,7 +83,9 @@ class Recipe:
 
     roles: dict[str, Role] = field(default_factory=dict)
     """Only the columns whose role differs from the one that the reader suggests."""
-    excluded: tuple[Index, ...] = ()
+    key: str | None = None
+    """The column that the keys of rows come from; without one, they are hashes of the cells."""
+    excluded: tuple[str, ...] = ()
     named_groups: tuple[NamedRows, ...] = ()
     steps: tuple[Step, ...] = ()
     flips: tuple[Index, ...] = ()
@@ -92,6 +95,12 @@ class Recipe:
     rotate: Annotated[Rotation, _ROTATE] = "none"
     convention: Annotated[Convention, _CONVENTION] = "r"
     alpha: Annotated[Share, _ALPHA] = 0.05
+
+    def excluded_in(self, source: Table) -> Located:
+        return locate(source, self.key, self.excluded)
+
+    def with_named_groups(self, source: Table) -> Table:
+        return with_named_groups(source, self.key, self.named_groups)
 
     @property
     def active_steps(self) -> list[Step]:

@@ -50,10 +50,6 @@ class _Screening:
     notices: list[Notice] = field(default_factory=list)
 
     def exclude(self, rows: Ints) -> None:
-        if len(rows) and rows.max() >= self.table.n_rows:
-            raise InputError(
-                say("Row {row} cannot be excluded: the table has {n} rows.", row=rows.max() + 1, n=self.table.n_rows)
-            )
         self.rows = np.delete(self.rows, rows)
         self._look()
 

@@ -54,7 +54,7 @@ def _names_past_limits(scene: Scene, points: Points) -> Labels:
         points.x,
         points.y,
         lambda i: shorten(scene.analysis.row_name(int(rows[i])), 28),
-        lambda i: f"outlier {rows[i]}",
+        lambda i: f"outlier {scene.analysis.row_key(int(rows[i]))}",
         order,
         plain(len(rows), "ink"),
         most=15,

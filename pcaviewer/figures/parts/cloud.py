@@ -21,6 +21,8 @@ from pcaviewer.figures.spec import Colouring, Entry, Labels, Legend, Line, Mark,
 
 Locate = Callable[[Projection], tuple[Floats, Floats]]
 ALL_LABELS_UP_TO = 60
+ROW_LABEL_KINDS = ("row", "outlier")
+"""A dragged label is known by its kind, a space, and for these kinds its row's key."""
 
 _LABELS = Option(mark("Label the points"), mark("Needs a column with the role “label”. Drag a label to move it."))
 _OFFSETS = Option(
@@ -108,7 +110,7 @@ def cloud(
                 x,
                 y,
                 lambda i: shorten(analysis.row_name(int(rows[i])), 28),
-                lambda i: f"row {rows[i]}",
+                lambda i: f"row {analysis.row_key(int(rows[i]))}",
                 order,
                 inks,
                 all_up_to=ALL_LABELS_UP_TO,

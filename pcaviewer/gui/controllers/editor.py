@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import SignalInstance
 
+from pcaviewer.base.language import tr
 from pcaviewer.base.options import Group, SomeGroup
-from pcaviewer.engine.data.roles import with_named_groups
 from pcaviewer.engine.data.table import Role
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.engine.prepare.step import Step
@@ -84,11 +84,25 @@ class Editor:
         if self.session.analysis is not None and component < self.session.analysis.model.rank:
             self.edit(verbs.flip(self.session.document, [component]))
 
+    def edit_in_background(self, change: Callable[[Document], Document]) -> None:
+        """For edits that name rows or columns of the table on show. Finding the keys of many rows takes time."""
+        session, document = self.session, self.session.document
+
+        def done(changed: Document) -> None:
+            if session.document == document:
+                self.edit(changed)
+            elif session.document.table is document.table:
+                self.edit_in_background(change)
+
+        # For a moment after an undo, the table on show is not the document's.
+        if session.fit is not None and session.fit.document.table is document.table:
+            session.editing.submit(lambda _: change(document), done, session.failed.emit, tr("Fitting…"))
+
     def _edit_selected(self, change: Callable[[Document, list[int]], Document]) -> None:
-        """The selection is of the table on show, which for a moment after an undo may not be the document's."""
-        session, rows = self.session, self.session.selection.rows
-        if session.fit is not None and session.fit.document.table is session.document.table:
-            self.edit(change(session.document, [] if rows is None else np.flatnonzero(rows).tolist()))
+        rows = self.session.selection.rows
+        self.edit_in_background(
+            lambda document: change(document, [] if rows is None else np.flatnonzero(rows).tolist())
+        )
 
     def exclude_selected(self) -> None:
         self._edit_selected(verbs.exclude_rows)
@@ -101,15 +115,14 @@ class Editor:
     def name_selection(self, name: str) -> None:
         def named(document: Document, rows: list[int]) -> Document:
             document = verbs.name_rows(document, name, rows)
-            column = with_named_groups(document.table, document.recipe.named_groups).columns[-1]
+            column = document.recipe.with_named_groups(document.table).columns[-1]
             return document.put(replace(document[Colours], colour_by=column.name))
 
         self._edit_selected(named)
         self.session.selection.clear()
 
     def set_role(self, names: list[str], role: Role) -> None:
-        if (fit := self.session.fit) is not None and fit.document.table is self.session.document.table:
-            self.edit(verbs.give_role(role, self.session.document, names))
+        self.edit_in_background(lambda document: verbs.give_role(role, document, names))
 
     def set_group_colour(self, column: str, category: str, colour: str) -> None:
         chosen = self[Colours].group_colours

@@ -126,8 +126,8 @@ class Opener:
         document = self._session.document
         if (reading := reading_with(document.reading, remedy.keywords)) != document.reading:
             self.read_again(reading)
-        elif self._session.fit is not None and self._session.fit.document.table is document.table:
-            self._editor.edit(applied(document, remedy.keywords))
+        else:
+            self._editor.edit_in_background(lambda current: applied(current, remedy.keywords))
 
     def edit_import_options(self) -> None:
         self.window.show_import_options(
@@ -136,6 +136,13 @@ class Opener:
 
     def read_again(self, reading: ImportOptions) -> None:
         self._replace_table(replace(self._session.document.table.source, options=reading))
+
+    def reload(self) -> None:
+        self.read_again(self._session.document.reading)
+
+    def choose_other_data(self) -> None:
+        if (path := self._choose_table(tr("Replace the data"))) is not None:
+            self._replace_table(Source(path, self._session.document.reading))
 
     def _replace_table(self, source: Source, table: Table | None = None) -> None:
         """The same choices on another table, as one edit."""

@@ -39,6 +39,7 @@ class Session(QObject):
         super().__init__()
         self.loading, self.fitting = Lane("load", "newest", self), Lane("fit", "newest", self)
         self.checking, self.writing = Lane("checks", "newest", self), Lane("write", "all", self)
+        self.editing = Lane("edit", "all", self)
         self.selection = Selection(self)
         self.history = History(Document(Table("", np.empty((0, 0)), ())))
         self.project_file: ProjectFile | None = None
@@ -78,11 +79,11 @@ class Session(QObject):
 
     @property
     def modified(self) -> bool:
-        return self.fit is not None and self.document != self.saved
+        return self.fit is not None and (self.document != self.saved or bool(self.editing.jobs))
 
     @property
     def lanes(self) -> tuple[Lane, ...]:
-        return self.loading, self.fitting, self.writing, self.checking
+        return self.loading, self.editing, self.fitting, self.writing, self.checking
 
     def scene(self) -> Scene:
         assert self.fit is not None

@@ -63,6 +63,7 @@ class MainWindow(QMainWindow):
         session.write_failed.connect(self._stay_open)
         session.changed.connect(self._refresh)
         session.failed.connect(self.report)
+        bench.watcher.file_changed.connect(self._offer_reload)
         self.banner, self.strip = Banner(), StatusStrip(bench, self.commands)
         self.welcome = Welcome(self.commands, settings.recent_files(), lambda path: self.opener.open_paths([path]))
         self._pages = QStackedWidget()
@@ -129,6 +130,10 @@ class MainWindow(QMainWindow):
         self.setWindowModified(session.modified)
         if session.fit is not None and not self.has_workspace:
             self._reveal_workspace()
+
+    def _offer_reload(self) -> None:
+        text = tr("“{name}” has changed on disk.", name=self.session.document.table.name)
+        self.banner.tell(text, {tr("Reload"): self.opener.reload})
 
     def report(self, problem: object) -> None:
         if isinstance(problem, list):

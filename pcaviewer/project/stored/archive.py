@@ -54,7 +54,8 @@ def open_project(path: Path, progress: Progress = no_progress) -> Project:
             if header.version == 1:
                 return open_version_1(msgspec.convert(index, version1.StoredProject), reader, progress)
             contents = msgspec.convert(index, stored.StoredProject)
-            return reader.project(contents, partial(reader.preparation, contents.preparation, progress=progress))
+            prepare = partial(reader.preparation, contents.preparation, progress=progress)
+            return reader.project(contents, reader.table(contents.table), prepare)
     except InputError:
         raise
     except (

@@ -1,22 +1,28 @@
 """Opening format 1. It kept neither its rows nor its filled cells, so the rules that gave them are spelled out here."""
 
+from dataclasses import replace
+
 import msgspec
+import numpy as np
 
 from pcaviewer.base.language import say
-from pcaviewer.base.notices import Progress, part_of
+from pcaviewer.base.notices import Notice, Progress, Remedy, part_of
+from pcaviewer.engine.data.keys import keys_of
+from pcaviewer.engine.data.roles import key_column
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.prepare.catalogue import parse_step
 from pcaviewer.engine.prepare.gaps import FillGaps
 from pcaviewer.engine.prepare.pipeline import Plan, Preparation, run_steps, with_filling
 from pcaviewer.engine.prepare.step import FittedStep, Step
+from pcaviewer.figures.parts.cloud import ROW_LABEL_KINDS
 from pcaviewer.project.project import Project
 from pcaviewer.project.stored import version1 as old
 from pcaviewer.project.stored import version2 as new
 from pcaviewer.project.stored.reader import Reader, require
 
 _REMEDIES = {
-    "transpose-suggested": new.StoredRemedy(say("Transpose"), {"transpose": True}),
-    "limits-as-gaps": new.StoredRemedy(say("Use half the limit"), {"below_limit": "half"}),
+    "transpose-suggested": Remedy(say("Transpose"), {"transpose": True}),
+    "limits-as-gaps": Remedy(say("Use half the limit"), {"below_limit": "half"}),
 }
 
 
@@ -41,7 +47,43 @@ def open_version_1(project: old.StoredProject, reader: Reader, progress: Progres
         return Preparation(plan, screened, notices, run_steps(screened, steps, part_of(progress, 0.2, 1)))
 
     require(len(model.references) == len(model.transforms), "model")
-    return reader.project(_contents(project), prepare)
+    contents = _contents(project)
+    source = _with_remedies(reader.table(contents.table))
+    contents.options |= _keyed_rows(project.document, source)
+    return reader.project(contents, source, prepare)
+
+
+def _keyed_rows(document: old.Document, table: Table) -> new.Fields:
+    """Format 1 knew rows by their position."""
+    recipe, key = document.recipe, key_column(table, document.recipe.roles)
+
+    def keys(rows: tuple[int, ...]) -> list[str]:
+        return sorted(keys_of(table, key).of(rows)) if rows else []
+
+    def label_key(name: str) -> str:
+        kind, _, row = name.partition(" ")
+        return f"{kind} {keys((int(row),))[0]}" if kind in ROW_LABEL_KINDS and int(row) < table.n_rows else name
+
+    return {
+        "key": key,
+        "excluded": keys(recipe.excluded),
+        "named_groups": [{"name": group.name, "keys": keys(group.rows)} for group in recipe.named_groups],
+        "label_offsets": {label_key(name): offset for name, offset in document.display.label_offsets.items()},
+    }
+
+
+def _with_remedies(table: Table) -> Table:
+    def remedy_for(notice: Notice) -> Remedy | None:
+        if notice.code != "doubtful-total":
+            return _REMEDIES.get(notice.code)
+        # The notice has the row's name, but not its place.
+        name = notice.text.in_language("en").partition("”")[0].removeprefix("“")
+        rows = (np.flatnonzero(column.text.strings() == name) for column in table.columns if column.text is not None)
+        return next(
+            (Remedy(say("Exclude"), {"exclude_rows": (found + 1).tolist()}) for found in rows if len(found)), None
+        )
+
+    return replace(table, notices=tuple(replace(notice, remedy=remedy_for(notice)) for notice in table.notices))
 
 
 def _contents(project: old.StoredProject) -> new.Contents:
@@ -82,9 +124,7 @@ def _table(table: old.StoredTable, path: str | None, reading: old.ImportOptions)
         new.StoredSource(path, msgspec.to_builtins(reading)),
         table.columns,
         [
-            new.StoredNotice(
-                notice.code, notice.text, notice.level, notice.rows, notice.columns, _REMEDIES.get(notice.code)
-            )
+            new.StoredNotice(notice.code, notice.text, notice.level, notice.rows, notice.columns)
             for notice in table.notices
         ],
         msgspec.to_builtins(table.read_as),

@@ -15,7 +15,7 @@ from pcaviewer.base.arrays import Numbers
 from pcaviewer.base.notices import Notice, Place, Progress, Remedy
 from pcaviewer.base.options import Settings, types_of
 from pcaviewer.engine.data.dataset import Dataset
-from pcaviewer.engine.data.roles import Roles, with_named_groups
+from pcaviewer.engine.data.roles import Roles
 from pcaviewer.engine.data.source import ImportOptions, Source
 from pcaviewer.engine.data.table import Column, Labels, Picture, Table
 from pcaviewer.engine.fit.analysis import Analysis
@@ -162,13 +162,14 @@ class Reader:
         screened = Dataset.of(table, rows, variables)
         return Preparation(plan, screened, notices(preparation.notices), run_steps(screened, steps, progress))
 
-    def project(self, contents: stored.Contents, prepare: Callable[[Table, Plan], Preparation]) -> Project:
-        source = self.table(contents.table)
+    def project(
+        self, contents: stored.Contents, source: Table, prepare: Callable[[Table, Plan], Preparation]
+    ) -> Project:
         settings = Settings().put(*groups_from(contents.options, *ANALYSIS_GROUPS, *FIGURE_GROUPS))
         recipe = replace(settings[Recipe], steps=tuple(map(step_from, contents.steps)))
         document = Document(source, settings.put(recipe), self.table(contents.new_rows) if contents.new_rows else None)
-        table = with_named_groups(source, recipe.named_groups)
-        preparation = prepare(table, plan_for(table, recipe))
+        table = recipe.with_named_groups(source)
+        preparation = prepare(table, plan_for(source, recipe))
         model = self.model(contents.model, preparation.pipeline)
         belongs = (tuple(preparation.data.names), len(preparation.rows)) == (model.variables, model.n_rows)
         require(belongs and np.isfinite(preparation.moments.mean).all(), "its model does not belong to its data")

@@ -124,7 +124,7 @@ class Plot(FigureView):
                 (box[0] + box[2]) / 2 - anchor[0] + x - drag.start[0],
                 (box[1] + box[3]) / 2 - anchor[1] + y - drag.start[1],
             )
-            self._editor.drag_label(drag.label.key, offset)
+            self._editor.drag_label(drag.label.key(), offset)
 
     def _turn(self, index: int, drag: Drag) -> None:
         if (options_after := self.figure.panels[index].drag) is not None:
