@@ -137,17 +137,17 @@ class Result:
     @cached_property
     def loadings(self) -> "pd.DataFrame":
         """Weights × √λ."""
-        return self._by_variable(self._model.loadings)
+        return self._by_variable(self._model.basis.loadings)
 
     @cached_property
     def correlations(self) -> "pd.DataFrame":
         """Of each variable with each score."""
-        return self._by_variable(self._model.correlations)
+        return self._by_variable(self._model.basis.correlations)
 
     @cached_property
     def rotated_loadings(self) -> "pd.DataFrame | None":
-        rotated = self._analysis.rotated_loadings
-        return None if rotated is None else self._by_variable(rotated, "RC")
+        rotated = self._analysis.rotated
+        return None if rotated is None else self._by_variable(rotated.loadings, rotated.prefix)
 
     @cached_property
     def variance(self) -> "pd.DataFrame":
@@ -173,7 +173,9 @@ class Result:
         for notice in projection.receipt:
             if notice.level != "info":
                 warnings.warn(notice.message, stacklevel=2)
-        return self._by_row(Frame(self._model.component_names, list(projection.scores()), projection.rows), index)
+        return self._by_row(
+            Frame(self._model.basis.names(self._model.k), list(projection.scores()), projection.rows), index
+        )
 
     def inverse_transform(self, scores: "str | PathLike[str] | pd.DataFrame | ArrayLike") -> "pd.DataFrame":
         """Rows in original units, from columns PC1… of a table or an exported file, or from an array of scores."""

@@ -68,7 +68,7 @@ def summary(analysis: Analysis, advice: Advice | None, purpose: Purpose) -> str:
     ]
     kept = model.weights[:, : min(model.k, 10)]
     shown = np.sort(largest(np.abs(kept).max(axis=1), _MOST_LINES))
-    weights = [["", *model.component_names[:10]]] + [
+    weights = [["", *model.basis.names(model.k)[:10]]] + [
         [shorten(model.variables[j]), *(f"{value:.3f}" for value in kept[j])] for j in shown
     ]
     parts = [
@@ -104,12 +104,12 @@ def analysis_json(analysis: Analysis, advice: Advice | None, purpose: Purpose) -
         "explained_variance_ratio": model.shares.tolist(),
         "singular_values": model.singular_values.tolist(),
         "components": model.weights[:, : model.k].T.tolist(),
-        "correlations": model.correlations[:, : model.k].T.tolist(),
+        "correlations": model.basis.correlations[:, : model.k].T.tolist(),
         "t2_limit": analysis.t2_limit,
         "q_limit": analysis.q_limit,
     }
-    if analysis.rotated_loadings is not None:
-        found["rotated_loadings"] = analysis.rotated_loadings.T.tolist()
+    if analysis.rotated is not None:
+        found["rotated_loadings"] = analysis.rotated.loadings.T.tolist()
     if advice is not None:
         dominant, accuracy = analysis.dominant_variable, advice.accuracy
         found["advice"] = {

@@ -12,7 +12,7 @@ from pcaviewer.base.language import mark, percent, tr
 from pcaviewer.base.options import Count, Option, Settings, SomeGroup
 from pcaviewer.engine.checks.advice import Advice
 from pcaviewer.engine.fit.analysis import Analysis
-from pcaviewer.engine.fit.model import component_name
+from pcaviewer.engine.fit.basis import Basis
 from pcaviewer.engine.fit.projection import Projection
 
 MOST_PIXELS_DRAWN = 100_000
@@ -25,7 +25,7 @@ def _shuffled_positions(n: int, most: int) -> Ints:
 
 def component_choices(scene: "Scene") -> dict[int, str]:
     """Options count components from 1, as users do."""
-    return {j + 1: component_name(j) for j in range(scene.analysis.model.n_axes)}
+    return {j + 1: scene.basis.name(j) for j in range(scene.basis.n_axes)}
 
 
 def variable_choices(scene: "Scene") -> dict[str, str]:
@@ -63,10 +63,14 @@ class Scene:
     def __getitem__(self, group: type[SomeGroup]) -> SomeGroup:
         return self.settings[group]
 
+    @property
+    def basis(self) -> Basis:
+        return self.analysis.basis
+
     def components(self, *further: int, available: int | None = None) -> list[int]:
         """The plane on show, then `further` ones: distinct, and past those available only where there are too few."""
         asked = [*(number - 1 for number in self[Plane].axes), *further]
-        wanted = [j for j in asked if j < (available or self.analysis.model.n_axes)]
+        wanted = [j for j in asked if j < (available or self.basis.n_axes)]
         return list(dict.fromkeys([*wanted, *range(len(asked))]))[: len(asked)]
 
     @cached_property
@@ -100,19 +104,15 @@ class Scene:
         whole = len(values) == self.analysis.model.n_rows
         return values[self.positions if whole else self.positions.argsort().argsort()]
 
-    def scores(self, components: Sequence[int]) -> list[Floats]:
-        return [self.shuffled(values) for values in padded_scores(self.drawn, components)]
+    def scores(self, rows: Projection, components: Sequence[int]) -> list[Floats]:
+        """With zeros for a component past the rank, which has no variance."""
+        real = [j for j in components if j < self.basis.n_axes]
+        known = dict(zip(real, rows.scores(real, self.basis), strict=True))
+        return [known[j] if j in known else np.zeros(len(rows.rows)) for j in components]
 
     def axis_title(self, component: int) -> str:
-        shares = self.analysis.model.shares
-        return f"{component_name(component)} ({percent(shares[component] if component < len(shares) else 0)})"
-
-
-def padded_scores(projection: Projection, components: Sequence[int]) -> list[Floats]:
-    """With zeros for a component past the rank, which has no variance."""
-    real = [j for j in components if j < projection.model.rank]
-    found = dict(zip(real, projection.scores(real), strict=True))
-    return [found[j] if j in found else np.zeros(len(projection.rows)) for j in components]
+        share = self.basis.shares[component] if component < self.basis.n_axes else 0
+        return f"{self.basis.name(component)} ({percent(share)})"
 
 
 def padded_columns(matrix: Floats, components: Sequence[int]) -> list[Floats]:

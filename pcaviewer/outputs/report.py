@@ -9,7 +9,7 @@ from pcaviewer.base.notices import Notice, Progress, part_of
 from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.figures.page import Page
 from pcaviewer.files.atomic import write_bytes
-from pcaviewer.outputs.saving import sheet_of
+from pcaviewer.outputs.sheets import sheet_of
 from pcaviewer.outputs.work import Work, in_full
 from pcaviewer.project.keywords import keywords_of
 from pcaviewer.project.reproduce import as_command

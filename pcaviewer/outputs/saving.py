@@ -5,13 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pcaviewer.base.language import listing, say, tr
+from pcaviewer.base.language import listing, say
 from pcaviewer.base.notices import InputError, Notice, Progress, no_progress, part_of
 from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.figures.page import Page
-from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.files.atomic import check_targets, write_bytes
 from pcaviewer.files.writing import TABLE_SUFFIXES, write_table
+from pcaviewer.outputs.sheets import sheet_of
 from pcaviewer.outputs.work import Work
 from pcaviewer.project.stored.archive import save_project
 from pcaviewer.results.catalogue import TABLES
@@ -46,27 +46,6 @@ def check_target(what: str, path: Path) -> None:
                 name=path.name,
             )
         )
-
-
-def sheet_of(work: Work, name: str, page: Page, progress: Progress = no_progress) -> "Sheet":
-    try:
-        from pcaviewer.render.canvas import Marking
-        from pcaviewer.render.page import Sheet
-    except ImportError as error:
-        raise InputError(
-            say(
-                "Qt could not be loaded ({reason}). The README names the system libraries that it needs.",
-                reason=str(error),
-            )
-        ) from error
-    scene = work.scene(name, progress)
-    figure, zoom = VIEWS[name].build(scene), work.zoom.get(name, {})
-    if figure.tall and page.height_mm == Page().height_mm:
-        page = replace(page, height_mm=min(1.15 * page.width_mm, 600.0))
-    marking = Marking(scene.selection, label_offsets=scene[PointLabels].label_offsets)
-    if zoom:
-        figure = replace(figure, notes=[*figure.notes, tr("Zoomed: some points may lie outside the plot.")])
-    return Sheet(figure, page, marking, zoom)
 
 
 def save(work: Work, targets: Sequence[Target], progress: Progress = no_progress) -> list[Notice]:

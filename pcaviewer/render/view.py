@@ -1,4 +1,4 @@
-"""A figure on screen: one pyqtgraph view box a panel for its range, under one picture of the whole."""
+"""A figure on screen: pyqtgraph's view boxes own each panel's range, moves and aspect lock, under one picture."""
 
 import pyqtgraph as pg
 from PySide6.QtCore import QTimer, Signal
@@ -6,7 +6,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from pcaviewer.figures.geometry.density import Grids, grid_for
-from pcaviewer.figures.geometry.viewport import Ranges, Viewport, home_ranges
+from pcaviewer.figures.geometry.viewport import Ranges, Viewport
 from pcaviewer.figures.parts.palette import LIGHT, Theme
 from pcaviewer.figures.spec import Figure, Points
 from pcaviewer.render.canvas import SCREEN_CELL, Canvas, Marking, rectangle
@@ -39,21 +39,22 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         self.marking = Marking()
         self.fonts = Fonts()
         self.boxes: list[pg.ViewBox] = []
-        self.zoom: dict[int, Ranges] = {}
-        """The ranges that the user chose, by panel."""
+        self._moved: set[int] = set()
+        """The panels that the user has panned or zoomed."""
         self.labels: list[PaintedLabel] = []
         self.figure_layout: Layout = lay_out(self.figure, 100, 100, self.fonts)
         self.grids: Grids = {}
         self._picture: QPixmap | None = None
 
-    def show_figure(self, figure: Figure) -> None:
+    @property
+    def zoom(self) -> dict[int, Ranges]:
+        return {index: viewport.ranges for index, viewport in enumerate(self.viewports()) if index in self._moved}
+
+    def show_figure(self, figure: Figure, keep_zoom: bool = True) -> None:
         """A zoom lasts while its panel shows the same axes."""
-        old = self.figure.panels
-        self.zoom = {
-            index: ranges
-            for index, ranges in self.zoom.items()
-            if len(old) == len(figure.panels)
-            and (old[index].x, old[index].y) == (figure.panels[index].x, figure.panels[index].y)
+        old, new = ([(panel.x, panel.y) for panel in shown.panels] for shown in (self.figure, figure))
+        self._moved = {
+            index for index in self._moved if keep_zoom and len(old) == len(new) and old[index] == new[index]
         }
         self.figure, self.grids = figure, {}
         while len(self.boxes) < len(figure.panels):
@@ -83,61 +84,44 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         return next((index for index, viewport in enumerate(self.viewports()) if viewport.contains(x, y)), None)
 
     def pan(self, index: int, across: float, down: float) -> None:
-        viewport = self.viewports()[index]
-        x, y = -across / viewport.x_unit, down / viewport.y_unit
-        self._zoom_to(
-            index, (viewport.ranges[0] + x, viewport.ranges[1] + x, viewport.ranges[2] + y, viewport.ranges[3] + y)
-        )
+        if self.figure.panels[index].zoom:
+            viewport = self.viewports()[index]
+            self.boxes[index].translateBy(x=-across / viewport.x_unit, y=down / viewport.y_unit)
+            self._after_move(index)
 
     def magnify(self, index: int, factor: float, at: tuple[float, float] | None = None) -> None:
-        if not self.figure.panels:
+        if not self.figure.panels or not (panel := self.figure.panels[index]).zoom:
             return
-        viewport, panel = self.viewports()[index], self.figure.panels[index]
-        x_low, x_high, y_low, y_high = viewport.ranges
-        x, y = viewport.data_at(*at) if at else ((x_low + x_high) / 2, (y_low + y_high) / 2)
+        box = self.boxes[index]
+        shown = box.viewRect()
         share = (
-            min((x_high - x_low) / (panel.x.high - panel.x.low), (y_high - y_low) / (panel.y.high - panel.y.low))
-            / factor
+            min(shown.width() / (panel.x.high - panel.x.low), shown.height() / (panel.y.high - panel.y.low)) / factor
         )
-        if _CLOSEST_ZOOM < share < _FURTHEST_ZOOM and (x_high - x_low) / factor > 1e-12 * abs(x):
-            self._zoom_to(
-                index,
-                (
-                    x + (x_low - x) / factor,
-                    x + (x_high - x) / factor,
-                    y + (y_low - y) / factor,
-                    y + (y_high - y) / factor,
-                ),
-            )
+        if _CLOSEST_ZOOM < share < _FURTHEST_ZOOM and shown.width() / factor > 1e-12 * abs(shown.center().x()):
+            box.scaleBy((1 / factor, 1 / factor), at and self.viewports()[index].data_at(*at))
+            self._after_move(index)
 
     def reset_zoom(self) -> None:
-        self.zoom = {}
+        self._moved = set()
         self._arrange()
 
-    def _zoom_to(self, index: int, ranges: Ranges) -> None:
-        if self.figure.panels[index].zoom:
-            self.zoom[index] = ranges
-            self._set_range(index)
-            self._repaint()
-            self.zoomed.emit()
+    def _after_move(self, index: int) -> None:
+        self._moved.add(index)
+        self._repaint()
+        self.zoomed.emit()
 
     def _arrange(self) -> None:
         self.figure_layout = lay_out(self.figure, self.width(), self.height(), self.fonts)
         for index, box in enumerate(self.boxes):
             box.setVisible(index < len(self.figure.panels))
             if box.isVisible():
-                box.setAspectLocked(self.figure.panels[index].equal, 1)
+                panel = self.figure.panels[index]
+                box.setAspectLocked(panel.equal, 1)
                 box.setGeometry(rectangle(self.figure_layout.panels[index].plot))
-                self._set_range(index)
+                if index not in self._moved:
+                    box.setRange(xRange=(panel.x.low, panel.x.high), yRange=(panel.y.low, panel.y.high), padding=0)
         self._repaint()
         self.zoomed.emit()
-
-    def _set_range(self, index: int) -> None:
-        panel = self.figure.panels[index]
-        ranges = Viewport.fitting(
-            self.figure_layout.panels[index].plot, self.zoom.get(index, home_ranges(panel)), panel.equal
-        ).ranges
-        self.boxes[index].setRange(xRange=ranges[:2], yRange=ranges[2:], padding=0)
 
     def _repaint(self) -> None:
         self._picture = None

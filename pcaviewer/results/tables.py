@@ -36,7 +36,7 @@ def _identity(analysis: Analysis, projection: Projection) -> list[tuple[str, Cel
 def scores_frame(analysis: Analysis, projection: Projection | None = None) -> Frame:
     projection = projection or analysis.fitted
     pairs = _identity(analysis, projection)
-    pairs += zip(analysis.model.component_names, projection.scores(), strict=True)
+    pairs += zip(analysis.model.basis.names(analysis.model.k), projection.scores(), strict=True)
     return Frame.of([*pairs, ("T2", projection.t2), ("Q", projection.q)], projection.rows)
 
 
@@ -53,21 +53,27 @@ def reconstruction_frame(analysis: Analysis, projection: Projection | None = Non
 def loadings_frame(analysis: Analysis) -> Frame:
     """All three things that go by "loadings", each under its own name."""
     model = analysis.model
-    kinds: dict[str, Floats] = {"weight": model.weights, "loading": model.loadings, "correlation": model.correlations}
+    kinds: dict[str, Floats] = {
+        "weight": model.weights,
+        "loading": model.basis.loadings,
+        "correlation": model.basis.correlations,
+    }
     pairs: list[tuple[str, Cells]] = [("variable", Labels.of(model.variables))]
-    kinds |= {"contribution": model.weights[:, : model.k] ** 2, "cos2": model.correlations[:, : model.k] ** 2}
+    kinds |= {"contribution": model.weights[:, : model.k] ** 2, "cos2": model.basis.correlations[:, : model.k] ** 2}
     pairs += [(f"{component_name(j)} {kind}", values[:, j]) for kind, values in kinds.items() for j in range(model.k)]
-    if analysis.rotated_loadings is not None:
-        pairs += [(f"RC{j + 1} loading", values) for j, values in enumerate(analysis.rotated_loadings.T)]
+    if analysis.rotated is not None:
+        pairs += [
+            (f"{analysis.rotated.name(j)} loading", values) for j, values in enumerate(analysis.rotated.loadings.T)
+        ]
     return Frame.of(pairs, variables=analysis.preparation.variables)
 
 
 def varimax_frame(analysis: Analysis) -> Frame:
     """Sorted, so that the variables of each rotated component stand together."""
-    rotated = analysis.rotated_loadings
-    assert rotated is not None
+    assert analysis.rotated is not None
+    rotated = analysis.rotated.loadings
     pairs: list[tuple[str, Cells]] = [("variable", Labels.of(analysis.model.variables))]
-    pairs += [(f"RC{j + 1} loading", values) for j, values in enumerate(rotated.T)]
+    pairs += [(f"{analysis.rotated.name(j)} loading", values) for j, values in enumerate(rotated.T)]
     pairs.append(("communality", (rotated**2).sum(axis=1)))
     return Frame.of(pairs, variables=analysis.preparation.variables).take(simple_order(rotated))
 
@@ -92,7 +98,8 @@ def associations_frame(analysis: Analysis) -> Frame:
         ("measure", Labels.of(found.measures)),
     ]
     return Frame.of(
-        [*pairs, *zip(analysis.model.component_names, found.values.T, strict=True)], variables=found.columns
+        [*pairs, *zip(analysis.model.basis.names(analysis.model.k), found.values.T, strict=True)],
+        variables=found.columns,
     )
 
 
@@ -105,7 +112,7 @@ def selection_frame(analysis: Analysis, rows: Ints) -> Frame:
     return Frame.of(
         [
             *zip(data.names, data.columns, strict=True),
-            *zip(analysis.model.component_names, scores[:, rows], strict=True),
+            *zip(analysis.model.basis.names(analysis.model.k), scores[:, rows], strict=True),
         ],
         rows,
     )

@@ -42,7 +42,7 @@ def test_contributions_add_up_by_column_and_cos2_by_row():
 
 
 def test_varimax_reaches_the_best_angle():
-    loadings = analysis_of(factors(p=8)).model.loadings[:, :2]
+    loadings = analysis_of(factors(p=8)).model.basis.loadings[:, :2]
     unit = loadings / np.linalg.norm(loadings, axis=1, keepdims=True)
 
     def criterion(rows):
@@ -96,3 +96,13 @@ def test_rows_are_flagged_by_the_limit_that_they_pass():
     values[:3] = [15 * axes[:, 0], 3 * axes[:, 5], 15 * axes[:, 0] - 3 * axes[:, 4]]
     analysis = analysis_of(values, scale="none", components=2)
     assert analysis.past_limits(analysis.fitted)[:3].tolist() == [1, 2, 3]
+
+
+@pytest.mark.parametrize("rotated", [False, True])
+def test_a_basis_describes_its_own_scores(rotated):
+    values = factors(k=3)
+    analysis = analysis_of(values, scale="pareto", components=3, rotate="varimax")
+    basis = analysis.rotated if rotated else analysis.basis
+    scores = np.array(analysis.fitted.scores(range(3), basis))
+    np.testing.assert_allclose(np.cov(scores), np.diag(basis.score_variances[:3]), atol=1e-10)
+    np.testing.assert_allclose(np.corrcoef(values.T, scores)[:6, 6:], basis.correlations[:, :3], atol=1e-10)

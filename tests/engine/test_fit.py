@@ -112,7 +112,7 @@ def test_correlations_are_those_of_variables_with_scores():
     values = factors() * [1, 10, 100, 2, 3, 0.1]
     analysis = analysis_of(values, scale="none", components=2)
     expected = np.corrcoef(values.T, analysis.fitted.scores())[:6, 6:]
-    np.testing.assert_allclose(analysis.model.correlations[:, :2], expected, atol=1e-9)
+    np.testing.assert_allclose(analysis.model.basis.correlations[:, :2], expected, atol=1e-9)
 
 
 def test_a_flip_changes_no_reconstruction():

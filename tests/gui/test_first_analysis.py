@@ -228,3 +228,20 @@ def test_the_last_of_many_components_can_be_plotted(user, tmp_path):
     user.drop(tmp_path / "many.csv")
     user.choose("axes_0", "PC70")
     assert title(user).startswith("PC70 (")
+
+
+@pytest.mark.parametrize(
+    "change", [lambda values: values, lambda values: values * 1e-12, lambda values: values * 1e100]
+)
+def test_the_wheel_keeps_the_point_under_the_pointer_and_a_drag_moves_it_along(user, tmp_path, change):
+    pd.DataFrame(change(factors() * [9, 1, 1, 1, 1, 1])).add_prefix("v").to_csv(tmp_path / "t.csv", index=False)
+    user.drop(tmp_path / "t.csv")
+    user.choose("scale", "Centre only")
+    user.show("scores")
+    user.wait(checks=True)
+    at = QPoint(300, 200)
+    under = user.plot.viewports()[0].data_at(*at.toTuple())
+    user.wheel(at, 3)
+    user.drag([at, at + QPoint(40, 30)], button=Qt.MouseButton.RightButton)
+    assert (user.spot(*under), list(user.plot.zoom)) == (at + QPoint(40, 30), [0])
+    assert user.plot.viewports()[0].x_unit == pytest.approx(user.plot.viewports()[0].y_unit)

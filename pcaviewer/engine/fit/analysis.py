@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from pcaviewer.base.arrays import Floats, Ints
+from pcaviewer.base.arrays import Ints
 from pcaviewer.base.language import listing, percent, say, say_n
 from pcaviewer.base.notices import Notice, Place, Remedy
 from pcaviewer.engine.data.keys import keys_of, row_list
@@ -13,10 +13,11 @@ from pcaviewer.engine.data.roles import Roles
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.data.wavelengths import Wavelengths, beside_a_spectrum, find_wavelengths
 from pcaviewer.engine.fit import limits as outliers
+from pcaviewer.engine.fit.basis import Basis
 from pcaviewer.engine.fit.model import Model
 from pcaviewer.engine.fit.projection import Projection, project
 from pcaviewer.engine.fit.recipe import Recipe
-from pcaviewer.engine.fit.rotation import varimax
+from pcaviewer.engine.fit.rotation import varimax_basis
 from pcaviewer.engine.prepare.pipeline import Preparation
 
 DOMINANT_WEIGHT = 0.9
@@ -56,9 +57,14 @@ class Analysis:
     def q_limit(self) -> float | None:
         return outliers.q_limit(self.model.eigenvalues[self.model.k :], self.recipe.alpha)
 
+    @property
+    def basis(self) -> Basis:
+        """The axes that views and tables show."""
+        return self.model.basis
+
     @cached_property
-    def rotated_loadings(self) -> Floats | None:
-        return varimax(self.model.loadings[:, : self.model.k]) if self.recipe.rotate != "none" else None
+    def rotated(self) -> Basis | None:
+        return varimax_basis(self.model.basis, self.model.k) if self.recipe.rotate != "none" else None
 
     @cached_property
     def wavelengths(self) -> Wavelengths | None:

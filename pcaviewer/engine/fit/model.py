@@ -7,6 +7,7 @@ import numpy as np
 
 from pcaviewer.base.arrays import Floats
 from pcaviewer.engine.data.moments import Convention
+from pcaviewer.engine.fit.basis import Basis
 from pcaviewer.engine.prepare.pipeline import Pipeline
 
 
@@ -41,26 +42,24 @@ class Model:
         return int(self.weights.shape[1])
 
     @property
-    def component_names(self) -> list[str]:
-        return [component_name(component) for component in range(self.k)]
+    def _divisor(self) -> int:
+        return self.n_rows if self.convention == "factominer" else self.n_rows - 1
 
     @cached_property
     def eigenvalues(self) -> Floats:
-        return self.singular_values**2 / (self.n_rows if self.convention == "factominer" else self.n_rows - 1)
+        return self.singular_values**2 / self._divisor
 
     @cached_property
     def shares(self) -> Floats:
         return self.singular_values**2 / float(self.squares.sum())
 
     @cached_property
-    def loadings(self) -> Floats:
-        return self.weights * np.sqrt(self.eigenvalues[: self.n_axes])
-
-    @cached_property
-    def correlations(self) -> Floats:
-        """Of each variable with each score, p × `n_axes`."""
-        lengths = np.sqrt(np.where(self.squares > 0, self.squares, np.inf))
-        return np.clip(self.weights * self.singular_values[: self.n_axes] / lengths[:, None], -1.0, 1.0)
+    def basis(self) -> Basis:
+        """The principal axes."""
+        variances, deviations = self.eigenvalues[: self.n_axes], np.sqrt(self.squares / self._divisor)
+        return Basis(
+            "PC", self.weights, self.weights * np.sqrt(variances), deviations, self.shares[: self.n_axes], variances
+        )
 
     def standardise(self, transformed: Floats) -> Floats:
         prepared = transformed - self.mean

@@ -12,6 +12,7 @@ from pcaviewer.base.notices import InputError, Notice
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.table import Table
+from pcaviewer.engine.fit.basis import Basis
 from pcaviewer.engine.fit.model import Model
 from pcaviewer.engine.prepare.screening import row_numbers
 
@@ -29,19 +30,19 @@ class Projection:
     matrix: Matrix
     """Those rows after the transforms, without gaps."""
     notices: tuple[Notice, ...] = ()
-    _scores: dict[int, Floats] = field(default_factory=dict, repr=False)
+    _scores: dict[Basis, dict[int, Floats]] = field(default_factory=dict, repr=False)
 
-    def scores(self, components: Sequence[int] | None = None) -> list[Floats]:
-        """One array for each of these components; by default for the kept ones."""
-        wanted = range(self.model.k) if components is None else components
-        new = sorted(set(wanted) - self._scores.keys())
-        if new:
-            self._scores.update(zip(new, self._project(new), strict=True))
-        return [self._scores[component] for component in wanted]
+    def scores(self, components: Sequence[int] | None = None, basis: Basis | None = None) -> list[Floats]:
+        """One array for each of these axes; by default for the kept principal ones."""
+        wanted, basis = range(self.model.k) if components is None else components, basis or self.model.basis
+        known = self._scores.setdefault(basis, {})
+        if new := sorted(set(wanted) - known.keys()):
+            known.update(zip(new, self._project(basis, new), strict=True))
+        return [known[component] for component in wanted]
 
-    def _project(self, components: list[int]) -> Floats:
+    def _project(self, basis: Basis, components: list[int]) -> Floats:
         model = self.model
-        weights = (model.weights[:, components] / model.scale[:, None]).T
+        weights = (basis.weights[:, components] / model.scale[:, None]).T
         spread = model.scale * np.sqrt(model.squares / model.n_rows)
         centre_first = bool((np.abs(model.mean) > _HARMLESS_OFFSET * spread).any())
         centre = np.zeros((len(components), 1)) if centre_first else (weights @ model.mean)[:, None]

@@ -5,6 +5,7 @@ from itertools import combinations
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints
+from pcaviewer.engine.fit.basis import Basis
 from pcaviewer.engine.fit.decompose import signs
 
 
@@ -31,6 +32,14 @@ def varimax(loadings: Floats) -> Floats:
     rotated = turned.T * lengths
     rotated = rotated[:, np.argsort(-(rotated**2).sum(axis=0), kind="stable")]
     return np.asarray(rotated * signs(rotated))
+
+
+def varimax_basis(principal: Basis, k: int) -> Basis:
+    """The first k axes, rotated. Their scores have unit variance."""
+    loadings, roots = varimax(principal.loadings[:, :k]), np.sqrt(principal.score_variances[:k])
+    turn = principal.weights[:, :k].T @ loadings / roots[:, None]
+    shares = (loadings**2).sum(axis=0) / (principal.deviations**2).sum()
+    return Basis("RC", principal.weights[:, :k] / roots @ turn, loadings, principal.deviations, shares, np.ones(k))
 
 
 def simple_order(rotated: Floats) -> Ints:

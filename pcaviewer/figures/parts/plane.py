@@ -9,12 +9,11 @@ from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import mark, tr
 from pcaviewer.base.options import Option, Share, captions
 from pcaviewer.engine.fit.limits import t2_limit
-from pcaviewer.engine.fit.model import component_name
 from pcaviewer.engine.fit.projection import Projection
 from pcaviewer.figures.parts.cloud import Cloud, cloud, group_ellipses
 from pcaviewer.figures.parts.colouring import plain
 from pcaviewer.figures.parts.panels import circle, spanning
-from pcaviewer.figures.scene import Scene, padded_scores
+from pcaviewer.figures.scene import Scene
 from pcaviewer.figures.spec import Arrows, Figure, Line, Mark, Panel
 from pcaviewer.results.findings import axis_warnings
 
@@ -52,10 +51,10 @@ def plane_cloud(scene: Scene, divisors: Floats) -> Cloud:
     components = scene.components()
 
     def locate(projection: Projection) -> tuple[Floats, Floats]:
-        x, y = padded_scores(projection, components)
+        x, y = scene.scores(projection, components)
         return (x, y) if (divisors == 1).all() else (x / divisors[0], y / divisors[1])
 
-    return cloud(scene, locate, (component_name(components[0]), component_name(components[1])))
+    return cloud(scene, locate, (scene.basis.name(components[0]), scene.basis.name(components[1])))
 
 
 def _outlines(scene: Scene, points: Cloud, divisors: Floats) -> tuple[list[Line], list[str]]:
@@ -68,7 +67,7 @@ def _outlines(scene: Scene, points: Cloud, divisors: Floats) -> tuple[list[Line]
     notes = captions(ellipses, level=f"{100 * ellipses.ellipse_level:g}")
     limit = t2_limit(model.n_rows, 2, scene.analysis.recipe.alpha)
     if scene[Hotelling].hotelling and limit is not None and model.rank > 1:
-        radii = np.sqrt(model.eigenvalues[scene.components()] * limit) / divisors
+        radii = np.sqrt(scene.basis.score_variances[scene.components()] * limit) / divisors
         x, y = circle()
         lines.append(Line(x * radii[0], y * radii[1], "muted", 1.1, "dashed"))
         notes += captions(scene[Hotelling], level=f"{100 * (1 - scene.analysis.recipe.alpha):g}")

@@ -9,7 +9,6 @@ from pcaviewer.base.arrays import Floats, largest
 from pcaviewer.base.language import mark, shorten, tr
 from pcaviewer.base.options import Count, Option
 from pcaviewer.engine.checks.explain import supplementary_correlations
-from pcaviewer.engine.fit.model import component_name
 from pcaviewer.figures.parts.colouring import plain
 from pcaviewer.figures.parts.panels import (
     bar_panel,
@@ -41,7 +40,7 @@ _BARS = Option(
     mark("Bars"),
     mark("The component that the bars show"),
     component_choices,
-    in_effect=lambda scene: min(scene[Bars].bar_component, scene.analysis.model.n_axes),
+    in_effect=lambda scene: min(scene[Bars].bar_component, scene.basis.n_axes),
 )
 
 
@@ -61,7 +60,7 @@ class Supplementary:
 
 
 def _values(scene: Scene) -> Floats:
-    values: Floats = getattr(scene.analysis.model, scene[LoadingValues].loading_kind)
+    values: Floats = getattr(scene.basis, scene[LoadingValues].loading_kind)
     return values
 
 
@@ -70,7 +69,7 @@ def variable_arrows(
 ) -> list[Mark]:
     shown = largest(np.hypot(x, y), most)
     names = [scene.analysis.model.variables[j] for j in shown]
-    first, second = map(component_name, scene.components())
+    first, second = map(scene.basis.name, scene.components())
     variables = scene.analysis.preparation.variables[shown]
 
     def tip(i: int) -> str:
@@ -95,7 +94,7 @@ def with_supplementary(
     scene: Scene, marks: list[Mark], notes: list[str], factors: Floats
 ) -> tuple[list[Mark], list[str]]:
     """Add arrows for the numeric columns that are not analysed: their correlations, times these factors."""
-    components = [j for j in scene.components() if j < scene.analysis.model.rank]
+    components = [j for j in scene.components() if j < scene.basis.n_axes]
     columns, correlations = supplementary_correlations(scene.analysis, components)
     if not len(columns):
         return marks, notes
@@ -141,11 +140,11 @@ def curves_panel(scene: Scene, components: list[int]) -> tuple[Panel, Legend]:
     """For spectra, whose variables have an order."""
     wavelengths = scene.analysis.wavelengths
     assert wavelengths is not None
-    components = [j for j in components if j < scene.analysis.model.rank]
+    components = [j for j in components if j < scene.basis.n_axes]
     # Correlations hide the size of a band, so spectra show loadings in their place.
     kind: LoadingKind = "weights" if scene[LoadingValues].loading_kind == "weights" else "loadings"
-    values = getattr(scene.analysis.model, kind)[:, components]
-    styles = [replace(style, text=component_name(j)) for style, j in zip(_CURVE_STYLES, components, strict=False)]
+    values = getattr(scene.basis, kind)[:, components]
+    styles = [replace(style, text=scene.basis.name(j)) for style, j in zip(_CURVE_STYLES, components, strict=False)]
     lines = [
         Line(wavelengths.positions, own, style.colour, 1.5, style.dash)
         for own, style in zip(values.T, styles, strict=True)

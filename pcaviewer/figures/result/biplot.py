@@ -40,11 +40,14 @@ class Biplot:
 
 def biplot_figure(scene: Scene) -> Figure:
     model, components, kind = scene.analysis.model, scene.components(), scene[Biplot].biplot
-    deviations = np.array([np.sqrt(model.eigenvalues[j]) if j < model.rank else 1.0 for j in components])
+    deviations = np.array(
+        [np.sqrt(scene.basis.score_variances[j]) if j < scene.basis.n_axes else 1.0 for j in components]
+    )
     divisors = deviations ** {"distance": 0.0, "symmetric": 0.5, "correlation": 1.0}[kind]
     points = plane_cloud(scene, divisors)
     x, y = (
-        weights * factor for weights, factor in zip(padded_columns(model.weights, components), divisors, strict=True)
+        weights * factor
+        for weights, factor in zip(padded_columns(scene.basis.weights, components), divisors, strict=True)
     )
     extents = [max(float(np.abs(own).max()), 1e-300) for own in (points.fitted.x, points.fitted.y, x, y)]
     stretch = float(f"{0.9 * min(extents[0] / extents[2], extents[1] / extents[3]):.2g}") or 1.0

@@ -21,7 +21,7 @@ from pcaviewer.figures.view import View
 
 def loadings_figure(scene: Scene) -> Figure:
     model = scene.analysis.model
-    component = min(scene[Bars].bar_component, model.n_axes) - 1
+    component = min(scene[Bars].bar_component, scene.basis.n_axes) - 1
     bars = at(
         sorted_bars(scene, component, MOST_BARS, tr("What drives {axis}", axis=scene.axis_title(component))),
         0.57,

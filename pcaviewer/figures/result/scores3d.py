@@ -13,7 +13,7 @@ from pcaviewer.engine.fit.projection import Projection
 from pcaviewer.figures.parts.cloud import PointLabels, cloud
 from pcaviewer.figures.parts.colouring import Colours, plain
 from pcaviewer.figures.parts.panels import spanning
-from pcaviewer.figures.scene import Plane, Scene, component_choices, padded_scores
+from pcaviewer.figures.scene import Plane, Scene, component_choices
 from pcaviewer.figures.spec import Arrows, Drag, Figure, Labels, Line, Mark, Panel
 from pcaviewer.figures.view import View
 
@@ -52,11 +52,11 @@ def scores_3d_figure(scene: Scene) -> Figure:
     upward = np.array([np.sin(yaw) * np.sin(pitch), np.cos(yaw) * np.sin(pitch), np.cos(pitch)])
 
     def locate(projection: Projection) -> tuple[Floats, Floats]:
-        scores = np.array(padded_scores(projection, components))
+        scores = np.array(scene.scores(projection, components))
         return across @ scores, upward @ scores
 
     points = cloud(scene, locate, None)
-    scores = padded_scores(scene.drawn, components)
+    scores = scene.scores(scene.drawn, components)
     lengths = np.array([max(1.1 * np.abs(own).max(), 1e-9 * model.singular_values[0]) for own in scores])
     radius = 1.02 * max(float(np.linalg.norm(scores, axis=0).max()), float(lengths.max()))
     x, y = across * lengths, upward * lengths

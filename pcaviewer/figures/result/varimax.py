@@ -17,12 +17,12 @@ from pcaviewer.results.findings import rule_counts
 
 
 def varimax_figure(scene: Scene) -> Figure:
-    analysis, rotated = scene.analysis, scene.analysis.rotated_loadings
-    assert rotated is not None
+    analysis, basis = scene.analysis, scene.analysis.rotated
+    assert basis is not None
+    rotated = basis.loadings
     strongest = largest(np.abs(rotated).max(axis=1), MOST_HEAT_MAP_VARIABLES)
     shown = strongest[simple_order(rotated[strongest])]
-    shares = (rotated**2).sum(axis=0) / analysis.model.eigenvalues.sum()
-    columns = [f"RC{j + 1} ({100 * share:.0f} %)" for j, share in enumerate(shares[:12])]
+    columns = [f"{basis.name(j)} ({100 * share:.0f} %)" for j, share in enumerate(basis.shares[:12])]
     top = 1.0 if analysis.recipe.scale == "standard" else float(np.abs(rotated).max())
     names = [analysis.model.variables[j] for j in shown]
     panel = heat_map(

@@ -47,7 +47,7 @@ def explain_figure(scene: Scene) -> Figure:
         )
     shown = largest(np.abs(found.values).max(axis=1), _MOST_COLUMNS)
     names = [f"{shorten(analysis.table.columns[found.columns[i]].name, 22)} ({found.measures[i]})" for i in shown]
-    components = analysis.model.component_names[:_MOST_COMPONENTS]
+    components = scene.basis.names(analysis.model.k)[:_MOST_COMPONENTS]
     table = heat_map(
         found.values[shown, : len(components)], names, components, tr("Other columns"), 1.0, found.columns[shown]
     )

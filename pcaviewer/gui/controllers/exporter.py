@@ -20,7 +20,8 @@ from pcaviewer.files.writing import TABLE_SUFFIXES, clipboard_text, write_table
 from pcaviewer.gui.model import settings
 from pcaviewer.gui.model.session import ProjectFile, Session
 from pcaviewer.outputs.augmenting import AugmentJob, augment_files
-from pcaviewer.outputs.saving import FIGURE_SUFFIXES, save, sheet_of
+from pcaviewer.outputs.saving import FIGURE_SUFFIXES, save
+from pcaviewer.outputs.sheets import sheet_of
 from pcaviewer.outputs.work import Work
 from pcaviewer.project.keywords import keywords_of
 from pcaviewer.project.reproduce import as_command, as_python

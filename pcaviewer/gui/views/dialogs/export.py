@@ -25,7 +25,7 @@ from pcaviewer.gui.controllers.workbench import Workbench
 from pcaviewer.gui.model.jobs import Lane
 from pcaviewer.gui.views.widgets.basics import button, column, holder, label, resize_within_screen, row, with_properties
 from pcaviewer.gui.views.widgets.controls import Combo, form_for
-from pcaviewer.outputs.saving import sheet_of
+from pcaviewer.outputs.sheets import sheet_of
 from pcaviewer.render.fonts import families
 from pcaviewer.render.page import MM_PER_INCH
 

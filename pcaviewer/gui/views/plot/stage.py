@@ -82,10 +82,9 @@ class Stage(QWidget):
         def show(figure: Figure) -> None:
             if session.analysis is None or scene.analysis.source is not session.analysis.source:
                 return
-            if self.shown_view != view.name:
-                self.plot.zoom = {}
+            same_view = self.shown_view == view.name
             self.shown_view, self._table, self.plot.stale = view.name, scene.analysis.source, False
-            self.plot.show_figure(figure)
+            self.plot.show_figure(figure, same_view)
             self.plot.setAccessibleName(tr(view.title))
             self.plot.setAccessibleDescription(sentences([figure.lead, *figure.warnings, *figure.notes]))
             self._mark()

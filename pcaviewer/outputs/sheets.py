@@ -1,0 +1,35 @@
+"""A view laid out on a page. Qt is loaded only here, when a figure is first asked for."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from pcaviewer.base.language import say, tr
+from pcaviewer.base.notices import InputError, Progress, no_progress
+from pcaviewer.figures.catalogue import VIEWS
+from pcaviewer.figures.page import Page
+from pcaviewer.figures.parts.cloud import PointLabels
+from pcaviewer.outputs.work import Work
+
+if TYPE_CHECKING:
+    from pcaviewer.render.page import Sheet
+
+
+def sheet_of(work: Work, name: str, page: Page, progress: Progress = no_progress) -> "Sheet":
+    try:
+        from pcaviewer.render.canvas import Marking
+        from pcaviewer.render.page import Sheet
+    except ImportError as error:
+        raise InputError(
+            say(
+                "Qt could not be loaded ({reason}). The README names the system libraries that it needs.",
+                reason=str(error),
+            )
+        ) from error
+    scene = work.scene(name, progress)
+    figure, zoom = VIEWS[name].build(scene), work.zoom.get(name, {})
+    if figure.tall and page.height_mm == Page().height_mm:
+        page = replace(page, height_mm=min(1.15 * page.width_mm, 600.0))
+    marking = Marking(scene.selection, label_offsets=scene[PointLabels].label_offsets)
+    if zoom:
+        figure = replace(figure, notes=[*figure.notes, tr("Zoomed: some points may lie outside the plot.")])
+    return Sheet(figure, page, marking, zoom)
