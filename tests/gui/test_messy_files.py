@@ -22,7 +22,7 @@ def test_a_receipt_entry_shows_its_cells_and_import_options_can_be_undone(user, 
     assert [
         (model.headerData(i, Qt.Orientation.Vertical), model.data(model.index(i, 3))) for i in range(model.rowCount())
     ] == [("5", "<5"), ("21", "<5")]
-    user.click(user.workspace.receipt.findChild(QPushButton))
+    user.click(next(one for one in user.workspace.receipt.findChildren(QPushButton) if "Import" in one.text()))
     dialog = user.window.findChild(ImportDialog)
     user.choose("below_limit", "half its limit")
     assert dialog.model.data(dialog.model.index(4, 3)) == "2.5"
@@ -60,3 +60,19 @@ def test_a_reference_value_beside_a_spectrum_is_left_out_in_one_click(user, tmp_
     user.click(user.window.strip.remedy)
     user.show("spectra")
     assert "protein" not in user.session.analysis.model.variables
+
+
+def test_a_remedy_in_the_receipt_removes_its_notice_until_it_is_undone(user, tmp_path):
+    lab_frame().replace("S09", "Total").to_csv(tmp_path / "lab.csv", index=False)
+    user.drop(tmp_path / "lab.csv")
+    user.click(user.window.strip.receipt)
+    receipt = user.workspace.receipt
+
+    def entries():
+        return receipt.list.findItems("exclude it", Qt.MatchFlag.MatchContains)
+
+    user.click(receipt.list.viewport(), receipt.list.visualItemRect(entries()[0]).center())
+    user.click(receipt.remedy)
+    assert (entries(), user.session.analysis.model.n_rows, user.window.strip.remedy.isVisible()) == ([], 29, False)
+    user.press("Ctrl+Z")
+    assert len(entries()) == 1

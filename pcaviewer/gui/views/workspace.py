@@ -36,7 +36,7 @@ class Workspace:
         self.rail, self.stage = Rail(bench.editor, actions), Stage(bench.editor, actions)
         self.centre = holder(row(self.rail, self.stage, spacing=0))
         self.prepare, self.columns = PreparePanel(bench.editor), ColumnList(bench.editor)
-        self.receipt, self.tables = Receipt(bench.session, actions), Tables(bench)
+        self.receipt, self.tables = Receipt(bench, actions), Tables(bench)
         self.side = with_properties(QTabWidget(), accessibleName=tr("Prepare"))
         for page, title in (
             (self.prepare, tr("Prepare")),

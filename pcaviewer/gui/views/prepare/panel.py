@@ -9,6 +9,7 @@ from pcaviewer.base.language import tr
 from pcaviewer.base.options import options_of
 from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.fit.recipe import Recipe
+from pcaviewer.figures.view import ALPHA
 from pcaviewer.gui.controllers.editor import Editor
 from pcaviewer.gui.views.prepare.step_list import StepList
 from pcaviewer.gui.views.widgets.basics import button, column, holder, label, row, with_properties
@@ -53,8 +54,6 @@ class PreparePanel(QScrollArea):
         card = column(
             label(tr(purpose.option.label), "strong"), Choice(Binding(editor, purpose)), _Recommendation(editor)
         )
-        self.setWidget(
-            holder(
-                column(card, self.steps, form_for(editor, options_of(Recipe).values()), None, margins=(10,), spacing=12)
-            )
-        )
+        # α is set beside the limits that it moves.
+        form = form_for(editor, (option for option in options_of(Recipe).values() if option is not ALPHA))
+        self.setWidget(holder(column(card, self.steps, form, None, margins=(10,), spacing=12)))

@@ -13,8 +13,8 @@ from PySide6.QtWidgets import (
 )
 
 from pcaviewer.base.language import tr
-from pcaviewer.base.notices import Notice
-from pcaviewer.gui.model.session import Session
+from pcaviewer.base.notices import Notice, Remedy
+from pcaviewer.gui.controllers.workbench import Workbench
 from pcaviewer.gui.views.widgets import theme
 from pcaviewer.gui.views.widgets.basics import Index, button, column, label, row, with_properties
 
@@ -48,9 +48,10 @@ class _Entry(QStyledItemDelegate):
 class Receipt(QWidget):
     place_chosen = Signal(object)
 
-    def __init__(self, session: Session, actions: dict[str, QAction]) -> None:
+    def __init__(self, bench: Workbench, actions: dict[str, QAction]) -> None:
         super().__init__()
-        self._session = session
+        session = self._session = bench.session
+        self._opener = bench.opener
         self._notices: tuple[Notice, ...] = ()
         self.list = with_properties(
             QListWidget(), objectName="receipt", accessibleName=tr("Data receipt"), wordWrap=True
@@ -69,12 +70,28 @@ class Receipt(QWidget):
             tr("Copy"), lambda: QApplication.clipboard().setText("\n".join(notice.message for notice in self._notices))
         )
         hint = label(tr("Click an entry marked › to see its cells in the table."), "muted", wrap=True)
-        self.setLayout(column(self.list, column(hint, row(self._options, None, copy), margins=(10, 2, 10, 10))))
+        self.remedy = with_properties(button("", self._apply_remedy, "primary"), visible=False)
+        self.list.currentRowChanged.connect(self._offer_remedy)
+        self.setLayout(
+            column(self.list, column(self.remedy, hint, row(self._options, None, copy), margins=(10, 2, 10, 10)))
+        )
         session.changed.connect(self._refresh)
         self._refresh()
 
     def _choose(self, item: QListWidgetItem) -> None:
         self.place_chosen.emit(self._notices[self.list.row(item)].place)
+
+    def _chosen_remedy(self) -> Remedy | None:
+        return self._notices[at].remedy if 0 <= (at := self.list.currentRow()) < len(self._notices) else None
+
+    def _offer_remedy(self) -> None:
+        remedy = self._chosen_remedy()
+        self.remedy.setVisible(remedy is not None)
+        self.remedy.setText(str(remedy.title) if remedy else "")
+
+    def _apply_remedy(self) -> None:
+        if (remedy := self._chosen_remedy()) is not None:
+            self._opener.apply_remedy(remedy)
 
     def _refresh(self) -> None:
         fit = self._session.fit
