@@ -27,7 +27,7 @@ from pcaviewer.engine.fit.colour_shift import (
     usual_strength,
 )
 from pcaviewer.engine.fit.projection import project
-from pcaviewer.engine.fit.recipe import Components, Rotation
+from pcaviewer.engine.fit.recipe import Components, Rotation, SameUnit
 from pcaviewer.engine.prepare.screening import Missing
 from pcaviewer.files.reading import read_source, read_table
 from pcaviewer.project.keywords import KEYWORDS, Keyword, checked, reading_with
@@ -237,6 +237,8 @@ def fit(
     omit: Sequence[str] = (),
     reload: bool = False,
     replace_data: "str | PathLike[str] | pd.DataFrame | ArrayLike | None" = None,
+    robust: bool | None = None,
+    same_unit: SameUnit | None = None,
     named_groups: Mapping[str, Sequence[int]] | None = None,
     purpose: Purpose | None = None,
     **figure: Any,

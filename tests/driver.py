@@ -3,6 +3,7 @@
 import gc
 import threading
 import time
+from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, QSettings, Qt, QUrl
@@ -85,7 +86,7 @@ class User:
 
     def drop(self, *paths, on=None, wait=True):
         data = QMimeData()
-        data.setUrls([QUrl.fromEncoded(path.absolute().as_uri().encode()) for path in paths])
+        data.setUrls([QUrl.fromEncoded(Path(path).absolute().as_uri().encode()) for path in paths])
         where = QPoint(400, 300) if on is None else on.mapTo(self.window, on.rect().center())
         handle = self.window.windowHandle()
         QApplication.sendEvent(handle, QDragEnterEvent(where, Qt.DropAction.CopyAction, data, LEFT, PLAIN))

@@ -32,7 +32,7 @@ TOOL = runpy.run_path(str(ROOT / "packaging" / "translations.py"))
 NAMES = {"sample": "試料", "site": "地点", "nitrate": "硝酸", "pH": "酸度", "conductivity": "導電率", "redox": "電位"}
 # Names of programs, formats and units, which Japanese leaves as they are.
 BORROWED = re.compile(
-    r"pcaviewer|prcomp|scikit-learn|FactoMineR|Python|Parquet|Excel|Shift|Ctrl|English|Language|Savitzky|Golay|Krizhevsky|dpi|log1\w|utf|csv|cos"
+    r"pcaviewer|prcomp|scikit-learn|FactoMineR|Python|Parquet|Excel|Shift|Ctrl|English|Language|Savitzky|Golay|Krizhevsky|Welch|dpi|log1\w|utf|csv|cos"
 )
 
 
@@ -112,7 +112,13 @@ def test_the_switch_translates_the_whole_window_and_keeps_the_work(user, japanes
     for name in (name for name, view in VIEWS.items() if view.applies(user.session.analysis)):
         user.show(name)
         figure = user.plot.figure
-        texts += [*texts_of(user.window), figure.lead, *figure.notes, *(entry.text for entry in figure.legend.entries)]
+        texts += [
+            *texts_of(user.window),
+            figure.lead,
+            *figure.verdicts,
+            *figure.notes,
+            *(entry.text for entry in figure.legend.entries),
+        ]
         texts += [own for panel in figure.panels for own in (panel.title, panel.subtitle, panel.x.title, panel.y.title)]
     for name in ("export_figure", "import_options"):
         user.window.commands[name].trigger()

@@ -24,8 +24,8 @@ from pcaviewer.project.keywords import KEYWORDS, Given, reading_with
 from pcaviewer.project.opening import analyse_file, edited, from_file, read_new_rows, reading_for_new_rows
 from pcaviewer.project.reproduce import as_flags
 from pcaviewer.project.stored.archive import is_project
-from pcaviewer.results.findings import Intent
-from pcaviewer.results.tables import new_rows_frame, reconstruction_frame
+from pcaviewer.results.findings import Intent, advice_notices
+from pcaviewer.results.tables import reconstruction_frame, scores_frame
 
 
 class _Console:
@@ -106,6 +106,7 @@ def _fit(arguments: Namespace, console: _Console) -> int:
     work = Work(opened)
     console.tell(opened.notices)
     advice = work.advice(console.progress) if arguments.advice else None
+    console.tell(advice_notices(advice, opened.analysis) if advice else [])
     console.tell(save(work, arguments.save, console.progress))
     describe = analysis_json if arguments.json else summary
     console.answer(describe(opened.analysis, advice, opened.document[Intent].purpose))
@@ -128,8 +129,9 @@ def _apply(arguments: Namespace, console: _Console) -> int:
     )
     table = read_new_rows(arguments.file, reading, analysis.model.variables, console.progress)
     projection = project(analysis.model, table)
+    analysis.limits_for_new_rows(console.progress)
     console.tell([*projection.receipt, analysis.limits_notice(projection)])
-    frame = new_rows_frame(analysis, projection)
+    frame = scores_frame(analysis, projection)
     work = Work(replace(opened, document=replace(opened.document, new_rows=table)), frames={"scores": frame})
     if any(what == "reconstruction" for what, _ in arguments.save):
         work.frames["reconstruction"] = reconstruction_frame(analysis, projection)

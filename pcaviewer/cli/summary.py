@@ -8,6 +8,7 @@ from pcaviewer.base.arrays import largest
 from pcaviewer.base.language import percent, sentences, shorten, tr
 from pcaviewer.base.notices import Notice
 from pcaviewer.engine.checks.advice import Advice
+from pcaviewer.engine.checks.associations import association_tests, associations
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.model import component_name
 from pcaviewer.results.describe import preprocessing
@@ -15,6 +16,7 @@ from pcaviewer.results.findings import Purpose, all_findings, recommend, rule_co
 from pcaviewer.results.frame import Frame
 from pcaviewer.results.glossary import cell_texts, heading
 from pcaviewer.results.tables import varimax_frame
+from pcaviewer.results.verdicts import count_of, verdict_code
 
 _MOST_LINES = 20
 
@@ -93,6 +95,23 @@ def notices_json(notices: list[Notice]) -> list[dict[str, str]]:
     return [{"code": notice.code, "level": notice.level, "message": notice.message} for notice in notices]
 
 
+def _associations_json(analysis: Analysis) -> list[dict[str, object]]:
+    """For each column: the component with the least p, and of those the strongest. Components count from 1."""
+    measured, tested, rows = associations(analysis), association_tests(analysis).p, list[dict[str, object]]()
+    for at, column in enumerate(measured.columns.tolist()):
+        if (p := tested.get(column)) is not None:
+            axis = int(np.lexsort((-np.abs(measured.values[at, : len(p)]), p))[0])
+            strength = {
+                "measure": measured.measures[at],
+                "value": float(measured.values[at, axis]),
+                "chance": float(measured.chance[at]),
+            }
+            rows.append(
+                {"column": analysis.table.columns[column].name, "component": axis + 1, "p": float(p[axis]), **strength}
+            )
+    return rows
+
+
 def analysis_json(analysis: Analysis, advice: Advice | None, purpose: Purpose) -> dict[str, object]:
     model = analysis.model
     found: dict[str, object] = {
@@ -105,20 +124,28 @@ def analysis_json(analysis: Analysis, advice: Advice | None, purpose: Purpose) -
         "singular_values": model.singular_values.tolist(),
         "components": model.weights[:, : model.k].T.tolist(),
         "correlations": model.basis.correlations[:, : model.k].T.tolist(),
-        "t2_limit": analysis.t2_limit,
-        "q_limit": analysis.q_limit,
+        "t2_limit": analysis.limits.t2,
+        "q_limit": analysis.limits.q,
+        "new_t2_limit": analysis.limits_for_new_rows().t2,
+        "new_q_limit": analysis.limits_for_new_rows().q,
     }
     if analysis.rotated is not None:
         found["rotated_loadings"] = analysis.rotated.loadings.T.tolist()
     if advice is not None:
         dominant, accuracy = analysis.dominant_variable, advice.accuracy
         found["advice"] = {
-            "components": rule_counts(analysis, advice),
+            "components": {"real": count_of(analysis).real, **rule_counts(analysis, advice)},
+            "verdicts": [verdict_code(advice, analysis, axis) for axis in range(model.rank)],
+            "associations": _associations_json(analysis),
             **wobble_degrees(advice, analysis),
             "dominant_variable": None if dominant is None else model.variables[dominant],
             "recommended_scale": recommend(analysis, purpose, advice)[0],
             "accuracy": accuracy
-            and {"none": float(accuracy.centred[model.k - 1]), "standard": float(accuracy.standardised[model.k - 1])},
+            and {
+                "none": float(accuracy.centred[model.k - 1]),
+                "standard": float(accuracy.standardised[model.k - 1]),
+                "largest_group": accuracy.largest_group,
+            },
             "findings": all_findings(advice, analysis, purpose),
         }
     return found

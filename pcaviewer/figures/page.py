@@ -25,3 +25,4 @@ class Page:
     legend: Annotated[LegendPosition, Option(mark("Legend"), choices=_LEGENDS)] = "right"
     greyscale: Annotated[bool, _GREYSCALE] = False
     notes: Annotated[bool, _NOTES] = True
+    verdicts: Annotated[bool, Option(mark("Verdicts on the figure"), mark("The caption has them either way."))] = False

@@ -57,6 +57,8 @@ class Scene:
     """The bootstrap resample that Play is showing."""
     new_row: int | None = None
     """The new row that was clicked, as a position in `new_rows`."""
+    checking: bool = False
+    """Whether advice is on its way."""
     interactive: bool = False
     """Whether hints on what to click or drag make sense."""
 
@@ -96,8 +98,7 @@ class Scene:
         fitted = self.analysis.fitted
         if len(self.positions) == len(fitted.rows):
             return fitted
-        chosen = np.sort(self.positions)
-        return Projection(fitted.model, fitted.table, fitted.rows[chosen], fitted.matrix.select_rows(chosen))
+        return fitted.of_positions(np.sort(self.positions))
 
     def shuffled(self, values: Floats) -> Floats:
         """Values of `drawn`, in the order of `rows`."""

@@ -219,6 +219,10 @@ class Figure:
     lead: str = ""
     """The finding, above the figure."""
     warnings: Sequence[str] = ()
+    verdicts: Sequence[str] = ()
+    """What the checks say. It is on screen and in the caption, but on an exported figure only on request."""
+    doubtful: bool = False
+    """Whether a verdict speaks against what is drawn."""
     legend_position: LegendPosition = "right"
     tall: bool = False
     """Whether it needs a page that is higher than it is wide."""

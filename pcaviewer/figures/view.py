@@ -14,7 +14,7 @@ Section = Literal["result", "check", "understand"]
 Options = tuple[type | Declared, ...]
 """Whole groups, or single options of a group."""
 
-COMPONENTS, ALPHA = options_of(Recipe)["components"], options_of(Recipe)["alpha"]
+COMPONENTS, ALPHA, ROBUST = (options_of(Recipe)[name] for name in ("components", "alpha", "robust"))
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ from pcaviewer.results.glossary import cell_texts, heading
 _MOST_ROWS, _MOST_COLUMNS = 60, 9
 
 
-def _table(title: str, frame: Frame, ending: str) -> list[Block]:
+def _table(title: str, frame: Frame, ending: str | tuple[str, ...]) -> list[Block]:
     wanted = [index for index, name in enumerate(frame.names) if not index or name.endswith(ending)]
     shown, top = wanted[:_MOST_COLUMNS], frame.take(slice(_MOST_ROWS))
     columns = [[shorten(heading(frame, j)[0]), *cell_texts(top.columns[j])] for j in shown]

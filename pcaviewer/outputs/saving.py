@@ -50,6 +50,7 @@ def check_target(what: str, path: Path) -> None:
 
 def save(work: Work, targets: Sequence[Target], progress: Progress = no_progress) -> list[Notice]:
     """Every target is checked before the first is written."""
+    work.settle(part_of(progress, 0, 0))
     files = dict.fromkeys(file for target in targets for file in _files_of(work, *target))
     check_targets([path for _, path in files], [*work.project.document.data_files, *work.also_read])
     notices = {}

@@ -28,6 +28,10 @@ class Work:
     """Tables that stand in for the usual ones of these names."""
     also_read: Sequence[Path] = ()
 
+    def settle(self, progress: Progress = no_progress) -> None:
+        """Before anything is written: a window may still be waiting for the count of components."""
+        self.project = self.project.counted(progress)
+
     def advice(self, progress: Progress = no_progress) -> Advice:
         if self.known_advice is None:
             analysis, colour_by = self.project.analysis, self.project.document[Colours].colour_by
@@ -35,6 +39,7 @@ class Work:
         return self.known_advice
 
     def scene(self, name: str, progress: Progress = no_progress) -> Scene:
+        self.settle(progress)
         project, view = self.project, VIEWS[name]
         advice = None if view.advice == "ignored" else self.advice(progress)
         selection = project.selection if view.follows_selection else None
@@ -54,6 +59,7 @@ class Work:
                 figure.lead,
                 *figure.notes,
                 *figure.warnings,
+                *figure.verdicts,
             ]
         )
 

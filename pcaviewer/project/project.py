@@ -1,11 +1,12 @@
 """A document with its analysis: what a window shows, a command writes out, and a project file holds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from pcaviewer.base.arrays import Mask
-from pcaviewer.base.notices import InputError, Notice
+from pcaviewer.base.notices import InputError, Notice, Progress
 from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.engine.fit.fitting import counted
 from pcaviewer.engine.fit.projection import Projection, project
 from pcaviewer.project.document import Document
 from pcaviewer.project.keywords import changes
@@ -52,7 +53,10 @@ class Project:
         excluded = self.analysis.excluded
         return (*self.notices, *(excluded.notices if excluded else ()), *self._projected[1])
 
+    def counted(self, progress: Progress) -> "Project":
+        return replace(self, analysis=counted(self.analysis, progress)) if self.analysis.awaits_count else self
+
     def worked_out(self) -> "Project":
         """For a worker to call, so that showing the project costs the GUI thread nothing."""
-        _ = self.receipt, self.analysis.wavelengths
+        _ = self.receipt, self.analysis.overpowering_variable
         return self

@@ -47,12 +47,15 @@ def lay_out(
     title: str = "",
     legend: LegendPosition | None = None,
     notes: bool = True,
+    verdicts: bool = True,
 ) -> Layout:
     left, top, right, bottom = _MARGIN, _MARGIN - 3, width - _MARGIN, height - _MARGIN + 4
     lines = []
     above = [(title, 15.0, "ink", True)]
     if notes:
         above += [(figure.lead, TEXT, "ink", False), (sentences(figure.warnings), 12.0, "warning", True)]
+    if verdicts:
+        above.append((sentences(figure.verdicts), 12.0, "warning" if figure.doubtful else "muted", figure.doubtful))
     for text, size, colour, bold in above:
         for line in fonts.wrapped(text, size + bold, right - left):
             lines.append(TextLine(left, top + 0.7 * size, line, size, colour, bold))

@@ -47,7 +47,7 @@ class Sheet:
         canvas = Canvas(painter, GREY if page.greyscale else LIGHT, fonts, self.marking, vector, dense_cell=1.0)
         # A figure of several panels keeps its legend on top, where it is near all of them.
         position = figure.legend_position if page.legend == "right" else page.legend
-        layout = lay_out(figure, width, height, fonts, page.title, position, page.notes)
+        layout = lay_out(figure, width, height, fonts, page.title, position, page.notes, page.verdicts)
         viewports = [
             Viewport.fitting(placed.plot, self.zoom.get(index, home_ranges(panel)), panel.equal)
             for index, (panel, placed) in enumerate(zip(figure.panels, layout.panels, strict=True))

@@ -28,7 +28,7 @@ class ResultTable:
     in_all: bool = True
     """Whether “Export all” writes it."""
     in_report: Callable[[Results], bool] = lambda _: False
-    report_parts: Mapping[str, str] = field(default_factory=dict)
+    report_parts: Mapping[str, str | tuple[str, ...]] = field(default_factory=dict)
     """For a table too wide for a page: the title of each part, and how the names of its columns end."""
     empty_if_unused: bool = False
     """Whether it is saved, without rows, even where it does not apply."""
@@ -72,6 +72,7 @@ TABLES = {
             lambda r: tables.associations_frame(r.analysis),
             _has_other_columns,
             in_report=_always,
+            report_parts={mark("Other columns"): ("measure", "chance", *"0123456789"), mark("Adjusted p-values"): " p"},
             empty_if_unused=True,
         ),
         ResultTable(
@@ -84,7 +85,7 @@ TABLES = {
         ResultTable(
             "new_rows",
             mark("New rows"),
-            lambda r: tables.new_rows_frame(*r),
+            lambda r: tables.scores_frame(*r),
             lambda r: r.new_rows is not None,
             in_all=False,
         ),

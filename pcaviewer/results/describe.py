@@ -7,7 +7,7 @@ from pcaviewer.base.options import captions
 from pcaviewer.base.version import VERSION
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.model import component_name
-from pcaviewer.engine.prepare.gaps import FillGaps
+from pcaviewer.engine.prepare.catalogue import STEPS
 from pcaviewer.engine.prepare.pipeline import Stage
 from pcaviewer.engine.prepare.step import Step
 
@@ -41,12 +41,19 @@ def methods_paragraph(analysis: Analysis) -> str:
         model.k,
         share=percent(model.shares[: model.k].sum()),
     )
+    counted = [
+        tr(
+            "Their number was chosen by a sequential test of shared variance against sign-flipped residuals, at the "
+            "5 % level."
+        )
+    ]
     software = tr("Computed with pcaviewer {version}.", version=VERSION)
     return sentences(
         [
             *preprocessing(analysis),
             *captions(analysis.recipe, "convention"),
             kept,
+            *counted * (analysis.recipe.components == "real"),
             shares(analysis, list(range(model.k))),
             *captions(analysis.recipe, "rotate"),
             software,
@@ -56,11 +63,7 @@ def methods_paragraph(analysis: Analysis) -> str:
 
 def step_effects(analysis: Analysis | None, steps: Sequence[Step]) -> list[str]:
     """A few words for each step, from what the preparation has already worked out."""
-    stages = (
-        [stage for stage in analysis.preparation.stages if not isinstance(stage.fitted.step, FillGaps)]
-        if analysis
-        else []
-    )
+    stages = [stage for stage in analysis.preparation.stages if stage.fitted.step.name in STEPS] if analysis else []
     if [stage.fitted.step for stage in stages] != [step for step in steps if step.enabled]:
         return ["…" if step.enabled else tr("Switched off") for step in steps]
     effects = map(_effect, stages)

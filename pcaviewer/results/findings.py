@@ -1,21 +1,22 @@
 """The checks' results in plain words, the same in the window, on the command line and in the report."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
 import numpy as np
 
 from pcaviewer.base.arrays import correlation, sample_positions
-from pcaviewer.base.language import listing, mark, percent, sentences, tr, tr_n
+from pcaviewer.base.language import listing, mark, percent, say, say_n, sentences, shorten, tr
+from pcaviewer.base.notices import Notice, Place, Remedy
 from pcaviewer.base.options import Option
 from pcaviewer.engine.checks.advice import Advice
-from pcaviewer.engine.checks.bootstrap import STEADY_DEGREES
-from pcaviewer.engine.checks.counting import generalised_cross_validation, kaiser
+from pcaviewer.engine.checks.classical import generalised_cross_validation, kaiser
+from pcaviewer.engine.checks.hidden_outliers import hidden_outliers
 from pcaviewer.engine.data.moments import Scale
-from pcaviewer.engine.data.shares import components_to_reach
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.model import component_name
+from pcaviewer.engine.numerics.shares import components_to_reach
+from pcaviewer.results.verdicts import association_sentences, count_sentences, verdicts
 
 Purpose = Literal["look", "reduce", "feed"]
 
@@ -40,96 +41,18 @@ RULE_NAMES = {
     "cross_validation": mark("Cross-validation"),
 }
 UNEQUAL_SPREAD = 10.0
-_CLEAR_GAIN = 0.02
+# Divided by √n: cross-validated accuracies differ by this much through chance alone.
+_CLEAR_GAIN = 1.5
 
 
 def rule_counts(analysis: Analysis, advice: Advice | None) -> dict[str, int | None]:
     model = analysis.model
     return {
-        "parallel": None if advice is None else min(advice.checks[analysis.recipe.scale].real_components, model.rank),
+        "parallel": None if advice is None else min(advice.checks[analysis.recipe.scale].parallel, model.rank),
         "kaiser": kaiser(model),
         "cumulative": components_to_reach(model.shares),
         "cross_validation": generalised_cross_validation(model),
     }
-
-
-def count_finding(advice: Advice, analysis: Analysis) -> str:
-    real = advice.checks[analysis.recipe.scale].real_components
-    if not real:
-        return tr("No component is better than noise: shuffling each column on its own gives as much variance.")
-    return tr_n(
-        "{n} component is better than noise, by parallel analysis.",
-        "{n} components are better than noise, by parallel analysis.",
-        real,
-    )
-
-
-def _names(components: Sequence[int]) -> str:
-    return str(listing([component_name(j) for j in components]))
-
-
-def _unsteady(advice: Advice, analysis: Analysis, components: Sequence[int]) -> list[str]:
-    resampled = advice.checks[analysis.recipe.scale].bootstrap
-    wobble = resampled.judged
-    shaky = [j for j in components if j < resampled.n_axes and wobble[j] > STEADY_DEGREES]
-    if not shaky:
-        return []
-    found = [
-        tr(
-            "Unsteady under resampling: {axes}.",
-            axes=listing([f"{component_name(j)} (±{wobble[j]:.0f}°)" for j in shaky]),
-        )
-    ]
-    # Two variables have only one plane, so its steadiness says nothing.
-    planes = [
-        j
-        for j in shaky
-        if j + 1 in shaky and resampled.plane_wobble[j] <= STEADY_DEGREES and len(resampled.weights) > 2
-    ]
-    return found + [
-        tr(
-            "{first} and {second} turn within a steady plane: read the plane, not each axis.",
-            first=component_name(j),
-            second=component_name(j + 1),
-        )
-        for j in planes[:1]
-    ]
-
-
-def not_resampled(advice: Advice, analysis: Analysis, components: Sequence[int]) -> list[str]:
-    """Without this, an axis that was never checked would pass for a steady one."""
-    checked = advice.checks[analysis.recipe.scale].bootstrap.n_axes
-    later = sorted({j for j in components if checked <= j < analysis.model.rank})
-    if not later:
-        return []
-    found = [
-        tr("Not resampled: {axes}. The check stops at {last}.", axes=_names(later), last=component_name(checked - 1))
-    ]
-    return found + ([tr("Keep more components to take it further.")] if analysis.model.k <= checked else [])
-
-
-def axis_warnings(advice: Advice, analysis: Analysis, components: Sequence[int]) -> list[str]:
-    """What speaks against the axes on show."""
-    real = advice.checks[analysis.recipe.scale].real_components
-    noisy = [j for j in components if real <= j < analysis.model.rank]
-    found = [tr("No better than noise, by parallel analysis: {axes}.", axes=_names(noisy))] if noisy else []
-    unchecked = not_resampled(advice, analysis, [j for j in components if j < real])
-    return found + _unsteady(advice, analysis, components) + unchecked
-
-
-def stability_findings(advice: Advice, analysis: Analysis) -> list[str]:
-    resampled = advice.checks[analysis.recipe.scale].bootstrap
-    kept = range(min(analysis.model.k, resampled.n_axes))
-    steady = [
-        f"{component_name(j)} (±{resampled.judged[j]:.0f}°)" for j in kept if resampled.judged[j] <= STEADY_DEGREES
-    ]
-    found = [tr("Steady under resampling: {axes}.", axes=listing(steady))] if steady else []
-    found += _unsteady(advice, analysis, kept)
-    if resampled.score_wobble is not None:
-        found.append(tr("With more variables than rows, the angles are those of the scores."))
-    if len(analysis.model.variables) == 2:
-        found.append(tr("Two standardised variables always give axes at ±45°, whatever the data."))
-    return found
 
 
 def agreement(advice: Advice) -> list[float]:
@@ -182,7 +105,8 @@ def _accuracy_finding(advice: Advice, analysis: Analysis) -> str:
     k = analysis.model.k
     return tr(
         "Five nearest neighbours predict {column} from the scores (k = {k}) with a cross-validated accuracy of "
-        "{centred} centred and {standardised} standardised.",
+        "{centred} centred and {standardised} standardised; always guessing the largest group gives {guess}.",
+        guess=f"{advice.accuracy.largest_group:.2f}",
         column=advice.accuracy.column,
         k=k,
         centred=f"{advice.accuracy.centred[k - 1]:.2f}",
@@ -198,22 +122,33 @@ def recommend(analysis: Analysis, purpose: Purpose, advice: Advice | None) -> tu
         "The widest variable varies {ratio} times as much as the narrowest.",
         ratio=f"{ratio:,.0f}" if ratio >= 10 else f"{ratio:.1f}",
     )
-    if analysis.table.picture is not None or analysis.wavelengths is not None:
+    if analysis.units == "logarithms":
+        return "none", tr(
+            "Log counts and log-ratios share a unit, so their spread means something. Standardising would erase it."
+        )
+    if analysis.units == "shared":
         return "none", tr(
             "These variables share a unit, so their spread means something. Standardising would erase it."
         )
+    if (name := analysis.overpowering_variable) is not None:
+        return "standard", tr(
+            "The units seem to differ, and without standardising {name} would take over PC1.", name=shorten(name)
+        )
+    if analysis.recipe.same_unit == "no":
+        return "standard", tr("The units differ, so the variables’ spreads cannot be compared.")
     if purpose == "feed":
         caution = [spread, tr("Check that this is real, and not a matter of units.")] if ratio > UNEQUAL_SPREAD else []
         return "none", sentences([tr("A later step should get the real spread of the data."), *caution])
     if purpose == "reduce" and advice is not None and advice.accuracy is not None:
         k, accuracy = analysis.model.k, advice.accuracy
         gain = accuracy.standardised[k - 1] - accuracy.centred[k - 1]
-        if abs(gain) > _CLEAR_GAIN:
+        if abs(gain) > _CLEAR_GAIN / np.sqrt(accuracy.n_rows):
             return "standard" if gain > 0 else "none", _accuracy_finding(advice, analysis)
     if purpose == "reduce":
         advised = tr("Try both, and keep what serves your next step better.")
         return "standard" if ratio > UNEQUAL_SPREAD else "none", sentences([spread, advised])
-    if advice is not None and not advice.checks["standard"].real_components:
+    count = None if advice is None or analysis.units == "differ" else analysis.preparation.real_count("standard")
+    if count is not None and count.reached_noise and not count.real:
         return "none", tr(
             "The correlations are no stronger than noise. Standardising would give that noise confident-looking axes."
         )
@@ -222,16 +157,32 @@ def recommend(analysis: Analysis, purpose: Purpose, advice: Advice | None) -> tu
 
 def all_findings(advice: Advice, analysis: Analysis, purpose: Purpose) -> list[str]:
     scale, reason = recommend(analysis, purpose, advice)
-    counts = [f"{tr(RULE_NAMES[rule])} → {count}" for rule, count in rule_counts(analysis, advice).items()]
-    return [
-        sentences(
-            [tr("Recommended: standardise.") if scale == "standard" else tr("Recommended: centre only."), reason]
-        ),
-        sentences([count_finding(advice, analysis), tr("What each rule keeps: {counts}.", counts=listing(counts))]),
-        sentences(stability_findings(advice, analysis)),
-        *([sentences(comparison_findings(advice, analysis))] if len(analysis.model.variables) > 1 else []),
+    shown = max(min(analysis.model.k, 10), analysis.preparation.real_count(analysis.recipe.scale).real + 1)
+    findings = [
+        sentences([recommendation_title(scale), reason]),
+        sentences(count_sentences(analysis)),
+        sentences(verdict.text for verdict in verdicts(advice, analysis, range(shown))),
+        sentences(association_sentences(analysis)),
+        sentences(notice.message for notice in advice_notices(advice, analysis)),
+        sentences(comparison_findings(advice, analysis) if len(analysis.model.variables) > 1 else []),
         *advice.sample.notes(),
     ]
+    return list(filter(None, findings))
+
+
+def recommendation_title(scale: Scale) -> str:
+    return tr("Recommended: standardise.") if scale == "standard" else tr("Recommended: centre only.")
+
+
+def advice_notices(advice: Advice, analysis: Analysis) -> list[Notice]:
+    if not len(rows := hidden_outliers(analysis, advice.sample)):
+        return []
+    text = say_n(
+        "A robust fit would flag {n} more row, which this fit hides.",
+        "A robust fit would flag {n} more rows, which this fit hides.",
+        len(rows),
+    )
+    return [Notice("hidden-outliers", text, "warning", Place(rows), Remedy(say("Robust fit"), {"robust": True}))]
 
 
 def wobble_degrees(advice: Advice, analysis: Analysis) -> dict[str, list[float] | None]:

@@ -29,6 +29,8 @@ _STATISTICS = {
         mark("measure"),
         mark("r is a correlation; η² is the share of a component’s variance that lies between a column’s groups."),
     ),
+    "chance": (mark("chance level"), mark("About what a column that has nothing to do with the data would give.")),
+    "p": ("p", mark("Adjusted over all columns and axes. It assumes independent rows.")),
     "past_limit": (mark("past a limit"), ""),
     "variable": (mark("variable"), ""),
     "component": (mark("component"), ""),
@@ -50,8 +52,8 @@ def cell_texts(cells: Cells) -> list[str]:
     """A column for reading, with the same decimals throughout."""
     if isinstance(cells, Labels):
         return list(map(shorten, cells.strings()))
-    size = float(np.abs(cells).max(initial=0))
+    size = float(np.fmax.reduce(np.abs(cells), initial=0))
     pattern = (
         "d" if cells.dtype.kind == "i" else ".3e" if not 1e-3 < (size or 1) < 1e7 else ".5f" if size < 0.1 else ".3f"
     )
-    return [format(value, pattern) for value in cells.tolist()]
+    return [format(value, pattern) if value == value else "" for value in cells.tolist()]

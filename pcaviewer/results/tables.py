@@ -3,7 +3,7 @@
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints
-from pcaviewer.engine.checks.explain import associations
+from pcaviewer.engine.checks.associations import MOST_TESTED_COMPONENTS, association_tests, associations
 from pcaviewer.engine.data.roles import Roles
 from pcaviewer.engine.data.table import Labels, Table
 from pcaviewer.engine.fit.analysis import Analysis
@@ -34,10 +34,16 @@ def _identity(analysis: Analysis, projection: Projection) -> list[tuple[str, Cel
 
 
 def scores_frame(analysis: Analysis, projection: Projection | None = None) -> Frame:
-    projection = projection or analysis.fitted
+    """New rows, and those of a robust fit, also say which limits they lie past."""
+    projection = projection or analysis.scored
     pairs = _identity(analysis, projection)
-    pairs += zip(analysis.model.basis.names(analysis.model.k), projection.scores(), strict=True)
-    return Frame.of([*pairs, ("T2", projection.t2), ("Q", projection.q)], projection.rows)
+    pairs += zip(analysis.basis.names(analysis.model.k), projection.scores(basis=analysis.basis), strict=True)
+    pairs += [("T2", projection.t2), ("Q", projection.q)]
+    if analysis.recipe.robust or projection.table is not analysis.table:
+        pairs.append(
+            ("past_limit", Labels(analysis.past_limits(projection), np.array(["", "T2", "Q", "T2 Q"], dtype=object)))
+        )
+    return Frame.of(pairs, projection.rows if projection.table is analysis.table else None)
 
 
 def reconstruction_frame(analysis: Analysis, projection: Projection | None = None) -> Frame:
@@ -92,15 +98,18 @@ def contributions_frame(analysis: Analysis) -> Frame:
 
 
 def associations_frame(analysis: Analysis) -> Frame:
-    found = associations(analysis)
+    found, tests = associations(analysis), association_tests(analysis)
+    names = analysis.basis.names(analysis.model.k)
+    p = np.full((len(found.columns), min(len(names), MOST_TESTED_COMPONENTS)), np.nan)
+    for at, column in enumerate(found.columns.tolist()):
+        p[at] = tests.p.get(column, np.nan)
     pairs: list[tuple[str, Cells]] = [
         ("column", Labels.of(analysis.table.names(found.columns))),
         ("measure", Labels.of(found.measures)),
     ]
-    return Frame.of(
-        [*pairs, *zip(analysis.model.basis.names(analysis.model.k), found.values.T, strict=True)],
-        variables=found.columns,
-    )
+    pairs += [*zip(names, found.values.T, strict=True), ("chance", found.chance)]
+    pairs += [(f"{name} p", values) for name, values in zip(names, p.T, strict=False)]
+    return Frame.of(pairs, variables=found.columns)
 
 
 def selection_frame(analysis: Analysis, rows: Ints) -> Frame:
@@ -116,14 +125,6 @@ def selection_frame(analysis: Analysis, rows: Ints) -> Frame:
         ],
         rows,
     )
-
-
-def new_rows_frame(analysis: Analysis, projection: Projection | None) -> Frame:
-    """Scores, with the limits that each row lies past."""
-    assert projection is not None
-    frame = scores_frame(analysis, projection)
-    flags = Labels(analysis.past_limits(projection), np.array(["", "T2", "Q", "T2 Q"], dtype=object))
-    return Frame.of([*zip(frame.names, frame.columns, strict=True), ("past_limit", flags)])
 
 
 def variance_frame(analysis: Analysis) -> Frame:

@@ -129,7 +129,7 @@ def test_the_copied_command_and_python_give_the_same_numbers(command, tmp_path):
     opened = analyse_file(path, given | {"exclude_rows": [1, 2, 3, 9], "flip": [2], "alpha": 0.01})
     analysis, keywords = opened.analysis, keywords_of(opened.document, opened.analysis)
     found = json.loads(command(*shlex.split(as_command(str(path), keywords, "linux"))[1:], "--json")[1])
-    assert (found["components"], found["t2_limit"]) == (analysis.model.weights[:, :2].T.tolist(), analysis.t2_limit)
+    assert (found["components"], found["t2_limit"]) == (analysis.model.weights[:, :2].T.tolist(), analysis.limits.t2)
     space = {}
     exec(as_python(str(path), keywords), space)
     assert space["result"].scores.PC2.tolist() == analysis.fitted.scores()[1].tolist()

@@ -1,26 +1,29 @@
+import calibration
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.decomposition import PCA
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from support import WINE, analysis_of, factors
+from support import PENGUINS, WINE, analysis_of, factors
 
 from pcaviewer.base.notices import Cancelled
 from pcaviewer.engine.checks.advice import advise, group_to_predict
 from pcaviewer.engine.checks.bootstrap import bootstrap
-from pcaviewer.engine.checks.counting import generalised_cross_validation, kaiser, parallel_analysis
+from pcaviewer.engine.checks.classical import generalised_cross_validation, kaiser, parallel_analysis
 from pcaviewer.engine.checks.downstream import neighbour_accuracy, stratified_folds
-from pcaviewer.engine.checks.subsample import Subsample, prepare
+from pcaviewer.engine.numerics.subsample import Subsample, prepare
 from pcaviewer.files.samples import SAMPLES
-from pcaviewer.results.findings import axis_warnings, comparison_findings, recommend, stability_findings
+from pcaviewer.results.findings import advice_notices, all_findings, comparison_findings, recommend
+from pcaviewer.results.verdicts import count_sentences, verdict, verdicts
 
 
 @pytest.mark.parametrize("scale", ["standard", "none"])
 def test_parallel_analysis_keeps_nothing_on_about_95_percent_of_noise(scale):
     tables = (np.random.default_rng(seed).standard_normal((40, 5)) * [1, 2, 3, 4, 5] for seed in range(300))
-    kept = [parallel_analysis(prepare(values, scale)[0], seed=1000 + i)[0] for i, values in enumerate(tables)]
+    kept = [parallel_analysis(prepare(values, scale)[0], seed=1000 + i) for i, values in enumerate(tables)]
     assert 0.91 <= np.mean(np.equal(kept, 0)) <= 0.98
 
 
@@ -31,7 +34,7 @@ def test_the_rules_find_planted_factors(planted):
         values = factors(200, 20, planted, 0.6, seed)
         model = analysis_of(values, scale="none").model
         found.append(
-            (parallel_analysis(prepare(values, "standard")[0])[0], kaiser(model), generalised_cross_validation(model))
+            (parallel_analysis(prepare(values, "standard")[0]), kaiser(model), generalised_cross_validation(model))
         )
     assert (np.mean(np.equal(found, planted), axis=0) >= 0.9).all()
 
@@ -51,27 +54,66 @@ def test_noise_is_steady_centred_and_jumps_standardised():
     assert advice.checks["none"].bootstrap.wobble[0] < 5
     assert advice.checks["standard"].bootstrap.wobble[0] == pytest.approx(90)
     assert recommend(analysis, "look", advice)[0] == "none"
-    assert "No better than noise" in axis_warnings(advice, analysis, [0, 1])[0]
+    assert verdict(advice, analysis, 0) == ("noise", "PC1: not shown to be more than noise.")
 
 
-def test_a_real_axis_that_was_not_resampled_says_so():
-    values = np.random.default_rng(0).standard_normal((400, 14)) @ np.random.default_rng(1).standard_normal((14, 200))
-    analysis = analysis_of(values, components=2)
-    assert "Not resampled: PC11." in axis_warnings(advise(analysis, None), analysis, [0, 10])[-2]
-    analysis = analysis_of(values, components=11)
-    assert not any("Not resampled" in own for own in axis_warnings(advise(analysis, None), analysis, [0, 10]))
+def test_the_penguins_get_one_verdict_for_each_axis():
+    analysis = analysis_of(PENGUINS)
+    advice = advise(analysis, None)
+    said = verdicts(advice, analysis, range(3))
+    assert [own.code for own in said] == ["real", "real", "untested"]
+    assert said[1].text.startswith("PC2: real, but small (±")
+    assert " ".join(own.text for own in said) in all_findings(advice, analysis, "look")
 
 
-def test_two_equal_axes_are_said_to_turn_in_a_steady_plane():
-    values = np.random.default_rng(0).standard_normal((300, 4))
-    values = np.linalg.qr(values - values.mean(axis=0))[0] * [3, 2.99, 0.3, 0.1]
-    analysis = analysis_of(values, scale="none")
-    assert any("steady plane" in finding for finding in stability_findings(advise(analysis, None), analysis))
+def test_equal_factors_are_mixed_and_a_tiny_table_is_untested():
+    values = calibration.factors(300, 10, 0.8, 0.8)(np.random.default_rng(1))
+    analysis = analysis_of(values)
+    assert verdict(advise(analysis, None), analysis, 0) == ("mixed", "PC1: real, but mixed with PC2; read their plane.")
+    analysis = analysis_of(values[:3])
+    assert [own.code for own in verdicts(advise(analysis, None), analysis, range(9))] == ["untested"] * 2
+    assert "too small" in count_sentences(analysis)[0]
+
+
+def test_an_unshared_axis_that_separates_groups_says_so_and_centring_can_hide_factors():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(calibration.factors(200, 6, 0.6)(random)).add_prefix("v").assign(kind=["a", "b"] * 100)
+    analysis = analysis_of(frame.assign(wide=(frame.kind == "a") * 90 + random.normal(0, 30, 200)), scale="none")
+    assert verdict(advise(analysis, None), analysis, 0).text.endswith("but goes with kind.")
+    assert count_sentences(analysis)[1].startswith("Standardised, the count is 1")
+
+
+@pytest.mark.parametrize("purpose", ["look", "reduce", "feed"])
+def test_the_scaling_follows_the_units_for_any_purpose(purpose):
+    def advised(data, **recipe):
+        return recommend(analysis_of(data, **recipe), purpose, None)[0]
+
+    values = factors(p=4)
+    named = pd.DataFrame(values * [9, 1, 1, 1], columns=["mass (g)", "length (cm)", "age (d)", "depth_mm"])
+    assert [advised(named), advised(values * [999, 1, 1, 1]), advised(values, same_unit="no")] == ["standard"] * 3
+    counts = np.exp(values + 4).round()
+    logs = [advised(counts, transforms=[step]) for step in ("log1p", "clr")]
+    assert [*logs, advised(named, same_unit="yes")] == ["none"] * 3
+
+
+@pytest.mark.parametrize("same_unit", ["unknown", "yes", "no"])
+@pytest.mark.parametrize("width", [20, 999])
+def test_a_warning_offers_standardising_only_where_every_purpose_is_advised_it(same_unit, width):
+    analysis = analysis_of(factors(p=4) * [width, 1, 1, 1], scale="none", same_unit=same_unit)
+    warning = next(notice for notice in analysis.notices if notice.code == "dominant-variable")
+    advised = {recommend(analysis, purpose, None)[0] for purpose in ("look", "reduce", "feed")}
+    assert (warning.remedy is not None) == (advised == {"standard"})
+
+
+def test_the_robust_fit_is_offered_for_a_cluster_that_hides():
+    analysis = analysis_of(calibration.with_a_cluster(np.random.default_rng(2)), components=3)
+    (notice,) = advice_notices(advise(analysis, None), analysis)
+    assert (notice.remedy.keywords, np.mean(notice.place.rows < 12) > 0.8) == ({"robust": True}, True)
 
 
 def test_wide_data_is_judged_by_its_scores():
     found = bootstrap(factors(25, 400, 1, noise=2.5), "none", 2)
-    assert found.wobble[0] > 20 > 3 * found.judged[0] / 2
+    assert found.wobble[0] > 20 > 3 * found.score_wobble[0] / 2
 
 
 def test_the_downstream_test_matches_a_scikit_learn_pipeline():
@@ -88,11 +130,8 @@ def test_wine_shows_why_to_standardise():
     assert (advice.accuracy.centred[1], advice.accuracy.standardised[1]) == pytest.approx((0.70, 0.97), abs=0.02)
     verdict = " ".join(comparison_findings(advice, analysis))
     assert all(words in verdict for words in ("disagree", "proline", "99.8 %", "36.2 %", "different totals"))
-    assert [recommend(analysis, purpose, advice)[0] for purpose in ("look", "reduce", "feed")] == [
-        "standard",
-        "standard",
-        "none",
-    ]
+    assert "always guessing the largest group gives 0.40" in verdict
+    assert {recommend(analysis, purpose, advice)[0] for purpose in ("look", "reduce", "feed")} == {"standard"}
 
 
 def test_spectra_are_recommended_centring_only():
@@ -100,8 +139,11 @@ def test_spectra_are_recommended_centring_only():
 
 
 def test_large_data_is_subsampled_and_says_so():
-    assert "5,000 of 20,000 rows" in Subsample.of(analysis_of(factors(20_000, 4))).notes()[0]
-    assert not Subsample.of(analysis_of(WINE)).notes()
+    def notes(analysis):
+        return Subsample.of(analysis.preparation.matrix, analysis.model.squares).notes()
+
+    assert "5,000 of 20,000 rows" in notes(analysis_of(factors(20_000, 4)))[0]
+    assert not notes(analysis_of(WINE))
 
 
 def test_the_checks_can_be_cancelled():

@@ -5,7 +5,8 @@ from scipy import stats
 from scipy.optimize import minimize_scalar
 from support import analysis_of, factors, lab_frame
 
-from pcaviewer.engine.checks.explain import associations, contrast
+from pcaviewer.engine.checks.associations import associations
+from pcaviewer.engine.checks.contrast import contrast
 from pcaviewer.engine.data.wavelengths import find_wavelengths
 from pcaviewer.engine.fit.limits import contributions, q_limit, t2_limit
 from pcaviewer.engine.fit.rotation import varimax
@@ -106,3 +107,12 @@ def test_a_basis_describes_its_own_scores(rotated):
     scores = np.array(analysis.fitted.scores(range(3), basis))
     np.testing.assert_allclose(np.cov(scores), np.diag(basis.score_variances[:3]), atol=1e-10)
     np.testing.assert_allclose(np.corrcoef(values.T, scores)[:6, 6:], basis.correlations[:, :3], atol=1e-10)
+
+
+def test_a_selection_is_ranked_on_what_was_analysed():
+    values, chosen = np.exp(factors(p=4) / 3), np.arange(120) < 40
+    values[chosen] *= 3
+    ratios = np.log(values) - np.log(values).mean(axis=1, keepdims=True)
+    found = contrast(analysis_of(values, transforms=["clr"], excluded=(0, 119)), chosen)
+    expected = (ratios[:40].mean(axis=0) - ratios[40:119].mean(axis=0)) / ratios[1:119].std(axis=0, ddof=1)
+    np.testing.assert_allclose([found.difference, found.inside], [expected, values[chosen].mean(axis=0)])

@@ -99,7 +99,7 @@ def test_moments_merge_across_any_split(seed, split):
 def test_components_stop_at_the_rank():
     values = factors(p=3)
     analysis = analysis_of(np.column_stack([values, values.sum(axis=1)]), components=4)
-    assert (analysis.model.rank, analysis.q_limit) == (3, None)
+    assert (analysis.model.rank, analysis.limits.q) == (3, None)
     assert "only 3 components" in said(analysis, "components-limited")
 
 

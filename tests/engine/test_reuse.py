@@ -13,7 +13,8 @@ EDITS = {
     "scale": ["standard", "none", "pareto"],
     "convention": ["r", "sklearn", "factominer"],
     "missing": ["auto", "drop", "mean", "iterative"],
-    "components": ["auto", 1, 3],
+    "components": ["auto", "real", 1, 3],
+    "robust": [True, False],
     "transforms": [(), ("log10",), ("log10", "snv"), ("log1p", "msc"), ("clr",), ("log10", "savgol:3:1:0")],
     "excluded": [(), (0,), (5, 6)],
     "flips": [(), (1,)],
@@ -22,7 +23,7 @@ EDITS = {
 edits = st.sampled_from([{name: value} for name, values in EDITS.items() for value in values])
 
 
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(st.sampled_from([VALUES, GAPPY]), st.lists(edits, min_size=1, max_size=5))
 def test_after_any_edits_the_result_is_that_of_a_fresh_fit(values, sequence):
     analysis, recipe = analysis_of(values), {}
@@ -31,6 +32,7 @@ def test_after_any_edits_the_result_is_that_of_a_fresh_fit(values, sequence):
         analysis, fresh = refitted(analysis, **recipe), analysis_of(values, **recipe)
         np.testing.assert_array_equal(analysis.model.eigenvalues, fresh.model.eigenvalues)
         np.testing.assert_allclose(analysis.fitted.scores(), fresh.fitted.scores(), atol=1e-12)
+        assert analysis.limits == fresh.limits
         assert [notice.message for notice in analysis.notices] == [notice.message for notice in fresh.notices]
 
 

@@ -1,5 +1,6 @@
 """What every view must do, on ordinary and on awkward data."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -12,7 +13,7 @@ from pcaviewer.engine.fit.projection import project
 from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.figures.page import Page
 from pcaviewer.figures.scene import Scene
-from pcaviewer.figures.spec import Arrows, Line, Points
+from pcaviewer.figures.spec import Arrows, Line, Points, Segments
 from pcaviewer.files.samples import SAMPLES
 from pcaviewer.render.canvas import Marking
 from pcaviewer.render.page import Sheet
@@ -22,6 +23,7 @@ DATA = {
     "labelled": lambda: analysis_of(lab_frame(), components=4, scale="pareto"),
     "spectra": lambda: analysis_of(SAMPLES["spectra"].path, transforms=("snv",)),
     "picture": lambda: analysis_of(SAMPLES["sunset"].path),
+    "robust": lambda: analysis_of(lab_frame(), robust=True, excluded=(2,)),
     "one variable": lambda: analysis_of(factors()[:, :1]),
     "rank one": lambda: analysis_of(factors()[:, :1] * [1, 2]),
     "two rows": lambda: analysis_of(factors(2, 3)),
@@ -36,6 +38,7 @@ EVERYTHING_ON = {
     "hotelling": True,
     "supplementary": True,
     "turn_line": True,
+    "scree": "eigenvalues",
     "compare_part": "both",
     "biplot": "correlation",
     "loading_kind": "loadings",
@@ -76,6 +79,12 @@ def test_every_view_paints(name, busy):
         assert np.frombuffer(image.constBits(), np.uint8).min() < 160, view.name
 
 
+@pytest.mark.parametrize("name", ["spectra", "labelled", "two rows"])
+def test_every_view_is_built_before_the_checks_arrive(name):
+    scene = scene_of(checked(name)[0], **EVERYTHING_ON)
+    assert all(view.build(scene).panels for view in VIEWS.values() if view.applies(scene.analysis))
+
+
 @pytest.mark.parametrize("view", ["scores", "biplot", "loadings", "axes", "scores3d"])
 def test_units_are_equal_where_angles_matter(view):
     assert VIEWS[view].build(Scene(analysis_of(WINE))).panels[0].equal
@@ -107,6 +116,24 @@ def test_hotelling_s_ellipse_lies_at_the_limit():
     outline = marks_of(VIEWS["scores"].build(scene_of(analysis, hotelling=True)), Line)[0]
     distances = outline.x**2 / analysis.model.eigenvalues[0] + outline.y**2 / analysis.model.eigenvalues[1]
     np.testing.assert_allclose(distances, 2 * 119 / 118 * stats.f.ppf(0.95, 2, 118))
+
+
+def test_stability_s_rays_spread_as_far_as_its_number_says():
+    analysis = analysis_of(factors(40, 12, noise=2.5))
+    figure = VIEWS["stability"].build(Scene(analysis, advice=advise(analysis, None)))
+    rays = next(mark for mark in figure.panels[1].marks if isinstance(mark, Segments))
+    drawn = np.percentile(np.degrees(np.abs(np.arctan2(rays.y1, rays.x1))), 95)
+    assert figure.panels[1].subtitle.startswith(f"PC1 ±{min(1.25 * drawn, 90):.0f}°")
+    assert drawn > 45
+
+
+def test_loadings_have_intervals_only_on_a_plainly_real_axis():
+    analysis, advice = checked("penguins")
+    figures = [
+        VIEWS["loadings"].build(replace(scene_of(analysis, bar_component=number), advice=advice)) for number in (1, 3)
+    ]
+    assert [any(isinstance(mark, Segments) for mark in figure.panels[1].marks) for figure in figures] == [True, False]
+    assert figures[1].verdicts[-1] == "PC3: not tested."
 
 
 def test_no_group_is_drawn_last():

@@ -1,19 +1,27 @@
+import threading
+
+import calibration
 import numpy as np
+import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QTextBrowser, QToolTip
-from support import WINE
+from support import PENGUINS, WINE
 
+import pcaviewer
 from pcaviewer.figures.understand.axes import TurnedLine
 from pcaviewer.files.samples import SAMPLES
+from pcaviewer.gui.views.dialogs.export import ExportDialog
 from pcaviewer.gui.views.dialogs.variants import VariantsDialog
+from pcaviewer.project.stored.archive import open_project
+from pcaviewer.results.verdicts import count_of
 
 
 def test_noise_is_marked_and_the_recommendation_applies_in_one_click(user):
     user.drop(SAMPLES["noise"].path)
     user.wait(checks=True)
-    assert "No better than noise" in user.plot.figure.warnings[0]
+    assert user.plot.figure.verdicts[0] == "PC1: not shown to be more than noise."
     user.click("apply_recommendation")
     assert user.session.analysis.recipe.scale == "none"
     user.show("stability")
@@ -25,15 +33,15 @@ def test_rules_apply_with_a_click_and_the_slider_rebuilds(user):
     user.drop(WINE)
     user.wait(checks=True)
     user.show("scree")
-    user.click_plot(user.spot(0.5, 0, panel=1))
-    assert user.session.analysis.model.k == 3
+    user.click_plot(user.spot(0.5, -2, panel=1))
+    assert user.session.analysis.model.k == 5
     user.show("reconstruction")
     QTest.keyClick(user.find("components_slider"), Qt.Key.Key_End)
     user.wait()
     assert user.plot.figure.lead == "13 components keep 100.0 % of the variance."
     user.show("compare")
     user.wait(checks=True)
-    assert "different totals" in user.plot.figure.lead
+    assert "different totals" in " ".join(user.plot.figure.verdicts)
 
 
 def test_stability_names_an_axis_that_it_has_not_checked_and_keeping_it_checks_it(user):
@@ -97,3 +105,55 @@ def test_a_picture_opens_centred_and_its_variants_are_saved(user, tmp_path):
     user.will_pick(tmp_path / "variants")
     user.click(user.window.findChild(VariantsDialog).save)
     assert len(list((tmp_path / "variants").glob("sunset_pca*.png"))) == 10
+
+
+def test_auto_shows_two_components_until_the_count_arrives_which_is_no_edit(user, tmp_path):
+    gate = threading.Event()
+    user.session.checking._executor.submit(gate.wait, 60)
+    user.drop(WINE)
+    assert (user.session.analysis.model.k, user.plot.figure.verdicts) == (2, ["Checking the axes…"])
+    user.will_pick(tmp_path / "p.pcav")
+    user.press("Ctrl+S")
+    gate.set()
+    user.wait(checks=True)
+    k = user.session.analysis.model.k
+    assert k == count_of(user.session.analysis).real == open_project(tmp_path / "p.pcav").analysis.model.k > 2
+    assert (user.find("components").value(), user.session.history.can_undo, user.session.modified) == (k, False, False)
+
+
+def test_a_verdict_reads_the_same_everywhere_and_is_exported_only_on_request(user, tmp_path):
+    user.drop(PENGUINS)
+    user.wait(checks=True)
+    said = user.plot.figure.verdicts
+    for view in ("scores", "biplot", "loadings", "stability", "explain"):
+        user.show(view)
+        assert user.plot.figure.verdicts == said
+    user.show("biplot")
+    for asked in (False, True):
+        user.click("export")
+        dialog = user.window.findChild(ExportDialog)
+        if asked:
+            user.click("verdicts")
+        assert said[1] in dialog.caption.toPlainText()
+        user.will_pick(tmp_path / "figure.svg")
+        user.click(dialog.save_buttons[".svg"])
+        assert (said[1] in (tmp_path / "figure.svg").read_text("utf-8")) == asked
+
+
+def test_logarithms_and_the_robust_fit_take_one_click_each(user, tmp_path):
+    values = np.exp(calibration.with_a_cluster(np.random.default_rng(2)))
+    pd.DataFrame(values).add_prefix("v").to_csv(tmp_path / "t.csv", index=False)
+    user.drop(tmp_path / "t.csv")
+    user.click("take_logarithms")
+    assert not user.find("take_logarithms").isVisible()
+    user.edit(components=3)
+    user.show("outliers")
+    user.wait(checks=True)
+    assert "which this fit hides" in user.plot.figure.verdicts[0]
+    user.click("robust")
+    user.wait(checks=True)
+    user.will_pick(tmp_path / "p.pcav")
+    user.press("Ctrl+S")
+    scores = pcaviewer.fit(tmp_path / "p.pcav").scores
+    assert (len(scores), (scores.past_limit[:12] != "").all(), user.plot.figure.verdicts) == (120, True, [])
+    assert user.session.analysis.model.n_rows <= 108

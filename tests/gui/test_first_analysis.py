@@ -22,12 +22,12 @@ def slow_fits(monkeypatch):
     """A centred fit that runs until it is cancelled."""
     real, started = opening.analyse, threading.Event()
 
-    def analyse(table, recipe, progress, previous=None):
+    def analyse(table, recipe, progress, *rest, **options):
         while recipe.scale == "none":
             started.set()
             progress(0.5)
             threading.Event().wait(0.005)
-        return real(table, recipe, progress, previous)
+        return real(table, recipe, progress, *rest, **options)
 
     monkeypatch.setattr(opening, "analyse", analyse)
     return started
@@ -214,7 +214,9 @@ def test_the_gui_thread_never_reads_fits_or_writes(user, tmp_path, monkeypatch):
     for module, name in ((opener, "read_source"), (opening, "analyse"), (saving, "save_project")):
         real = getattr(module, name)
         monkeypatch.setattr(
-            module, name, lambda *args, real=real: threads.append(threading.current_thread()) or real(*args)
+            module,
+            name,
+            lambda *args, real=real, **more: threads.append(threading.current_thread()) or real(*args, **more),
         )
     user.drop(WINE)
     user.choose("scale", "Pareto")

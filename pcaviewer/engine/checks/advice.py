@@ -1,18 +1,20 @@
 """The slow checks, run together. All are seeded, so the same data always gets the same advice."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, sample_positions
 from pcaviewer.base.notices import Progress, no_progress, part_of
 from pcaviewer.engine.checks import downstream
+from pcaviewer.engine.checks.associations import association_tests
 from pcaviewer.engine.checks.bootstrap import Bootstrap, bootstrap
-from pcaviewer.engine.checks.counting import parallel_analysis
-from pcaviewer.engine.checks.subsample import Subsample
+from pcaviewer.engine.checks.classical import parallel_analysis
+from pcaviewer.engine.checks.hidden_outliers import hidden_outliers
 from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.fit.analysis import Analysis
-from pcaviewer.engine.fit.fitting import analyse
+from pcaviewer.engine.fit.fitting import rescaled
+from pcaviewer.engine.numerics.subsample import Subsample, spectrum
 
 CHECKED_COMPONENTS = 10
 MOST_CLASSES = 50
@@ -20,11 +22,11 @@ MOST_CLASSES = 50
 
 @dataclass(frozen=True, eq=False)
 class Checks:
-    """Of one scaling."""
+    """What was checked for one scaling."""
 
-    real_components: int
+    parallel: int
+    """The components that classical parallel analysis keeps."""
     shares: Floats
-    noise_shares: Floats
     bootstrap: Bootstrap
 
 
@@ -35,6 +37,9 @@ class Accuracy:
     column: str
     centred: Floats
     standardised: Floats
+    n_rows: int
+    largest_group: float
+    """The accuracy of always guessing the largest group."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +60,7 @@ class Advice:
             own.preparation.data is analysis.preparation.data
             and (own.roles, own.recipe.named_groups, self.group) == (analysis.roles, recipe.named_groups, group)
             and (recipe.scale == own.recipe.scale or (whole and recipe.scale in self.checks))
+            and analysis.preparation.is_counted(recipe.scale)
             and analysis.model.k <= max(CHECKED_COMPONENTS, own.model.k)
         )
 
@@ -65,20 +71,27 @@ def group_to_predict(analysis: Analysis, preferred: str | None = None) -> int | 
 
 
 def advise(analysis: Analysis, group: int | None, progress: Progress = no_progress) -> Advice:
-    sample = Subsample.of(analysis)
+    sample = Subsample.of(analysis.preparation.matrix, analysis.model.squares)
     count = max(CHECKED_COMPONENTS, analysis.model.k)
     pair: list[Analysis] = []
     checks: dict[Scale, Checks] = {}
     scales: list[Scale] = ["none", "standard"]
     scales += [analysis.recipe.scale] if analysis.recipe.scale not in scales else []
     for index, scale in enumerate(scales):
-        own = part_of(progress, 0.9 * index / len(scales), 0.9 * (index + 1) / len(scales))
-        pair.append(analyse(analysis.source, replace(analysis.recipe, scale=scale), part_of(own, 0, 0.1), analysis))
-        real, shares, noise = parallel_analysis(sample.prepared(scale), part_of(own, 0.1, 0.4))
+        own = part_of(progress, 0.7 * index / len(scales), 0.7 * (index + 1) / len(scales))
+        pair.append(rescaled(analysis, scale, part_of(own, 0, 0.1)))
+        if scale in (analysis.recipe.scale, "standard"):
+            analysis.preparation.real_count(scale, part_of(own, 0.1, 0.3))
+        prepared = sample.prepared(scale)
+        squares = spectrum(prepared)
         checks[scale] = Checks(
-            real, shares, noise, bootstrap(sample.values, scale, min(count, pair[-1].model.rank), part_of(own, 0.4, 1))
+            parallel_analysis(prepared, part_of(own, 0.3, 0.5)),
+            squares / (squares.sum() or 1.0),
+            bootstrap(sample.values, scale, min(count, pair[-1].model.rank), part_of(own, 0.5, 1)),
         )
-    accuracy = None if group is None else _accuracy(analysis, sample, group, count, part_of(progress, 0.9, 1))
+    accuracy = None if group is None else _accuracy(analysis, sample, group, count, part_of(progress, 0.7, 0.8))
+    association_tests(analysis, part_of(progress, 0.8, 0.9))
+    hidden_outliers(analysis, sample, part_of(progress, 0.9, 1))
     return Advice(analysis, group, sample, checks, (pair[0], pair[1]), accuracy)
 
 
@@ -94,4 +107,6 @@ def _accuracy(analysis: Analysis, sample: Subsample, group: int, count: int, pro
         analysis.table.columns[group].name,
         downstream.neighbour_accuracy(values, classes, "none", count, part_of(progress, 0, 0.5)),
         downstream.neighbour_accuracy(values, classes, "standard", count, part_of(progress, 0.5, 1)),
+        len(named),
+        float(np.bincount(classes).max() / len(named)),
     )

@@ -6,25 +6,28 @@ import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.notices import Progress, no_progress
-from pcaviewer.engine.checks.subsample import leading_axes, prepare
-from pcaviewer.engine.data.moments import Scale
+from pcaviewer.engine.data.moments import Moments, Scale
+from pcaviewer.engine.numerics.subsample import leading_axes
 
 RESAMPLES = 200
-STEADY_DEGREES = 30.0
+# The plain bootstrap covers the true axis too seldom; docs/verdicts.md has the rates with this factor.
+WIDENING = 1.25
 
 
 @dataclass(frozen=True, eq=False)
 class Bootstrap:
     weights: Floats
     """p × components, from all rows."""
-    draws: Floats
-    """Resamples × p × components, each axis turned to agree with `weights`."""
     wobble: Floats
     """The 95th percentile of each axis's angle to its fitted one, in degrees."""
     score_wobble: Floats | None
     """The same for the scores, where there are more variables than rows."""
-    plane_wobble: Floats
-    """Entry j is for the plane of components j and j + 1."""
+    turns: Floats
+    """Resamples × components: the angles that are judged."""
+    leanings: Floats
+    """Resamples × components × components: how far each resampled axis (last) leans along each fitted one."""
+    margins: dict[str, Floats]
+    """Half the 95 % intervals of the weights, loadings and correlations, each p × components."""
 
     @property
     def n_axes(self) -> int:
@@ -32,8 +35,9 @@ class Bootstrap:
         return len(self.wobble)
 
     @property
-    def judged(self) -> Floats:
-        return self.wobble if self.score_wobble is None else self.score_wobble
+    def angles(self) -> Floats:
+        """How far the true axis may lie from the fitted one."""
+        return np.minimum(WIDENING * (self.wobble if self.score_wobble is None else self.score_wobble), 90.0)
 
     @staticmethod
     def rows(resample: int, n: int) -> Ints:
@@ -41,36 +45,57 @@ class Bootstrap:
 
 
 def _degrees(cosines: Floats) -> Floats:
-    return np.asarray(np.percentile(np.degrees(np.arccos(np.minimum(np.abs(cosines), 1))), 95, axis=0))
+    return np.asarray(np.degrees(np.arccos(np.minimum(np.abs(cosines), 1))))
 
 
 def _unit(columns: Floats) -> Floats:
     return np.asarray(columns / np.maximum(np.linalg.norm(columns, axis=0), 1e-300))
 
 
+def _fit(values: Floats, counts: Ints, scale: Scale, count: int) -> tuple[Floats, Floats]:
+    """Weights, loadings and correlations (3 × p × count), and the divisors. A row that is drawn twice weighs twice."""
+    drawn, times, n = values[counts > 0], counts[counts > 0], int(counts.sum())
+    low, high, mean = drawn.min(axis=0), drawn.max(axis=0), times @ drawn / n
+    drawn -= mean
+    drawn *= np.sqrt(times)[:, None]
+    moments = Moments(n, mean, np.einsum("ij,ij->j", drawn, drawn), low, high, None)
+    divisors = moments.divisors(scale)
+    drawn /= divisors
+    axes, squares = leading_axes(drawn, count)
+    kinds = np.zeros((3, len(mean), count))
+    loadings, deviations = axes * np.sqrt(squares / (n - 1)), np.maximum(moments.deviations() / divisors, 1e-300)
+    kinds[:, :, : len(squares)] = (
+        axes,
+        loadings,
+        np.where(moments.constant[:, None], 0.0, loadings / deviations[:, None]),
+    )
+    return kinds, divisors
+
+
 def bootstrap(values: Floats, scale: Scale, count: int, progress: Progress = no_progress) -> Bootstrap:
     """Components are never reordered: that would hide a swap."""
     n, p = values.shape
-    count = min(count, n - 1, p)
-    prepared, mean, _ = prepare(values, scale)
-    weights = leading_axes(prepared, count)
-    wide = p > n
-    centred, scores = values - mean, _unit(prepared @ weights)
-    draws, overlaps = np.empty((RESAMPLES, p, count)), np.empty((RESAMPLES, count, count))
-    planes = np.empty((RESAMPLES, max(count - 1, 0)))
+    count, centred = min(count, n - 1, p), values - values.mean(axis=0)
+    fitted, divisors = _fit(values, np.ones(n, dtype=np.intp), scale, count)
+    weights = fitted[0]
+    scores = _unit(centred @ (weights / divisors[:, None]))
+    errors = np.empty((3, p, count, RESAMPLES), dtype=np.float32)
+    units = np.maximum(np.abs(fitted).max(axis=(1, 2), keepdims=True), 1e-300)
+    cosines, leanings = np.empty((RESAMPLES, count)), np.empty((RESAMPLES, count, count))
     for index in range(RESAMPLES):
         progress(index / RESAMPLES)
-        resample, _, divisors = prepare(values[Bootstrap.rows(index, n)], scale)
-        axes = leading_axes(resample, count)
-        draws[index] = axes * np.where(np.einsum("ij,ij->j", axes, weights) < 0, -1.0, 1.0)
-        moved, fitted = (_unit(centred @ (axes / divisors[:, None])), scores) if wide else (axes, weights)
-        overlaps[index] = fitted.T @ moved
-        if count > 1:
-            # The widest angle between two planes, from orthonormal bases of each.
-            pairs = np.stack([moved[:, :-1].T, moved[:, 1:].T], axis=2)
-            bases = np.linalg.qr(pairs)[0] if wide else pairs
-            own = np.stack([fitted[:, :-1].T, fitted[:, 1:].T], axis=1)
-            planes[index] = np.linalg.svd(own @ bases, compute_uv=False)[:, -1]
-    wobble = _degrees(np.einsum("bij,ij->bj", draws, weights))
-    by_scores = _degrees(overlaps.diagonal(axis1=1, axis2=2)) if wide else None
-    return Bootstrap(weights, draws, wobble, by_scores, _degrees(planes) if count > 1 else np.empty(0))
+        kinds, divisors = _fit(values, np.bincount(Bootstrap.rows(index, n), minlength=n), scale, count)
+        cosines[index] = np.einsum("ij,ij->j", kinds[0], weights)
+        kinds *= np.where(cosines[index] < 0, -1.0, 1.0)
+        errors[..., index] = np.abs(kinds - fitted) / units
+        leanings[index] = scores.T @ _unit(centred @ (kinds[0] / divisors[:, None])) if p > n else weights.T @ kinds[0]
+    turns = _degrees(leanings.diagonal(axis1=1, axis2=2))
+    margins = WIDENING * np.percentile(errors, 95, axis=-1, overwrite_input=True) * units
+    return Bootstrap(
+        weights,
+        np.percentile(_degrees(cosines), 95, axis=0),
+        np.percentile(turns, 95, axis=0) if p > n else None,
+        turns,
+        leanings,
+        dict(zip(("weights", "loadings", "correlations"), margins, strict=True)),
+    )

@@ -4,8 +4,8 @@ import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.notices import Progress, no_progress
-from pcaviewer.engine.checks.subsample import leading_axes, prepare
 from pcaviewer.engine.data.moments import Scale
+from pcaviewer.engine.numerics.subsample import leading_axes, prepare
 
 NEIGHBOURS, FOLDS = 5, 5
 MOST_ROWS = 1500
@@ -30,7 +30,7 @@ def neighbour_accuracy(
             progress((repeat * FOLDS + fold) / (repeats * FOLDS))
             held = folds == fold
             prepared, mean, divisors = prepare(values[~held], scale)
-            axes = leading_axes(prepared, most)
+            axes = leading_axes(prepared, most)[0]
             known, unknown = prepared @ axes, (values[held] - mean) / divisors @ axes
             distances = np.zeros((len(unknown), len(known)))
             for j in range(most):

@@ -1,6 +1,6 @@
 """Some rows and variables of a table, with their values at some point of the preparation."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
@@ -50,14 +50,13 @@ class Dataset:
     matrix: Matrix
     is_fitted: bool = True
     """As against excluded and new rows, from which nothing is learned."""
-    _summaries: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
+    _summaries: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     @staticmethod
     def of(table: Table, rows: Ints, variables: Ints, is_fitted: bool = True) -> "Dataset":
         matrix = table.matrix(variables.tolist())
-        return Dataset(
-            table, rows, variables, matrix if len(rows) == table.n_rows else matrix.select_rows(rows), is_fitted
-        )
+        every_row = len(rows) == table.n_rows and bool((rows[1:] > rows[:-1]).all())
+        return Dataset(table, rows, variables, matrix if every_row else matrix.select_rows(rows), is_fitted)
 
     @property
     def names(self) -> list[str]:
@@ -70,18 +69,22 @@ class Dataset:
         """The same, with its values worked out once and kept."""
         return replace(self, matrix=Matrix(self.matrix.copied(progress))) if self.matrix.computations else self
 
-    def _once(self, name: str, summarise: Callable[[], Summary]) -> Summary:
+    def knows(self, name: Hashable) -> bool:
+        return name in self._summaries
+
+    def once(self, name: Hashable, summarise: Callable[[], Summary]) -> Summary:
+        """Keeps a summary for as long as the data. `name` holds all else that the summary depends on."""
         if name not in self._summaries:
             self._summaries[name] = summarise()
         summary: Summary = self._summaries[name]
         return summary
 
     def survey(self, progress: Progress = no_progress) -> Survey:
-        return self._once("survey", lambda: Survey.of(self.matrix, progress))
+        return self.once("survey", lambda: Survey.of(self.matrix, progress))
 
     def moments(self, progress: Progress = no_progress) -> Moments:
         """Only for data without gaps."""
-        return self._once("moments", lambda: Moments.of(self.matrix, len(self.rows) > len(self.variables), progress))
+        return self.once("moments", lambda: Moments.of(self.matrix, len(self.rows) > len(self.variables), progress))
 
     def means(self, progress: Progress = no_progress) -> Floats:
         """Of the values that are there."""
@@ -90,4 +93,4 @@ class Dataset:
             sums = sum(np.nansum(block, axis=0) for _, block in self.matrix.blocks(progress))
             return np.asarray(sums / (len(self.rows) - self.survey().column_gaps))
 
-        return self._once("means", summarise)
+        return self.once("means", summarise)

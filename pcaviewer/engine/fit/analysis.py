@@ -7,20 +7,21 @@ import numpy as np
 
 from pcaviewer.base.arrays import Ints
 from pcaviewer.base.language import listing, percent, say, say_n
-from pcaviewer.base.notices import Notice, Place, Remedy
+from pcaviewer.base.notices import Notice, Place, Progress, Remedy, no_progress
 from pcaviewer.engine.data.keys import keys_of, row_list
 from pcaviewer.engine.data.roles import Roles
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.data.wavelengths import Wavelengths, beside_a_spectrum, find_wavelengths
-from pcaviewer.engine.fit import limits as outliers
 from pcaviewer.engine.fit.basis import Basis
+from pcaviewer.engine.fit.limits import new_row_limits, q_limit, t2_limit
 from pcaviewer.engine.fit.model import Model
-from pcaviewer.engine.fit.projection import Projection, project
+from pcaviewer.engine.fit.projection import Projection, joined, project
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.engine.fit.rotation import varimax_basis
-from pcaviewer.engine.prepare.pipeline import Preparation
-
-DOMINANT_WEIGHT = 0.9
+from pcaviewer.engine.fit.units import DOMINANT_WEIGHT, Units, judge_units, wants_logarithms, would_take_over
+from pcaviewer.engine.numerics.held_out import Limits, Method
+from pcaviewer.engine.prepare.pipeline import Preparation, Stage
+from pcaviewer.engine.prepare.robust import KeepAgreeing
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +34,8 @@ class Analysis:
     roles: Roles
     preparation: Preparation
     model: Model
+    awaits_count: bool = False
+    """Whether k only stands in until the real components have been counted."""
 
     @cached_property
     def fitted(self) -> Projection:
@@ -45,17 +48,61 @@ class Analysis:
     def row_key(self, row: int) -> str:
         return keys_of(self.source, self.recipe.key).of([row])[0]
 
+    @property
+    def _robust(self) -> Stage | None:
+        return self.preparation.stage_of(KeepAgreeing)
+
+    @cached_property
+    def scored(self) -> Projection:
+        """The fitted rows, with those that a robust fit set aside."""
+        before = self._robust and self._robust.before
+        return Projection(self.model, self.table, before.rows, before.matrix) if before else self.fitted
+
     @cached_property
     def excluded(self) -> Projection | None:
-        return project(self.model, self.table, self.excluded_rows) if len(self.excluded_rows) else None
+        """The rows that are drawn but were not fitted: excluded by the user, or set aside by a robust fit."""
+        parts = [project(self.model, self.table, self.excluded_rows)] if len(self.excluded_rows) else []
+        if self._robust is not None and len(aside := np.flatnonzero(~self._robust.fitted.learned["agree"])):
+            parts.append(self.scored.of_positions(aside))
+        return joined(parts) if parts else None
 
     @cached_property
-    def t2_limit(self) -> float | None:
-        return outliers.t2_limit(self.model.n_rows, self.model.k, self.recipe.alpha)
+    def limits(self) -> Limits:
+        """For the rows of the table itself."""
+        model, alpha = self.model, self.recipe.alpha
+        if self._robust is not None:
+            t2, q = self._robust.fitted.learned["limits"].tolist()
+            return Limits(t2 or None, q or None)
+        return Limits(t2_limit(model.n_rows, model.k, alpha), q_limit(model.eigenvalues[model.k :], alpha))
+
+    def limits_for_new_rows(self, progress: Progress = no_progress) -> Limits:
+        preparation, alpha = self.preparation, self.recipe.alpha
+        if self._robust is not None:
+            return self.limits
+        return preparation.data.once(
+            (Limits, self.method, alpha),
+            lambda: new_row_limits(preparation.data, preparation.measured_shares(), self.method, alpha, progress),
+        )
+
+    @property
+    def method(self) -> Method:
+        return Method(self.recipe.scale, self.recipe.convention, self.model.k)
 
     @cached_property
-    def q_limit(self) -> float | None:
-        return outliers.q_limit(self.model.eigenvalues[self.model.k :], self.recipe.alpha)
+    def units(self) -> Units:
+        if self.recipe.same_unit != "unknown":
+            return "shared" if self.recipe.same_unit == "yes" else "differ"
+        if self.table.picture is not None or self.wavelengths is not None:
+            return "shared"
+        return self.preparation.data.once(judge_units, lambda: judge_units(self.preparation))
+
+    @cached_property
+    def overpowering_variable(self) -> str | None:
+        """One that would take over the centred PC1, where that seems a matter of units."""
+        if self.units != "differ":
+            return None
+        index = self.preparation.data.once(would_take_over, lambda: would_take_over(self.preparation))
+        return None if index is None else self.model.variables[index]
 
     @property
     def basis(self) -> Basis:
@@ -131,15 +178,7 @@ class Analysis:
             notices.append(
                 Notice("beside-spectrum", text, "warning", Place(columns=self.preparation.variables[others]), remedy)
             )
-        if self.dominant_variable is not None and len(model.variables) > 1:
-            text = say(
-                "{name} takes over PC1: it makes up {share} of that axis. "
-                "Unless its larger spread is meaningful, standardise.",
-                name=model.variables[self.dominant_variable],
-                share=percent(model.weights[self.dominant_variable, 0] ** 2),
-            )
-            place = Place.of_columns(int(self.preparation.variables[self.dominant_variable]))
-            notices.append(Notice("dominant-variable", text, "warning", place))
+        notices += self._scaling_notices()
         text = say(
             "Analysed {n} of {total} rows by {p} variables.",
             n=f"{model.n_rows:,}",
@@ -148,9 +187,38 @@ class Analysis:
         )
         return [*notices, Notice("analysed", text, "info")]
 
-    def past_limits(self, projection: Projection) -> Ints:
-        """For each row: 1 if it is past the T² limit, plus 2 if it is past the Q limit."""
-        return (projection.t2 > (self.t2_limit or np.inf)) + 2 * (projection.q > (self.q_limit or np.inf))
+    def _scaling_notices(self) -> list[Notice]:
+        model, preparation, notices = self.model, self.preparation, []
+        if (index := self.dominant_variable) is not None and len(model.variables) > 1:
+            text = say(
+                "{name} takes over PC1: it makes up {share} of that axis.",
+                name=model.variables[index],
+                share=percent(model.weights[index, 0] ** 2),
+            )
+            # Only where standardising is recommended for every purpose, so that the two never pull apart.
+            sure = self.overpowering_variable is not None and self.recipe.scale != "standard"
+            remedy = Remedy(say("Standardise"), {"scale": "standard"}) if sure else None
+            notices.append(
+                Notice(
+                    "dominant-variable", text, "warning", Place.of_columns(int(preparation.variables[index])), remedy
+                )
+            )
+        if self.table.picture is None and preparation.data.once(
+            wants_logarithms, lambda: wants_logarithms(preparation)
+        ):
+            text = say(
+                "The values are positive and strongly skewed, so a few large ones steer the axes. Logarithms would "
+                "even that out."
+            )
+            remedy = Remedy(
+                say("Take logarithms"), {"transforms": [*(step.text for step in self.recipe.active_steps), "log10"]}
+            )
+            notices.append(Notice("suggest-log", text, "info", remedy=remedy))
+        return notices
+
+    def past_limits(self, rows: Projection) -> Ints:
+        """See `Limits.passed`. Rows of another table are judged as new ones."""
+        return (self.limits if rows.table is self.table else self.limits_for_new_rows()).passed(rows.t2, rows.q)
 
     def limits_notice(self, new_rows: Projection) -> Notice:
         past = int(np.count_nonzero(self.past_limits(new_rows)))

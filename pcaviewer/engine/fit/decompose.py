@@ -8,7 +8,7 @@ from pcaviewer.base.arrays import EPSILON, Floats
 from pcaviewer.base.notices import Progress, no_progress
 from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.moments import Moments
-from pcaviewer.engine.fit.eigen import leading_eigenvectors
+from pcaviewer.engine.numerics.eigen import leading_eigenvectors
 
 # Cross-products square the condition number. Eigenvalues above this share of the largest keep nine digits.
 TRUSTED_RATIO = 1e-8

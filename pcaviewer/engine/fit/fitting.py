@@ -11,14 +11,15 @@ from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.matching import Match
 from pcaviewer.engine.data.moments import Convention, Scale
 from pcaviewer.engine.data.roles import Roles
-from pcaviewer.engine.data.shares import default_components
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.decompose import LEADING_AXES, decompose
 from pcaviewer.engine.fit.model import Model
 from pcaviewer.engine.fit.recipe import Recipe
+from pcaviewer.engine.numerics.shares import default_components
 from pcaviewer.engine.prepare.gaps import FillGaps
-from pcaviewer.engine.prepare.pipeline import Pipeline, Plan, prepare, with_filling
+from pcaviewer.engine.prepare.pipeline import Pipeline, Plan, Preparation, prepare, with_filling
+from pcaviewer.engine.prepare.robust import KeepAgreeing
 from pcaviewer.engine.prepare.screening import Screen
 
 ALIGNED_COMPONENTS = 10
@@ -62,14 +63,22 @@ def plan_for(source: Table, recipe: Recipe) -> Plan:
     filling = (
         FillGaps()
         if recipe.missing == "mean"
-        else FillGaps(scale=recipe.scale, components=recipe.fixed_components or "enough")
+        else FillGaps(scale=recipe.scale, components=recipe.fixed_components or "real")
     )
-    return Plan(Screen(tuple(variables), excluded, recipe.missing), with_filling(recipe.active_steps, filling))
+    robust = [KeepAgreeing(recipe.scale, recipe.convention, recipe.components, recipe.alpha)] * recipe.robust
+    return Plan(
+        Screen(tuple(variables), excluded, recipe.missing), (*with_filling(recipe.active_steps, filling), *robust)
+    )
 
 
 def analyse(
-    source: Table, recipe: Recipe, progress: Progress = no_progress, previous: Analysis | None = None
+    source: Table,
+    recipe: Recipe,
+    progress: Progress = no_progress,
+    previous: Analysis | None = None,
+    hurry: bool = False,
 ) -> Analysis:
+    """In a `hurry`, the real components are not counted yet: see `counted`."""
     table = recipe.with_named_groups(source)
     previous = previous if previous is not None and previous.source is source else None
     preparation = prepare(
@@ -78,10 +87,39 @@ def analyse(
     if previous and previous.preparation.data is preparation.data and Solver.of(previous.recipe) == Solver.of(recipe):
         model = replace(_flipped(previous.model, set(previous.recipe.flips)), pipeline=preparation.pipeline)
     else:
-        model = Solver.of(recipe).fit(preparation.data, preparation.pipeline, part_of(progress, 0.8, 1))
-    k = min(recipe.fixed_components or default_components(model.shares), model.n_axes)
-    model = replace(_flipped(model, set(recipe.flips)), k=k)
-    return Analysis(source, table, recipe, Roles.resolve(table, recipe.roles), preparation, model)
+        model = Solver.of(recipe).fit(preparation.data, preparation.pipeline, part_of(progress, 0.8, 0.9))
+    k = _components_to_keep(recipe, preparation, model)
+    model = replace(_flipped(model, set(recipe.flips)), k=min(k or (previous.model.k if previous else 2), model.n_axes))
+    analysis = Analysis(
+        source, table, recipe, Roles.resolve(table, recipe.roles), preparation, model, awaits_count=k is None
+    )
+    # Where gaps were filled, the wait for a count is already behind us.
+    return analysis if hurry and preparation.measured_shares() is None else counted(analysis, part_of(progress, 0.9, 1))
+
+
+def _components_to_keep(recipe: Recipe, preparation: Preparation, model: Model) -> int | None:
+    if (robust := preparation.stage_of(KeepAgreeing)) is not None:
+        return int(robust.fitted.learned["sizes"][0])
+    if recipe.components == "real":
+        return preparation.real_count(recipe.scale).to_keep if preparation.is_counted(recipe.scale) else None
+    return recipe.fixed_components or default_components(model.shares)
+
+
+def counted(analysis: Analysis, progress: Progress = no_progress) -> Analysis:
+    """With its real components kept, if it was still waiting for their count."""
+    if not analysis.awaits_count:
+        return analysis
+    k = analysis.preparation.real_count(analysis.recipe.scale, progress).to_keep
+    return replace(with_components(analysis, k), awaits_count=False)
+
+
+def rescaled(analysis: Analysis, scale: Scale, progress: Progress) -> Analysis:
+    """The very same prepared rows under another scaling, for comparing the two."""
+    if scale == analysis.recipe.scale:
+        return analysis
+    recipe, preparation = replace(analysis.recipe, scale=scale, flips=()), analysis.preparation
+    model = Solver.of(recipe).fit(preparation.data, preparation.pipeline, progress)
+    return with_components(replace(analysis, recipe=recipe, model=model), analysis.model.k)
 
 
 def with_components(analysis: Analysis, k: int) -> Analysis:
@@ -123,4 +161,4 @@ def aligned(analysis: Analysis, to: Analysis) -> Analysis:
     if not opposed:
         return analysis
     recipe = replace(analysis.recipe, flips=tuple(sorted(opposed ^ set(analysis.recipe.flips))))
-    return analyse(analysis.source, recipe, previous=analysis)
+    return replace(analysis, recipe=recipe, model=_flipped(analysis.model, opposed))

@@ -5,16 +5,10 @@ import math
 import numpy as np
 
 from pcaviewer.base.arrays import Floats
+from pcaviewer.base.notices import Progress
+from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.fit.model import Model
-
-
-def f_quantile(level: float, numerator: int, denominator: int) -> float:
-    if numerator == 2:
-        # This case has a closed form, which spares every plot of two components the import of scipy.
-        return denominator / 2 * math.expm1(-2 / denominator * math.log1p(-level))
-    from scipy.special import fdtri
-
-    return float(fdtri(numerator, denominator, level))
+from pcaviewer.engine.numerics.held_out import Limits, Method, box_limit, f_quantile, rows_to_refit
 
 
 def t2_limit(n: int, k: int, alpha: float) -> float | None:
@@ -35,6 +29,25 @@ def q_limit(residual_eigenvalues: Floats, alpha: float) -> float | None:
     if h0 <= 0 or base <= 0:
         return unit * second / first * float(chdtri(first**2 / second, alpha))
     return unit * first * math.pow(base, 1 / h0)
+
+
+def new_row_limits(
+    data: Dataset, measured_shares: Floats | None, method: Method, alpha: float, progress: Progress
+) -> Limits:
+    """Each takes half of α, so that α is the chance of passing either.
+
+    A row lies closer to a fit that it helped to make, so Q is judged on rows that are held out.
+    `measured_shares` is the share of each row's cells that were not filled, since filled ones leave no residual.
+    """
+    n, p = data.matrix.shape
+    rows = rows_to_refit(n, p)
+    if method.k >= p or n < 3:
+        return Limits(method.t2_limit(n, alpha / 2), None)
+    values = data.matrix.take(rows)
+    q = method.held_out(values, progress)[1] / (1 if measured_shares is None else measured_shares[rows])
+    squares = data.moments().squares / data.moments().divisors(method.scale) ** 2
+    only_rounding = q.mean() < 1e-18 * squares.sum() / n
+    return Limits(method.t2_limit(n, alpha / 2), None if only_rounding else box_limit(q, alpha / 2))
 
 
 def contributions(model: Model, prepared_row: Floats) -> tuple[Floats, Floats]:

@@ -51,6 +51,9 @@ class Projection:
             np.subtract(weights @ (block - model.mean if centre_first else block).T, centre, out=scores[:, span])
         return scores
 
+    def of_positions(self, positions: Ints) -> "Projection":
+        return Projection(self.model, self.table, self.rows[positions], self.matrix.select_rows(positions))
+
     def prepared(self, positions: Ints | slice) -> Floats:
         return self.model.standardise(self.matrix.take(positions))
 
@@ -88,6 +91,15 @@ class Projection:
         unused = [column.name for index, column in enumerate(self.table.columns) if index not in used]
         text = say("Not variables of the analysis, and so not used: {names}.", names=listing(unused, 20))
         return [*read, *([Notice("new-columns-unused", text, "info")] if unused else []), *self.notices]
+
+
+def joined(parts: Sequence[Projection]) -> Projection:
+    """Different rows of one table, as one projection."""
+    if len(parts) == 1:
+        return parts[0]
+    rows, values = np.concatenate([part.rows for part in parts]), np.vstack([part.matrix.take() for part in parts])
+    order, notices = np.argsort(rows), tuple(notice for part in parts for notice in part.notices)
+    return Projection(parts[0].model, parts[0].table, rows[order], Matrix(values[order]), notices)
 
 
 def project(model: Model, table: Table, rows: Ints | None = None) -> Projection:

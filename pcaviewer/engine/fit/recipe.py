@@ -12,7 +12,8 @@ from pcaviewer.engine.data.table import Role, Table
 from pcaviewer.engine.prepare.screening import Missing
 from pcaviewer.engine.prepare.step import Step
 
-Components = Count | Literal["auto"]
+Components = Count | Literal["auto", "real"]
+SameUnit = Literal["unknown", "yes", "no"]
 Rotation = Literal["none", "varimax"]
 
 _MISSING = Option(
@@ -47,7 +48,10 @@ _SCALE = Option(
 _COMPONENTS = Option(
     mark("Components"),
     mark("How many components to keep, for the exports, the outlier limits and the reconstruction."),
-    {"auto": mark("The fewest components that reach 80 % of the variance, from 2 to 10.")},
+    {
+        "real": mark("The components that are shown to be real, from 2 to 10."),
+        "auto": mark("The fewest components that reach 80 % of the variance, from 2 to 10."),
+    },
     in_effect=lambda scene: scene.analysis.model.k,
     span=lambda scene: (1, scene.analysis.model.rank),
     slider_to=30,
@@ -75,6 +79,14 @@ _ALPHA = Option(
     decimals=1,
     unit="%",
 )
+_ROBUST = Option(
+    mark("Robust fit"), mark("Fit to the rows that agree with one another, so that a cluster of outliers cannot hide.")
+)
+_SAME_UNIT = Option(
+    mark("Units"),
+    mark("Whether all variables are measured in one unit. The advice on scaling follows this."),
+    {"unknown": mark("Judge from the data"), "yes": mark("All share one unit"), "no": mark("They differ")},
+)
 
 
 @dataclass(frozen=True)
@@ -95,6 +107,8 @@ class Recipe:
     rotate: Annotated[Rotation, _ROTATE] = "none"
     convention: Annotated[Convention, _CONVENTION] = "r"
     alpha: Annotated[Share, _ALPHA] = 0.05
+    robust: Annotated[bool, _ROBUST] = False
+    same_unit: Annotated[SameUnit, _SAME_UNIT] = "unknown"
 
     def excluded_in(self, source: Table) -> Located:
         return locate(source, self.key, self.excluded)

@@ -7,10 +7,12 @@ import numpy as np
 
 from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import Text, say, say_n
-from pcaviewer.base.notices import Notice, Place, Progress
+from pcaviewer.base.notices import Notice, Place, Progress, part_of
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.moments import Scale
+from pcaviewer.engine.numerics.real_count import real_count
+from pcaviewer.engine.numerics.subsample import checked_rows
 from pcaviewer.engine.prepare.impute import MOST_ROUNDS, fill_iteratively
 from pcaviewer.engine.prepare.screening import gaps_by_variable
 from pcaviewer.engine.prepare.step import Learned, RowUse, Step
@@ -25,8 +27,8 @@ class FillGaps(Step):
     next_reads: RowUse = "cells"
     next_has_bound: bool = False
     scale: Scale = "none"
-    components: int | Literal["enough"] = 0
-    """Of iterative PCA. With 0 the means are used; “enough” is as many as reach 80 % of the variance."""
+    components: int | Literal["real", "enough"] = 0
+    """Of iterative PCA; with 0 the means are used. “enough” reach 80 % of the variance, as in projects of format 1."""
 
     def learn(self, data: Dataset, progress: Progress) -> Learned:
         if not data.survey(progress).column_gaps.any():
@@ -36,9 +38,15 @@ class FillGaps(Step):
         columns, rows = np.nonzero(np.isnan(values).T)
         values[rows, columns] = means[columns]
         k, converged = 0, True
-        if self.components:
-            asked = None if self.components == "enough" else self.components
-            k, converged = fill_iteratively(values, (rows, columns), self.scale, asked, progress)
+        asked = self.components
+        if asked == "real":
+            # Counted while the gaps hold means: cells that PCA filled would vouch for the components that made them.
+            asked = real_count(
+                values[checked_rows(*values.shape)], data.names, self.scale, part_of(progress, 0, 0.3)
+            ).real
+        if asked:
+            fixed = asked if isinstance(asked, int) else None
+            k, converged = fill_iteratively(values, (rows, columns), self.scale, fixed, part_of(progress, 0.3, 1))
         cells = values[rows, columns]
         if self.next_has_bound:
             # An estimate can fall below zero, where the logarithm that follows could not take it.
@@ -95,6 +103,8 @@ class FillGaps(Step):
                 count,
                 gaps=gaps,
             )
+        if not k and self.components == "real":
+            text = say("{filled} No component is shown to be real, so PCA would fill them no better.", filled=text)
         filled = Notice(
             "gaps-filled", text, place=Place(data.rows[learned["rows"]], data.variables[learned["columns"]])
         )

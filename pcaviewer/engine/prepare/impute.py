@@ -7,7 +7,7 @@ import numpy as np
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.notices import Progress, no_progress
 from pcaviewer.engine.data.moments import Moments, Scale
-from pcaviewer.engine.data.shares import default_components
+from pcaviewer.engine.numerics.shares import default_components
 
 MOST_ROUNDS = 500
 TOLERANCE = 1e-5

@@ -4,14 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.language import listing, say
-from pcaviewer.base.notices import InputError, Notice, Place, Progress, part_of
+from pcaviewer.base.notices import InputError, Notice, Place, Progress, no_progress, part_of
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.matrix import Matrix
-from pcaviewer.engine.data.moments import Moments
+from pcaviewer.engine.data.moments import Moments, Scale
 from pcaviewer.engine.data.table import Table
+from pcaviewer.engine.numerics.real_count import RealCount, real_count
+from pcaviewer.engine.numerics.subsample import checked_rows
 from pcaviewer.engine.prepare.gaps import FillGaps
+from pcaviewer.engine.prepare.robust import KeepAgreeing
 from pcaviewer.engine.prepare.screening import Screen
 from pcaviewer.engine.prepare.step import FittedStep, Step
 
@@ -101,6 +106,34 @@ class Preparation:
     def pipeline(self) -> Pipeline:
         return Pipeline(tuple(self.screened.names), tuple(stage.fitted for stage in self.stages))
 
+    def stage_of(self, kind: type[Step]) -> Stage | None:
+        return next((stage for stage in self.stages if isinstance(stage.fitted.step, kind)), None)
+
+    def as_measured(self, positions: Ints) -> Dataset:
+        """Some of the fitted rows before any step, as rows that nothing is learned from."""
+        return Dataset.of(self.data.table, self.rows[positions], self.screened.variables, is_fitted=False)
+
+    def measured_shares(self) -> Floats | None:
+        """For each fitted row, the share of its cells that were there. None if all were."""
+        gaps = self.screened.survey().row_gaps
+        return (
+            1 - gaps[np.searchsorted(self.screened.rows, self.rows)] / len(self.screened.variables)
+            if gaps.any()
+            else None
+        )
+
+    def is_counted(self, scale: Scale) -> bool:
+        return self.data.knows((RealCount, scale))
+
+    def real_count(self, scale: Scale, progress: Progress = no_progress) -> RealCount:
+        """Gaps take means here, since cells that PCA filled would vouch for the components that made them."""
+
+        def count() -> RealCount:
+            rows = self.as_measured(checked_rows(*self.matrix.shape))
+            return real_count(self.pipeline.apply(rows).matrix.take(), self.data.names, scale, progress)
+
+        return self.data.once((RealCount, scale), count)
+
     @property
     def notices(self) -> list[Notice]:
         notices = [*self.screening_notices, *(notice for stage in self.stages for notice in stage.fitted.notices)]
@@ -132,7 +165,7 @@ def run_steps(
 ) -> tuple[Stage, ...]:
     """A step that is already fitted learns nothing anew."""
     plain = [step.step if isinstance(step, FittedStep) else step for step in steps]
-    last = max((index for index, step in enumerate(plain) if not isinstance(step, FillGaps)), default=-1)
+    last = max((index for index, step in enumerate(plain) if not isinstance(step, FillGaps | KeepAgreeing)), default=-1)
     stages = []
     for index, (step, given) in enumerate(zip(plain, steps, strict=True)):
         start, stop = index / (len(steps) + 1), (index + 1) / (len(steps) + 1)

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import numpy as np
 
 from pcaviewer.base.arrays import largest
-from pcaviewer.base.language import mark, sentences, tr
+from pcaviewer.base.language import mark, tr
 from pcaviewer.base.options import Option
 from pcaviewer.engine.fit.fitting import aligned, with_components
 from pcaviewer.figures.parts.cloud import PointLabels
@@ -34,7 +34,6 @@ def compare_figure(scene: Scene) -> Figure:
     if scene.advice is None:
         return Figure([waiting_panel()])
     part = scene[Comparison].compare_part
-    lead = sentences(comparison_findings(scene.advice, scene.analysis))
     if part == "spread":
         spread, notes = _spread_panels(scene)
         return Figure(spread, notes=notes)
@@ -44,7 +43,12 @@ def compare_figure(scene: Scene) -> Figure:
         spread, more = _spread_panels(scene)
         panels, notes = [*_squeezed(panels, 0, 0.58), *_squeezed(spread, 0.58, 1)], [*notes, *more]
     return Figure(
-        panels, legend, notes, lead, legend_position="top" if part == "both" else "right", tall=part == "both"
+        panels,
+        legend,
+        notes,
+        verdicts=comparison_findings(scene.advice, scene.analysis),
+        legend_position="top" if part == "both" else "right",
+        tall=part == "both",
     )
 
 

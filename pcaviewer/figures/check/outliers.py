@@ -8,19 +8,26 @@ import numpy as np
 from pcaviewer.base.arrays import Floats, largest
 from pcaviewer.base.language import mark, shorten, tr, tr_n
 from pcaviewer.engine.fit.limits import contributions
+from pcaviewer.engine.fit.projection import Projection
+from pcaviewer.engine.numerics.held_out import Limits
 from pcaviewer.figures.parts.cloud import PointLabels, cloud, new_row_name
 from pcaviewer.figures.parts.colouring import Colours, plain
-from pcaviewer.figures.parts.panels import at, bar_panel, from_zero, message_panel, number, row_title
+from pcaviewer.figures.parts.panels import at, bar_panel, from_zero, message_panel, number, row_title, spanning
 from pcaviewer.figures.scene import Scene
 from pcaviewer.figures.spec import Entry, Figure, Labels, Line, Mark, Panel, Points
-from pcaviewer.figures.view import ALPHA, COMPONENTS, View
+from pcaviewer.figures.view import ALPHA, COMPONENTS, ROBUST, View
+from pcaviewer.results.findings import advice_notices
 
 _MOST_CONTRIBUTIONS = 7
 
 
 def _extremeness(scene: Scene, t2: Floats, q: Floats) -> Floats:
     """Above 1 is past a limit."""
-    return np.maximum(t2 / (scene.analysis.t2_limit or np.inf), q / (scene.analysis.q_limit or np.inf))
+    return np.maximum(t2 / (scene.analysis.limits.t2 or np.inf), q / (scene.analysis.limits.q or np.inf))
+
+
+def _judged_rows(scene: Scene) -> Projection:
+    return scene.analysis.scored if scene.analysis.recipe.robust else scene.drawn
 
 
 def _row_in_focus(scene: Scene) -> tuple[str, Floats]:
@@ -30,7 +37,7 @@ def _row_in_focus(scene: Scene) -> tuple[str, Floats]:
         if selection is not None and (chosen := np.flatnonzero(selection[own.rows])).size:
             position = int(chosen[_extremeness(scene, own.t2[chosen], own.q[chosen]).argmax()])
             return row_title(analysis, int(own.rows[position])), own.prepared(np.array([position]))[0]
-    own = new if new is not None and len(new.rows) else scene.drawn
+    own = new if new is not None and len(new.rows) else _judged_rows(scene)
     position = int(_extremeness(scene, own.t2, own.q).argmax())
     if own is new and scene.new_row is not None and scene.new_row < len(own.rows):
         position = scene.new_row
@@ -39,8 +46,11 @@ def _row_in_focus(scene: Scene) -> tuple[str, Floats]:
 
 
 def _contribution_panel(scene: Scene, parts: Floats, statistic: str, name: str) -> Panel:
-    shown = largest(np.abs(parts), _MOST_CONTRIBUTIONS)
     title = f"{shorten(name, 24)}: {statistic} = {number(float(parts @ parts))}"
+    if (wavelengths := scene.analysis.wavelengths) is not None:
+        x = spanning(wavelengths.positions, title=wavelengths.title, margin=0.005)
+        return Panel(x, spanning(parts, [0.0]), [Line(wavelengths.positions, parts, "accent", 1.4)], title)
+    shown = largest(np.abs(parts), _MOST_CONTRIBUTIONS)
     names = [scene.analysis.model.variables[j] for j in shown]
     shares = [f"{100 * part**2 / (float(parts @ parts) or 1.0):.0f} %" for part in parts[shown]]
     return bar_panel(names, parts[shown], "", title, scene.analysis.preparation.variables[shown], shares)
@@ -65,12 +75,23 @@ def _names_past_limits(scene: Scene, points: Points) -> Labels:
 
 def outliers_figure(scene: Scene) -> Figure:
     analysis, model = scene.analysis, scene.analysis.model
-    t2_limit, q_limit = analysis.t2_limit, analysis.q_limit
-
+    q_limit, alpha = analysis.limits.q, analysis.recipe.alpha
+    level = f"{100 * (1 - alpha):g}"
+    limits: list[tuple[Limits, Entry]] = [
+        (analysis.limits, Entry(tr("{level} % limit", level=level), "warning", None, dash="dashed"))
+    ]
+    if scene.new_rows is not None and not analysis.recipe.robust:
+        limits.append((analysis.limits_for_new_rows(), Entry(tr("limit for new rows"), "ink", None, dash="dotted")))
     points = cloud(scene, lambda rows: (rows.t2, rows.q), ("T²", "Q"), partial(_extremeness, scene))
-    kept = [mark for mark in points.marks if isinstance(mark, Points) and not mark.hollow]
-    x = from_zero(*(mark.x for mark in kept), [t2_limit or 0.0], title=tr("T² (distance within the model)"))
-    y = from_zero(*(mark.y for mark in kept), [q_limit or 1.0], title=tr("Q (distance from the model)"))
+    kept = [mark for mark in points.marks if isinstance(mark, Points) and (analysis.recipe.robust or not mark.hollow)]
+    x = from_zero(
+        *(mark.x for mark in kept), [own.t2 or 0.0 for own, _ in limits], title=tr("T² (distance within the model)")
+    )
+    y = from_zero(
+        *(mark.y for mark in kept),
+        [own.q or float(q_limit is None) for own, _ in limits],
+        title=tr("Q (distance from the model)"),
+    )
     # An excluded row can lie so far out that showing it would flatten all the others.
     x, y = (
         replace(axis, high=min(from_zero(*values, [axis.high], margin=0.04).high, 2 * axis.high))
@@ -80,10 +101,9 @@ def outliers_figure(scene: Scene) -> Figure:
         int(((across > x.high) | (up > y.high)).sum()) for across, up in zip(points.x, points.y, strict=True)
     )
     marks: list[Mark] = list(points.marks)
-    if t2_limit is not None:
-        marks.append(Line(np.full(2, t2_limit), np.array([0, 9 * y.high]), "warning", 1.2, "dashed"))
-    if q_limit is not None:
-        marks.append(Line(np.array([0, 9 * x.high]), np.full(2, q_limit), "warning", 1.2, "dashed"))
+    for (across, up), style in limits:
+        marks += [Line(np.full(2, across), np.array([0, 9 * y.high]), style.colour, 1.2, style.dash)] if across else []
+        marks += [Line(np.array([0, 9 * x.high]), np.full(2, up), style.colour, 1.2, style.dash)] if up else []
     if scene[PointLabels].labels:
         marks += [
             *points.new_labels,
@@ -97,23 +117,36 @@ def outliers_figure(scene: Scene) -> Figure:
         at(_contribution_panel(scene, of_t2, "T²", name), 0.62, 0, 1, 0.5),
         at(no_residual if q_limit is None else _contribution_panel(scene, of_q, "Q", name), 0.62, 0.5, 1, 1),
     ]
-    level = f"{100 * (1 - analysis.recipe.alpha):g}"
-    lead = tr(
-        "{count} of {n} rows lie past a limit (k = {k}). By chance alone, each limit is passed by about {alpha} % of "
-        "ordinary rows.",
-        count=f"{np.count_nonzero(analysis.past_limits(scene.drawn)):,}",
-        n=f"{len(scene.drawn.rows):,}",
-        k=model.k,
-        alpha=f"{100 * analysis.recipe.alpha:g}",
-    )
-    notes = [
-        tr("Bars: the variables behind that row’s distance; to the right, it is higher than expected."),
-        *scene.sampling_notes,
-    ]
+    judged = _judged_rows(scene)
+    counts = {
+        "count": f"{np.count_nonzero(analysis.past_limits(judged)):,}",
+        "n": f"{len(judged.rows):,}",
+        "k": model.k,
+        "alpha": f"{100 * alpha:g}",
+    }
+    if analysis.recipe.robust:
+        lead = tr(
+            "{count} of {n} rows lie past a limit of the robust fit (k = {k}). By chance alone, up to about {alpha} "
+            "% of ordinary rows would.",
+            **counts,
+        )
+    else:
+        lead = tr(
+            "{count} of {n} rows lie past a limit (k = {k}). By chance alone, each limit is passed by about {alpha} "
+            "% of ordinary rows.",
+            **counts,
+        )
+    if analysis.wavelengths is None:
+        notes = [tr("Bars: the variables behind that row’s distance; to the right, it is higher than expected.")]
+    else:
+        notes = [tr("Curves: that row’s distance along the spectrum; the lower one is its residual.")]
+    notes += scene.sampling_notes
     if off_plot:
         notes.append(tr_n("{n} excluded row lies beyond the plot.", "{n} excluded rows lie beyond the plot.", off_plot))
-    legend = points.legend.plus(Entry(tr("{level} % limit", level=level), "warning", None, dash="dashed"))
-    return Figure(panels, legend, notes, lead, legend_position="top")
+    hidden = [notice.message for notice in advice_notices(scene.advice, analysis)] if scene.advice else []
+    hidden += [tr("Tick “Robust fit” to see them.")] if hidden and scene.interactive else []
+    legend = points.legend.plus(*(entry for _, entry in limits))
+    return Figure(panels, legend, notes, lead, verdicts=hidden, doubtful=True, legend_position="top")
 
 
 VIEW = View(
@@ -122,7 +155,8 @@ VIEW = View(
     "check",
     outliers_figure,
     mark("Rows that are extreme, or that the model does not fit."),
-    bar=(COMPONENTS, Colours),
-    more=(PointLabels, ALPHA),
+    bar=(COMPONENTS, ROBUST),
+    more=(Colours, PointLabels, ALPHA),
+    advice="shown",
     follows_selection=True,
 )

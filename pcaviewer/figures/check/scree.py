@@ -1,61 +1,141 @@
-"""The scree plot, with what each rule for the number of components would keep."""
+"""The scree plot, with the count of real components and what the classical rules would keep."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Annotated, Literal
 
 import numpy as np
 
+from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import mark, tr, tr_n
-from pcaviewer.figures.parts.panels import at
-from pcaviewer.figures.parts.variance import scree_panel
+from pcaviewer.base.options import Option
+from pcaviewer.figures.parts.panels import at, from_zero, number
+from pcaviewer.figures.parts.variance import component_tip, scree_panel
 from pcaviewer.figures.scene import Scene
-from pcaviewer.figures.spec import Axis, Boxes, Entry, Figure, Legend, Mark, Panel, Texts
+from pcaviewer.figures.spec import Axis, Boxes, Colouring, Entry, Figure, Legend, Line, Mark, Panel, Points, Texts
 from pcaviewer.figures.view import COMPONENTS, View
-from pcaviewer.results.findings import RULE_NAMES, count_finding, rule_counts
+from pcaviewer.results.findings import RULE_NAMES, rule_counts
+from pcaviewer.results.verdicts import count_of, count_sentences
+
+# Past this ratio of the first eigenvalue to the one after the kept, a plain scale flattens the elbow.
+_STEEP = 25.0
+_VALUES = {"shares": mark("Shares of variance"), "eigenvalues": mark("Eigenvalues")}
+
+
+@dataclass(frozen=True)
+class Scree:
+    scree: Annotated[Literal["shares", "eigenvalues"], Option(mark("Show"), choices=_VALUES, labelled=False)] = "shares"
+
+
+def _noise_levels(scene: Scene, values: Floats) -> Floats:
+    """What each tested component had to beat, in the unit of `values`."""
+    levels = np.array(count_of(scene.analysis).noise_levels if scene.advice else [])[: len(values)]
+    return np.asarray(values[: len(levels)] * levels)
+
+
+def _noise_marks(levels: Floats) -> list[Mark]:
+    x = np.arange(1.0, len(levels) + 1)
+    return [
+        Line(np.array([at - 0.45, at + 0.45]), np.full(2, level), "second", 2.0)
+        for at, level in zip(x, levels, strict=True)
+    ]
+
+
+def _eigenvalue_panel(scene: Scene, most: int) -> tuple[Panel, list[Entry]]:
+    model = scene.analysis.model
+    values, mean = model.eigenvalues[:most], float(model.eigenvalues.sum()) / len(model.variables)
+    x, noise = np.arange(1.0, len(values) + 1), _noise_levels(scene, values)
+    steep = values[0] > _STEEP * values[min(model.k, len(values) - 1)]
+    y = (
+        _logarithmic_axis(min(values[-1], mean), noise.max(initial=values[0]))
+        if steep
+        else from_zero(values, noise, title=tr("Eigenvalue"))
+    )
+
+    def scaled(levels: Floats) -> Floats:
+        return np.log10(np.maximum(levels, values[-1] / 1e3)) if steep else levels
+
+    heights, dropped = scaled(values), (x > model.k).astype(np.int8)
+    tops = scaled(np.maximum(values, np.pad(noise, (0, len(values) - len(noise)))))
+    marks: list[Mark] = [
+        Line(np.array([0, len(x) + 1.0]), scaled(np.full(2, mean)), "muted", 1.1, "dashed"),
+        *_noise_marks(scaled(noise)),
+        Line(x, heights, "ink", 1.2),
+        Points(x, heights, Colouring(dropped, ["accent", "faint"]), size=9),
+        Texts(x, tops, [number(value) for value in values], ["muted"] * len(x), "above", (1.0, None)),
+        Boxes(
+            x - 0.5,
+            x + 0.5,
+            0 * x,
+            0 * x,
+            ["paper"] * len(x),
+            tip=partial(component_tip, scene, True),
+            keeps=np.arange(1, len(x) + 1),
+        ),
+    ]
+    line = "λ = 1" if scene.analysis.recipe.scale == "standard" else tr("mean eigenvalue")
+    entries = [Entry(tr("kept"), "accent"), Entry(tr("not kept"), "faint"), Entry(line, "muted", None, dash="dashed")]
+    return Panel(Axis(0.4, len(x) + 0.6, tr("Component"), whole_numbers=True), y, marks, zoom=False), entries
+
+
+def _logarithmic_axis(least: float, most: float) -> Axis:
+    low, high = np.log10(least), np.log10(most)
+    powers = range(int(np.floor(low)), int(np.ceil(high)) + 1, int((high - low) // 10) + 1)
+    ticks = [factor * 10.0**power for power in powers for factor in ((1, 2, 5) if high - low < 3 else (1,))]
+    margin = 0.08 * (high - low)
+    return Axis(
+        low - margin,
+        high + margin,
+        tr("Eigenvalue (logarithmic scale)"),
+        tuple((float(np.log10(tick)), number(tick)) for tick in ticks),
+    )
 
 
 def _rules_panel(scene: Scene) -> Panel:
-    counts = rule_counts(scene.analysis, scene.advice)
-    names = [tr(RULE_NAMES[rule]) for rule in counts]
-    y, keeps = -np.arange(len(names), dtype=float), np.array([count or 0 for count in counts.values()])
+    counts = {tr(RULE_NAMES[rule]): count for rule, count in rule_counts(scene.analysis, scene.advice).items()}
+    names, y = list(counts), -np.arange(len(counts), dtype=float)
+    keeps, ones = np.array([count or 0 for count in counts.values()]), np.ones(len(y))
     answers = ["…" if count is None else str(count) if count else tr("none") for count in counts.values()]
-    chosen = keeps == scene.analysis.model.k
 
     def tip(i: int) -> str:
         return (
             tr_n("Click to keep {n} component", "Click to keep {n} components", int(keeps[i])) if keeps[i] else names[i]
         )
 
-    ones = np.ones(len(y))
-    inks = ["paper" if own else "ink" for own in chosen]
+    inks = ["ink"] * len(y)
     marks: list[Mark] = [
-        Boxes(
-            0 * ones, ones, y - 0.42, y + 0.42, ["accent" if own else "grid" for own in chosen], tip=tip, keeps=keeps
-        ),
+        Boxes(0 * ones, ones, y - 0.44, y + 0.44, ["grid"] * len(y), tip=tip, keeps=keeps),
         Texts(0.02 * ones, y, names, inks, "right"),
         Texts(0.98 * ones, y, answers, inks, "left"),
     ]
-    return Panel(Axis(0, 1), Axis(0.5 - len(y), 0.5), marks, tr("What each rule keeps"), bare=True, zoom=False)
+    return Panel(Axis(0, 1), Axis(0.5 - len(y), 0.5), marks, tr("Classical rules"), bare=True, zoom=False)
 
 
 def scree_figure(scene: Scene) -> Figure:
-    model = scene.analysis.model
+    analysis, model, advice = scene.analysis, scene.analysis.model, scene.advice
     most = min(max(20, model.k + 2), 60)
-    entries = [Entry(tr("kept"), "accent", 2), Entry(tr("not kept"), "faint", 2), Entry(tr("cumulative"), "ink", None)]
-    notes = (
-        [tr("The first {shown} of {total} components are shown.", shown=most, total=f"{model.rank:,}")]
-        if model.rank > most
-        else []
+    if scene[Scree].scree == "eigenvalues":
+        panel, entries = _eigenvalue_panel(scene, most)
+    else:
+        panel = scree_panel(scene, most)
+        panel = replace(panel, marks=[*panel.marks, *_noise_marks(_noise_levels(scene, 100 * model.shares))])
+        entries = [
+            Entry(tr("kept"), "accent", 2),
+            Entry(tr("not kept"), "faint", 2),
+            Entry(tr("cumulative"), "ink", None),
+        ]
+    notes = [tr("The first {shown} of {total} components are shown.", shown=most, total=f"{model.rank:,}")] * (
+        model.rank > most
     )
-    lead, noise = "", None
-    if scene.advice is not None:
-        noise = 100 * scene.advice.checks[scene.analysis.recipe.scale].noise_shares[: min(most, model.rank)]
-        entries.append(Entry(tr("noise (95th percentile)"), "second", None, dash="dashed"))
-        lead, notes = count_finding(scene.advice, scene.analysis), [*notes, *scene.advice.sample.notes()]
-    return Figure(
-        [at(scree_panel(scene, most, noise=noise), 0, 0, 0.72, 1), at(_rules_panel(scene), 0.72, 0, 1, 0.45)],
-        Legend(entries=entries),
-        notes,
-        lead,
-        legend_position="top",
-    )
+    if advice is not None and count_of(analysis).noise_levels:
+        entries.append(Entry(tr("noise level"), "second", None))
+        notes += [
+            tr("The noise level is what a component must exceed, once those before it are accounted for."),
+            *advice.sample.notes(),
+        ]
+    panels = [at(panel, 0, 0, 0.72, 1), at(_rules_panel(scene), 0.72, 0, 1, 0.34)]
+    verdicts = count_sentences(analysis) if advice else [tr("Checking the axes…")] * scene.checking
+    return Figure(panels, Legend(entries=entries), notes, verdicts=verdicts, legend_position="top")
 
 
 VIEW = View(
@@ -64,6 +144,6 @@ VIEW = View(
     "check",
     scree_figure,
     mark("Each component’s share of the variance, and how many to keep."),
-    bar=(COMPONENTS,),
+    bar=(Scree, COMPONENTS),
     advice="shown",
 )

@@ -4,20 +4,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from pcaviewer.base.arrays import Floats, largest
-from pcaviewer.base.language import mark, percent, sentences, shorten, tr
+from pcaviewer.base.arrays import Floats
+from pcaviewer.base.language import listing, mark, percent, shorten, tr
 from pcaviewer.engine.checks.advice import Advice
-from pcaviewer.engine.checks.bootstrap import STEADY_DEGREES
+from pcaviewer.engine.checks.bootstrap import RESAMPLES, WIDENING
 from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.fit.model import component_name
 from pcaviewer.figures.parts.cloud import sample_points
 from pcaviewer.figures.parts.colouring import plain
-from pcaviewer.figures.parts.panels import at, bar_panel, number, spanning, waiting_panel
-from pcaviewer.figures.parts.variables import Bars
+from pcaviewer.figures.parts.judging import judged
+from pcaviewer.figures.parts.panels import at, spanning, waiting_panel
+from pcaviewer.figures.parts.variables import Bars, LoadingValues, margins, sorted_bars
 from pcaviewer.figures.scene import Plane, Scene, padded_columns
 from pcaviewer.figures.spec import Axis, Boxes, Entry, Figure, Legend, Line, Mark, Panel, Segments, Texts
 from pcaviewer.figures.view import View, has_two_variables
-from pcaviewer.results.findings import not_resampled, stability_findings
+from pcaviewer.results.verdicts import STEADY_DEGREES, verdict_code
 
 _AXIS_COLOURS = ("accent", "second")
 _MOST_INTERVALS = 8
@@ -54,57 +55,73 @@ def _fan_panel(scene: Scene, advice: Advice, scale: Scale, title: str) -> Panel:
         scene, x[shown], y[shown], scene.analysis.preparation.rows[sample.positions[shown]], plain(len(shown), "muted")
     )
     marks: list[Mark] = [replace(points, size=min(points.size, 4.5))]
-    for j, colour, length in zip(components, _AXIS_COLOURS, (reach, 0.6 * reach), strict=False):
-        across, up = (resampled.draws[:, :, j] @ plane * length).T
-        marks.append(Segments(-across, -up, across, up, colour, 1.0, 0.13 if scene.resample is None else 0.04))
+    signs = _signs(scene, advice, scale)
+    for j, other, colour, length in zip(
+        components, components[::-1], _AXIS_COLOURS, (reach, 0.6 * reach), strict=False
+    ):
+        axis, beside = (resampled.weights[:, own] * signs[own] @ plane @ [1, 1j] for own in (j, other))
+        # Each ray keeps its whole angle. Projected into the plane, one that tilts out of it would look steady.
+        side = (
+            np.sign(resampled.leanings[:, other, j] * signs[other] * signs[j] * (beside / axis).imag)
+            if other != j
+            else 1
+        )
+        rays = length * axis * np.exp(1j * np.radians(resampled.turns[:, j]) * np.where(side < 0, -1, 1))
+        arc = length * axis * np.exp(1j * np.radians(resampled.angles[j]) * np.linspace(-1, 1, 41))
+        wedges = np.concatenate([[0], arc, [0], -arc, [0]])
+        marks.append(Line(wedges.real, wedges.imag, colour, 0.8, opacity=0.6, fill_opacity=0.1))
+        marks.append(
+            Segments(
+                -rays.real, -rays.imag, rays.real, rays.imag, colour, 1.0, 0.13 if scene.resample is None else 0.04
+            )
+        )
         if scene.resample is not None:
-            across, up = (own[[scene.resample % len(own)]] for own in (across, up))
-            marks.append(Segments(-across, -up, across, up, colour, 3.0))
-    wobbles = ", ".join(f"{component_name(j)} {resampled.judged[j]:.0f}°" for j in components)
+            ray = rays[[scene.resample % RESAMPLES]]
+            marks.append(Segments(-ray.real, -ray.imag, ray.real, ray.imag, colour, 3.0))
+    wobbles = ", ".join(f"{component_name(j)} ±{max(resampled.angles[j], 1):.0f}°" for j in components)
     axes = [
         spanning([-reach, reach], title=titles[0], margin=0.02),
-        spanning(y, [-0.65 * reach, 0.65 * reach], title=titles[1]),
+        spanning(y, [-reach, reach], title=titles[1]),
     ]
-    return Panel(axes[0], axes[1], marks, title, tr("Wobble: {angles}", angles=wobbles), equal=True)
+    return Panel(axes[0], axes[1], marks, title, wobbles, equal=True)
 
 
 def _wobble_panel(scene: Scene, advice: Advice) -> Panel:
-    wobble = advice.checks[scene.analysis.recipe.scale].bootstrap.judged[: max(scene.analysis.model.k, 3)][:10]
+    wobble = advice.checks[scene.analysis.recipe.scale].bootstrap.angles[: max(scene.analysis.model.k, 3)][:10]
     x = np.arange(1.0, len(wobble) + 1)
-    colours = ["accent" if angle <= STEADY_DEGREES else "group4" for angle in wobble]
+    colours = ["accent" if verdict_code(advice, scene.analysis, j) == "real" else "faint" for j in range(len(x))]
     marks: list[Mark] = [
         Boxes(x - 0.35, x + 0.35, 0 * x, wobble, colours, tip=lambda j: f"{component_name(j)}: {wobble[j]:.1f}°"),
         Line(np.array([0, len(x) + 1.0]), np.full(2, STEADY_DEGREES), "muted", 1.0, "dashed"),
-        Texts(x, wobble, [f"{angle:.0f}°" for angle in wobble], ["muted"] * len(x), "above", (1.0, None)),
+        Texts(x, wobble, [f"{max(angle, 1):.0f}°" for angle in wobble], ["muted"] * len(x), "above", (1.0, None)),
     ]
     ticks = tuple((float(j), component_name(int(j) - 1)) for j in x)
     degrees = Axis(0, 115, ticks=((0, "0°"), (45, "45°"), (90, "90°")))
     return Panel(
-        Axis(0.4, len(x) + 0.6, ticks=ticks), degrees, marks, tr("Wobble, with the scaling in use"), zoom=False
+        Axis(0.4, len(x) + 0.6, ticks=ticks), degrees, marks, tr("Angles, with the scaling in use"), zoom=False
     )
 
 
-def _intervals_panel(scene: Scene, advice: Advice) -> Panel:
-    scale = scene.analysis.recipe.scale
-    resampled = advice.checks[scale].bootstrap
-    j = min(scene[Bars].bar_component, resampled.n_axes) - 1
-    sign = _signs(scene, advice, scale)[j]
-    weights = resampled.weights[:, j] * sign
-    shown = largest(np.abs(weights), _MOST_INTERVALS)
-    shown = shown[np.argsort(-weights[shown])]
-    low, high = np.percentile(resampled.draws[:, shown, j] * sign, [2.5, 97.5], axis=0)
-    variables, y = advice.sample.variables[shown], -np.arange(len(shown), dtype=float)
-    names = [scene.analysis.model.variables[v] for v in variables]
-    return bar_panel(
-        names,
-        weights[shown],
-        "",
-        tr("Weights on {axis}, 95 % intervals", axis=component_name(j)),
-        scene.analysis.preparation.variables[variables],
-        tip=lambda i: f"{names[i]}\n{number(weights[shown[i]])} ({number(low[i])} … {number(high[i])})",
-        extra=[Segments(low, y, high, y, "ink", 1.5)],
-        extent=np.concatenate([low, high, weights[shown]]),
+def _intervals_panel(scene: Scene) -> Panel:
+    j = min(scene[Bars].bar_component, scene.basis.n_axes) - 1
+    scene = replace(scene, settings=scene.settings.put(LoadingValues("weights")))
+    if margins(scene, j) is None:
+        return sorted_bars(
+            scene, j, _MOST_INTERVALS, tr("Weights on {axis}, too unsure for intervals", axis=component_name(j))
+        )
+    return sorted_bars(scene, j, _MOST_INTERVALS, tr("Weights on {axis}, 95 % intervals", axis=component_name(j)))
+
+
+def _not_resampled(scene: Scene, advice: Advice) -> list[str]:
+    """The fans then show other axes than those that were asked for."""
+    checked = advice.checks[scene.analysis.recipe.scale].bootstrap.n_axes
+    later = [component_name(j) for j in scene.components() if checked <= j < scene.analysis.model.rank]
+    if not later:
+        return []
+    stop = tr(
+        "Not resampled: {axes}. The check stops at {last}.", axes=listing(later), last=component_name(checked - 1)
     )
+    return [stop, *[tr("Keep more components to take it further.")] * (scene.analysis.model.k <= checked)]
 
 
 def stability_figure(scene: Scene) -> Figure:
@@ -115,25 +132,34 @@ def stability_figure(scene: Scene) -> Figure:
         at(_fan_panel(scene, advice, "none", tr("Centred")), 0, 0, 0.34, 1),
         at(_fan_panel(scene, advice, "standard", tr("Standardised")), 0.34, 0, 0.68, 1),
         at(_wobble_panel(scene, advice), 0.68, 0, 1, 0.42),
-        at(_intervals_panel(scene, advice), 0.68, 0.42, 1, 1),
+        at(_intervals_panel(scene), 0.68, 0.42, 1, 1),
     ]
-    count = len(advice.checks["none"].bootstrap.draws)
     drawn = _drawn_components(scene, advice, scene.analysis.recipe.scale)
     entries = [Entry(component_name(j), colour, None) for j, colour in zip(drawn, _AXIS_COLOURS, strict=False)]
     title = (
-        tr("Axes of {count} resamples", count=count)
+        tr("Axes of {count} resamples", count=RESAMPLES)
         if scene.resample is None
-        else tr("Resample {index} of {count}", index=scene.resample % count + 1, count=count)
+        else tr("Resample {index} of {count}", index=scene.resample % RESAMPLES + 1, count=RESAMPLES)
     )
-    notes = [tr("Wobble is the angle that 95 % of the resampled axes stay within."), *advice.sample.notes()]
-    return Figure(
+    notes = [
+        tr(
+            "Each ray is drawn at its whole angle to the fitted axis. The wedge is {factor} times the angle that "
+            "holds 95 % of them.",
+            factor=WIDENING,
+        )
+    ]
+    if advice.checks["none"].bootstrap.score_wobble is not None:
+        notes.append(tr("With more variables than rows, the angles are those of the scores."))
+    if len(scene.analysis.model.variables) == 2:
+        notes.append(tr("Two standardised variables always give axes at ±45°, whatever the data."))
+    figure = Figure(
         panels,
         Legend(title, entries),
-        notes,
-        sentences(stability_findings(advice, scene.analysis)),
-        not_resampled(advice, scene.analysis, [*scene.components(), scene[Bars].bar_component - 1]),
+        [*notes, *advice.sample.notes()],
+        warnings=_not_resampled(scene, advice),
         legend_position="top",
     )
+    return judged(figure, scene, [*drawn, min(scene[Bars].bar_component, scene.basis.n_axes) - 1])
 
 
 VIEW = View(

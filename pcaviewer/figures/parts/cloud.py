@@ -11,8 +11,8 @@ from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.language import mark, shorten, tr
 from pcaviewer.base.options import Option
 from pcaviewer.engine.data.roles import Roles
-from pcaviewer.engine.fit.limits import f_quantile
 from pcaviewer.engine.fit.projection import Projection
+from pcaviewer.engine.numerics.held_out import f_quantile
 from pcaviewer.figures.parts.colouring import colour_rows, plain
 from pcaviewer.figures.parts.palette import STAR
 from pcaviewer.figures.parts.panels import number, row_details
@@ -98,7 +98,9 @@ def cloud(
             scene, own_x, own_y, excluded.rows, replace(colouring, codes=colouring.codes[count:]), names
         )
         marks.append(replace(points, hollow=True, size=point_size(count) + 0.5))
-        legend = legend.plus(Entry(tr("excluded"), "muted", hollow=True))
+        legend = legend.plus(
+            Entry(tr("not fitted") if analysis.recipe.robust else tr("excluded"), "muted", hollow=True)
+        )
         x, y = np.concatenate([x, own_x]), np.concatenate([y, own_y])
     labels: list[Mark] = []
     notes = scene.sampling_notes

@@ -91,10 +91,12 @@ def heat_map(
     title: str,
     top: float = 1.0,
     variables: Ints | None = None,
+    texts: Sequence[str] | None = None,
+    detail: Describe = lambda _: "",
 ) -> Panel:
     down, across = (index.ravel().astype(float) for index in np.indices(values.shape))
     flat = values.ravel()
-    texts = [two_places(value) if top == 1 else number(value) for value in flat.tolist()]
+    texts = texts or [two_places(value) if top == 1 else number(value) for value in flat.tolist()]
     cells = Boxes(
         across - 0.5,
         across + 0.5,
@@ -102,7 +104,9 @@ def heat_map(
         -down + 0.5,
         diverging(flat / top),
         None if variables is None else np.repeat(variables, len(columns)),
-        lambda i: f"{rows[i // len(columns)]} × {columns[i % len(columns)]}\n{number(flat[i], 4)}",
+        lambda i: (
+            f"{rows[i // len(columns)]} × {columns[i % len(columns)]}\n{number(flat[i], 4)}\n{detail(i)}".rstrip()
+        ),
     )
     inks = ["#ffffff" if abs(value) > 0.72 * top else "#1d2530" for value in flat.tolist()]
     x = Axis(-0.5, len(columns) - 0.5, ticks=tuple((float(j), shorten(name, 18)) for j, name in enumerate(columns)))

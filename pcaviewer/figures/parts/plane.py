@@ -12,10 +12,10 @@ from pcaviewer.engine.fit.limits import t2_limit
 from pcaviewer.engine.fit.projection import Projection
 from pcaviewer.figures.parts.cloud import Cloud, cloud, group_ellipses
 from pcaviewer.figures.parts.colouring import plain
+from pcaviewer.figures.parts.judging import judged
 from pcaviewer.figures.parts.panels import circle, spanning
 from pcaviewer.figures.scene import Scene
 from pcaviewer.figures.spec import Arrows, Figure, Line, Mark, Panel
-from pcaviewer.results.findings import axis_warnings
 
 _ELLIPSES = Option(
     mark("Ellipses"),
@@ -83,9 +83,10 @@ def plane_figure(scene: Scene, points: Cloud, divisors: Floats, arrows: list[Mar
     # A few points must not be hidden by arrows; many would hide the arrows.
     layers = [*arrows, *points.marks] if len(scene.rows) <= 300 else [*points.marks, *arrows]
     panel = Panel(x, y, [*lines, *layers, *points.labels], equal=True)
-    warnings = axis_warnings(scene.advice, scene.analysis, [first, second]) if scene.advice else []
     unrotated = [tr("These axes are not rotated.")] if scene.analysis.recipe.rotate != "none" else []
-    return Figure([panel], points.legend, [*notes, *line_notes, *unrotated, *points.notes], warnings=warnings)
+    return judged(
+        Figure([panel], points.legend, [*notes, *line_notes, *unrotated, *points.notes]), scene, [first, second]
+    )
 
 
 def plain_plane(scene: Scene) -> Figure:

@@ -8,7 +8,7 @@ import numpy as np
 from pcaviewer.base.arrays import Floats, largest
 from pcaviewer.base.language import mark, shorten, tr
 from pcaviewer.base.options import Count, Option
-from pcaviewer.engine.checks.explain import supplementary_correlations
+from pcaviewer.engine.checks.associations import supplementary_correlations
 from pcaviewer.figures.parts.colouring import plain
 from pcaviewer.figures.parts.panels import (
     bar_panel,
@@ -19,7 +19,8 @@ from pcaviewer.figures.parts.panels import (
     two_places,
 )
 from pcaviewer.figures.scene import Scene, component_choices, padded_columns
-from pcaviewer.figures.spec import Arrows, Entry, Labels, Legend, Line, Mark, Panel
+from pcaviewer.figures.spec import Arrows, Entry, Labels, Legend, Line, Mark, Panel, Segments
+from pcaviewer.results.verdicts import verdict_code
 
 LoadingKind = Literal["correlations", "loadings", "weights"]
 
@@ -153,21 +154,53 @@ def curves_panel(scene: Scene, components: list[int]) -> tuple[Panel, Legend]:
     return Panel(x, spanning(values.ravel(), [0.0]), lines, tr(KIND_TITLES[kind])), Legend(entries=styles)
 
 
+def margins(scene: Scene, component: int) -> Floats | None:
+    """Half the 95 % interval of each variable's value; NaN for one that the checks left out.
+
+    Only an axis that is plainly real has any: the loadings of one that wanders mean little, however they are bracketed.
+    """
+    advice, analysis = scene.advice, scene.analysis
+    if advice is None or verdict_code(advice, analysis, component) != "real":
+        return None
+    halves = np.full(len(analysis.model.variables), np.nan)
+    halves[advice.sample.variables] = advice.checks[analysis.recipe.scale].bootstrap.margins[
+        scene[LoadingValues].loading_kind
+    ][:, component]
+    return halves
+
+
 def sorted_bars(scene: Scene, component: int, most: int, title: str) -> Panel:
-    values = _values(scene)[:, component]
+    kind, values, halves = scene[LoadingValues].loading_kind, _values(scene)[:, component], margins(scene, component)
     shown = largest(np.abs(values), most)
     shown = shown[np.argsort(-values[shown], kind="stable")]
-    names = [scene.analysis.model.variables[j] for j in shown]
-    texts = [
-        number(value, 2) if scene[LoadingValues].loading_kind == "loadings" else two_places(value)
-        for value in values[shown].tolist()
-    ]
+    names, values = [scene.analysis.model.variables[j] for j in shown], values[shown]
+    bound = np.inf if kind == "loadings" else 1.0
+    low, high = (
+        np.clip(values + sign * (np.nan if halves is None else halves[shown]), -bound, bound) for sign in (-1, 1)
+    )
+    known = np.flatnonzero(~np.isnan(low))
+    heights = -known.astype(np.float64)
+
+    def tip(i: int) -> str:
+        return f"{names[i]}\n{number(values[i])}" + (f" ({number(low[i])} … {number(high[i])})" if i in known else "")
+
     panel = bar_panel(
         names,
-        values[shown],
-        tr(KIND_TITLES[scene[LoadingValues].loading_kind]),
+        values,
+        tr(KIND_TITLES[kind]),
         title,
         scene.analysis.preparation.variables[shown],
-        texts,
+        [number(value, 2) if kind == "loadings" else two_places(value) for value in values.tolist()],
+        tip,
+        [Segments(low[known], heights, high[known], heights, "ink", 1.3)] if len(known) else [],
+        np.concatenate([values, low[known], high[known]]),
     )
     return replace(panel, x=replace(panel.x, component=component))
+
+
+def interval_notes(scene: Scene, component: int) -> list[str]:
+    return (
+        []
+        if margins(scene, component) is None
+        else [tr("Lines on the bars: 95 % intervals, from resampling the rows.")]
+    )

@@ -1,8 +1,9 @@
 """The bars of a scree plot."""
 
+from functools import partial
+
 import numpy as np
 
-from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import percent, tr, tr_n
 from pcaviewer.engine.fit.model import component_name
 from pcaviewer.figures.parts.colouring import plain
@@ -11,19 +12,21 @@ from pcaviewer.figures.scene import Scene
 from pcaviewer.figures.spec import Axis, Boxes, Line, Mark, Panel, Points, Texts
 
 
-def scree_panel(scene: Scene, most: int, title: str = "", clickable: bool = True, noise: Floats | None = None) -> Panel:
+def component_tip(scene: Scene, clickable: bool, j: int) -> str:
+    model = scene.analysis.model
+    values = tr(
+        "Eigenvalue {value}; cumulative {share}",
+        value=number(model.eigenvalues[j], 4),
+        share=percent(model.shares[: j + 1].sum()),
+    )
+    action = [tr_n("Click to keep {n} component", "Click to keep {n} components", j + 1)] if clickable else []
+    return "\n".join([f"{component_name(j)}: {percent(model.shares[j])}", values, *action])
+
+
+def scree_panel(scene: Scene, most: int, title: str = "", clickable: bool = True) -> Panel:
     model = scene.analysis.model
     shares = model.shares[:most]
     heights, running, x = 100 * shares, 100 * np.cumsum(shares), np.arange(1.0, len(shares) + 1)
-
-    def tip(j: int) -> str:
-        values = tr(
-            "Eigenvalue {value}; cumulative {share}",
-            value=number(model.eigenvalues[j], 4),
-            share=percent(running[j] / 100),
-        )
-        action = [tr_n("Click to keep {n} component", "Click to keep {n} components", j + 1)] if clickable else []
-        return "\n".join([f"{component_name(j)}: {percent(shares[j])}", values, *action])
 
     colours = ["accent" if j < model.k else "faint" for j in range(len(x))]
     marks: list[Mark] = [
@@ -33,21 +36,17 @@ def scree_panel(scene: Scene, most: int, title: str = "", clickable: bool = True
             np.zeros(len(x)),
             heights,
             colours,
-            tip=tip,
+            tip=partial(component_tip, scene, clickable),
             keeps=np.arange(1, len(x) + 1) if clickable else None,
         ),
         Line(x, running, "ink", 1.2),
         Points(x, running, plain(len(x), "ink"), size=4.5),
     ]
-    clear = heights.copy()
-    if noise is not None:
-        marks.append(Line(x[: len(noise)], noise, "second", 1.6, "dashed"))
-        clear[: len(noise)] = np.maximum(clear[: len(noise)], noise)
     # The cumulative line starts on top of the first bar, so that bar's figure goes inside it where there is room.
     figures, inside = [f"{height:.1f}" for height in heights], int(heights[0] > (45 if title else 25))
     marks.append(Texts(x[:inside], 0.7 * heights[:inside], figures[:inside], ["paper"] * inside, room=(0.8, None)))
     marks.append(
-        Texts(x[inside:], clear[inside:], figures[inside:], ["muted"] * (len(x) - inside), "above", (1.0, None))
+        Texts(x[inside:], heights[inside:], figures[inside:], ["muted"] * (len(x) - inside), "above", (1.0, None))
     )
     axis = Axis(0.4, len(x) + 0.6, tr("Component"), whole_numbers=True)
     return Panel(axis, Axis(0, 105, tr("Variance (%)")), marks, title, zoom=False)

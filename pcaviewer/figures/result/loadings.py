@@ -1,6 +1,7 @@
 """The correlation circle, and sorted bars for one component."""
 
 from pcaviewer.base.language import mark, tr
+from pcaviewer.figures.parts.judging import judged
 from pcaviewer.figures.parts.panels import (
     MOST_BARS,
     at,
@@ -12,10 +13,11 @@ from pcaviewer.figures.parts.variables import (
     Supplementary,
     circle_panel,
     curves_panel,
+    interval_notes,
     sorted_bars,
 )
 from pcaviewer.figures.scene import Plane, Scene
-from pcaviewer.figures.spec import Figure
+from pcaviewer.figures.spec import Figure, Legend
 from pcaviewer.figures.view import View
 
 
@@ -29,14 +31,17 @@ def loadings_figure(scene: Scene) -> Figure:
         1,
         1,
     )
-    notes = strongest_note(MOST_BARS, len(model.variables))
     if scene.analysis.wavelengths is not None:
-        curves, legend = curves_panel(scene, scene.components())
-        return Figure([at(curves, 0, 0, 0.57, 1), bars], legend, notes, legend_position="top")
-    panel, circle_notes = circle_panel(scene, MOST_BARS)
-    if scene[LoadingValues].loading_kind == "correlations":
-        circle_notes.insert(0, tr("An arrow past the dotted circle has more than half of its variance in this plane."))
-    return Figure([at(panel, 0, 0, 0.57, 1), bars], notes=circle_notes)
+        panel, legend = curves_panel(scene, scene.components())
+        notes = strongest_note(MOST_BARS, len(model.variables))
+    else:
+        (panel, notes), legend = circle_panel(scene, MOST_BARS), Legend()
+        if scene[LoadingValues].loading_kind == "correlations":
+            notes.insert(0, tr("An arrow past the dotted circle has more than half of its variance in this plane."))
+    figure = Figure(
+        [at(panel, 0, 0, 0.57, 1), bars], legend, [*notes, *interval_notes(scene, component)], legend_position="top"
+    )
+    return judged(figure, scene, [*scene.components(), component])
 
 
 VIEW = View(
@@ -47,4 +52,5 @@ VIEW = View(
     mark("Which variables drive each axis."),
     bar=(Plane, Bars),
     more=(LoadingValues, Supplementary),
+    advice="shown",
 )

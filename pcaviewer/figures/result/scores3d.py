@@ -12,6 +12,7 @@ from pcaviewer.base.options import Count, Option, Settings
 from pcaviewer.engine.fit.projection import Projection
 from pcaviewer.figures.parts.cloud import PointLabels, cloud
 from pcaviewer.figures.parts.colouring import Colours, plain
+from pcaviewer.figures.parts.judging import judged
 from pcaviewer.figures.parts.panels import spanning
 from pcaviewer.figures.scene import Plane, Scene, component_choices
 from pcaviewer.figures.spec import Arrows, Drag, Figure, Labels, Line, Mark, Panel
@@ -77,7 +78,11 @@ def scores_3d_figure(scene: Scene) -> Figure:
     # The range does not depend on the angle, so the cloud turns without changing size.
     frame = spanning([-radius, radius], margin=0.01)
     notes = [tr("Orthographic view, with equal units on all three axes."), *points.notes]
-    return Figure([Panel(frame, frame, marks, equal=True, bare=True, drag=_turned)], points.legend, notes)
+    return judged(
+        Figure([Panel(frame, frame, marks, equal=True, bare=True, drag=_turned)], points.legend, notes),
+        scene,
+        components,
+    )
 
 
 VIEW = View(
@@ -89,5 +94,6 @@ VIEW = View(
     bar=(Plane, Space, Colours),
     more=(PointLabels, Camera),
     applies=lambda analysis: analysis.model.rank > 2,
+    advice="shown",
     in_report=lambda _: False,
 )

@@ -34,7 +34,7 @@ def spectra_figure(scene: Scene) -> Figure:
     steps = str(listing([tr(step.title) for step in analysis.recipe.active_steps]))
     panels = []
     for left, title, subtitle, values in (
-        (0.0, tr("As measured"), " " if steps else "", analysis.preparation.screened.matrix.take(positions)),
+        (0.0, tr("As measured"), " " if steps else "", analysis.preparation.as_measured(positions).matrix.take()),
         (0.5, tr("As analysed"), steps, analysis.fitted.prepared(positions)),
     ):
         lines = [

@@ -13,7 +13,7 @@ from pcaviewer.figures.parts.panels import (
 from pcaviewer.figures.scene import Scene
 from pcaviewer.figures.spec import Figure
 from pcaviewer.figures.view import COMPONENTS, View
-from pcaviewer.results.findings import rule_counts
+from pcaviewer.results.verdicts import count_of, count_sentences
 
 
 def varimax_figure(scene: Scene) -> Figure:
@@ -32,13 +32,13 @@ def varimax_figure(scene: Scene) -> Figure:
         tr("Variables are sorted by the rotated component that they load on most."),
         *strongest_note(len(shown), len(rotated)),
     ]
-    real = rule_counts(analysis, scene.advice)["parallel"]
+    count = None if scene.advice is None else count_of(analysis)
+    if count is None or not count.reached_noise or count.to_keep >= analysis.model.k:
+        return Figure([panel], notes=notes)
     warning = tr(
-        "{k} components are rotated, but parallel analysis finds {real}. Rotating too many splits real factors.",
-        k=analysis.model.k,
-        real=real,
+        "{k} components are rotated. Rotating more than the real ones splits real factors.", k=analysis.model.k
     )
-    return Figure([panel], notes=notes, warnings=[warning] if real and max(real, 2) < analysis.model.k else [])
+    return Figure([panel], notes=notes, verdicts=[*count_sentences(analysis), warning], doubtful=True)
 
 
 VIEW = View(

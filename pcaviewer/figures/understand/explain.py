@@ -1,17 +1,21 @@
 """What sets a selection apart, and which unanalysed columns go with each component."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from pcaviewer.base.arrays import largest
 from pcaviewer.base.language import mark, shorten, tr, tr_n
-from pcaviewer.engine.checks.explain import associations, contrast
+from pcaviewer.engine.checks.associations import Associations, association_tests, associations
+from pcaviewer.engine.checks.contrast import contrast
 from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.figures.parts.colouring import Colours
-from pcaviewer.figures.parts.panels import at, bar_panel, heat_map, message_panel, number, strongest_note
+from pcaviewer.figures.parts.panels import at, bar_panel, heat_map, message_panel, number, strongest_note, two_places
 from pcaviewer.figures.parts.plane import plain_plane
 from pcaviewer.figures.scene import Plane, Scene
 from pcaviewer.figures.spec import Figure, Panel
 from pcaviewer.figures.view import View, is_picture
+from pcaviewer.results.verdicts import SIGNIFICANT, notes_on_tests
 
 _MOST_DIFFERENCES, _MOST_COLUMNS, _MOST_COMPONENTS = 15, 10, 8
 
@@ -25,7 +29,7 @@ def _contrast_panel(scene: Scene) -> tuple[Panel, list[str]]:
     panel = bar_panel(
         [scene.analysis.model.variables[j] for j in shown],
         found.difference[shown],
-        tr("Difference from the rest (standard deviations)"),
+        tr("Difference as analysed (standard deviations)"),
         tr_n("What sets {n} selected row apart", "What sets {n} selected rows apart", found.count),
         scene.analysis.preparation.variables[shown],
         [f"{number(found.inside[j])} | {number(found.outside[j])}" for j in shown],
@@ -34,29 +38,45 @@ def _contrast_panel(scene: Scene) -> tuple[Panel, list[str]]:
     return panel, [note, *strongest_note(len(shown), len(found.difference))]
 
 
+def _associations_panel(scene: Scene, found: Associations) -> tuple[Panel, list[str]]:
+    analysis, tested = scene.analysis, association_tests(scene.analysis).p
+    shown, axes = (
+        largest(np.abs(found.values).max(axis=1), _MOST_COLUMNS),
+        scene.basis.names(min(analysis.model.k, _MOST_COMPONENTS)),
+    )
+    columns, values = found.columns[shown], found.values[shown, : len(axes)]
+    names = [
+        f"{shorten(name, 22)} ({found.measures[i]})"
+        for name, i in zip(analysis.table.names(columns), shown, strict=True)
+    ]
+    p = np.array(
+        [tested[column][: len(axes)] if column in tested else np.full(len(axes), np.nan) for column in columns.tolist()]
+    )
+    texts = [
+        two_places(value) + "*" * bool(own <= SIGNIFICANT) for value, own in zip(values.ravel(), p.ravel(), strict=True)
+    ]
+
+    def detail(i: int) -> str:
+        chance = f"{tr('chance level')} {number(found.chance[shown[i // len(axes)]], 2)}"
+        return chance if np.isnan(p.flat[i]) else f"p = {p.flat[i]:.3f}; {chance}"
+
+    panel = heat_map(values, names, axes, tr("Other columns"), 1.0, columns, texts, detail)
+    chances = tuple(f"{tr('chance')} {two_places(chance)}" for chance in found.chance[shown])
+    notes = [tr("r is a correlation; η² is the share of a component’s variance that lies between a column’s groups.")]
+    return replace(panel, y=replace(panel.y, values=chances)), [
+        *notes,
+        *([tr("* marks p ≤ 0.05."), *notes_on_tests(analysis)] if tested else []),
+    ]
+
+
 def explain_figure(scene: Scene) -> Figure:
-    analysis, scores = scene.analysis, plain_plane(scene)
-    differences, notes = _contrast_panel(scene)
-    found = associations(analysis)
-    if not len(found.columns):
-        return Figure(
-            [at(scores.panels[0], 0, 0, 0.48, 1), at(differences, 0.48, 0, 1, 1)],
-            scores.legend,
-            notes,
-            legend_position="top",
-        )
-    shown = largest(np.abs(found.values).max(axis=1), _MOST_COLUMNS)
-    names = [f"{shorten(analysis.table.columns[found.columns[i]].name, 22)} ({found.measures[i]})" for i in shown]
-    components = scene.basis.names(analysis.model.k)[:_MOST_COMPONENTS]
-    table = heat_map(
-        found.values[shown, : len(components)], names, components, tr("Other columns"), 1.0, found.columns[shown]
-    )
-    split = 1 - min(0.17 + 0.05 * len(shown), 0.55)
-    notes.append(
-        tr("r is a correlation; η² is the share of a component’s variance that lies between a column’s groups.")
-    )
-    panels = [at(scores.panels[0], 0, 0, 0.48, 1), at(differences, 0.48, 0, 1, split), at(table, 0.48, split, 1, 1)]
-    return Figure(panels, scores.legend, notes, legend_position="top")
+    scores, (differences, notes), found = plain_plane(scene), _contrast_panel(scene), associations(scene.analysis)
+    panels = [at(scores.panels[0], 0, 0, 0.48, 1), at(differences, 0.48, 0, 1, 1)]
+    if len(found.columns):
+        table, more = _associations_panel(scene, found)
+        split = 1 - min(0.19 + 0.05 * len(found.columns), 0.55)
+        panels[1:], notes = [at(differences, 0.48, 0, 1, split), at(table, 0.48, split, 1, 1)], [*notes, *more]
+    return replace(scores, panels=panels, notes=notes, legend_position="top")
 
 
 VIEW = View(
@@ -68,6 +88,7 @@ VIEW = View(
     bar=(Plane, Colours),
     more=(PointLabels,),
     applies=lambda analysis: not is_picture(analysis),
+    advice="shown",
     follows_selection=True,
     in_report=lambda scene: scene.selection is not None,
 )

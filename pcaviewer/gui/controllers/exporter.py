@@ -119,7 +119,9 @@ class Exporter:
         def work(progress: Progress) -> list[Notice]:
             assert path is not None and project.selection is not None
             check_targets([path], project.document.data_files)
-            write_table(selection_frame(project.analysis, np.flatnonzero(project.selection)), path, progress)
+            write_table(
+                selection_frame(project.counted(progress).analysis, np.flatnonzero(project.selection)), path, progress
+            )
             return []
 
         if path is not None:

@@ -96,7 +96,7 @@ class Opener:
                 read = table or read_source(source, part_of(progress, 0, 0.8))
             except InputError as error:
                 raise _Unreadable(error.text) if path is None or options_may_help(path) else error from None
-            return analyse_table(read, {}, part_of(progress, 0.8, 1)).worked_out(), None
+            return analyse_table(read, {"components": "real"}, part_of(progress, 0.8, 1), hurry=True).worked_out(), None
 
         def done(outcome: tuple[Project, ProjectFile | None]) -> None:
             # Asked again, since the user may have gone on working while the file was read.

@@ -89,7 +89,7 @@ class Recovery(QObject):
             with writable(copy.path):
                 copy.path.parent.mkdir(parents=True, exist_ok=True)
             copy.claim()
-            save_project(project, copy.path, progress)
+            save_project(project.counted(progress), copy.path, progress)
 
         self.lane.submit(work, self._succeed, self._fail)
 

@@ -66,7 +66,10 @@ class Scheduler(QObject):
         if before is None or before.document.table is not fit.document.table:
             session.selection.reset(fit.document.table.n_rows, fit.selection)
         session.checks_stopped &= fit is before
-        if session.advice is None and self._being_checked != (fit.analysis, session.group_to_predict):
+        if (fit.analysis.awaits_count or session.advice is None) and self._being_checked != (
+            fit.analysis,
+            session.group_to_predict,
+        ):
             session.checking.cancel()
             self._checks_timer.start()
         session.changed.emit()
@@ -76,7 +79,7 @@ class Scheduler(QObject):
         align = not session.history.current.was_shown and document.recipe.flips == shown.document.recipe.flips
 
         def work(progress: Progress) -> Project:
-            return refitted(shown, document, progress, align).worked_out()
+            return refitted(shown, document, progress, align, hurry=True).worked_out()
 
         def done(fit: Project) -> None:
             session.history.amend(document.recipe, fit.document.recipe)
@@ -108,10 +111,22 @@ class Scheduler(QObject):
 
     def _run_checks(self) -> None:
         session = self._session
-        analysis, group = session.analysis, session.group_to_predict
-        if analysis is None or session.advice is not None:
+        fit, group = session.fit, session.group_to_predict
+        if fit is None or (session.advice is not None and not fit.analysis.awaits_count):
             return
+        analysis = fit.analysis
         session.checks_stopped, self._being_checked = False, (analysis, group)
+
+        def count(progress: Progress) -> Project:
+            analysis.preparation.real_count(analysis.recipe.scale, progress)
+            return fit.counted(progress).worked_out()
+
+        def counted(settled: Project) -> None:
+            """The document has said “real” all along, so this is no edit."""
+            if session.fit is fit:
+                session.fit, self._being_checked = settled, None
+                self._run_checks()
+                session.changed.emit()
 
         def done(advice: Advice) -> None:
             session.last_advice, self._being_checked = advice, None
@@ -122,6 +137,8 @@ class Scheduler(QObject):
             session.changed.emit()
             session.failed.emit(error)
 
-        session.checking.submit(
-            lambda progress: advise(analysis, group, progress), done, refused, tr("Checking the axes…")
-        )
+        label = tr("Checking the axes…")
+        if analysis.awaits_count or not analysis.preparation.is_counted(analysis.recipe.scale):
+            session.checking.submit(count, counted, refused, label)
+        else:
+            session.checking.submit(lambda progress: advise(analysis, group, progress), done, refused, label)

@@ -55,6 +55,7 @@ class MainWindow(QMainWindow):
         # First, so that the parts which read the actions' state find it fresh.
         self.commands = install_commands(self)
         self._shown_fit = session.fit
+        self._fitted = session.fit.document if session.fit else None
         self.closing = False
         """It closes as soon as what is being written is safe, and stays if that fails."""
         self._discarded: Document | None = None
@@ -123,8 +124,8 @@ class MainWindow(QMainWindow):
 
     def _refresh(self) -> None:
         session = self.session
-        if session.fit is not self._shown_fit:
-            self._shown_fit = session.fit
+        if session.fit is not None and session.fit.document is not self._fitted:
+            self._fitted = session.fit.document
             self.banner.outdate()
         self.setWindowTitle(f"{session.name.replace('[*]', '')}[*] – pcaviewer" if session.fit else "pcaviewer[*]")
         self.setWindowModified(session.modified)

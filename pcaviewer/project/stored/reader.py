@@ -27,6 +27,7 @@ from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.engine.prepare.catalogue import STEPS
 from pcaviewer.engine.prepare.gaps import FillGaps
 from pcaviewer.engine.prepare.pipeline import Pipeline, Plan, Preparation, run_steps
+from pcaviewer.engine.prepare.robust import KeepAgreeing
 from pcaviewer.engine.prepare.step import FittedStep, Step
 from pcaviewer.project.document import ANALYSIS_GROUPS, FIGURE_GROUPS, Document
 from pcaviewer.project.keywords import checked
@@ -50,7 +51,9 @@ def groups_from(fields: stored.Fields, *groups: type) -> list[Any]:
 
 
 def step_from(step: stored.StoredStep) -> Step:
-    made: Step = groups_from(step.options, (STEPS | {FillGaps.name: FillGaps})[step.name])[0]
+    made: Step = groups_from(step.options, (STEPS | {step.name: step for step in (FillGaps, KeepAgreeing)})[step.name])[
+        0
+    ]
     return made
 
 

@@ -73,7 +73,7 @@ class StatusStrip(QWidget):
         session.announced.connect(self._announce)
         session.changed.connect(self._refresh)
         session.selection.changed.connect(self._refresh)
-        self._shown_fit = session.fit
+        self._fitted = session.fit.document if session.fit else None
         self._refresh()
         self._watch()
 
@@ -105,9 +105,9 @@ class StatusStrip(QWidget):
         self._announcing.start()
 
     def _question(self) -> Notice | None:
-        """One thing at a time: the first warning that has a remedy, or else the first notice that has."""
-        notices = [notice for notice in self._session.fit.receipt if notice.remedy] if self._session.fit else []
-        return min(notices, key=lambda notice: notice.level != "warning", default=None)
+        """One thing at a time: the first warning that has a remedy."""
+        notices = self._session.fit.receipt if self._session.fit else ()
+        return next((notice for notice in notices if notice.remedy and notice.level == "warning"), None)
 
     def _apply_remedy(self) -> None:
         if (notice := self._question()) is not None and notice.remedy is not None:
@@ -130,8 +130,8 @@ class StatusStrip(QWidget):
         self.receipt.setText(
             tr("{n} rows × {p} variables", n=f"{model.n_rows:,}", p=f"{len(model.variables):,}") + "  ›"
         )
-        if fit is not self._shown_fit or not self._announcing.isActive():
-            self._shown_fit = fit
+        if fit.document is not self._fitted or not self._announcing.isActive():
+            self._fitted = fit.document
             warnings = [notice.message for notice in fit.receipt if notice.level == "warning"]
             changes = [notice.message for notice in reversed(fit.receipt) if notice.level == "change"]
             text = question.message if question else sentences([*warnings, *changes])

@@ -56,7 +56,10 @@ class Stage(QWidget):
         if session.playing != self._player.isActive():
             self._player.start() if session.playing else self._player.stop()
             self._resample = 0 if session.playing else None
-        scene, view = replace(session.scene(), resample=self._resample), VIEWS[session.view]
+        scene, view = (
+            replace(session.scene(), resample=self._resample, checking=not session.checks_stopped),
+            VIEWS[session.view],
+        )
         self.plot.stale = self._table is not scene.analysis.source
         self._mark()
         # Dragged labels are placed when painting, so they need no new figure.
@@ -86,7 +89,9 @@ class Stage(QWidget):
             self.shown_view, self._table, self.plot.stale = view.name, scene.analysis.source, False
             self.plot.show_figure(figure, same_view)
             self.plot.setAccessibleName(tr(view.title))
-            self.plot.setAccessibleDescription(sentences([figure.lead, *figure.warnings, *figure.notes]))
+            self.plot.setAccessibleDescription(
+                sentences([figure.lead, *figure.verdicts, *figure.warnings, *figure.notes])
+            )
             self._mark()
             QTimer.singleShot(100, self, self._check_font)
 

@@ -15,12 +15,16 @@ from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QMenu, QTableView, QWidget
 
 from pcaviewer.base.language import mark, tr
+from pcaviewer.base.options import options_of
 from pcaviewer.engine.data.table import Role, Table
+from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.gui.controllers.editor import Editor
 from pcaviewer.gui.model.session import Session
 from pcaviewer.gui.views.widgets import theme
 from pcaviewer.gui.views.widgets.basics import ROOT, Index, column, plain_tip, with_properties
+from pcaviewer.gui.views.widgets.controls import form_for
 
+SAME_UNIT = options_of(Recipe)["same_unit"]
 ROLE_NAMES: dict[Role, str] = {
     "variable": mark("variable"),
     "group": mark("group"),
@@ -111,7 +115,7 @@ class ColumnList(QWidget):
         view.horizontalHeader().hide()
         view.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         view.setColumnWidth(1, max(self.fontMetrics().horizontalAdvance(tr(name)) for name in ROLE_NAMES.values()) + 28)
-        self.setLayout(column(self.search, view, margins=(10,)))
+        self.setLayout(column(self.search, view, form_for(editor, [SAME_UNIT]), margins=(10,)))
         view.clicked.connect(
             lambda index: (
                 self._offer_roles(view.visualRect(index).bottomLeft() - QPoint(0, 1)) if index.column() else None

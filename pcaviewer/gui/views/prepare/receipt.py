@@ -97,8 +97,9 @@ class Receipt(QWidget):
         fit = self._session.fit
         self._options.setEnabled(self._action.isEnabled())
         if fit is not None and fit.receipt is not self._notices:
-            self._notices = fit.receipt
-            self._fill()
+            shown, self._notices = [notice.message for notice in self._notices], fit.receipt
+            if shown != [notice.message for notice in self._notices]:
+                self._fill()
 
     def _fill(self) -> None:
         self.list.clear()

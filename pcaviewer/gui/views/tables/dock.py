@@ -110,7 +110,8 @@ class Tables(QWidget):
         fit, before = self._session.fit, self._fit
         if fit is None or fit is before or not self.isVisible():
             return
-        self._fit, self._place = fit, None
+        # The count of components arrives by itself, and must not close what the user is looking at.
+        self._fit, self._place = fit, self._place if before and before.document is fit.document else None
         with QSignalBlocker(self.tabs):
             if (
                 not TABLES[self.name].applies(fit.results)

@@ -104,7 +104,7 @@ class FrameModel(QAbstractTableModel):
 
     def _is_gap(self, line: int, column: int) -> bool:
         cells = self.shown.frame.columns[column]
-        return not isinstance(cells, Labels) and bool(cells[line] != cells[line])
+        return self.shown.table is not None and not isinstance(cells, Labels) and bool(cells[line] != cells[line])
 
     def _text(self, line: int, column: int) -> str:
         cells, table = self.shown.frame.columns[column], self.shown.table
@@ -113,6 +113,8 @@ class FrameModel(QAbstractTableModel):
         value = float(cells[line])
         if table is not None:
             return f"{value:.10g}" if value == value else table.cell_text(line, column) or "—"
+        if value != value:
+            return ""
         if self.shown.frame.names[column] in ("share", "cumulative"):
             return f"{100 * value:.2f} %"
         return (

@@ -1,17 +1,17 @@
-"""Rules for how many components to keep."""
+"""The classical rules for how many components to keep, which papers cite."""
 
 import numpy as np
 
 from pcaviewer.base.arrays import Floats
 from pcaviewer.base.notices import Progress, no_progress
-from pcaviewer.engine.checks.subsample import spectrum
 from pcaviewer.engine.fit.model import Model
+from pcaviewer.engine.numerics.subsample import spectrum
 
 SHUFFLES = 200
 
 
-def parallel_analysis(prepared: Floats, progress: Progress = no_progress, seed: int = 0) -> tuple[int, Floats, Floats]:
-    """The components that beat noise, their shares of variance, and the 95th percentile of the shuffled shares."""
+def parallel_analysis(prepared: Floats, progress: Progress = no_progress, seed: int = 0) -> int:
+    """The leading components that beat the 95th percentile of tables whose columns were shuffled."""
     random = np.random.default_rng(seed)
     total = float((prepared**2).sum()) or 1.0
     shuffled, draws = np.array(prepared, order="F"), []
@@ -21,7 +21,7 @@ def parallel_analysis(prepared: Floats, progress: Progress = no_progress, seed: 
         draws.append(spectrum(random.permuted(shuffled, axis=0, out=shuffled)))
     shares, noise = spectrum(prepared) / total, np.percentile(draws, 95, axis=0) / total
     beats = shares > noise * (1 + 1e-12) + 1e-15
-    return (len(beats) if beats.all() else int(beats.argmin())), shares, noise
+    return len(beats) if beats.all() else int(beats.argmin())
 
 
 def kaiser(model: Model) -> int:

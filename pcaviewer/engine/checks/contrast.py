@@ -1,0 +1,40 @@
+"""What sets a selection of rows apart from the others."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pcaviewer.base.arrays import Floats, Ints, Mask
+from pcaviewer.engine.data.dataset import Dataset
+from pcaviewer.engine.fit.analysis import Analysis
+
+
+@dataclass(frozen=True, eq=False)
+class Contrast:
+    count: int
+    inside: Floats
+    outside: Floats
+    """The two means, in original units."""
+    difference: Floats
+    """Of the values that were analysed, in their standard deviations over all fitted rows."""
+
+
+def contrast(analysis: Analysis, selection: Mask) -> Contrast | None:
+    """The selected rows, fitted or not, against the other fitted ones. None if either side is empty."""
+    fitted, moments = analysis.fitted, analysis.preparation.moments
+    inside = [
+        rows.of_positions(np.flatnonzero(selection[rows.rows])) for rows in filter(None, (fitted, analysis.excluded))
+    ]
+    count, rest = sum(len(rows.rows) for rows in inside), fitted.rows[~selection[fitted.rows]]
+    if not count or not len(rest):
+        return None
+    sums = [sum((block - moments.mean).sum(axis=0) for _, block in rows.matrix.blocks()) for rows in inside]
+    # The fitted rows' deviations add up to zero, so those of the rest are known.
+    difference = (sum(sums) / count + sums[0] / len(rest)) / np.where(moments.constant, np.inf, moments.deviations())
+    chosen = np.sort(np.concatenate([rows.rows for rows in inside]))
+    return Contrast(count, _measured_means(analysis, chosen), _measured_means(analysis, rest), difference)
+
+
+def _measured_means(analysis: Analysis, rows: Ints) -> Floats:
+    with np.errstate(invalid="ignore"):
+        return Dataset.of(analysis.table, rows, analysis.preparation.variables).means()

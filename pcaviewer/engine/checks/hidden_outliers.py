@@ -1,0 +1,32 @@
+"""Whether a robust fit would flag rows that the ordinary fit hides."""
+
+import numpy as np
+
+from pcaviewer.base.arrays import Ints
+from pcaviewer.base.notices import Progress, no_progress
+from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.engine.numerics.robust import ASIDE_LEVEL, fewest_rows, robust_core
+from pcaviewer.engine.numerics.subsample import Subsample
+
+_FALSE_OFFERS = 0.01
+
+
+def hidden_outliers(analysis: Analysis, sample: Subsample, progress: Progress = no_progress) -> Ints:
+    """The table's rows, or none unless they are more than the robust fit would set aside by chance."""
+
+    def find() -> Ints:
+        from scipy.special import bdtrc
+
+        n, method = len(sample.positions), analysis.method
+        if (
+            analysis.recipe.robust
+            or analysis.table.picture
+            or n < fewest_rows(method.k)
+            or method.k > sample.values.shape[1]
+        ):
+            return np.empty(0, dtype=np.intp)
+        aside = analysis.fitted.of_positions(sample.positions[~robust_core(sample.values, method, progress).members])
+        hidden: Ints = aside.rows[analysis.past_limits(aside) == 0]
+        return hidden if len(hidden) > 1 and bdtrc(len(hidden) - 1, n, 2 * ASIDE_LEVEL) < _FALSE_OFFERS else hidden[:0]
+
+    return analysis.preparation.data.once((hidden_outliers, analysis.method, analysis.recipe.alpha), find)

@@ -1,0 +1,1 @@
+"""Methods on plain arrays, which the steps, the fit and the checks share."""

@@ -1,0 +1,100 @@
+"""How far rows lie from a fit that they had no part in, and the limits that follow from that."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from pcaviewer.base.arrays import Floats, Ints, sample_positions
+from pcaviewer.base.notices import Progress
+from pcaviewer.engine.data.moments import Convention, Scale
+from pcaviewer.engine.numerics.subsample import MOST_ROWS, leading_axes, prepare
+
+_LEAVE_ONE_OUT_UP_TO, _FOLDS, _FEWEST_FOLDS = 100, 20, 5
+# The cells that all the folds together may go through.
+_FOLD_CELLS = 40_000_000
+_LONGEST_SHORT_SIDE, _MOST_CELLS = 800, 8_000_000
+
+
+class Limits(NamedTuple):
+    t2: float | None
+    q: float | None
+
+    def passed(self, t2: Floats, q: Floats) -> Ints:
+        """For each row: 1 if it is past the T² limit, plus 2 if it is past the Q limit."""
+        return (t2 > (self.t2 or np.inf)) + 2 * (q > (self.q or np.inf))
+
+
+@dataclass(frozen=True, eq=False)
+class PlainFit:
+    mean: Floats
+    divisors: Floats
+    axes: Floats
+    variances: Floats
+
+    def distances(self, rows: Floats) -> Floats:
+        """T² and Q, as two rows."""
+        prepared = (rows - self.mean) / self.divisors
+        scores = prepared @ self.axes
+        prepared -= scores @ self.axes.T
+        return np.array([(scores**2 / self.variances).sum(axis=1), np.einsum("ij,ij->i", prepared, prepared)])
+
+
+@dataclass(frozen=True)
+class Method:
+    """A PCA of k components, as a check refits it."""
+
+    scale: Scale
+    convention: Convention
+    k: int
+
+    def fit(self, values: Floats) -> PlainFit:
+        prepared, mean, divisors = prepare(values, self.scale, self.convention)
+        axes, squares = leading_axes(prepared, min(self.k, len(values) - 1))
+        real = squares > 1e-13 * squares[0]
+        return PlainFit(
+            mean, divisors, axes[:, real], squares[real] / (len(values) - (self.convention != "factominer"))
+        )
+
+    def held_out(self, values: Floats, progress: Progress) -> Floats:
+        """T² and Q of each row under a fit without it."""
+        n = len(values)
+        affordable = max(_FOLD_CELLS // (values.size + min(values.shape) ** 3 // 50), _FEWEST_FOLDS)
+        count = min(n if n <= _LEAVE_ONE_OUT_UP_TO else _FOLDS, affordable, n)
+        folds, distances = np.random.default_rng(0).permutation(n) % count, np.empty((2, n))
+        for fold in range(count):
+            progress(fold / count)
+            distances[:, folds == fold] = self.fit(values[folds != fold]).distances(values[folds == fold])
+        return distances
+
+    def t2_limit(self, n: int, alpha: float) -> float | None:
+        """For a new row (Tracy, Young and Mason 1992)."""
+        if n <= self.k:
+            return None
+        divisor = n if self.convention == "factominer" else n - 1
+        return self.k * (n + 1) * divisor / (n * (n - self.k)) * f_quantile(1 - alpha, self.k, n - self.k)
+
+
+def rows_to_refit(n: int, p: int) -> Ints:
+    """Q depends on every variable, so only rows can be left out of a large table."""
+    most = min(MOST_ROWS if p <= _LONGEST_SHORT_SIDE else _LONGEST_SHORT_SIDE, max(_MOST_CELLS // p, 50))
+    return sample_positions(n, most)
+
+
+def box_limit(q: Floats, alpha: float) -> float:
+    """The quantile of the weighted χ² that has the mean and the variance of these distances."""
+    from scipy.special import chdtri
+
+    mean = float(q.mean())
+    relative = float((q / mean).var(ddof=1))
+    return mean * relative / 2 * float(chdtri(2 / relative, alpha)) if relative > 1e-12 else mean * (1 + 1e-6)
+
+
+def f_quantile(level: float, numerator: int, denominator: int) -> float:
+    if numerator == 2:
+        # This case has a closed form, which spares every plot of two components the import of scipy.
+        return denominator / 2 * math.expm1(-2 / denominator * math.log1p(-level))
+    from scipy.special import fdtri
+
+    return float(fdtri(numerator, denominator, level))

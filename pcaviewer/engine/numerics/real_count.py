@@ -1,0 +1,147 @@
+"""How many components are real: shared by several variables, beyond what independent noise gives.
+
+For k = 0, 1, … it fits k common factors, and makes tables of that fit plus the residuals with random signs.
+Component k + 1 is real if its share of what the first k leave beats 95 % of those tables'. See docs/methods.md.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from pcaviewer.base.arrays import Floats
+from pcaviewer.base.notices import Progress, no_progress, part_of
+from pcaviewer.engine.data.moments import Scale
+from pcaviewer.engine.data.wavelengths import find_wavelengths
+from pcaviewer.engine.numerics.subsample import capped_shape, leading_axes, prepare, spectrum, widest
+
+MOST_COMPONENTS = 10
+SURROGATES, LEVEL = 200, 0.05
+# Neighbouring wavelengths share their noise; distant ones do not.
+SPECTRUM_POINTS = 20
+# An outcome is plain after this many surrogates if it lies this many of their deviations above them.
+_PLAIN_AFTER = ((8, 15.0), (20, 6.0))
+_FACTOR_ROUNDS, _SPARE_AXES, _EXACT_UP_TO = 30, 5, 50
+_NEGLIGIBLE = 1e-10
+_BATCH_CELLS = 100_000
+
+
+@dataclass(frozen=True)
+class RealCount:
+    real: int
+    noise_levels: tuple[float, ...]
+    """For each component that was tested: the variance that it had to beat, as a multiple of its own."""
+
+    @property
+    def reached_noise(self) -> bool:
+        """Otherwise the test could not go on, and says nothing of the later components."""
+        return len(self.noise_levels) > self.real
+
+    @property
+    def to_keep(self) -> int:
+        """A plot needs two."""
+        return max(self.real, 2)
+
+
+def real_count(values: Floats, names: Sequence[str], scale: Scale, progress: Progress = no_progress) -> RealCount:
+    """`values` are rows without gaps, of all the variables."""
+    prepared, _, divisors = prepare(values, scale)
+    squares = np.einsum("ij,ij->j", prepared, prepared)
+    if len(names) > SPECTRUM_POINTS and find_wavelengths(names) is not None:
+        chosen = np.linspace(0, len(names) - 1, SPECTRUM_POINTS).round().astype(np.intp)
+    else:
+        chosen = widest(squares, capped_shape(*values.shape)[1])
+    chosen = chosen[squares[chosen] > 0]
+    if not len(chosen):
+        return RealCount(0, ())
+    lengths = np.sqrt(squares[chosen])
+    unit, original_lengths = prepared[:, chosen] / lengths, lengths * divisors[chosen]
+    return _count(unit, lengths / lengths.max(), original_lengths / original_lengths.max(), progress)
+
+
+def _count(unit: Floats, lengths: Floats, original_lengths: Floats, progress: Progress) -> RealCount:
+    (n, p), random, levels = unit.shape, np.random.default_rng(0), list[float]()
+    squares, unit_squares = spectrum(unit * lengths), spectrum(unit)
+    rank = int((unit_squares > _NEGLIGIBLE * unit_squares[0]).sum())
+    # Rows that add up to a constant, as after a centred log-ratio, correlate for that reason alone.
+    closed = original_lengths if np.linalg.norm(unit @ original_lengths) < 1e-6 else None
+    for k in range(min(MOST_COMPONENTS, rank)):
+        # k factors must leave the correlations a degree of freedom, and cross-products enough digits.
+        if (p - k) ** 2 <= p + k or k >= n - 3 or (k < rank - 1 and squares[k] < 1e-13 * squares[0]):
+            break
+        if k == rank - 1:
+            # Nothing is left over, so there is no noise.
+            return RealCount(rank, (*levels, 0.0))
+        observed = float(squares[k] / squares[k:].sum())
+        surrogates = _Surrogates(*_factor_model(unit, k), lengths, closed, random)
+        levels.append(
+            surrogates.level_to_beat(observed, k, part_of(progress, 1 - 0.7**k, 1 - 0.7 ** (k + 1))) / observed
+        )
+        if levels[-1] >= 1:
+            return RealCount(k, tuple(levels))
+    return RealCount(len(levels), tuple(levels))
+
+
+def _factor_model(unit: Floats, k: int) -> tuple[Floats, Floats]:
+    """Columns of unit length as a common part and a residual, by k maximum-likelihood factors."""
+    if not k:
+        return np.zeros_like(unit), unit
+    compact = unit
+    if len(unit) > unit.shape[1]:
+        # p rows with the same cross-products serve as well as n.
+        squares, vectors = np.linalg.eigh(unit.T @ unit)
+        compact = (vectors * np.sqrt(np.maximum(squares, 0))).T
+    span = leading_axes(compact.T, min(k + _SPARE_AXES, len(compact) - 1))[0]
+    unique = np.maximum(1 - ((span[:, :k].T @ compact) ** 2).sum(axis=0), _NEGLIGIBLE)
+    for _ in range(_FACTOR_ROUNDS):
+        spread = np.sqrt(unique)
+        whitened = compact / spread
+        # For a large table, one step of subspace iteration stands in for the whole decomposition.
+        span = np.linalg.qr(whitened @ (whitened.T @ span))[0] if len(compact) > _EXACT_UP_TO else np.eye(len(compact))
+        turn, strengths = leading_axes(whitened.T @ span, k)
+        along = (span @ turn).T @ compact
+        loadings = np.sqrt(1 - 1 / np.maximum(strengths, 1))[:, None] * along
+        before, unique = unique, np.maximum(1 - (loadings**2).sum(axis=0), _NEGLIGIBLE)
+        if np.abs(unique / before - 1).max() < 1e-4:
+            break
+    factors, signs = np.linalg.qr(unit @ (along / spread**2).T)
+    factors *= np.sign(signs.diagonal())
+    # The fit shrinks the residuals of the rows that pull on it most.
+    residual = (unit - factors @ (factors.T @ unit)) / np.sqrt(np.maximum(1 - (factors**2).sum(axis=1), 1e-6))[:, None]
+    return factors @ loadings, residual * (np.sqrt(unique) / np.maximum(np.linalg.norm(residual, axis=0), 1e-300))
+
+
+@dataclass(frozen=True, eq=False)
+class _Surrogates:
+    common: Floats
+    residual: Floats
+    lengths: Floats
+    closed: Floats | None
+    random: np.random.Generator
+
+    def _draw(self, count: int) -> Floats:
+        size = count * self.residual.size
+        bits = np.unpackbits(self.random.integers(256, size=-(-size // 8), dtype=np.uint8), count=size).view(np.int8)
+        tables = self.residual * (2 * bits - 1).reshape(count, *self.residual.shape)
+        tables += self.common
+        if self.closed is not None:
+            tables -= (tables @ self.closed)[..., None] / (len(self.closed) * self.closed)
+        tables -= tables.mean(axis=1, keepdims=True)
+        tables *= (self.lengths / np.sqrt(np.maximum(np.einsum("bij,bij->bj", tables, tables), 1e-300)))[:, None]
+        return np.asarray(tables)
+
+    def level_to_beat(self, observed: float, k: int, progress: Progress) -> float:
+        """The 95th percentile of their share for component k + 1. Drawing stops once the outcome is plain."""
+        shares, batch = np.empty(0), min(max(_BATCH_CELLS // self.residual.size, 1), 20)
+        while len(shares) < SURROGATES:
+            progress(len(shares) / SURROGATES)
+            left = spectrum(self._draw(min(batch, SURROGATES - len(shares))))[:, k:]
+            shares = np.append(shares, left[:, 0] / np.maximum(left.sum(axis=1), 1e-300))
+            beaten = int((shares >= observed).sum())
+            clear = any(
+                len(shares) >= count and observed > shares.mean() + far * shares.std() for count, far in _PLAIN_AFTER
+            )
+            if beaten >= LEVEL * SURROGATES or (clear and not beaten):
+                break
+        return float(np.sort(shares)[-math.ceil(LEVEL * len(shares))])

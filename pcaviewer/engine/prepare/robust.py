@@ -1,0 +1,96 @@
+"""The robust fit's step, which comes after all others: it sets aside the rows that disagree with the rest."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from pcaviewer.base.arrays import Floats
+from pcaviewer.base.language import Text, say, say_n
+from pcaviewer.base.notices import InputError, Notice, Place, Progress, part_of
+from pcaviewer.engine.data.dataset import Dataset
+from pcaviewer.engine.data.moments import Convention, Scale
+from pcaviewer.engine.numerics.held_out import Method, rows_to_refit
+from pcaviewer.engine.numerics.real_count import real_count
+from pcaviewer.engine.numerics.robust import ASIDE_LEVEL, fewest_rows, robust_core
+from pcaviewer.engine.numerics.shares import default_components
+from pcaviewer.engine.numerics.subsample import checked_rows, prepare, spectrum
+from pcaviewer.engine.prepare.screening import row_numbers
+from pcaviewer.engine.prepare.step import Learned, Step
+
+
+@dataclass(frozen=True)
+class KeepAgreeing(Step):
+    name = "robust"
+
+    scale: Scale = "standard"
+    convention: Convention = "r"
+    components: int | Literal["auto", "real"] = "auto"
+    alpha: float = 0.05
+
+    def _k(self, data: Dataset, progress: Progress) -> int:
+        if isinstance(self.components, int):
+            return self.components
+        values = data.matrix.take(checked_rows(*data.matrix.shape))
+        if self.components == "real":
+            return real_count(values, data.names, self.scale, progress).to_keep
+        squares = spectrum(prepare(values, self.scale)[0])
+        return default_components(squares / squares.sum())
+
+    def learn(self, data: Dataset, progress: Progress) -> Learned:
+        n, p = data.matrix.shape
+        method = Method(self.scale, self.convention, min(self._k(data, part_of(progress, 0, 0.3)), p))
+        sample = rows_to_refit(n, p)
+        if len(sample) < fewest_rows(method.k):
+            text = say(
+                "A robust fit with k = {k} needs at least {fewest} rows.", k=method.k, fewest=fewest_rows(method.k)
+            )
+            raise InputError(text)
+        values = data.matrix.take(sample)
+        core = robust_core(values, method, part_of(progress, 0.3, 0.8))
+        agree = np.ones(n, dtype=bool)
+        if len(sample) < n:
+            fit, limits = method.fit(values[core.members]), core.limits(ASIDE_LEVEL)
+            for span, block in data.matrix.blocks(part_of(progress, 0.8, 1)):
+                agree[span] = limits.passed(*fit.distances(block)) == 0
+        agree[sample] = core.members
+        t2, q = core.limits(self.alpha / 2, int(agree.sum()))
+        return {"agree": agree, "sizes": np.array([method.k, len(sample)]), "limits": np.array([t2 or 0.0, q or 0.0])}
+
+    def apply(self, learned: Learned, data: Dataset) -> Dataset:
+        if not data.is_fitted:
+            return data
+        return replace(
+            data, rows=data.rows[learned["agree"]], matrix=data.matrix.select_rows(np.flatnonzero(learned["agree"]))
+        )
+
+    def undo(self, values: Floats) -> Floats:
+        return values
+
+    def methods(self, learned: Learned) -> Text:
+        return say(
+            "The fit was robust: rows that disagree with a core found by spherical PCA were set aside, and projected."
+        )
+
+    def receipt(self, learned: Learned, data: Dataset) -> list[Notice]:
+        aside, sampled = data.rows[~learned["agree"]], int(learned["sizes"][1])
+        text = say_n(
+            "The robust fit set aside {n} row (row {rows}).",
+            "The robust fit set aside {n} rows (rows {rows}).",
+            len(aside),
+            rows=row_numbers(aside),
+        )
+        notices = [
+            Notice("robust", text, place=Place(aside))
+            if len(aside)
+            else Notice("robust", say("The robust fit set no row aside."), "info")
+        ]
+        if sampled < len(data.rows):
+            notices.append(
+                Notice(
+                    "robust-sampled",
+                    say("Its core was found in a random {count} of the rows.", count=f"{sampled:,}"),
+                    "info",
+                )
+            )
+        return notices

@@ -1,0 +1,20 @@
+"""Putting the verdicts on a figure."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from pcaviewer.base.language import tr
+from pcaviewer.figures.scene import Scene
+from pcaviewer.figures.spec import Figure
+from pcaviewer.results.verdicts import verdicts
+
+
+def judged(figure: Figure, scene: Scene, axes: Iterable[int]) -> Figure:
+    if scene.advice is None:
+        # The line is there from the start, so that the plot does not jump when the verdicts arrive.
+        return replace(figure, verdicts=[tr("Checking the axes…")] * scene.checking)
+    found = verdicts(scene.advice, scene.analysis, axes)
+    doubtful = any(verdict.code not in ("real", "untested") for verdict in found)
+    return replace(
+        figure, verdicts=[*(verdict.text for verdict in found), *figure.verdicts], doubtful=doubtful or figure.doubtful
+    )

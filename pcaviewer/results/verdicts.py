@@ -1,0 +1,145 @@
+"""One verdict for each axis, worded the same in every view, caption, report and JSON."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from pcaviewer.base.language import listing, tr, tr_n
+from pcaviewer.engine.checks.advice import Advice
+from pcaviewer.engine.checks.associations import association_tests, associations
+from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.engine.numerics.real_count import RealCount
+
+Code = Literal["real", "mixed", "uncertain", "noise", "untested"]
+
+STEADY_DEGREES = 30.0
+SIGNIFICANT, CLEAR = 0.05, 0.01
+_MOST_NAMED_COLUMNS = 12
+
+
+class Verdict(NamedTuple):
+    code: Code
+    text: str
+
+
+def count_of(analysis: Analysis) -> RealCount:
+    return analysis.preparation.real_count(analysis.recipe.scale)
+
+
+def _nearest(advice: Advice, analysis: Analysis, axis: int) -> int:
+    shares = np.maximum(advice.checks[analysis.recipe.scale].shares, 1e-300)
+    beside = [other for other in (axis - 1, axis + 1) if 0 <= other < len(shares)]
+    return min(beside, key=lambda other: abs(np.log(shares[other] / shares[axis])), default=len(shares))
+
+
+def verdict_code(advice: Advice, analysis: Analysis, axis: int) -> Code:
+    count, angles = count_of(analysis), advice.checks[analysis.recipe.scale].bootstrap.angles
+    if axis >= min(count.real, len(angles)):
+        return "noise" if count.reached_noise else "untested"
+    if angles[axis] <= STEADY_DEGREES:
+        return "real"
+    return "mixed" if _nearest(advice, analysis, axis) < count.real else "uncertain"
+
+
+def verdict(advice: Advice, analysis: Analysis, axis: int) -> Verdict:
+    code, name, checks = (
+        verdict_code(advice, analysis, axis),
+        analysis.basis.name(axis),
+        advice.checks[analysis.recipe.scale],
+    )
+    if code == "real":
+        angle = f"{max(checks.bootstrap.angles[axis], 1):.0f}"
+        if axis < checks.parallel:
+            return Verdict(code, tr("{axis}: real (±{angle}°).", axis=name, angle=angle))
+        return Verdict(code, tr("{axis}: real, but small (±{angle}°).", axis=name, angle=angle))
+    if code == "mixed":
+        other = analysis.basis.name(_nearest(advice, analysis, axis))
+        return Verdict(code, tr("{axis}: real, but mixed with {other}; read their plane.", axis=name, other=other))
+    if code == "uncertain":
+        return Verdict(code, tr("{axis}: real, but its direction is uncertain.", axis=name))
+    if code == "untested":
+        return Verdict(code, tr("{axis}: not tested.", axis=name))
+    if groups := _groups_along(analysis, axis):
+        return Verdict(
+            code,
+            tr(
+                "{axis}: not shown to be shared by several variables, but goes with {columns}.",
+                axis=name,
+                columns=listing(groups, 3),
+            ),
+        )
+    return Verdict(code, tr("{axis}: not shown to be more than noise.", axis=name))
+
+
+def verdicts(advice: Advice, analysis: Analysis, axes: Iterable[int]) -> list[Verdict]:
+    return [verdict(advice, analysis, axis) for axis in dict.fromkeys(axes) if axis < analysis.model.rank]
+
+
+def _groups_along(analysis: Analysis, axis: int) -> list[str]:
+    """The count looks only at shared variance, and one variable alone can still separate groups."""
+    tested = association_tests(analysis).p.items()
+    return analysis.table.names(
+        j for j, p in tested if analysis.roles.of_column[j] == "group" and axis < len(p) and p[axis] <= CLEAR
+    )
+
+
+def count_sentences(analysis: Analysis) -> list[str]:
+    count = count_of(analysis)
+    if not count.noise_levels:
+        return [tr("The table is too small to test which components are real.")]
+    if not count.real:
+        found = [tr("No component is shown to be more than noise.")]
+    elif count.reached_noise or count.real >= analysis.model.rank:
+        found = [tr_n("{n} component is real.", "{n} components are real.", count.real)]
+    else:
+        found = [
+            tr_n(
+                "{n} component is real; the test cannot go further.",
+                "{n} components are real; the test cannot go further.",
+                count.real,
+            )
+        ]
+    if analysis.recipe.scale != "standard" and (more := analysis.preparation.real_count("standard").real) > count.real:
+        found.append(tr("Standardised, the count is {count}: here, wide variables may hide the others.", count=more))
+    return found
+
+
+def association_sentences(analysis: Analysis) -> list[str]:
+    """For each tested column, its strongest kept axis, in a form that can go in a paper."""
+    tests = association_tests(analysis)
+    if not tests.p:
+        return []
+    measured, found, unrelated = associations(analysis), list[str](), list[str]()
+    for at, column in enumerate(measured.columns.tolist()):
+        if (p := tests.p.get(column)) is None:
+            continue
+        name, along = analysis.table.columns[column].name, np.flatnonzero(p <= SIGNIFICANT)
+        values, measure = measured.values[at], measured.measures[at]
+        axes = [
+            f"{analysis.basis.name(axis)} ({measure} = {values[axis]:.2f}, p = {p[axis]:.3f})".replace("-", "−")
+            for axis in along[np.argsort(-np.abs(values[along]))].tolist()
+        ]
+        if not axes:
+            unrelated.append(f"{name} (p = {p.min():.2f})")
+        elif len(found) < _MOST_NAMED_COLUMNS:
+            chance = f"{measure} = {'±' * (measure == 'r')}{measured.chance[at]:.2g}"
+            found.append(
+                tr(
+                    "{column} goes with {axes}; chance alone gives about {chance}.",
+                    column=name,
+                    axes=listing(axes, 3),
+                    chance=chance,
+                )
+            )
+    found += [tr("Not shown to go with a kept axis: {columns}.", columns=listing(unrelated))] if unrelated else []
+    return [*found, *notes_on_tests(analysis)]
+
+
+def notes_on_tests(analysis: Analysis) -> list[str]:
+    n = association_tests(analysis).n_rows
+    method = tr(
+        "p is from Welch’s test or the correlation test, adjusted over all columns and axes by 999 permutations. It "
+        "assumes independent rows."
+    )
+    return [method, *([tr("The tests used a random {n} rows.", n=f"{n:,}")] if n < analysis.model.n_rows else [])]

@@ -1,0 +1,70 @@
+"""A quick calibration. tests/benchmarks/verdicts.py has the full one."""
+
+import calibration
+import numpy as np
+import pytest
+from scipy import stats
+from sklearn.decomposition import PCA
+from support import analysis_of, factors, said
+
+from pcaviewer.base.notices import no_progress
+from pcaviewer.engine.checks.permutation import _test_for, adjusted_p
+
+WEAK_SPOTS = ("skewed ratings", "two behind a size factor")
+
+
+def test_the_count_is_mostly_right():
+    right = [calibration.count_right(name, 6) for name in calibration.SCENARIOS if name not in WEAK_SPOTS]
+    assert (np.mean(right) >= 0.92, min(right) >= 0.6) == (True, True)
+
+
+@pytest.mark.parametrize(("n", "p"), [(200, 12), (30, 9), (30, 240)])
+def test_about_alpha_of_clean_new_rows_are_flagged(n, p):
+    assert 0.015 <= calibration.new_rows_flagged(n, p, 10) <= 0.08
+
+
+def test_a_robust_fit_finds_a_cluster_that_an_ordinary_one_hides():
+    (found, false), (ordinary, _) = calibration.cluster_flagged(8, robust=True), calibration.cluster_flagged(8)
+    assert (found >= 0.9, false <= 0.08, ordinary < 0.7) == (True, True, True)
+
+
+def test_unrelated_columns_are_seldom_called_associated():
+    assert (calibration.called_associated(0, 40) <= 0.13, calibration.called_associated(2, 5)) == (True, 1)
+
+
+def test_the_angles_and_intervals_cover_the_truth():
+    assert min(calibration.truth_covered(200, 12, 15)[1:]) >= 0.88
+
+
+def test_the_limits_for_new_rows_against_leaving_each_row_out():
+    values = factors(30, 8)
+    q = []
+    for row in range(30):
+        pca = PCA(2).fit(np.delete(values, row, axis=0))
+        q.append(((values[row] - pca.inverse_transform(pca.transform(values[[row]]))) ** 2).sum())
+    mean, variance = np.mean(q), np.var(q, ddof=1)
+    box = variance / (2 * mean) * stats.chi2.ppf(0.975, 2 * mean**2 / variance)
+    limits = analysis_of(values, scale="none", components=2).limits_for_new_rows()
+    assert limits == pytest.approx((2 * (30**2 - 1) / (30 * 28) * stats.f.ppf(0.975, 2, 28), box))
+
+
+def test_the_plain_tests_are_welch_s_and_pearson_s_and_one_test_needs_no_adjusting():
+    random = np.random.default_rng(0)
+    groups, numbers = np.arange(60) % 3, np.where(np.arange(60) < 5, np.nan, random.standard_normal(60))
+    score = random.standard_normal(60) * (1 + groups) + 0.5 * groups
+    expected = (
+        stats.f_oneway(*(score[groups == g] for g in range(3)), equal_var=False).pvalue,
+        stats.pearsonr(numbers[5:], score[5:]).pvalue,
+    )
+    for column, p in zip((groups, numbers), expected, strict=True):
+        weighting, test = _test_for(column)
+        assert test(weighting @ score[:, None], weighting @ score[:, None] ** 2)[0] == pytest.approx(p)
+        assert adjusted_p(score[:, None], {0: column}, no_progress)[0][0] == pytest.approx(p, abs=0.05)
+
+
+@pytest.mark.parametrize(("strengths", "words"), [((0.8, 0.7), "iterative PCA (k = 2)"), ((), "column mean")])
+def test_gaps_are_filled_with_the_counted_components(strengths, words):
+    random = np.random.default_rng(0)
+    assert words in said(
+        analysis_of(calibration.holes(random, calibration.factors(150, 12, *strengths)(random))), "gaps-filled"
+    )
