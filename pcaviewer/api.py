@@ -164,7 +164,7 @@ class Result:
 
         Whatever is converted, filled or left out on the way is reported as a `UserWarning`.
         """
-        reading = reading_for_new_rows(self._project.document.reading, ImportOptions())
+        reading = reading_for_new_rows(self._project.document.table.reading_again, ImportOptions())
         columns = [column.name for column in self._analysis.source.columns]
         names = columns if _width(data) == len(columns) else self._model.variables
         table, index = _table_of(data, reading, names, partial(read_new_rows, variables=self._model.variables))
@@ -234,6 +234,16 @@ def fit(
     na: Sequence[str] = (),
     below_limit: BelowLimit | None = None,
     keep_totals: bool | None = None,
+    table: int | None = None,
+    block: str | None = None,
+    measurements: Sequence[str] = (),
+    annotations: Sequence[str] = (),
+    pivot: tuple[str, str] | bool | None = None,
+    answers: Sequence[str] = (),
+    spectrum: bool | None = None,
+    fill_down: bool | None = None,
+    merge_groups: bool | None = None,
+    as_is: bool | None = None,
     omit: Sequence[str] = (),
     reload: bool = False,
     replace_data: "str | PathLike[str] | pd.DataFrame | ArrayLike | None" = None,
@@ -268,8 +278,8 @@ def fit(
         return Result(analyse_file(Path(data), given, other_data=read_source if reload else None))
     if reload or replace_data is not None:
         raise InputError(say("“{name}” is not a project, so it has no data to reload or replace.", name="data"))
-    table, index = _table_of(data, reading_with(ImportOptions(), given))
-    return Result(analyse_table(table, given), index)
+    read, index = _table_of(data, reading_with(ImportOptions(), given))
+    return Result(analyse_table(read, given), index)
 
 
 def augment(

@@ -52,6 +52,8 @@ def _explaining(parse: Callable[[str], Any]) -> Callable[[str], Any]:
 def _flag_settings(keyword: Keyword) -> dict[str, Any]:
     shape, option = keyword.shape, keyword.option
     text = keyword.description.replace("%", "%%")
+    if shape.allows(inspect.BoolType) and option.parse:
+        return {"type": _explaining(option.parse), "metavar": "TEXT", "help": text}
     if shape.allows(inspect.BoolType):
         return {"action": BooleanOptionalAction, "help": text}
     items = [hint for hint in get_args(shape.bare) if hint is not ...]
@@ -73,6 +75,8 @@ def _add_keywords(parser: ArgumentParser, *sections: Section) -> None:
         for keyword in KEYWORDS.values():
             if keyword.section == section:
                 group.add_argument(keyword.flag, dest=keyword.name, **_flag_settings(keyword))
+                if keyword.shape.allows(inspect.BoolType) and keyword.option.parse:
+                    group.add_argument(f"--no-{keyword.flag[2:]}", dest=keyword.name, action="store_const", const=False)
 
 
 def keywords_in(arguments: Namespace) -> dict[str, Any]:

@@ -125,7 +125,7 @@ def _apply(arguments: Namespace, console: _Console) -> int:
     opened = analyse_file(arguments.project, _of_figures(given), console.progress)
     analysis, reading = (
         opened.analysis,
-        reading_for_new_rows(opened.document.reading, reading_with(ImportOptions(), given)),
+        reading_for_new_rows(opened.document.table.reading_again, reading_with(ImportOptions(), given)),
     )
     table = read_new_rows(arguments.file, reading, analysis.model.variables, console.progress)
     projection = project(analysis.model, table)

@@ -2,9 +2,10 @@
 
 import io
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from pcaviewer.base.language import say
@@ -13,7 +14,14 @@ from pcaviewer.engine.data.source import ImportOptions, Source, stamp_of
 from pcaviewer.engine.data.table import Table
 
 _IMAGES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
-_PARQUET = b"PAR1\x15"
+_PARQUET, _ZIP, _STATA, _MATLAB, _SPSS = (
+    b"PAR1\x15",
+    b"PK\x03\x04",
+    b"<stata_dta>",
+    (b"MATLAB 5.0 MAT", b"MATLAB 7.3 MAT"),
+    (b"$FL2", b"$FL3"),
+)
+_R_SUFFIXES = (".rds", ".rda", ".rdata")
 
 
 @contextmanager
@@ -45,37 +53,61 @@ def read_table(path: Path, options: ImportOptions, progress: Progress = no_progr
 
 
 def read_source(source: Source, progress: Progress = no_progress) -> Table:
+    from pcaviewer.files.interpret.stage import interpreted, needed
+
     if source.path is not None:
         # Stamped first, so that a change during the reading counts as one.
-        stamped = replace(source, path=source.path.absolute(), stamp=stamp_of(source.path))
-        return replace(_read_by_content(source.path, source.options, progress), name=source.name, source=stamped)
+        path, stamped = source.path, replace(source, path=source.path.absolute(), stamp=stamp_of(source.path))
+        with readable(path):
+            table = interpreted(_reader_for(path, progress), source.options)
+        return replace(table, name=source.name, source=replace(stamped, options=needed(source.options, table)))
     if source.pasted is None:
         raise InputError(say("This project was not made from a file, so its data cannot be read again."))
     from pcaviewer.files.formats.text_table import read_text
 
     data, options = source.pasted.encode(errors="replace"), replace(source.options, encoding="utf-8")
-    return replace(read_text(source.name, lambda: io.BytesIO(data), options, progress), source=source)
+    table = interpreted(lambda own: read_text(source.name, lambda: io.BytesIO(data), own, progress), options)
+    return replace(table, source=replace(source, options=needed(source.options, table)))
 
 
-def _read_by_content(path: Path, options: ImportOptions, progress: Progress) -> Table:
+def _reader_for(path: Path, progress: Progress) -> Callable[[ImportOptions], Table]:
     # Each reader is imported when it is needed, since together they take longer to load than a window to open.
-    with readable(path):
-        with path.open("rb") as file:
-            start = file.read(16)
-        if not start:
-            raise InputError(say("The file is empty."))
-        if start.startswith(_IMAGES):
-            from pcaviewer.files.formats.images import read_image_table
+    with path.open("rb") as file:
+        start = file.read(16)
+    if not start:
+        raise InputError(say("The file is empty."))
+    if path.suffix.lower() in _R_SUFFIXES:
+        raise InputError(say('This is a file of R. Export the table there with: write.csv(table, "table.csv")'))
+    if start.startswith(_IMAGES):
+        from pcaviewer.files.formats.images import read_image_table
 
-            return read_image_table(path)
-        if start.startswith(_PARQUET):
-            from pcaviewer.files.formats.columnar import read_parquet
+        return lambda _: read_image_table(path)
+    if start.startswith(_PARQUET):
+        from pcaviewer.files.formats.columnar import read_parquet
 
-            return read_parquet(path, options, progress)
-        if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-            from pcaviewer.files.formats.workbook import read_workbook
+        return partial(read_parquet, path, progress=progress)
+    if start.startswith((*_SPSS, _STATA, *_MATLAB)) or path.suffix.lower() == ".dta":
+        from pcaviewer.files.formats.statistical import read_matlab, read_survey
 
-            return read_workbook(path, options, progress)
-        from pcaviewer.files.formats.text_table import read_text
+        return (
+            partial(read_matlab, path)
+            if start.startswith(_MATLAB)
+            else partial(read_survey, path, spss=start.startswith(_SPSS))
+        )
+    if start.upper().startswith(b"##TITLE"):
+        from pcaviewer.files.formats.spectra import read_jcamp
 
-        return read_text(path.name, lambda: path.open("rb"), options, progress)
+        return partial(read_jcamp, path)
+    if start.startswith((_ZIP, b"\xd0\xcf\x11\xe0")):
+        from pcaviewer.files.formats.workbook import read_workbook
+        from pcaviewer.files.formats.zipped import read_zipped, tables_in
+
+        sizes = tables_in(path) if start.startswith(_ZIP) else {}
+        return (
+            partial(read_zipped, path, sizes, progress=progress)
+            if sizes
+            else partial(read_workbook, path, progress=progress)
+        )
+    from pcaviewer.files.formats.text_table import read_text
+
+    return partial(read_text, path.name, lambda: path.open("rb"), progress=progress)

@@ -70,8 +70,8 @@ def _export(window: MainWindow) -> None:
 
 
 def _transpose(window: MainWindow) -> None:
-    reading = window.session.document.reading
-    window.opener.read_again(replace(reading, transpose=not reading.transpose))
+    document = window.session.document
+    window.opener.read_again(replace(document.reading, transpose=not document.table.read_as.transpose))
 
 
 def _shuffle(window: MainWindow) -> None:

@@ -34,10 +34,7 @@ def with_roles(document: Document, roles: dict[str, Role]) -> Document:
 def carried(document: Document, table: Table) -> Document:
     """The new table's receipt gains what has changed, and which choices could not follow."""
     old, recipe = document.table, document.recipe
-    comparable = (table.source.options.transpose, table.read_as.sheet) == (
-        old.source.options.transpose,
-        old.read_as.sheet,
-    )
+    comparable = table.arrangement == old.arrangement
     roles = _carried_roles(document, table) if comparable or not set(old.positions).isdisjoint(table.positions) else {}
     key, match, lost = key_column(table, roles), Match.of(old, table, recipe.key), set[int]()
 
@@ -70,7 +67,7 @@ def carried(document: Document, table: Table) -> Document:
 def _carried_roles(document: Document, table: Table) -> dict[str, Role]:
     """Read the same way, a column keeps its role even where the reader would now guess another."""
     old, chosen = document.table, document.recipe.roles
-    if table.source.options == old.source.options:
+    if table.reading_again == old.reading_again:
         played = dict(zip(old.positions, Roles.resolve(old, chosen).of_column, strict=True))
         able = (
             column.name

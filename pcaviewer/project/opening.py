@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError, Progress, no_progress, part_of
 from pcaviewer.engine.data.source import ImportOptions, Source
@@ -12,12 +14,15 @@ from pcaviewer.engine.fit.fitting import aligned, analyse
 from pcaviewer.files.reading import read_table, readable
 from pcaviewer.project.carrying import carried
 from pcaviewer.project.document import Document
-from pcaviewer.project.keywords import Given, applied, check_against, reading_with
+from pcaviewer.project.keywords import Given, applied, check_against, checked, reading_with
 from pcaviewer.project.project import Project
 from pcaviewer.project.stored.archive import is_project, open_project
 
 Reread = Callable[[Source, Progress], Table]
 """Reads a table, given where and how a project's own was read."""
+
+_NUMBERING_ROWS = {"exclude_rows", "named_groups"}
+_NAMING_COLUMNS = {"exclude", "include", "group", "label", "colour_by", "shape_by"}
 
 
 def analyse_table(table: Table, given: Given, progress: Progress = no_progress, hurry: bool = False) -> Project:
@@ -39,16 +44,31 @@ def analyse_file(
     if not is_project(path):
         if other_data is not None:
             raise InputError(say("“{name}” is not a project, so it has no data to reload or replace.", name=path.name))
-        return analyse_table(read_table(path, reading, part_of(progress, 0, 0.75)), given, part_of(progress, 0.75, 1))
-    if reading != ImportOptions() and other_data is None:
+        return analyse_table(
+            _read_for(path, reading, given, part_of(progress, 0, 0.75)), given, part_of(progress, 0.75, 1)
+        )
+    if replace(reading, transpose=reading.transpose or None) != ImportOptions() and other_data is None:
         raise InputError(say("A project holds its data already read, so import options do not apply to it."))
     with readable(path):
         project = open_project(path, part_of(progress, 0, 0.3))
     document = project.document
     if other_data is not None:
-        source = replace(document.table.source, options=reading_with(document.reading, given))
+        source = replace(document.table.source, options=reading_with(document.table.reading_again, given))
         document = carried(document, other_data(source, part_of(progress, 0.3, 0.8)))
     return edited(project, given, part_of(progress, 0.8, 1), document)
+
+
+def _read_for(path: Path, reading: ImportOptions, given: Given, progress: Progress) -> Table:
+    """Rows that are numbered and columns that are named are those of the file as it stands, unless it lacks them."""
+    if reading.as_is is not None:
+        return read_table(path, reading, progress)
+    as_is = replace(reading, as_is=True)
+    table = read_table(path, as_is if checked(given).keys() & _NUMBERING_ROWS else reading, progress)
+    named = {name for key, value in checked(given).items() if key in _NAMING_COLUMNS for name in np.atleast_1d(value)}
+    if (absent := named - table.positions.keys()) and (table.read_as.transpose or table.read_as.pivot):
+        plain = read_table(path, as_is, progress)
+        return plain if absent & plain.positions.keys() else table
+    return table
 
 
 def from_file(path: Path) -> Reread:
@@ -76,12 +96,16 @@ def refitted(
 
 
 def reading_for_new_rows(training: ImportOptions, given: ImportOptions) -> ImportOptions:
-    """New rows are measured as the old were, so they share the codes for gaps; their layout is their own."""
+    """New rows are measured as the old were, so they share their meaning; their layout is their own."""
     return replace(
         given,
         missing_codes=(*training.missing_codes, *given.missing_codes),
         below_limit="half" if "half" in (training.below_limit, given.below_limit) else "missing",
-        transpose=training.transpose or given.transpose,
+        transpose=training.transpose if given.transpose is None else given.transpose,
+        block=given.block or training.block,
+        annotations=(*training.annotations, *given.annotations),
+        pivot=training.pivot if given.pivot is None else given.pivot,
+        answers=given.answers or training.answers,
     )
 
 

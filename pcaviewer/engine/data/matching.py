@@ -69,6 +69,6 @@ def _same_rows_of_one_file(old: Table, new: Table) -> bool:
 
     def layout(table: Table) -> tuple[object, ...]:
         source = table.source
-        return source.path, source.stamp, source.pasted, source.options.transpose, table.read_as.sheet, table.n_rows
+        return source.path, source.stamp, source.pasted, table.arrangement, table.n_rows
 
     return layout(old) == layout(new) and (old.source.stamp, old.source.pasted) != (None, None)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 from pcaviewer.base.language import encodable, mark
-from pcaviewer.base.options import Index, Option
+from pcaviewer.base.options import Count, Index, Option
 
 BelowLimit = Literal["missing", "half"]
 Stamp = tuple[int, int]
@@ -16,9 +16,7 @@ PASTED_NAME = "clipboard"
 _DELIMITER_WORDS = {"tab": "\t", "\\t": "\t", "space": " "}
 
 _SHEET = Option(mark("Sheet"), mark("The name of a workbook’s sheet."))
-_ENCODING = Option(
-    mark("Encoding"), mark("Such as utf-8 or cp932."), {name: name for name in (*ENCODINGS, "utf-16-le")}
-)
+_ENCODING = Option(mark("Encoding"), mark("Such as utf-8 or cp932."))
 _DELIMITER = Option(
     mark("Separator"),
     mark("One character, tab or space."),
@@ -29,6 +27,25 @@ _DELIMITER = Option(
 _DECIMAL = Option(mark("Decimal mark"), choices={".": mark("point"), ",": mark("comma")})
 _CODES = Option(mark("Missing codes"), mark("More spellings of a gap, such as -200 or 9999."), keyword="na")
 _BELOW_LIMIT = Option(mark("Read “<5” as"), choices={"missing": mark("a gap"), "half": mark("half its limit")})
+
+
+def _two_names(text: str) -> tuple[str, str]:
+    if text.count(",") != 1:
+        raise ValueError("write it as NAMES,VALUES")
+    names, values = text.split(",")
+    return names, values
+
+
+_TRANSPOSE = Option(
+    mark("Samples are in"),
+    mark("Transpose the table if they are in columns."),
+    {False: mark("rows"), True: mark("columns")},
+)
+_TABLE = Option(mark("Table"), mark("Which of several in one file, from 1."))
+_BLOCK = Option(mark("Block"), mark("The part that the names of its columns share."))
+_PIVOT = Option(mark("Pivot"), mark("The columns of a long table: NAMES,VALUES."), parse=_two_names, spell=",".join)
+_ANSWERS = Option(mark("Order of answers"), mark("Such as low<middle<high. The word none leaves answers as text."))
+_AS_IS = Option(mark("Keep the rows as they stand"), mark("Another reading is then only suggested."))
 
 
 @dataclass(frozen=True)
@@ -43,7 +60,17 @@ class ImportOptions:
     header_rows: Annotated[Index | None, Option(mark("Header rows"), mark("0 for none."))] = None
     missing_codes: Annotated[tuple[str, ...], _CODES] = ()
     below_limit: Annotated[BelowLimit, _BELOW_LIMIT] = "missing"
-    transpose: Annotated[bool, Option(mark("Samples are in columns (transpose)"))] = False
+    transpose: Annotated[bool | None, _TRANSPOSE] = None
+    table: Annotated[Count | None, _TABLE] = None
+    block: Annotated[str | None, _BLOCK] = None
+    measurements: Annotated[tuple[str, ...], Option(mark("Measurements"), mark("Columns that join the block."))] = ()
+    annotations: Annotated[tuple[str, ...], Option(mark("Annotations"), mark("Columns that leave the block."))] = ()
+    pivot: Annotated[tuple[str, str] | bool | None, _PIVOT] = None
+    answers: Annotated[tuple[str, ...], _ANSWERS] = ()
+    spectrum: Annotated[bool, Option(mark("The variables form a spectrum"))] = False
+    fill_down: Annotated[bool | None, Option(mark("Fill groups down over blanks"))] = None
+    merge_groups: Annotated[bool | None, Option(mark("Ignore capitals in groups"))] = None
+    as_is: Annotated[bool | None, _AS_IS] = None
     keep_totals: Annotated[bool, Option(mark("Keep rows such as Total and Mean"))] = False
 
 

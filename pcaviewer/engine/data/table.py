@@ -1,10 +1,10 @@
 """A table as it was read: numbers in one matrix, text as codes. It is never changed afterwards."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from pcaviewer.base.language import listing, say
 from pcaviewer.base.notices import InputError, Notice
 from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.moments import Moments, Scale
+from pcaviewer.engine.data.sketch import Sketch
 from pcaviewer.engine.data.source import ImportOptions, Source
 
 Role = Literal["variable", "group", "label", "unused"]
@@ -104,6 +105,28 @@ class Table:
     sheets: tuple[str, ...] = ()
     picture: Picture | None = None
     source: Source = field(default_factory=Source)
+    offers: Mapping[str, Mapping[Any, str]] = field(default_factory=dict)
+    """For the import dialog: the values that an option could take in this file, in words."""
+    sketch: Sketch | None = None
+    """For the import dialog too. Neither is stored."""
+
+    @property
+    def arrangement(self) -> tuple[object, ...]:
+        """Two readings of one file have rows of the same kind if this is equal."""
+        found = self.read_as
+        return bool(found.transpose), found.pivot or None, found.sheet, found.table or 1
+
+    @property
+    def reading_again(self) -> ImportOptions:
+        """The options that give other data the same meaning, whatever the reader would make of it."""
+        given, found = self.source.options, self.read_as
+        return replace(
+            given,
+            transpose=bool(found.transpose),
+            block=found.block,
+            pivot=found.pivot or False,
+            answers=found.answers,
+        )
 
     @property
     def n_rows(self) -> int:

@@ -35,14 +35,27 @@ def beside_a_spectrum(names: Sequence[str]) -> list[int]:
     return others if 5 * len(others) < len(names) and find_wavelengths(rest) else []
 
 
+def positions_in(names: Sequence[str]) -> Floats:
+    """NaN for a name that is no place on an axis."""
+    return np.array(
+        [float(found[1].replace(",", ".")) if (found := _NAME.fullmatch(name)) else np.nan for name in names]
+    )
+
+
+def declared_wavelengths(names: Sequence[str]) -> Wavelengths:
+    """For variables that the user calls a spectrum. Without numbers in order, they stand at 1, 2, 3."""
+    positions = positions_in(names)
+    counted = positions if (np.diff(positions) > 0).all() else np.arange(1.0, len(names) + 1)
+    return find_wavelengths(names) or Wavelengths(counted, "")
+
+
 def find_wavelengths(names: Sequence[str]) -> Wavelengths | None:
     """Numbers in order, unless they only count the columns or the years."""
     if len(names) < FEWEST or not (first := _NAME.fullmatch(names[0])):
         return None
-    found = [match for name in names if (match := _NAME.fullmatch(name))]
-    positions = np.array([float(match[1].replace(",", ".")) for match in found])
+    positions = positions_in(names)
     steps = np.diff(positions)
-    if len(found) < len(names) or not ((steps > 0).all() or (steps < 0).all()):
+    if not ((steps > 0).all() or (steps < 0).all()):
         return None
     counting = np.median(steps) == 1 and (positions[0] <= 2 or 1800 < positions[0] < positions[-1] < 2100)
     return None if counting and not first[2] else Wavelengths(positions, first[2] or "")

@@ -11,7 +11,7 @@ from pcaviewer.base.notices import Notice, Place, Progress, Remedy, no_progress
 from pcaviewer.engine.data.keys import keys_of, row_list
 from pcaviewer.engine.data.roles import Roles
 from pcaviewer.engine.data.table import Table
-from pcaviewer.engine.data.wavelengths import Wavelengths, beside_a_spectrum, find_wavelengths
+from pcaviewer.engine.data.wavelengths import Wavelengths, beside_a_spectrum, declared_wavelengths, find_wavelengths
 from pcaviewer.engine.fit.basis import Basis
 from pcaviewer.engine.fit.limits import new_row_limits, q_limit, t2_limit
 from pcaviewer.engine.fit.model import Model
@@ -22,6 +22,8 @@ from pcaviewer.engine.fit.units import DOMINANT_WEIGHT, Units, judge_units, want
 from pcaviewer.engine.numerics.held_out import Limits, Method
 from pcaviewer.engine.prepare.pipeline import Preparation, Stage
 from pcaviewer.engine.prepare.robust import KeepAgreeing
+
+_FEWEST_TO_STAND_OUT, _LONE_SHARE = 10, 0.75
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,7 +117,7 @@ class Analysis:
 
     @cached_property
     def wavelengths(self) -> Wavelengths | None:
-        return find_wavelengths(self.model.variables)
+        return (declared_wavelengths if self.table.read_as.spectrum else find_wavelengths)(self.model.variables)
 
     @property
     def dominant_variable(self) -> int | None:
@@ -178,7 +180,7 @@ class Analysis:
             notices.append(
                 Notice("beside-spectrum", text, "warning", Place(columns=self.preparation.variables[others]), remedy)
             )
-        notices += self._scaling_notices()
+        notices += self._outcome_notices() + self._scaling_notices()
         text = say(
             "Analysed {n} of {total} rows by {p} variables.",
             n=f"{model.n_rows:,}",
@@ -186,6 +188,30 @@ class Analysis:
             p=f"{len(model.variables):,}",
         )
         return [*notices, Notice("analysed", text, "info")]
+
+    def _outcome_notices(self) -> list[Notice]:
+        if len(self.model.variables) == 1:
+            text = say(
+                "Only one variable is left, {name}, so there is nothing to combine. Check how the file was read.",
+                name=self.model.variables[0],
+            )
+            return [Notice("one-variable", text, "warning")]
+        if self.model.n_rows < _FEWEST_TO_STAND_OUT:
+            return []
+        (scores,) = self.fitted.scores([0])
+        far = int(np.abs(scores).argmax())
+        if (share := (scores[far] / np.linalg.norm(scores)) ** 2) < _LONE_SHARE:
+            return []
+        row = self.fitted.rows[far : far + 1]
+        text = say(
+            "One row makes {share} of PC1: {row}. If it is a total, a blank or a slip, exclude it.",
+            share=percent(share),
+            row=row_list(self.table, self.recipe.key, row),
+        )
+        remedy = Remedy(
+            say("Exclude"), {"omit": [self.row_key(row[0])]} if self.recipe.key else {"exclude_rows": [int(row[0]) + 1]}
+        )
+        return [Notice("lone-row", text, "warning", Place(rows=row), remedy)]
 
     def _scaling_notices(self) -> list[Notice]:
         model, preparation, notices = self.model, self.preparation, []

@@ -1,18 +1,20 @@
 """Settling the cells that are not plain numbers, and giving an account of each."""
 
+import re
 from collections.abc import Callable
 
 import numpy as np
 
-from pcaviewer.base.arrays import Floats, Ints, Mask
+from pcaviewer.base.arrays import Ints, Mask
 from pcaviewer.base.language import Text, listing, say, say_n, shorten
 from pcaviewer.base.notices import Level, Notice, Place, Remedy
 from pcaviewer.engine.data.table import number_as_label
+from pcaviewer.files.cells.answers import NO_SCALES, plain_answer
 from pcaviewer.files.cells.collect import Collected
 from pcaviewer.files.cells.kinds import foreign_units
 from pcaviewer.files.cells.spelling import Spelling
 
-_PLACEHOLDERS = (-99999.0, -9999.0, -999.9, -999.0, -99.9, -99.0, 999.0, 9999.0, 99999.0)
+_ERROR = re.compile(r"#.*[!?]|#n/a|#nv|err:\d+", re.IGNORECASE)
 _SHOWN_COLUMNS, _SHOWN_SPELLINGS = 10, 4
 
 
@@ -21,7 +23,7 @@ class CellReport:
 
     def __init__(self, collected: Collected, columns: Ints, names: list[str], spelling: Spelling) -> None:
         self._collected, self._columns, self._names = collected, columns, names
-        self._decimal, self._codes = spelling.decimal, spelling.missing_codes
+        self._spelling = spelling
         self.notices: list[Notice] = []
         values = collected.values
         if values.size:
@@ -31,7 +33,6 @@ class CellReport:
             self._numbers_that_are_gaps(
                 spelling.missing_numbers, np.flatnonzero(~(np.isfinite(low) & np.isfinite(high)))
             )
-            self._placeholders(low, high)
 
     def _add(
         self,
@@ -96,8 +97,21 @@ class CellReport:
         foreign = foreign_units(odd, values)
         values[odd.rows[foreign], odd.slots[foreign]] = np.nan
         numbers, has_unit = odd.of_kind("number") & ~foreign, (odd.units.levels != "")[odd.units.codes]
-        self._add_odd("gap-codes", "change", odd.of_kind("gap"), _read_as_gaps)
-        halving = Spelling(self._decimal, halve_limits=True)
+        errors = np.array([bool(_ERROR.fullmatch(text)) for text in odd.spellings], dtype=bool)[odd.codes]
+        self._add_odd("gap-codes", "change", odd.of_kind("gap") & ~errors, _read_as_gaps)
+        self._add_odd(
+            "error-cells",
+            "change",
+            errors,
+            lambda n, where: say_n(
+                "{n} cell holds a spreadsheet’s error, and became a gap: {where}.",
+                "{n} cells hold a spreadsheet’s errors, and became gaps: {where}.",
+                n,
+                where=where,
+            ),
+        )
+        numbers &= ~self._scored_answers()
+        halving = Spelling(self._spelling.decimal, halve_limits=True)
         if any(halving.read(text).kind == "halved" for text in odd.spellings[np.unique(odd.codes[odd.of_kind("gap")])]):
             text = say(
                 "Values below a limit are low, not missing, so treating them as gaps biases the result. They can be "
@@ -152,6 +166,23 @@ class CellReport:
             examples=1,
         )
 
+    def _scored_answers(self) -> Mask:
+        odd, scores = self._collected.odd, self._spelling.scores
+        answers = {text: scores[plain] for text in odd.spellings if (plain := plain_answer(text)) in scores}
+        scored = np.array([text in answers for text in odd.spellings], dtype=bool)[odd.codes]
+        if scored.any():
+            columns = self._columns[np.unique(odd.slots[scored])]
+            text = say(
+                "Answers in words were scored ({scores}): {names}.",
+                scores=listing(
+                    [f"{text} = {answers[text]:g}" for text in sorted(answers, key=answers.__getitem__)], 15
+                ),
+                names=listing([self._names[index] for index in columns]),
+            )
+            remedy = Remedy(say("Keep the words"), {"answers": [NO_SCALES]})
+            self.notices.append(Notice("answers-scored", text, "change", Place(columns=columns), remedy))
+        return scored
+
     def _numbers_that_are_gaps(self, codes: list[float], not_finite: Ints) -> None:
         values = self._collected.values
         slots = range(values.shape[1]) if codes else not_finite.tolist()
@@ -168,26 +199,6 @@ class CellReport:
                 _read_as_gaps,
                 lambda own: [number_as_label(value) for value in np.unique(was[own]).tolist()],
             )
-
-    def _placeholders(self, low: Floats, high: Floats) -> None:
-        for slot in np.flatnonzero(np.isin(low, _PLACEHOLDERS) | np.isin(high, _PLACEHOLDERS))[
-            :_SHOWN_COLUMNS
-        ].tolist():
-            column = self._collected.values[:, slot]
-            rows = np.flatnonzero(np.isin(column, _PLACEHOLDERS))
-            rest = np.delete(column, rows)
-            if len(rows) and len(rest) and np.abs(column[rows[0]]) > 3 * np.abs(rest).max():
-                text = say(
-                    "{name} holds {value}, far from its other values. If that means “missing”, add it as a missing "
-                    "code.",
-                    name=self._names[self._columns[slot]],
-                    value=number_as_label(float(column[rows[0]])),
-                )
-                place = Place(rows, np.full(len(rows), self._columns[slot]))
-                remedy = Remedy(
-                    say("Read it as a gap"), {"na": [*self._codes, number_as_label(float(column[rows[0]]))]}
-                )
-                self.notices.append(Notice("placeholder", text, "warning", place, remedy))
 
 
 def _read_as_gaps(n: int, where: Text) -> Text:

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from pcaviewer.files.cells.answers import plain_answer, scores_of
+
 Mark = Literal[".", ","]
 Kind = Literal["number", "gap", "halved", "word"]
 
@@ -23,7 +25,7 @@ _TO_ASCII = (
     | {ord("’"): ord("'")}
 )
 _GAP = re.compile(
-    r"|[-?.*…/x×_]+|#.*[!?]|#n/a|#nv|#{2,}|err:\d+|[-+]?(inf|infinity|∞|nan)|<na>|\\n"
+    r"|[-?.*…/x×_:]+|\(\)|#.*[!?]|#n/a|#nv|#{2,}|err:\d+|[-+]?(inf|infinity|∞|nan)|<na>|\\n"
     r"|n\.?[/ ]?[adq]\.?|b[lq][lq]"
     r"|null|none|nil|missing|not? (detected|available|measured|data)|b\.?d\.?l\.?|b?lo[dq]|tr(ace|\.)?"
     r"|欠[測損]値?|[不未]検出|検出せず|未測定|不明|なし|該当なし|(定量|検出)(下限|限界)(値?未満|以下)",
@@ -74,10 +76,13 @@ class Spelling:
     decimal: Mark = "."
     missing_codes: tuple[str, ...] = ()
     halve_limits: bool = False
+    scales: tuple[str, ...] = ()
 
     def read(self, text: str) -> Cell:
         if not self.missing_codes and _PLAIN[self.decimal].fullmatch(text):
             return Cell("number", float(text.replace(",", ".")))
+        if self.scales and (score := self.scores.get(plain_answer(text))) is not None:
+            return Cell("number", score)
         text = tidy(text)
         if text in self._codes or _GAP.fullmatch(text):
             return Cell("gap")
@@ -98,6 +103,10 @@ class Spelling:
         value = float(f"{''.join(filter(str.isdigit, whole))}.{fraction}e{found['power'] or 0}")
         negative = found["sign"] not in "+" or found["late_sign"] or found["last_sign"]
         return Cell("number", -value if negative else value, found["currency"] + (found["unit"] or "").rstrip("*†"))
+
+    @cached_property
+    def scores(self) -> dict[str, float]:
+        return scores_of(self.scales)
 
     @cached_property
     def _codes(self) -> frozenset[str]:

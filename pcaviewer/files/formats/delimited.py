@@ -20,6 +20,7 @@ SPACES, WIDE_SPACES = " ", "  "
 # pyarrow's reader pays for each column of each block; past this width, splitting lines is faster.
 MOST_ARROW_COLUMNS = 1000
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 30, 300
+_QUOTED_LINE = re.compile(rb'^"([^"\n]*(?:""[^"\n]*)*)"$', re.MULTILINE)
 
 
 def find_delimiter(head: str) -> str:
@@ -27,6 +28,8 @@ def find_delimiter(head: str) -> str:
     if declared := re.match(r'"?sep=(.)"?\n', head):
         return declared[1]
     filled = [line for line in head.split("\n", 400)[:400] if line.strip()]
+    if len(tabs := {line.count("\t") for line in filled[:-1]}) == 1 and min(tabs) > 1:
+        return "\t"
     # The lines that are richest in numbers are the body; titles and settings may outnumber them.
     counts = [len(re.findall(r"[\d.]+", line[:_SAMPLE_CHARACTERS])) for line in filled]
     enough = min(sorted(counts)[-3:], default=0) / 2
@@ -50,6 +53,18 @@ def find_delimiter(head: str) -> str:
         return found
     by_two = {len(re.split(" {2,}", line.strip())) for line in filled[:_SAMPLE_LINES]}
     return WIDE_SPACES if len(by_two) == 1 and by_two != {1} and '"' not in head else SPACES
+
+
+def is_quoted_whole(head: bytes) -> bool:
+    """As a spreadsheet saves a CSV file that it had opened into a single column."""
+    lines = [line for line in head.split(b"\n", 30)[:30] if line]
+    return len(lines) > 1 and all(
+        _QUOTED_LINE.fullmatch(line) and re.search(rb"[,;\t].*[,;\t]", line) for line in lines
+    )
+
+
+def unquoted(slab: bytes) -> bytes:
+    return _QUOTED_LINE.sub(lambda line: line[1].replace(b'""', b'"'), slab)
 
 
 @dataclass(frozen=True)

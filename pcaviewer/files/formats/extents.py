@@ -66,7 +66,7 @@ def _archive_extents(path: Path, progress: Progress) -> Iterator[_Extent]:
     with zipfile.ZipFile(path) as archive:
         limits.check_expansion(sum(member.file_size for member in archive.infolist()))
         if not {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
-            raise InputError(say("This is a zip archive, not a workbook. Unpack it, and open the table inside."))
+            raise InputError(say("This zip archive holds no text table. Unpack it, and open the table inside."))
         for name in archive.namelist():
             with archive.open(name) as file:
                 if name == "content.xml":

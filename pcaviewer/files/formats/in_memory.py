@@ -56,6 +56,7 @@ def read_in_memory(data: Any, options: ImportOptions, names: Sequence[str] | Non
         values,
         tuple(Column(name, "variable", values[:, j], slot=j) for j, name in enumerate(names)),
         tuple(notices),
+        read_as=options,
     )
 
 

@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from typing import IO
 import numpy as np
 
 from pcaviewer.base.arrays import Ints
-from pcaviewer.base.language import say
+from pcaviewer.base.language import say, shorten
 from pcaviewer.base.notices import InputError, Progress
 from pcaviewer.engine.data.source import ENCODINGS
 from pcaviewer.files import limits
@@ -22,6 +23,7 @@ HEAD_EXTRA_LINES = 12
 SLAB_BYTES = 4_000_000
 _SURVEY_BYTES, _PIECE = 1 << 20, 1 << 18
 _LONGEST_QUOTED_LINES = 1000
+_LEAST_CONFIDENCE = 0.01
 
 
 def count_byte(data: bytes, byte: bytes) -> int:
@@ -36,6 +38,12 @@ class TextSource:
     encoding: str
     size: int
     most_lines: int
+    sure: bool
+    telling: bytes
+    """The first cells that are not ASCII."""
+
+    def preview(self, encoding: str) -> str:
+        return shorten(self.telling.decode(encoding, errors="replace"), 24)
 
     @staticmethod
     def survey(opener: Callable[[], IO[bytes]], encoding: str | None, progress: Progress) -> "TextSource":
@@ -57,9 +65,10 @@ class TextSource:
                         say("Line {line} is longer than {most} MB, which is the limit.", line=lines, most=most)
                     )
                 if not telling and not block.isascii():
-                    telling = _from_first_special_line(block + file.readline(_SURVEY_BYTES))
+                    telling = _special_cells(block + file.readline(_SURVEY_BYTES))
                     size, lines = file.tell(), lines + 1
-        return TextSource(opener, encoding or (_detect(telling) if telling else "utf-8"), size, lines)
+        encoding, sure = _detect(telling) if telling and not encoding else (encoding or "utf-8", True)
+        return TextSource(opener, encoding, size, lines, sure, telling[:100])
 
     def slabs(self, progress: Progress) -> Iterator[tuple[bytes, Ints]]:
         """Each with the numbers of its lines. It ends in a line feed, outside any quoted cell.
@@ -84,22 +93,22 @@ def _expanded(raw: IO[bytes]) -> Iterator[IO[bytes]]:
     yield gzip.GzipFile(fileobj=raw) if packed else raw  # type: ignore[misc]
 
 
-def _from_first_special_line(block: bytes) -> bytes:
-    """chardet reads only the start of what it is given, so a long run of ASCII is cut off."""
-    codes = np.frombuffer(block, np.uint8)
-    first = int((codes > 127).argmax())
-    return block[block.rfind(b"\n", 0, max(first - 2000, 0)) + 1 :]
+def _special_cells(block: bytes) -> bytes:
+    """Digits and plain words say nothing of the encoding, and would drown the few letters that do."""
+    lines = (line for line in block.splitlines() if not line.isascii())
+    return b" ".join(cell for line in lines for cell in re.split(rb"[,;\t]", line) if not cell.isascii())
 
 
-def _detect(data: bytes) -> str:
+def _detect(data: bytes) -> tuple[str, bool]:
+    """Also whether it is sure."""
     import chardet
 
-    encoding = chardet.detect(data, include_encodings=ENCODINGS, prefer_superset=True)["encoding"]
-    if encoding is None:
+    found = chardet.detect(data, include_encodings=ENCODINGS, prefer_superset=True)
+    if found["encoding"] is None:
         raise InputError(
             say("This is a binary file, not a table. If it is text, name its encoding in the import options.")
         )
-    return codecs.lookup(encoding).name
+    return codecs.lookup(found["encoding"]).name, found["confidence"] >= _LEAST_CONFIDENCE
 
 
 class _Lines:

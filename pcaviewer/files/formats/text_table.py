@@ -12,11 +12,11 @@ from typing import IO
 from pcaviewer.base.arrays import Ints
 from pcaviewer.base.language import mark, say
 from pcaviewer.base.notices import InputError, Notice, Progress, no_progress, part_of
-from pcaviewer.engine.data.source import ImportOptions
+from pcaviewer.engine.data.source import ENCODINGS, ImportOptions
 from pcaviewer.engine.data.table import Table
 from pcaviewer.files.cells.batches import Batch, Rows
 from pcaviewer.files.cells.spelling import Spelling
-from pcaviewer.files.formats.delimited import SPACES, WIDE_SPACES, Splitter, find_delimiter
+from pcaviewer.files.formats.delimited import SPACES, WIDE_SPACES, Splitter, find_delimiter, is_quoted_whole, unquoted
 from pcaviewer.files.formats.text_source import TextSource
 from pcaviewer.files.layout.grid import Grid, read_grid, settle_decimal
 
@@ -44,12 +44,24 @@ def read_text(name: str, opener: Callable[[], IO[bytes]], options: ImportOptions
         raise InputError(
             say("This is a web page or XML, not a table. Open it in a spreadsheet, and save it as xlsx or CSV.")
         )
+    notices: list[Notice] = []
+    if not source.sure:
+        text = say(
+            "The encoding is a guess, which gives “{text}”. If that is garbled, choose another in the import options.",
+            text=source.preview(source.encoding),
+        )
+        notices.append(Notice("encoding-unsure", text, "warning"))
+    if quoted := is_quoted_whole(head):
+        head = unquoted(head)
+        notices.append(Notice("quoted-lines", say("Every line was in quotes, which were removed."), "info"))
     delimiter = options.delimiter or find_delimiter(head.decode())
     if delimiter != WIDE_SPACES and (len(delimiter.encode()) != 1 or delimiter in '"\r\n'):
         raise InputError(say("“{delimiter}” cannot separate cells. Use one plain character.", delimiter=delimiter))
+    if re.match(rb"#1\.[23]\s+\d+\t\d+", head) and options.skip_rows is options.header_rows is None:
+        # GCT: a version, a shape and one header. Any further rows of words describe the samples.
+        options = replace(options, skip_rows=2, header_rows=1)
     splitter = Splitter(delimiter)
     rows = splitter.rows(head, 1)
-    notices: list[Notice] = []
     options = settle_decimal(rows.cells, replace(options, encoding=source.encoding, delimiter=delimiter), notices)
     text = say(
         "Read as {encoding} text, separated by {delimiter}, with a decimal {mark}.",
@@ -60,6 +72,7 @@ def read_text(name: str, opener: Callable[[], IO[bytes]], options: ImportOptions
 
     def rest(width: int, as_text: frozenset[int], spelling: Spelling) -> Iterator[Rows | Batch]:
         def split(slab: bytes, lines: Ints) -> Rows | Batch:
+            slab = unquoted(slab) if quoted else slab
             return splitter.regular(slab, lines, width, as_text, spelling.decimal) or splitter.rows(slab, int(lines[0]))
 
         with ThreadPoolExecutor(_SPLITTING_THREADS) as pool:
@@ -70,7 +83,9 @@ def read_text(name: str, opener: Callable[[], IO[bytes]], options: ImportOptions
                     yield waiting.popleft().result()
             yield from (future.result() for future in waiting)
 
-    return read_grid(name, Grid(rows, rest, source.most_lines), options, [Notice("read-as", text, "info"), *notices])
+    table = read_grid(name, Grid(rows, rest, source.most_lines), options, [Notice("read-as", text, "info"), *notices])
+    previews = {own: f"{own}: {source.preview(own)}" if source.telling else own for own in ENCODINGS}
+    return replace(table, offers={**table.offers, "encoding": previews})
 
 
 def _known_encoding(name: str | None) -> str | None:

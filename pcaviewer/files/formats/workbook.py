@@ -3,18 +3,22 @@
 import datetime
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from pcaviewer.base.language import listing, say
+from pcaviewer.base.language import listing, say, say_n
 from pcaviewer.base.notices import InputError, Notice, Progress
 from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.data.table import Table, number_as_label
 from pcaviewer.files import limits
 from pcaviewer.files.cells.batches import Rows
 from pcaviewer.files.formats.extents import check_workbook, damaged_workbook
+from pcaviewer.files.formats.sheet_marks import sheet_marks
 from pcaviewer.files.layout.grid import Grid, read_grid, settle_decimal
 from pcaviewer.files.layout.header import HEAD_ROWS
+
+Corner = tuple[int, int]
 
 
 def read_workbook(path: Path, options: ImportOptions, progress: Progress) -> Table:
@@ -32,10 +36,8 @@ def read_workbook(path: Path, options: ImportOptions, progress: Progress) -> Tab
         visible_first = [
             sheet.name for sheet in sorted(sheets, key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
         ]
-        return replace(
-            _best_sheet(path.name, book, [options.sheet] if options.sheet else visible_first, options, progress),
-            sheets=names,
-        )
+        table = _best_sheet(path.name, book, [options.sheet] if options.sheet else visible_first, options, progress)
+        return replace(table, sheets=names, notices=(*table.notices, *sheet_marks(path, table.read_as.sheet or "")))
     except CalamineError as error:
         raise damaged_workbook(error) from error
 
@@ -69,7 +71,15 @@ def _read_sheet(name: str, book: CalamineWorkbook, options: ImportOptions, progr
     for row in sheet.iter_rows() if sheet.height else ():
         stored.append(row)
         progress(0.1 + 0.4 * len(stored) / (sheet.total_height + 1))
+    merged = _fill_merged(stored, sheet.merged_cell_ranges or [], sheet.start or (0, 0))
     notices = [Notice("read-as", say("Read the sheet “{sheet}” of the workbook.", sheet=sheet.name), "info")]
+    if merged:
+        text = say_n(
+            "{n} cell that is merged with one above it took that cell’s value.",
+            "{n} cells that are merged with one above them took that cell’s value.",
+            merged,
+        )
+        notices.append(Notice("merged-cells", text))
     if others := [other for other in book.sheet_names if other != sheet.name]:
         notices.append(Notice("other-sheets", say("Sheets that were not used: {names}.", names=listing(others))))
     # Only numbers that were typed as text have a decimal mark; stored numbers are then written with the same one.
@@ -80,6 +90,17 @@ def _read_sheet(name: str, book: CalamineWorkbook, options: ImportOptions, progr
         cells.append([_as_typed(cell, options.decimal or ".") for cell in row])
         progress(0.5 + 0.4 * len(cells) / len(stored))
     return read_grid(name, Grid.of(Rows(cells, list(range(1, len(cells) + 1)))), options, notices)
+
+
+def _fill_merged(rows: list[list[Any]], ranges: list[tuple[Corner, Corner]], start: Corner) -> int:
+    """Downwards only: a title that is merged across the table must not pass for a header."""
+    count = 0
+    for (top, left), (bottom, _) in ranges:
+        column = left - start[1]
+        if top < len(rows) and 0 <= column < len(rows[top]) and rows[top][column] != "":
+            for row in rows[top + 1 : bottom + 1]:
+                row[column], count = rows[top][column], count + 1
+    return count
 
 
 def _as_typed(cell: object, decimal: str) -> str:

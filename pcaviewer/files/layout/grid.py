@@ -1,5 +1,6 @@
 """Reading a grid of typed cells, as text files and workbooks hold: find its layout, then hand on its body."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, islice
@@ -8,20 +9,25 @@ import numpy as np
 import pyarrow as pa
 
 from pcaviewer.base.language import listing, say, say_n, shorten
-from pcaviewer.base.notices import InputError, Notice
+from pcaviewer.base.notices import InputError, Notice, Remedy
+from pcaviewer.engine.data.sketch import SKETCH_COLUMNS, SKETCH_ROWS, Sketch
 from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.data.table import Table
 from pcaviewer.files import limits
+from pcaviewer.files.cells.answers import find_scales
 from pcaviewer.files.cells.batches import Batch, FlatBatch, Rows
 from pcaviewer.files.cells.collect import collect
 from pcaviewer.files.cells.kinds import code_columns, wordy_columns
 from pcaviewer.files.cells.spelling import Spelling, choose_decimal
 from pcaviewer.files.layout.header import HEAD_ROWS, Layout, find_layout, judged_columns, used_width
 from pcaviewer.files.layout.ragged import RowFitter
+from pcaviewer.files.layout.stacked import Part, later_tables
 from pcaviewer.files.meaning.assemble import Body, assemble, spelling_for
 from pcaviewer.files.meaning.stray_rows import line_list
+from pcaviewer.files.meaning.suggest import is_identifier
 
 _BATCH_CELLS = 400_000
+_NUMBER_WITH_LETTER = re.compile(r"\d+[A-Za-z]+\d*")
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,9 +64,17 @@ def settle_decimal(rows: list[list[str]], options: ImportOptions, notices: list[
 
 
 def read_grid(name: str, grid: Grid, options: ImportOptions, notices: list[Notice]) -> Table:
+    options = replace(options, answers=options.answers or find_scales(grid.head.cells))
     spelling = spelling_for(options)
-    layout = find_layout(grid.head.cells, spelling, options)
-    named_samples = options.transpose and bool(layout.header)
+    # Lines to skip count from the top of the table that is chosen.
+    layout = find_layout(grid.head.cells, spelling, options if (options.table or 1) == 1 else ImportOptions())
+    header = grid.head.cells[layout.header[-1]] if layout.header else []
+    later = later_tables(grid.head.cells, header, layout.start, spelling)
+    if later or (options.table or 1) > 1:
+        grid = _one_table(grid, later, options, notices)
+        options = options if options.as_is else replace(options, table=options.table or 1)
+        layout = find_layout(grid.head.cells, spelling, options)
+    named_samples = bool(options.transpose) and bool(layout.header)
     if options.transpose:
         grid = _transposed(grid, spelling, options.skip_rows or 0, notices)
         layout = find_layout(grid.head.cells, spelling, replace(options, skip_rows=None))
@@ -73,6 +87,10 @@ def read_grid(name: str, grid: Grid, options: ImportOptions, notices: list[Notic
     fitter = RowFitter(layout.names, spelling, notices, options.delimiter)
     first = fitter.fit(grid.head[layout.start :])
     text = code_columns(grid.head.cells[layout.start :], layout.width) | ({0} if named_samples else set())
+    top = grid.head.cells[layout.start :][:200]
+    # Under a name such as "Sample ID", 3a and 1E3 are names and not numbers with something odd about them.
+    named = (j for j in judged_columns(layout.width) if is_identifier(layout.names[j]))
+    text |= {j for j in named if any(_NUMBER_WITH_LETTER.fullmatch(row[j]) for row in top if j < len(row))}
     text |= wordy_columns(collect([first], layout.width, text, len(first.lines), spelling))
 
     def batches(as_text: frozenset[int]) -> Iterator[Batch]:
@@ -81,8 +99,41 @@ def read_grid(name: str, grid: Grid, options: ImportOptions, notices: list[Notic
             yield fitter.fit(part) if isinstance(part, Rows) else part
         fitter.report()
 
+    shown = grid.head[:SKETCH_ROWS]
+    header_lines = frozenset(grid.head.lines[i] for i in layout.header)
+    sketch = Sketch([row[:SKETCH_COLUMNS] for row in shown.cells], shown.lines, header_lines)
     read_as = replace(options, header_rows=len(layout.header))
-    return assemble(name, Body(layout.names, batches, grid.most_rows, text, spelling, notices), read_as)
+    table = assemble(name, Body(layout.names, batches, grid.most_rows, text, spelling, notices, sketch=sketch), read_as)
+    return replace(table, offers={"table": {1: "1"} | _titles(later)} if later else {})
+
+
+def _titles(later: list[Part]) -> dict[int, str]:
+    return {place: f"{place}: {part.title}" for place, part in enumerate(later, 2)}
+
+
+def _one_table(grid: Grid, later: list[Part], options: ImportOptions, notices: list[Notice]) -> Grid:
+    number, count = options.table or 1, len(later) + 1
+    if number > count:
+        raise InputError(say("There is no table {number}: the file holds {count}.", number=number, count=count))
+    titles = listing(list(_titles(later).values()), 5)
+    if options.as_is and options.table is None:
+        text = say("More tables seem to follow the first ({titles}), and were read as part of it.", titles=titles)
+        notices.append(
+            Notice("other-tables", text, "warning", remedy=Remedy(say("Read table {number}", number=1), {"table": 1}))
+        )
+        return grid
+    text = say(
+        "The file holds {count} tables, and only table {number} was read. Those after the first are {titles}.",
+        count=count,
+        number=number,
+        titles=titles,
+    )
+    remedy = Remedy(say("Read table {number}", number=number % count + 1), {"table": number % count + 1})
+    notices.append(Notice("other-tables", text, "change" if options.table else "warning", remedy=remedy))
+    starts = [0, *(part.start for part in later)]
+    if number == count:
+        return replace(grid, head=grid.head[starts[-1] :])
+    return Grid.of(grid.head[starts[number - 1] : starts[number]])
 
 
 def _quoted(row: list[str]) -> str:

@@ -96,13 +96,27 @@ class _Head:
         later = next((i for i in headers if i > first and self._has_distinct_words(i)), None)
         if later is not None and (before := sum(i < later for i in numeric)) < len(numeric) - before:
             # Settings such as "Points,1024", or a row of years between two rows of names, can look like data.
-            among_headers = before <= 2 and all(self.rows[i] != self.rows[later] for i in above)
-            if among_headers if above else not (len(self.units) > 2 and self.is_numeric_header(first)):
+            among_headers = (
+                before <= 2 and not self.numbers(later) and all(self.rows[i] != self.rows[later] for i in above)
+            )
+            named = len(self.units) > 2 and self.is_numeric_header(first) and not self._only_numbers(first, later)
+            if among_headers if above else not named:
                 return next(i for i in numeric if i > later)
         if not above:
             return first
         # Rows with many gaps may stand between the header and the first full row.
         return next(i for i in self.filled if i > above[-1] and (self.numbers(i) or self._is_sparse_data(i)))
+
+    def _only_numbers(self, i: int, names: int) -> bool:
+        """Whether the row counts the columns that the next one names."""
+        row = self.rows[i]
+        counted = [int(cell) for cell in row[1:] if cell.isdecimal() and len(cell) < 7]
+        return (
+            names == i + 1
+            and len(counted) > 2
+            and counted == list(range(counted[0], counted[0] + len(counted)))
+            and counted[0] <= 2
+        )
 
     def _has_distinct_words(self, i: int) -> bool:
         return 2 * len({self.rows[i][j] for j in self.units if j < len(self.rows[i])}) > len(self.units)
@@ -141,6 +155,8 @@ def find_layout(rows: list[list[str]], spelling: Spelling, options: ImportOption
     body = [rows[i] for i in head.body if i >= start] or [rows[i] for i in head.filled if i >= start] or [[]]
     units_row = header[-1] if len(header) > 1 and _is_units(head, header[-1], header[-2]) else None
     naming = [rows[i] for i in header if i != units_row]
+    # A survey tool ends its header in a row of JSON, and starts it with the questions' short names.
+    naming = naming[:1] if len(naming) > 1 and naming[-1][-1].startswith('{"') else naming
     length, used = median_low(map(len, body)), median_low(map(used_width, body))
     if len(naming) == 1 and naming[0][0].startswith("#") and (naming[0][0] != "#" or len(naming[0]) > length):
         first = naming[0][0].removeprefix("# ") if naming[0][0] != "#" else None
@@ -201,6 +217,8 @@ def _names(rows: list[list[str]], width: int) -> list[str]:
     if len(set(filter(None, names))) == len(list(filter(None, names))):
         return names
     merged = [list(accumulate(row, _spread_right)) for row in rows[:-1]]
+    # A layer that says the same of every column, such as a weather station's name, tells none apart.
+    merged = [row for row in merged if len(set(row[1:]) - {""}) > 1] or merged
     return [
         " ".join(dict.fromkeys(filter(None, cells))) if names[j] else ""
         for j, cells in enumerate(zip(*merged, rows[-1], strict=True))

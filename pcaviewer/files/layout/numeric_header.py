@@ -7,7 +7,7 @@ from itertools import pairwise
 _NAMES_SAMPLES = re.compile(
     r"(samples?|id|name|label|class|group|wave\w*)([ _/(].*)?|(試料|サンプル|名前|波長)\D*", re.IGNORECASE
 )
-_EVEN_STEPS = 19
+_EVEN_STEPS = 17
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,15 @@ class Line:
 def names_columns(line: Line, below: list[Line]) -> bool:
     if not below or not line.numbers:
         return False
-    return _corner_is_a_heading(line, below) or _is_a_scale(line, below) or _is_unlike_the_data(line, below)
+    return any(sign(line, below) for sign in (_corner_is_a_heading, _is_a_scale, _is_unlike_the_data, _are_years))
+
+
+def _are_years(line: Line, below: list[Line]) -> bool:
+    def years(values: list[float]) -> int:
+        return sum(1900 <= value <= 2100 and value.is_integer() for value in values)
+
+    rest = [value for own in below for value in own.values]
+    return years(line.values) == len(line.values) and _ordered(line.values) and 10 * years(rest) < len(rest)
 
 
 def _corner_is_a_heading(line: Line, below: list[Line]) -> bool:
@@ -56,7 +64,9 @@ def _is_a_scale(line: Line, below: list[Line]) -> bool:
     if len(values) >= 8 and not any(map(_ordered, rest)):
         return True
     labelled = 0 not in line.numbers
-    return _even(values) and len(values) >= (3 if labelled else 5) and not any(map(_even, rest[:2]))
+    # The row below may give the same axis in another unit.
+    like_it = all if labelled and len(values) >= 8 else any
+    return _even(values) and len(values) >= (3 if labelled else 5) and not like_it(map(_even, rest[:2]))
 
 
 def _is_unlike_the_data(line: Line, below: list[Line]) -> bool:

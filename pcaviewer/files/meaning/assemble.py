@@ -1,14 +1,14 @@
 """From a header and a body of cells to a table. Every source of tables ends here."""
 
-import re
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import listing, say, say_n
-from pcaviewer.base.notices import InputError, Notice, Place, Remedy
+from pcaviewer.base.notices import InputError, Notice, Place
+from pcaviewer.engine.data.sketch import SKETCH_COLUMNS, SKETCH_ROWS, Sketch
 from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.data.table import Column, Labels, Table
 from pcaviewer.files.cells.batches import Batches
@@ -20,9 +20,6 @@ from pcaviewer.files.meaning.stray_rows import without_stray_rows
 from pcaviewer.files.meaning.suggest import with_roles
 
 _MOST_PARSED_LEVELS = 20_000
-_SAMPLE_NAME = re.compile(
-    r"(sample|subject|patient|control|ctrl|gsm|rep|s|試料|サンプル|検体)[-_ .]?\d+", re.IGNORECASE
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,10 +34,11 @@ class Body:
     """A source may add to these while its batches are read."""
     typed_by_hand: bool = True
     """Whether notes and totals may stand among the rows."""
+    sketch: Sketch | None = None
 
 
 def spelling_for(options: ImportOptions) -> Spelling:
-    return Spelling(options.decimal or ".", options.missing_codes, options.below_limit == "half")
+    return Spelling(options.decimal or ".", options.missing_codes, options.below_limit == "half", options.answers)
 
 
 def assemble(name: str, body: Body, read_as: ImportOptions) -> Table:
@@ -65,7 +63,7 @@ def assemble(name: str, body: Body, read_as: ImportOptions) -> Table:
         )
         notices.append(Notice("blank-columns", text, "info"))
     given = [body.names[j] for j in kept]
-    names = _distinct_names(given, notices)
+    names = distinct_names(given, notices)
     position = np.full(width, -1)
     position[kept] = np.arange(len(kept))
     cells = CellReport(collected, position[collected.numeric], names, body.spelling)
@@ -77,12 +75,12 @@ def assemble(name: str, body: Body, read_as: ImportOptions) -> Table:
     ]
     columns, roles = with_roles(columns, collected.values, any(given) and not given[0], body.spelling)
     notices += [*cells.notices, *roles]
-    if not read_as.transpose and _samples_seem_columns(columns, len(collected.lines), body):
-        text = say("The samples seem to be in the columns. If so, transpose the table.")
-        notices.append(
-            Notice("transpose-suggested", text, "warning", remedy=Remedy(say("Transpose"), {"transpose": True}))
-        )
-    return Table(name, collected.values, tuple(columns), tuple(notices), collected.typed, read_as)
+    sketch = body.sketch and replace(
+        body.sketch,
+        data=tuple(collected.lines[:SKETCH_ROWS].tolist()),
+        names=[names[own] if own >= 0 else None for own in position[:SKETCH_COLUMNS].tolist()],
+    )
+    return Table(name, collected.values, tuple(columns), tuple(notices), collected.typed, read_as, sketch=sketch)
 
 
 def _is_blank(collected: Collected, slot: int | None) -> bool:
@@ -102,7 +100,7 @@ def _numbers_of(labels: Labels, spelling: Spelling) -> Floats | None:
     return np.array([np.nan if cell.unit else cell.value for cell in cells])[labels.codes]
 
 
-def _distinct_names(given: list[str], notices: list[Notice]) -> list[str]:
+def distinct_names(given: list[str], notices: list[Notice]) -> list[str]:
     taken, seen, names, renamed = set(given), Counter[str](), [], []
     for index, own in enumerate(given):
         name = own or ("row" if index == 0 and any(given) else f"V{index + 1}")
@@ -122,19 +120,3 @@ def _distinct_names(given: list[str], notices: list[Notice]) -> list[str]:
         )
         notices.append(Notice("columns-renamed", text, place=Place.of_columns(*renamed)))
     return names
-
-
-def _samples_seem_columns(columns: list[Column], n_rows: int, body: Body) -> bool:
-    """Rows that are named like variables and differ in size as variables do, under columns that are alike."""
-    variables = [column for column in columns if column.role == "variable" and column.numbers is not None][:200]
-    if columns[0].role != "label" or columns[0].text is None or len(variables) < 3 or n_rows < 2:
-        return False
-    if all(_SAMPLE_NAME.fullmatch(column.name) for column in variables):
-        return not _SAMPLE_NAME.fullmatch(columns[0].text[0])
-    sizes = np.log10(
-        np.abs(np.array([column.numbers[:500] for column in variables if column.numbers is not None])) + 1e-12
-    )
-    sizes = np.where(np.isfinite(sizes) & (sizes > -11), sizes, 0.0)
-    between_rows, between_columns = np.median(sizes, axis=0).std(), np.median(sizes, axis=1).std()
-    numbered = body.spelling.read(variables[0].name).kind == "number"
-    return bool(between_rows > max(0.6, 5 * between_columns)) and not numbered

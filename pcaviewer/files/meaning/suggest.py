@@ -17,7 +17,7 @@ Reason = Literal["counter", "identifier", "date", "other-mark", "text", "label",
 MOST_GROUPS = 24
 # Capitals are matched apart, since NO is a gas and "acid" or "lipid" no identifier.
 _IDENTIFIER = re.compile(
-    r"(^|[\W_])((?i:id|code|serial|barcode|zip)|[Nn][or]\.?|#)$|^(?i:id)[\W_]|[a-z](ID|Id|No)$"
+    r"(^|[\W_])((?i:id|code|serial|barcode|zip)|[Nn][or]\.?|NR|#)$|^(?i:id)[\W_]|[a-z](ID|Id|No)$"
     r"|^(?i:index|idx|unnamed: [\d.]+)$"
     r"|^(?i:(sample|subject|patient|participant|respondent|user)[ _]?(id|no|name|number|num)?)$"
     r"|(番号|コード|ＩＤ|№|[^\x00-\x7f]ID)$"
@@ -42,6 +42,10 @@ _EXPLANATIONS: dict[Reason, tuple[Level, str]] = {
     "label": ("info", mark("Labels the points: {names}.")),
     "group": ("info", mark("Text with few values, used as groups: {names}.")),
 }
+
+
+def is_identifier(name: str) -> bool:
+    return _IDENTIFIER.search(name) is not None
 
 
 def with_roles(
@@ -86,7 +90,15 @@ def _label_among(columns: list[Column], reasons: dict[int, Reason], unnamed_firs
         for index, reason in reasons.items():
             if reason == wanted:
                 return index
-    return 0 if reasons.get(0) == "text" and columns[0].text is not None else None
+    if reasons.get(0) == "text" and columns[0].text is not None:
+        return 0
+    return next((index for index, reason in reasons.items() if reason == "date" and _all_differ(columns[index])), None)
+
+
+def _all_differ(column: Column) -> bool:
+    if column.text is not None:
+        return len(column.text.levels) == len(column.text)
+    return column.numbers is not None and len(np.unique(column.numbers)) == len(column.numbers)
 
 
 def _text_reason(labels: Labels, spelling: Spelling) -> Reason:

@@ -29,7 +29,10 @@ from pcaviewer.project.opening import analyse_file, analyse_table, read_new_rows
 from pcaviewer.project.project import Project
 from pcaviewer.project.stored.archive import is_project
 
-_TABLES = "*.csv *.tsv *.txt *.dat *.data *.gz *.xlsx *.xlsm *.xls *.ods *.parquet"
+_TABLES = (
+    "*.csv *.tsv *.txt *.dat *.data *.gz *.xlsx *.xlsm *.xls *.ods *.parquet "
+    "*.tab *.gct *.zip *.sav *.zsav *.dta *.mat *.jdx *.dx"
+)
 _OTHERS = "*.png *.jpg *.jpeg *.tif *.tiff *.pcav"
 
 
@@ -138,11 +141,11 @@ class Opener:
         self._replace_table(replace(self._session.document.table.source, options=reading))
 
     def reload(self) -> None:
-        self.read_again(self._session.document.reading)
+        self.read_again(self._session.document.table.reading_again)
 
     def choose_other_data(self) -> None:
         if (path := self._choose_table(tr("Replace the data"))) is not None:
-            self._replace_table(Source(path, self._session.document.reading))
+            self._replace_table(Source(path, self._session.document.table.reading_again))
 
     def _replace_table(self, source: Source, table: Table | None = None) -> None:
         """The same choices on another table, as one edit."""
@@ -172,7 +175,7 @@ class Opener:
         path, session, analysis = self._choose_table(tr("Project new rows")), self._session, self._session.analysis
         if path is None or analysis is None:
             return
-        options = reading_for_new_rows(session.document.reading, ImportOptions())
+        options = reading_for_new_rows(session.document.table.reading_again, ImportOptions())
 
         def work(progress: Progress) -> Table:
             table = read_new_rows(path, options, analysis.model.variables, progress)

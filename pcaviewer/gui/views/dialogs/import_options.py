@@ -1,24 +1,31 @@
 """The import options, with a live preview of the table that they give."""
 
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import cast
+from functools import partial
+from typing import Any, cast
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QDialog, QPlainTextEdit, QTabWidget, QWidget
 
 from pcaviewer.base.language import tr
 from pcaviewer.base.notices import InputError, Progress
 from pcaviewer.base.options import Group, SomeGroup, options_of
 from pcaviewer.engine.data.roles import Roles
-from pcaviewer.engine.data.source import ImportOptions, Source
+from pcaviewer.engine.data.source import ENCODINGS, ImportOptions, Source
 from pcaviewer.engine.data.table import Table
 from pcaviewer.files.reading import read_source
 from pcaviewer.gui.model.jobs import Lane
+from pcaviewer.gui.views.dialogs.file_grid import FileGrid, legend
 from pcaviewer.gui.views.tables.frame_model import FrameModel, Shown
 from pcaviewer.gui.views.tables.frame_view import FrameView
 from pcaviewer.gui.views.widgets.basics import button, column, holder, label, resize_within_screen, row, with_properties
 from pcaviewer.gui.views.widgets.controls import Choice, form_for
 from pcaviewer.results.tables import data_frame
+
+_BY_CLICKING = ("measurements", "annotations")
+_OFFERED = ("sheet", "encoding", "table", "block", "pivot")
+"""The options whose choices depend on the file. They show only where it has any."""
 
 
 class ImportDialog(QDialog):
@@ -29,17 +36,27 @@ class ImportDialog(QDialog):
     def __init__(self, source: Source, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Import options: {name}", name=source.name))
-        resize_within_screen(self, 980, 520)
+        resize_within_screen(self, 1040, 600)
         self._source = source
         self.lane = Lane("preview", "newest", self)
         self._table: Table | None = None
-        self._form = form_for(self, options_of(ImportOptions).values(), sheet=self._sheets)
+        self._offers: dict[str, Mapping[Any, str]] = {"encoding": {name: name for name in ENCODINGS}}
+        self._form = form_for(
+            self,
+            [own for own in options_of(ImportOptions).values() if own.name not in _BY_CLICKING],
+            **{name: partial(self._offered, name) for name in _OFFERED},
+        )
         self.combos = {combo.objectName(): combo for combo in self._form_widgets() if isinstance(combo, Choice)}
-        self._form.setRowVisible(self.combos["sheet"], source.options.sheet is not None)
+        self._show_what_is_offered()
         self.model, self._view = FrameModel(None, self), FrameView()
         self._view.setObjectName("preview")
         self._view.setAccessibleName(tr("Preview"))
         self._view.setModel(self.model)
+        self.grid, self.tabs = FileGrid(), QTabWidget()
+        self.grid.corrected.connect(lambda changes: self.put(replace(self._source.options, **changes)))
+        self.tabs.addTab(holder(column(self.grid, legend(), margins=(6,))), tr("The file"))
+        self.tabs.addTab(self._view, tr("Preview"))
+        self.tabs.setTabVisible(0, False)
         self.verdict = label(kind="strong", wrap=True)
         self._details = with_properties(
             QPlainTextEdit(readOnly=True, tabChangesFocus=True), accessibleName=tr("Data receipt")
@@ -49,7 +66,7 @@ class ImportDialog(QDialog):
         self.apply.setDefault(True)
         settings = holder(column(self._form, None))
         settings.setFixedWidth(310)
-        body = row(settings, column(self.verdict, self._view, self._details), spacing=16)
+        body = row(settings, column(self.verdict, self.tabs, self._details), spacing=16)
         self.setLayout(column(body, row(None, button(tr("Cancel"), self.reject), self.apply), margins=(14,)))
         self.accepted.connect(lambda: self.chosen.emit(self._table))
         self.finished.connect(self.lane.close)
@@ -60,14 +77,22 @@ class ImportDialog(QDialog):
         items = (self._form.itemAt(index) for index in range(self._form.count()))
         return [widget for item in items if item is not None and (widget := item.widget()) is not None]
 
-    def _sheets(self) -> dict[str | None, str]:
-        return {None: tr("Automatic")} | {name: name for name in (self._table.sheets if self._table else ())}
+    def _offered(self, name: str) -> dict[Any, str]:
+        given = getattr(self._source.options, name)
+        words = ({given: str(given)} if given else {}) | dict(self._offers.get(name, {}))
+        words |= {"utf-16-le": "utf-16-le"} if name == "encoding" and words else {}
+        return {None: tr("Automatic")} | words | ({False: tr("Do not pivot")} if name == "pivot" and words else {})
+
+    def _show_what_is_offered(self) -> None:
+        for name in _OFFERED:
+            self._form.setRowVisible(self.combos[name], len(self._offered(name)) > 1)
 
     def __getitem__(self, group: type[SomeGroup]) -> SomeGroup:
         return cast(SomeGroup, self._source.options)
 
     def put(self, group: Group, gesture: str | None = None) -> None:
         self._source = replace(self._source, options=cast(ImportOptions, group))
+        self.changed.emit()
         self._preview()
 
     def end_gesture(self) -> None:
@@ -88,24 +113,28 @@ class ImportDialog(QDialog):
         self.lane.submit(work, lambda outcome: self._show(*outcome), self._refuse)
 
     def _show(self, table: Table, shown: Shown) -> None:
-        self._table = table
+        self._table, self._offers = table, {"sheet": {name: name for name in table.sheets}, **table.offers}
         self.changed.emit()
         self.model.show(shown)
         self._view.fit_columns()
+        if table.sketch is not None:
+            self.grid.show_sketch(table.sketch, self._source.options)
+            if not self.tabs.isTabVisible(0):
+                self.tabs.setTabVisible(0, True)
+                self.tabs.setCurrentIndex(0)
         self.apply.setEnabled(True)
         variables = sum(own.role == "variable" for own in table.columns)
         self.verdict.setText(tr("{n} rows × {p} variables", n=f"{table.n_rows:,}", p=f"{variables:,}"))
         self._details.setPlainText("\n".join(notice.message for notice in table.notices))
-        self._form.setRowVisible(self.combos["sheet"], bool(table.sheets))
-        for name in ("encoding", "delimiter"):
-            self._form.setRowVisible(self.combos[name], table.read_as.encoding is not None)
+        self._show_what_is_offered()
+        self._form.setRowVisible(self.combos["delimiter"], table.read_as.encoding is not None)
         for name, combo in self.combos.items():
             found = getattr(table.read_as, name)
             if getattr(self._source.options, name) is None and found is not None:
                 text = (
                     combo.itemText(combo.values.index(found))
                     if found in combo.values
-                    else found.strip() or tr("spaces")
+                    else str(found).strip() or tr("spaces")
                 )
                 combo.setItemText(0, f"{tr('Automatic')} ({text})")
 

@@ -135,7 +135,7 @@ class Switch(QCheckBox):
         binding.attach(self, self.refresh)
 
     def refresh(self) -> None:
-        self.setChecked(self._binding.stored)
+        self.setChecked(bool(self._binding.stored))
 
 
 class Automatic(QCheckBox):
@@ -249,6 +249,8 @@ def controls_for(binding: Binding, in_bar: bool = False, choices: Callable[[], C
     shape, option = binding.declared.shape, binding.declared.option
     if shape.allows(inspect.DictType):
         return []
+    if choices or (shape.allows(inspect.BoolType) and option.choices):
+        return [Choice(binding, choices=choices)]
     if shape.allows(inspect.BoolType):
         return [Switch(binding)]
     if shape.allows(inspect.TupleType):
@@ -258,7 +260,7 @@ def controls_for(binding: Binding, in_bar: bool = False, choices: Callable[[], C
             number = with_properties(Number(binding), maximumWidth=76)
             return [Slider(binding), number] if option.slider_to else [number]
         return [Number(binding), Automatic(binding, option.choices)] if option.choices else [Number(binding)]
-    return [Choice(binding, choices=choices)] if choices or option.choices else [Words(binding)]
+    return [Choice(binding)] if option.choices else [Words(binding)]
 
 
 def form_for(target: Target, options: Iterable[Declared], **choices: Callable[[], Choices]) -> QFormLayout:

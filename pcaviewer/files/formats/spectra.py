@@ -1,0 +1,49 @@
+"""Reading JCAMP-DX: one row for each spectrum in the file."""
+
+import io
+from collections import Counter
+from contextlib import redirect_stdout
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from pcaviewer.base.language import say
+from pcaviewer.base.notices import InputError, Notice
+from pcaviewer.engine.data.source import ImportOptions
+from pcaviewer.engine.data.table import Column, Labels, Table
+from pcaviewer.files import limits
+from pcaviewer.files.formats.in_memory import read_in_memory
+from pcaviewer.files.formats.statistical import refusing_damage
+
+_UNITS = {"1/CM": " cm-1", "NANOMETERS": " nm", "MICROMETERS": " µm", "PPM": " ppm"}
+
+
+def read_jcamp(path: Path, options: ImportOptions) -> Table:
+    import jcamp
+
+    limits.check_expansion(path.stat().st_size, limits.MOST_JCAMP_BYTES)
+    lines = path.read_text("utf-8", errors="replace").splitlines()
+    with refusing_damage("JCAMP-DX"):
+        marks = Counter(line.partition("=")[0].strip().upper() for line in lines if line.startswith("##"))
+        if marks["##TITLE"] > marks["##END"]:
+            raise ValueError("##END")
+        # The library makes room for as many points as the file claims, and prints what it finds wrong.
+        claims = (line.partition("=")[2] for line in lines if line.upper().startswith("##NPOINTS"))
+        limits.check_shape(1, max((int(float(claim.split("$$")[0])) for claim in claims), default=0))
+        with redirect_stdout(io.StringIO()) as complaints:
+            content = jcamp.read(lines)
+        spectra = [block for block in content.get("children", [content]) if len(block["x"])]
+        if "Y-Check" in complaints.getvalue() or any(len(one["x"]) != len(one["y"]) for one in spectra):
+            raise ValueError(complaints.getvalue().splitlines()[0])
+    if not spectra:
+        raise InputError(say("The table is empty: it has no rows of data."))
+    axis, unit = spectra[0]["x"], _UNITS.get(str(spectra[0].get("xunits")).upper(), "")
+    if not all(len(one["x"]) == len(axis) and np.allclose(one["x"], axis) for one in spectra):
+        raise InputError(say("The spectra do not share one axis. Export them with the same range and step."))
+    values = np.array([one["y"] for one in spectra])
+    names = [f"{x:.10g}{unit}" for x in axis]
+    table = read_in_memory(values, replace(options, transpose=False), names)
+    titles = Column("title", "label", text=Labels.of(str(one.get("title", "")) for one in spectra))
+    notice = Notice("read-as", say("Read as a file of {kind}.", kind="JCAMP-DX"), "info")
+    return replace(table, columns=(titles, *table.columns), notices=(notice, *table.notices))

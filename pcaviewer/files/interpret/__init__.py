@@ -1,0 +1,1 @@
+"""What a table that was read cell by cell means: its measurements, their direction, and what only annotates them."""
