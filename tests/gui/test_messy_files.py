@@ -76,3 +76,22 @@ def test_a_remedy_in_the_receipt_removes_its_notice_until_it_is_undone(user, tmp
     assert (entries(), user.session.analysis.model.n_rows, user.window.strip.remedy.isVisible()) == ([], 29, False)
     user.press("Ctrl+Z")
     assert len(entries()) == 1
+
+
+def test_a_click_in_the_file_corrects_a_column_and_can_be_undone(user, tmp_path):
+    (tmp_path / "t.csv").write_text("Run 7\n" + lab_frame().assign(Judge=[1, 2, 3] * 10).to_csv(index=False))
+    user.drop(tmp_path / "t.csv")
+    user.press("Ctrl+I")
+    dialog = user.window.findChild(ImportDialog)
+    grid = dialog.grid
+    assert len({grid.item(*cell).background().color().rgba() for cell in [(0, 0), (1, 2), (2, 2), (2, 6)]}) == 4
+    QTest.mouseClick(grid.viewport(), Qt.MouseButton.LeftButton, pos=grid.visualItemRect(grid.item(2, 6)).center())
+    QTest.mouseClick(
+        grid.menu, Qt.MouseButton.LeftButton, pos=grid.menu.actionGeometry(grid.menu.actions()[0]).center()
+    )
+    user.wait()
+    assert grid.item(2, 6).background() == grid.item(2, 2).background()
+    user.click(dialog.apply)
+    assert "Judge" in user.window.session.fit.analysis.model.variables
+    user.press("Ctrl+Z")
+    assert "Judge" not in user.window.session.fit.analysis.model.variables
