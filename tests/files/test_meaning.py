@@ -54,6 +54,14 @@ def test_a_count_table_is_turned_around_its_block(transpose):
     assert after_remedy(GENES, "samples-in-columns").n_rows == 30
 
 
+@pytest.mark.parametrize(
+    ("names", "rows"), [(["ko1", "ko2", "wt1", "wt2"], 4), (["in2019", "in2020", "out2019", "out2020"], 30)]
+)
+def test_replicates_are_samples_and_years_are_not(names, rows):
+    frame = pd.DataFrame(COUNTS**2, GENES["Geneid"].rename("name"), names).reset_index()
+    assert read(frame).n_rows == rows
+
+
 def test_the_best_block_is_taken_and_the_other_offered():
     frame = GENES[["Geneid"]].copy()
     frame[[f"Peptides {name}" for name in SAMPLES]] = COUNTS % 7
@@ -118,7 +126,7 @@ def test_plain_measurements_counts_and_ratings_are_left_alone(seed):
         random.integers(1, 6, (n, p)),
         np.column_stack([np.sort(random.integers(1, 5, n)), random.normal(size=(n, p - 1)).round(3)]),
     ][seed % 4]
-    frame = pd.DataFrame(values, columns=list("abcdefghijklm"[:p]))
+    frame = pd.DataFrame(values, columns=["rating", *"bcdefghijklm"][:p])
     frame.insert(0, "name", [f"n{i}" for i in range(n)])
     assert np.array_equal(variables_of(read(frame)), values)
 

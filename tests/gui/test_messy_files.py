@@ -52,14 +52,15 @@ def test_a_pasted_table_with_samples_in_columns(user):
     assert user.session.analysis.model.variables == ("nitrate", "pH", "conductivity", "redox")
 
 
-def test_a_reference_value_beside_a_spectrum_is_left_out_in_one_click(user, tmp_path):
+def test_a_reference_value_beside_a_spectrum_is_left_out_and_comes_back_in_one_click(user, tmp_path):
     protein = pd.Series(np.sin(np.arange(60)), name="protein")
     pd.read_csv(SAMPLES["spectra"].path).join(protein).to_csv(tmp_path / "nir.csv", index=False)
     user.drop(tmp_path / "nir.csv")
     assert "protein" in user.window.strip.message.text()
-    user.click(user.window.strip.remedy)
     user.show("spectra")
     assert "protein" not in user.session.analysis.model.variables
+    user.click(user.window.strip.remedy)
+    assert "protein" in user.session.analysis.model.variables
 
 
 def test_a_remedy_in_the_receipt_removes_its_notice_until_it_is_undone(user, tmp_path):
@@ -95,3 +96,11 @@ def test_a_click_in_the_file_corrects_a_column_and_can_be_undone(user, tmp_path)
     assert "Judge" in user.window.session.fit.analysis.model.variables
     user.press("Ctrl+Z")
     assert "Judge" not in user.window.session.fit.analysis.model.variables
+
+
+def test_one_click_takes_back_what_the_reader_did(user, tmp_path):
+    lab_frame().melt(["sample", "site"]).to_csv(tmp_path / "long.csv", index=False)
+    user.drop(tmp_path / "long.csv")
+    assert user.window.session.document.table.n_rows == 30
+    user.click(user.window.strip.remedy)
+    assert user.window.session.document.table.n_rows == 120

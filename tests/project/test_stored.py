@@ -82,7 +82,7 @@ def test_version_1_projects_give_the_scores_that_they_were_saved_with(tmp_path, 
     np.testing.assert_allclose(
         project(analysis.model, analysis.table).scores([0, 1]), EXPECTED[name]["projected"], atol=1e-9
     )
-    assert {notice.code for notice in analysis.notices} - {"suggest-log"} == set(EXPECTED[name]["codes"])
+    assert {notice.code for notice in analysis.notices} - {"suggest-log", "lone-row"} == set(EXPECTED[name]["codes"])
 
 
 @pytest.mark.parametrize("sample", ["penguins", "sunset"])

@@ -10,7 +10,7 @@ from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import tr
 
 FEWEST = 12
-_NAME = re.compile(r"(?:X|nm|wl|w|NIR\.?)?[ _]?(\d+(?:[.,]\d+)?)[ _.]?(nm|µm|um|cm-1|cm⁻¹|ppm)?", re.IGNORECASE)
+_NAME = re.compile(r"(?:X|nm|wl|w|NIR\.?)?[ _]?((?:^-)?\d+(?:[.,]\d+)?)[ _.]?(nm|µm|um|cm-1|cm⁻¹|ppm)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)

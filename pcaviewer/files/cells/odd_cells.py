@@ -27,12 +27,11 @@ class CellReport:
         self.notices: list[Notice] = []
         values = collected.values
         if values.size:
-            low, high = values.min(axis=0), values.max(axis=0)
-            self._plain_gaps(np.flatnonzero(np.isnan(low)))
+            with np.errstate(all="ignore"):
+                sums = values.sum(axis=0)
+            self._plain_gaps(np.flatnonzero(np.isnan(sums)))
             self._spelled_cells()
-            self._numbers_that_are_gaps(
-                spelling.missing_numbers, np.flatnonzero(~(np.isfinite(low) & np.isfinite(high)))
-            )
+            self._numbers_that_are_gaps(spelling.missing_numbers, np.flatnonzero(~np.isfinite(sums)))
 
     def _add(
         self,

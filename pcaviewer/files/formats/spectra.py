@@ -23,19 +23,24 @@ def read_jcamp(path: Path, options: ImportOptions) -> Table:
     import jcamp
 
     limits.check_expansion(path.stat().st_size, limits.MOST_JCAMP_BYTES)
-    lines = path.read_text("utf-8", errors="replace").splitlines()
+    text = path.read_text("utf-8", errors="replace").partition("\x1a")[0]
+    lines = [line.partition("$$")[0] for line in text.splitlines()]
+    if any(line.upper().startswith("##NTUPLES") for line in lines):
+        raise InputError(
+            say("This JCAMP-DX file holds NTUPLES, which are not read. Export the spectrum as XYDATA or CSV.")
+        )
     with refusing_damage("JCAMP-DX"):
         marks = Counter(line.partition("=")[0].strip().upper() for line in lines if line.startswith("##"))
         if marks["##TITLE"] > marks["##END"]:
             raise ValueError("##END")
         # The library makes room for as many points as the file claims, and prints what it finds wrong.
         claims = (line.partition("=")[2] for line in lines if line.upper().startswith("##NPOINTS"))
-        limits.check_shape(1, max((int(float(claim.split("$$")[0])) for claim in claims), default=0))
+        limits.check_shape(1, max((int(float(claim)) for claim in claims), default=0))
         with redirect_stdout(io.StringIO()) as complaints:
             content = jcamp.read(lines)
         spectra = [block for block in content.get("children", [content]) if len(block["x"])]
         if "Y-Check" in complaints.getvalue() or any(len(one["x"]) != len(one["y"]) for one in spectra):
-            raise ValueError(complaints.getvalue().splitlines()[0])
+            raise ValueError(complaints.getvalue().splitlines()[-1])
     if not spectra:
         raise InputError(say("The table is empty: it has no rows of data."))
     axis, unit = spectra[0]["x"], _UNITS.get(str(spectra[0].get("xunits")).upper(), "")

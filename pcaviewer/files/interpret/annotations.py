@@ -24,9 +24,10 @@ def _named(words: str) -> re.Pattern[str]:
 _DESIGN = _named(
     r"(judge|juge|panell?ist|assessor|taster|session|s[eé]ance|treatment|trt|traitement|block|bloc|rep|replicate"
     r"|repetition|plot|site|station|produ[ci]t|variety|genotype|condition|category|type|region|season|month|day|sex"
-    r"|gender|labels|diagnosis|outcome|previous|pr[eé]c[eé]dent|学年|性別|地点|処理区?|反復|品種|区分|月|日)"
+    r"|gender|labels|diagnosis|outcome|pr[eé]c[eé]dent|学年|性別|地点|処理区?|反復|品種|区分|月|日)"
     r"([ _.]?(no|nr|num|number|code))?"
 )
+_COUNT = _named(r"rating|score|grade|quality|count|num|^n_|rooms|children|age|dose|level|数|点|評価|度")
 _KEY = _named(r".*(id|key|index|idx)|(.*[\W_])?(no|nr|num|number|record|stations?|sites?|row|obs)")
 _DEGREES = _named(
     r"(.*[ _.]|decimal|location|gps)?(lat(itude)?|lon|lng|long(itude)?)([ _.(]+(deg\w*|dd|°|[nsew])\)?)?|[緯経]度.*"
@@ -47,14 +48,15 @@ Known = dict[int, Floats]
 
 def with_annotations(table: Table, measured: frozenset[int]) -> Table:
     """`measured` are the columns that the user has vouched for."""
+    variables = variables_of(table)
+    ends = variables if len(variables) <= 2 * _ENDS else [*variables[:_ENDS], *variables[-_ENDS:]]
+    tops = ((index, table.numbers(index)[:_JUDGED_ROWS]) for index in ends)
+    known = {index: top[~np.isnan(top)] for index, top in tops if not np.isnan(top).all()}
     for find, code, role, strong, evidence in _KINDS:
-        variables = variables_of(table)
-        ends = variables if len(variables) <= 2 * _ENDS else [*variables[:_ENDS], *variables[-_ENDS:]]
-        tops = ((index, table.numbers(index)[:_JUDGED_ROWS]) for index in ends)
-        found = list(find(table, {index: top[~np.isnan(top)] for index, top in tops if not np.isnan(top).all()}))
-        found = [index for index in found if index not in measured]
+        known = {index: top for index, top in known.items() if table.columns[index].role == "variable"}
+        found = [index for index in find(table, known) if index not in measured]
         # A table of nothing else is about these columns, unless it is a long one with a single column of values.
-        if found and len(variables) - len(found) >= (1 if role == "group" else 2):
+        if found and len(variables_of(table)) - len(found) >= (1 if role == "group" else 2):
             table = decided(table, _finding(table, found, code, role, strong, evidence))
     return table
 
@@ -150,8 +152,8 @@ def _codes(table: Table, known: Known) -> Iterator[int]:
     for order in (list(known), list(known)[::-1]):
         for index in order:
             runs, balanced = _arrangement(table, index) if index in few else (False, False)
-            unnamed = bool(re.fullmatch(r"V\d+|y", table.columns[index].name))
-            if not (index in named or balanced or (runs and continuous and unnamed)):
+            sorted_by_it = bool(_COUNT.search(table.columns[index].name))
+            if not (index in named or balanced or (runs and continuous and not sorted_by_it)):
                 break
             found.add(index)
     # Ranks are balanced in every column, and are the data.
@@ -167,6 +169,8 @@ def _beside_an_axis(table: Table, known: Known) -> Iterator[int]:
     variables = variables_of(table)
     middle = table.columns[variables[len(variables) // 2]].name if variables else ""
     if len(variables) <= 10 or np.isnan(positions_in([middle])[0]):
+        return
+    if not np.isnan(positions_in(table.names(known))).any():
         return
     positions = positions_in(table.names(variables))
     along = positions[~np.isnan(positions)]

@@ -94,8 +94,10 @@ def _sums_of_following(values: Floats, steps: Floats) -> Mask:
         miss = np.abs(running[end] - running - values) / steps
         parts = np.maximum(values[np.minimum(start + 1, n - 1)], values[end]) < values
         agrees = (miss <= 0.01 + np.sqrt(length) * (steps < 1) + (values > 1000)) & parts & (length >= 2)
+        # Every possible end of a run is another chance, but a sum of the whole table had only one.
+        chances = np.where(length == n - 1, 1, length)
         with np.errstate(divide="ignore"):
-            surprise = np.log10(values / steps / length / (2 * np.round(miss) + 1) / 2)
+            surprise = np.log10(values / steps / chances / (2 * np.round(miss) + 1) / 2)
         evidence = np.where(agrees, np.maximum(surprise, 0), 0).sum(axis=1)
         best = np.maximum(best, np.where(agrees.sum(axis=1) >= _FEWEST_SUMS, evidence, 0))
     return best > _LUCK + math.log10(n)

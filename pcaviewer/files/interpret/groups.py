@@ -21,7 +21,9 @@ Variants = dict[int, list[list[str]]]
 def _texts(table: Table) -> dict[int, Labels]:
     columns = enumerate(table.columns)
     return {
-        index: own.text for index, own in columns if own.text and own.role != "label" and len(own.text.levels) < 200
+        index: own.text
+        for index, own in columns
+        if own.text and own.role != "label" and len(own.text.levels) <= 2 * MOST_GROUPS
     }
 
 

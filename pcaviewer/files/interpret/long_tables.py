@@ -121,7 +121,8 @@ def _likely_grid(table: Table) -> _Grid | None:
             if not len(grid.repeated):
                 return grid
             found = min(found or grid, grid, key=lambda own: len(own.repeated))
-    return found
+    # Where nearly every key repeats, only the columns' names can still speak for a long table.
+    return found if found and (called or 2 * len(found.repeated) <= table.n_rows) else None
 
 
 def _grid(table: Table, names: int, values: int) -> _Grid | None:

@@ -13,6 +13,7 @@ from pcaviewer.base.language import Text, listing, say, say_n
 from pcaviewer.base.notices import InputError, Notice, Remedy
 from pcaviewer.engine.data.table import Column, Labels, Table
 from pcaviewer.engine.data.wavelengths import FEWEST, find_wavelengths
+from pcaviewer.files import limits
 from pcaviewer.files.interpret.blocks import FILE_NAME, Block, likely_block, named_blocks
 from pcaviewer.files.interpret.edits import measuring, noted, rearranged, top_of, variables_of
 from pcaviewer.files.interpret.finding import Finding
@@ -23,6 +24,8 @@ _AXIS = re.compile(
     r"([\W_].*)?|.*(波長|波数|ラマンシフト).*",
     re.IGNORECASE,
 )
+_UNNAMED = re.compile(r"row|V1|x|X")
+_MASS = re.compile(r"(.*[\W_])?m/?z(med)?([\W_].*)?", re.IGNORECASE)
 _FEATURES = re.compile(
     r"(.*[\W_])?(gene|protein|probe(set)?|transcript|otu|asv|tax(on|a|onomy)|feature|metabolite|compound|peptide|lipid"
     r"|mirna|ensembl|clade)s?(id|name|symbol)?([\W_].*)?|id_ref|.*(遺伝子|代謝物|タンパク質|化合物).*",
@@ -77,7 +80,8 @@ def samples_in_columns(table: Table, block: Block | None, read_transposed: Calla
 def _along_an_axis(table: Table, block: Block | None) -> _Turn | None:
     variables = variables_of(table)
     for index, column in enumerate(table.columns[:3]):
-        if column.numbers is None or not _AXIS.fullmatch(column.name) or table.n_rows < FEWEST:
+        named = bool(_AXIS.fullmatch(column.name))
+        if column.numbers is None or table.n_rows < FEWEST or not (named or (index == 0 and _may_be_an_axis(table))):
             continue
         axis = table.numbers(index)
         steps = np.diff(axis[~np.isnan(axis)])
@@ -87,13 +91,20 @@ def _along_an_axis(table: Table, block: Block | None) -> _Turn | None:
         repeats = [own for own in rest[1::2] if _AXIS.fullmatch(table.columns[own].name) and _is_ordered(table, own)]
         repeats = repeats if 2 * len(repeats) + 1 == len(rest) else []
         rest = block.columns if block else sorted(set(rest) - set(repeats))
-        if column.name.casefold().endswith("m/z") and named_blocks(table):
+        if _MASS.fullmatch(column.name) and (named_blocks(table) or _roughness(table, rest or [index]) > 1):
             return None  # A list of features that is sorted by mass.
         if len(rest) < 2 or ((own := find_wavelengths(table.names(rest))) and own.positions.min() > 100):
             return None
         same = all(np.allclose(table.numbers(own), axis, rtol=1e-4, equal_nan=True) for own in repeats)
         text = say("{name} is an axis, so each other column seems to be a sample.", name=column.name)
-        return _Turn(block or Block(rest), index, text, same and _is_smooth(table, rest), True, bool(repeats))
+        return _Turn(
+            block or Block(rest),
+            index,
+            text,
+            same and _roughness(table, rest) < (1.2 if named else 0.05),
+            True,
+            bool(repeats),
+        )
     return None
 
 
@@ -102,17 +113,27 @@ def _is_ordered(table: Table, index: int) -> bool:
     return not ((steps > 0).any() and (steps < 0).any())
 
 
-def _is_smooth(table: Table, columns: list[int]) -> bool:
+def _may_be_an_axis(table: Table) -> bool:
+    """An unnamed first column in the range of wavelengths and wavenumbers, beside smooth curves."""
+    if not (_UNNAMED.fullmatch(table.columns[0].name) and 50 <= table.n_rows <= limits.MOST_COLUMNS):
+        return False
+    axis, curves = table.numbers(0), [index for index in variables_of(table) if index]
+    years = axis.min() > 1700 and axis.max() < 2100
+    return bool(100 < axis.min() < axis.max() < 30_000 and not years and curves and _roughness(table, curves) < 0.2)
+
+
+def _roughness(table: Table, columns: list[int]) -> float:
     """Neighbours along a spectrum are alike; samples that are sorted by one of their properties are not."""
     values = np.nan_to_num(top_of(table, columns[:50], 5000))
-    return bool(np.median(np.diff(values, axis=0).var(axis=0) / (values.var(axis=0) + 1e-300)) < 1.2)
+    return float(np.median(np.diff(values, axis=0).var(axis=0) / (values.var(axis=0) + 1e-300)))
 
 
 def _of_features(table: Table, block: Block | None) -> _Turn | None:
     if table.n_rows < 2 or not 3 <= len(variables_of(table)) <= _MOST_SAMPLES:
         return None
     block = block or likely_block(table)
-    beside = [index for index, column in enumerate(table.columns) if column.role != "variable"]
+    masses = [index for index, column in enumerate(table.columns[:20]) if _MASS.fullmatch(column.name)]
+    beside = [index for index, column in enumerate(table.columns) if column.role != "variable"] or masses
     if len(block.columns) < 3 or not beside:
         return None
     naming = next((index for index in beside if table.columns[index].role == "label"), beside[0])
@@ -120,18 +141,27 @@ def _of_features(table: Table, block: Block | None) -> _Turn | None:
     names, rows = table.names(block.columns), [table.cell_text(row, naming) for row in range(min(table.n_rows, 50))]
     if _mostly(_SAMPLE, rows):
         return None
-    features = any(map(_FEATURES.fullmatch, table.names(beside))) or _mostly(_FEATURE_ID, rows)
+    features = bool(masses) or any(map(_FEATURES.fullmatch, table.names(beside))) or _mostly(_FEATURE_ID, rows)
     files, samples = _mostly(FILE_NAME, names), _mostly(_SAMPLE, names)
     between_rows, between_columns, within = _levels(top_of(table, block.columns[:200], 2000))
     levels = between_rows > 3 * between_columns and between_rows > 0.7 * within
     alike = between_columns < max(between_rows, within)
     if files or (features and (block.name is not None or (alike and (levels or samples or _are_replicates(names))))):
         strong = table.n_rows >= 8
-    elif samples or (between_rows > max(0.6, 5 * between_columns) and not names[0][:1].isdigit()):
-        strong = samples and levels and between_rows > 0.3 and table.n_rows >= 5 * len(names)
+    elif (
+        samples
+        or (levels and between_rows > 0.5 and _are_groups_of_replicates(names))
+        or (between_rows > max(0.6, 5 * between_columns) and not names[0][:1].isdigit())
+    ):
+        strong = (
+            (samples or _are_groups_of_replicates(names))
+            and levels
+            and between_rows > 0.3
+            and table.n_rows >= 5 * len(names)
+        )
     else:
         return None
-    text = say("The samples seem to be the columns {names}.", names=listing(names, 3))
+    text = say("The samples seem to be the columns {names}.", names=listing(_own_parts(names), 3))
     return _Turn(block, naming, text, strong)
 
 
@@ -143,6 +173,12 @@ def _are_replicates(names: list[str]) -> bool:
     stems = Counter(re.sub(r"\d+", "#", name) for name in names)
     numbered = sum(count for stem, count in stems.items() if count > 1 and stem != "#")
     return numbered >= 0.8 * len(names) or len(_shared_start(names)) >= 6
+
+
+def _are_groups_of_replicates(names: list[str]) -> bool:
+    """Such as ko1, ko2, wt1, wt2, but not sales2019, sales2020, costs2019, costs2020."""
+    stems = Counter(found[1] for name in names if (found := re.fullmatch(r"(.*[^\d])\d{1,3}", name)))
+    return stems.total() == len(names) and 2 <= len(stems) <= len(names) / 2
 
 
 def _levels(values: Floats) -> tuple[float, float, float]:

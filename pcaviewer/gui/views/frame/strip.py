@@ -105,9 +105,11 @@ class StatusStrip(QWidget):
         self._announcing.start()
 
     def _question(self) -> Notice | None:
-        """One thing at a time: the first warning that has a remedy."""
+        """One thing at a time: the first warning that has a remedy, or else the last change that can be taken back."""
         notices = self._session.fit.receipt if self._session.fit else ()
-        return next((notice for notice in notices if notice.remedy and notice.level == "warning"), None)
+        warnings = [notice for notice in notices if notice.level == "warning"]
+        changes = [notice for notice in reversed(notices) if notice.level == "change"]
+        return next((notice for notice in warnings or changes if notice.remedy), None)
 
     def _apply_remedy(self) -> None:
         if (notice := self._question()) is not None and notice.remedy is not None:
