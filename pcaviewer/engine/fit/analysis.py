@@ -196,10 +196,10 @@ class Analysis:
                 name=self.model.variables[0],
             )
             return [Notice("one-variable", text, "warning")]
-        if self.model.n_rows < _FEWEST_TO_STAND_OUT:
+        if self.model.n_rows < _FEWEST_TO_STAND_OUT or self.table.picture is not None:
             return []
-        (scores,) = self.fitted.scores([0])
-        far = int(np.abs(scores).argmax())
+        scores = self.fitted.scores(range(min(self.model.k, 2)))[0]
+        far = int(max(scores.argmax(), scores.argmin(), key=lambda row: abs(scores[row])))
         if (share := (scores[far] / np.linalg.norm(scores)) ** 2) < _LONE_SHARE:
             return []
         row = self.fitted.rows[far : far + 1]
