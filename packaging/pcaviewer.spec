@@ -38,7 +38,7 @@ found = Analysis(
     [str(ROOT / "packaging" / "entry.py")],
     pathex=[str(ROOT), str(ROOT / "build" / "modules")],
     datas=[(str(ROOT / "build" / "modules" / "pcaviewer_resources"), "pcaviewer_resources"), *collect_data_files("chardet")],
-    hiddenimports=[*collect_submodules("chardet"), "scipy.special"],
+    hiddenimports=[*collect_submodules("chardet"), *collect_submodules("pyreadstat"), "narwhals.stable.v2", "scipy.special"],
     excludes=UNUSED_MODULES,
 )
 binaries, datas = (list(filter(needed, entries)) for entries in (found.binaries, found.datas))
