@@ -94,7 +94,9 @@ def test_a_project_gives_its_reading_to_other_data(tmp_path):
     result = pcaviewer.fit(saved(LONG, tmp_path / "long.csv"))
     result.save("project", tmp_path / "p.pcav")
     two = saved(LONG[LONG["sample"] < "S03"], tmp_path / "two.csv")
-    assert np.allclose(pcaviewer.fit(tmp_path / "p.pcav").transform(two).iloc[:, :2], result.scores[["PC1", "PC2"]][:2])
+    with pytest.warns(UserWarning, match="pivoted"):
+        projected = pcaviewer.fit(tmp_path / "p.pcav").transform(two)
+    assert np.allclose(projected.iloc[:, :2], result.scores[["PC1", "PC2"]][:2])
     pcaviewer.fit(saved(FRAME, tmp_path / "wide.csv")).save("project", tmp_path / "wide.pcav")
     assert len(pcaviewer.fit(tmp_path / "wide.pcav", replace_data=saved(GENES, tmp_path / "g.csv")).scores) == 30
 
