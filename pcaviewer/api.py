@@ -85,7 +85,9 @@ def _width(data: Any) -> int:
 
 
 def _index_of(data: object, reading: ImportOptions) -> Any:
-    return getattr(data, "index", None) if hasattr(data, "columns") and not reading.transpose else None
+    return (
+        getattr(data, "index", None) if hasattr(data, "columns") and not (reading.transpose or reading.pivot) else None
+    )
 
 
 def _table_of(
@@ -98,8 +100,10 @@ def _table_of(
     if isinstance(data, str | PathLike):
         return read_file(Path(data), reading), None
     from pcaviewer.files.formats.in_memory import read_in_memory
+    from pcaviewer.files.interpret.stage import as_told
 
-    return replace(read_in_memory(data, reading, names), source=Source(options=reading)), _index_of(data, reading)
+    table = as_told(read_in_memory(data, reading, names), reading)
+    return replace(table, source=Source(options=reading)), _index_of(data, reading)
 
 
 class Result:

@@ -12,7 +12,7 @@ import pcaviewer
 from pcaviewer.base.notices import InputError
 from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.files.reading import read_table
-from pcaviewer.project.keywords import reading_with
+from pcaviewer.project.keywords import keywords_of, reading_with
 from pcaviewer.project.opening import analyse_file
 
 RANDOM = np.random.default_rng(4)
@@ -306,3 +306,28 @@ def test_any_variables_can_be_declared_a_spectrum(tmp_path):
     path = saved(NUMBERS, tmp_path / "t.csv")
     assert analyse_file(path, {}).analysis.wavelengths is None
     assert list(analyse_file(path, {"spectrum": True}).analysis.wavelengths.positions) == [1, 2, 3, 4]
+
+
+def test_a_long_data_frame_is_pivoted_only_on_request():
+    assert len(pcaviewer.fit(LONG).scores) == 120
+    pivoted = pcaviewer.fit(LONG, pivot=("Analyte", "Value"))
+    assert np.allclose(pivoted.scores["PC1"], pcaviewer.fit(NUMBERS).scores["PC1"])
+
+
+@pytest.mark.parametrize("frame", [GENES, LONG])
+def test_a_reading_survives_the_project_a_reload_and_the_copied_command(frame, tmp_path):
+    path = saved(frame, tmp_path / "t.csv")
+    first = pcaviewer.fit(path, exclude_rows=[2], as_is=False)
+    first.save("project", tmp_path / "p.pcav")
+    opened = analyse_file(tmp_path / "p.pcav", {})
+    again = [
+        pcaviewer.fit(tmp_path / "p.pcav", reload=True),
+        pcaviewer.fit(path, **keywords_of(opened.document, opened.analysis)),
+    ]
+    assert all(other.scores.equals(first.scores) for other in again) and len(first.scores) in (3, 29)
+
+
+def test_the_receipt_does_not_disown_a_column_that_was_put_back(tmp_path):
+    path = saved(FRAME.assign(Judge=[1, 2, 3] * 10), tmp_path / "t.csv")
+    told = [notice for notice in pcaviewer.fit(path, include=["Judge"]).notices if "Judge" in notice]
+    assert told == ["Analysed after all, by your choice: Judge."]

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from pcaviewer.base.arrays import Ints
-from pcaviewer.base.language import listing, percent, say, say_n
+from pcaviewer.base.language import listing, mark, percent, say, say_n
 from pcaviewer.base.notices import Notice, Place, Progress, Remedy, no_progress
 from pcaviewer.engine.data.keys import keys_of, row_list
 from pcaviewer.engine.data.roles import Roles
@@ -129,7 +129,7 @@ class Analysis:
     def notices(self) -> tuple[Notice, ...]:
         """The data receipt: all that happened between the file and the fit."""
         return (
-            *self.table.notices,
+            *(notice for notice in self.table.notices if not self._answered(notice)),
             *self._role_notices(),
             *self._row_notices(),
             *self.preparation.notices,
@@ -139,10 +139,22 @@ class Analysis:
     def _role_notices(self) -> list[Notice]:
         columns = self.table.columns
         gone = [i for i, role in enumerate(self.roles.of_column) if role != "variable" == columns[i].role]
-        if not gone:
-            return []
-        text = say("Not analysed, by your choice: {names}.", names=listing(self.table.names(gone), 20))
-        return [Notice("columns-excluded", text, place=Place.of_columns(*gone))]
+        back = [i for i, role in enumerate(self.roles.of_column) if role == "variable" != columns[i].role]
+        return [
+            Notice(code, say(template, names=listing(self.table.names(own), 20)), place=Place.of_columns(*own))
+            for code, template, own in (
+                ("columns-excluded", mark("Not analysed, by your choice: {names}."), gone),
+                ("columns-included", mark("Analysed after all, by your choice: {names}."), back),
+            )
+            if own
+        ]
+
+    def _answered(self, notice: Notice) -> bool:
+        """Whether the reader doubted or set aside some columns, and the user has since decided otherwise on all."""
+        place, roles = notice.place, self.roles.of_column
+        if notice.remedy is None or place is None or place.columns is None or place.rows is not None:
+            return False
+        return all((roles[i] == "variable") != (self.table.columns[i].role == "variable") for i in place.columns)
 
     def _row_notices(self) -> list[Notice]:
         (rows, absent), notices = self.recipe.excluded_in(self.source), []

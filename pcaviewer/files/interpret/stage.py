@@ -19,6 +19,8 @@ from pcaviewer.files.interpret.orientation import samples_in_columns
 
 Read = Callable[[ImportOptions], Table]
 _ABOUT_ROWS = {
+    "samples-in-columns",
+    "pivoted",
     "transpose-suggested",
     "long-table",
     "other-tables",
@@ -51,6 +53,20 @@ def interpreted(read: Read, options: ImportOptions) -> Table:
     if not options.keep_totals and not table.read_as.transpose:
         table = decided(table, subtotals(table), may_act=may_act)
     return noted(table, *square_matrix(table), *suspect_codes(table))
+
+
+def as_told(table: Table, options: ImportOptions) -> Table:
+    """For data that a program hands over, whose rows and columns change only on request."""
+    if options.block and any(options.block in name for name in table.positions):
+        table = _outside(table, set(variables_of(table)) - set(chosen_block(table, options.block).columns))
+    joining, leaving = by_hand(table, options)
+    table = _outside(recast(table, joining, "variable"), leaving)
+    table = decided(table, case_slips(table), True) if options.merge_groups else table
+    table = decided(table, typed_once(table), True) if options.fill_down else table
+    # New rows for a pivoted table may come ready-made.
+    if isinstance(options.pivot, tuple) and not set(options.pivot).isdisjoint(table.positions):
+        table = decided(table, long_table(table, options.pivot), True)
+    return table
 
 
 def needed(options: ImportOptions, table: Table) -> ImportOptions:
