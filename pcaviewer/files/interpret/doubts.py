@@ -1,5 +1,6 @@
 """Signs that the table, however it is read, is not what a PCA should be given."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -12,7 +13,11 @@ from pcaviewer.files.interpret.edits import top_of, variables_of
 
 _NINES = [10.0**digits - 1 for digits in range(2, 10)]
 _CODES = [*_NINES, *(-nines for nines in _NINES), -999.9, -99.9, -98, -88, -77, -9, -8, -7, 77, 88, 97, 98, 997, 998]
-_MOST_JUDGED = 500
+_MOST_JUDGED, _MOST_COUNTRIES = 500, 1000
+_AGGREGATE = re.compile(
+    r"(.*,)?(EU-?(15|25|27|28)(_\d{4})?|EA-?(12|17|18|19|20))|(European Union|Euro area|OECD)\b.*|World"
+    r"|(High|Low|(Lower |Upper )?[Mm]iddle) income|全国|世界"
+)
 
 
 def square_matrix(table: Table) -> Iterator[Notice]:
@@ -62,3 +67,18 @@ def _outside_the_scale(numbers: Floats) -> Ints:
     far = (np.abs(numbers) > 3 * max(-low, high)) | ((numbers < 0) & (low >= 0) & (rating | (numbers < 2 * low - high)))
     # Among counts, a 98 is merely large.
     return np.flatnonzero(coded & far & (rating | (numbers < 0) | (numbers >= 999)))
+
+
+def aggregates(table: Table) -> Iterator[Notice]:
+    """Statistical offices list unions and regions among the countries. Their means cannot be found by adding up."""
+    label = next((column for column in table.columns[:20] if column.role == "label"), None)
+    if label is None or label.text is None or table.n_rows > _MOST_COUNTRIES:
+        return
+    names = [name for name in label.text.levels if _AGGREGATE.fullmatch(name)]
+    if names and 2 * len(names) < table.n_rows:
+        rows = np.flatnonzero(np.isin(label.text.levels, names)[label.text.codes])
+        text = say("By their names, these rows summarise others: {names}.", names=listing(names, 10))
+        unique = len(label.text.levels) == table.n_rows
+        yield Notice(
+            "aggregates", text, "warning", Place(rows), Remedy(say("Exclude"), {"omit": names}) if unique else None
+        )

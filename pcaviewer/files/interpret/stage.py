@@ -10,7 +10,7 @@ from pcaviewer.engine.data.table import Table
 from pcaviewer.files.interpret.annotations import with_annotations
 from pcaviewer.files.interpret.blocks import by_hand, chosen_block, named_blocks
 from pcaviewer.files.interpret.derived_rows import second_header, subtotals
-from pcaviewer.files.interpret.doubts import square_matrix, suspect_codes
+from pcaviewer.files.interpret.doubts import aggregates, square_matrix, suspect_codes
 from pcaviewer.files.interpret.edits import measuring, noted, recast, variables_of
 from pcaviewer.files.interpret.finding import decided
 from pcaviewer.files.interpret.groups import case_slips, typed_once, with_one_form
@@ -52,7 +52,7 @@ def interpreted(read: Read, options: ImportOptions) -> Table:
     table = decided(table, long, None if options.pivot is None else bool(options.pivot), may_act)
     if not options.keep_totals and not table.read_as.transpose:
         table = decided(table, subtotals(table), may_act=may_act)
-    return noted(table, *square_matrix(table), *suspect_codes(table))
+    return noted(table, *square_matrix(table), *suspect_codes(table), *aggregates(table))
 
 
 def as_told(table: Table, options: ImportOptions) -> Table:
