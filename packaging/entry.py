@@ -3,5 +3,9 @@
 import sys
 
 from pcaviewer.__main__ import main
+from pcaviewer.files.programs import survey_process
 
-sys.exit(main())
+if sys.argv[1:2] == [survey_process.FLAG]:
+    survey_process.main(*sys.argv[2:])
+else:
+    sys.exit(main())

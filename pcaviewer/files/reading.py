@@ -87,7 +87,7 @@ def _reader_for(path: Path, progress: Progress) -> Callable[[ImportOptions], Tab
 
         return partial(read_parquet, path, progress=progress)
     if start.startswith((*_SPSS, _STATA, *_MATLAB)) or path.suffix.lower() == ".dta":
-        from pcaviewer.files.formats.statistical import read_matlab, read_survey
+        from pcaviewer.files.programs.statistical import read_matlab, read_survey
 
         return (
             partial(read_matlab, path)
@@ -95,7 +95,7 @@ def _reader_for(path: Path, progress: Progress) -> Callable[[ImportOptions], Tab
             else partial(read_survey, path, spss=start.startswith(_SPSS))
         )
     if start.upper().startswith(b"##TITLE"):
-        from pcaviewer.files.formats.spectra import read_jcamp
+        from pcaviewer.files.programs.spectra import read_jcamp
 
         return partial(read_jcamp, path)
     if start.startswith((_ZIP, b"\xd0\xcf\x11\xe0")):

@@ -335,3 +335,13 @@ def test_the_receipt_does_not_disown_a_column_that_was_put_back(tmp_path):
 
 def test_a_union_among_its_countries_gets_a_question():
     assert "EU27" in said(read(FRAME.replace({"S04": "EU27"})), "aggregates")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_an_spss_file_with_a_broken_dictionary_is_refused(seed, tmp_path):
+    write_spss(path := tmp_path / "t.sav")
+    data = bytearray(path.read_bytes())
+    data[176 + 32 * seed + 4 : 176 + 32 * seed + 16] = b"\xff" * 12
+    path.write_bytes(data)
+    with pytest.raises(InputError, match="SPSS file is damaged"):
+        read_table(path, ImportOptions())

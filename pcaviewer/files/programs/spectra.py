@@ -14,7 +14,7 @@ from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.data.table import Column, Labels, Table
 from pcaviewer.files import limits
 from pcaviewer.files.formats.in_memory import read_in_memory
-from pcaviewer.files.formats.statistical import refusing_damage
+from pcaviewer.files.programs.statistical import refusing_damage
 
 _UNITS = {"1/CM": " cm-1", "NANOMETERS": " nm", "MICROMETERS": " µm", "PPM": " ppm"}
 

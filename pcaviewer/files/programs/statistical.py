@@ -16,6 +16,7 @@ from pcaviewer.engine.data.table import Table
 from pcaviewer.files import limits
 from pcaviewer.files.formats.columnar import read_columns
 from pcaviewer.files.formats.in_memory import read_in_memory
+from pcaviewer.files.programs import survey_process
 
 
 @contextmanager
@@ -29,18 +30,10 @@ def refusing_damage(kind: str) -> Iterator[None]:
 
 
 def read_survey(path: Path, options: ImportOptions, spss: bool) -> Table:
-    import pyreadstat
-
     kind = "SPSS" if spss else "Stata"
-    reader: Any = pyreadstat.read_sav if spss else pyreadstat.read_dta
-
-    def read(**settings: bool) -> Any:
-        with refusing_damage(kind), path.open("rb") as file:
-            return reader(file, output_format="dict", **settings)
-
-    about = read(metadataonly=True)[1]
+    with refusing_damage(kind):
+        cells, about = survey_process.load(path, kind, limits.MOST_SHEET_CELLS)
     limits.check_shape(about.number_rows or 0, about.number_columns, limits.MOST_SHEET_CELLS)
-    cells, about = read(user_missing=True)
     columns, coded, named = [], dict[str, int](), []
     for name, values in cells.items():
         labels = about.variable_value_labels.get(name, {})

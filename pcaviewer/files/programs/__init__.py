@@ -1,0 +1,1 @@
+"""The formats of statistics programs and instruments."""
