@@ -50,7 +50,7 @@ class _Screening:
     notices: list[Notice] = field(default_factory=list)
 
     def exclude(self, rows: Ints) -> None:
-        self.rows = np.delete(self.rows, rows)
+        self.rows = np.delete(self.rows, rows) if len(rows) else self.rows
         self._look()
 
     def _look(self) -> None:

@@ -106,7 +106,8 @@ def cloud(
     notes = scene.sampling_notes
     if scene[PointLabels].labels and analysis.roles.label is not None:
         inks = colouring if legend.rows_of else plain(len(x), "ink")
-        order = np.argsort(-rank_labels(x, y).astype(np.float32))
+        with np.errstate(over="ignore"):  # Rows beyond single precision all come first.
+            order = np.argsort(-rank_labels(x, y).astype(np.float32))
         labels.append(
             Labels(
                 x,
