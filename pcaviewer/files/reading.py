@@ -53,35 +53,38 @@ def read_table(path: Path, options: ImportOptions, progress: Progress = no_progr
 
 
 def read_source(source: Source, progress: Progress = no_progress) -> Table:
-    from pcaviewer.files.interpret.stage import interpreted, needed
-
     if source.path is not None:
         # Stamped first, so that a change during the reading counts as one.
         path, stamped = source.path, replace(source, path=source.path.absolute(), stamp=stamp_of(source.path))
         with readable(path):
-            table = interpreted(_reader_for(path, progress), source.options)
-        return replace(table, name=source.name, source=replace(stamped, options=needed(source.options, table)))
+            with path.open("rb") as file:
+                start = file.read(16)
+            if start.startswith(_IMAGES):
+                from pcaviewer.files.formats.images import read_image_table
+
+                return replace(read_image_table(path), name=source.name, source=stamped)
+            return _interpreted(_reader_for(path, start, progress), stamped)
     if source.pasted is None:
         raise InputError(say("This project was not made from a file, so its data cannot be read again."))
     from pcaviewer.files.formats.text_table import read_text
 
-    data, options = source.pasted.encode(errors="replace"), replace(source.options, encoding="utf-8")
-    table = interpreted(lambda own: read_text(source.name, lambda: io.BytesIO(data), own, progress), options)
-    return replace(table, source=replace(source, options=needed(source.options, table)))
+    opener = partial(io.BytesIO, source.pasted.encode(errors="replace"))
+    return _interpreted(lambda own: read_text(source.name, opener, replace(own, encoding="utf-8"), progress), source)
 
 
-def _reader_for(path: Path, progress: Progress) -> Callable[[ImportOptions], Table]:
+def _interpreted(read: Callable[[ImportOptions], Table], source: Source) -> Table:
+    from pcaviewer.files.interpret.stage import interpreted, needed
+
+    table = interpreted(read, source.options)
+    return replace(table, name=source.name, source=replace(source, options=needed(source.options, table)))
+
+
+def _reader_for(path: Path, start: bytes, progress: Progress) -> Callable[[ImportOptions], Table]:
     # Each reader is imported when it is needed, since together they take longer to load than a window to open.
-    with path.open("rb") as file:
-        start = file.read(16)
     if not start:
         raise InputError(say("The file is empty."))
     if path.suffix.lower() in _R_SUFFIXES:
         raise InputError(say('This is a file of R. Export the table there with: write.csv(table, "table.csv")'))
-    if start.startswith(_IMAGES):
-        from pcaviewer.files.formats.images import read_image_table
-
-        return lambda _: read_image_table(path)
     if start.startswith(_PARQUET):
         from pcaviewer.files.formats.columnar import read_parquet
 

@@ -34,8 +34,6 @@ _ABOUT_ROWS = {
 def interpreted(read: Read, options: ImportOptions) -> Table:
     may_act = not options.as_is
     table = _oriented(read, options)
-    if table.picture is not None:
-        return table
     if not table.read_as.transpose:
         table = decided(table, second_header(table), may_act=may_act and options.header_rows is None)
         joining, leaving = by_hand(table, options)
@@ -90,8 +88,6 @@ def _oriented(read: Read, options: ImportOptions) -> Table:
         if not options.transpose:
             raise
         return transposed()
-    if plain.picture is not None:
-        return plain
     block = chosen_block(plain, options.block) if options.block else None
     finding = samples_in_columns(plain, block, transposed)
     if finding is None and options.transpose:
