@@ -345,3 +345,8 @@ def test_an_spss_file_with_a_broken_dictionary_is_refused(seed, tmp_path):
     path.write_bytes(data)
     with pytest.raises(InputError, match="SPSS file is damaged"):
         read_table(path, ImportOptions())
+
+
+def test_a_header_of_years_stays_a_row_where_rows_are_numbered():
+    text = "Place,2019,2017\n" + "".join(f"P{'abcdefgh'[i]},{900 * i + 7},{800 * i + 3}\n" for i in range(8))
+    assert (table_of(text).n_rows, table_of(text, as_is=True).n_rows) == (8, 9)

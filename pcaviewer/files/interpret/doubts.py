@@ -16,7 +16,7 @@ _CODES = [*_NINES, *(-nines for nines in _NINES), -999.9, -99.9, -98, -88, -77, 
 _MOST_JUDGED, _MOST_COUNTRIES = 500, 1000
 _AGGREGATE = re.compile(
     r"(.*,)?(EU-?(15|25|27|28)(_\d{4})?|EA-?(12|17|18|19|20))|(European Union|Euro area|OECD)\b.*|World"
-    r"|(High|Low|(Lower |Upper )?[Mm]iddle) income|全国|世界"
+    r"|(High|Low|(Lower |Upper )?[Mm]iddle) income|Insgesamt|全国|世界"
 )
 
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 _NAMES_SAMPLES = re.compile(
     r"(samples?|id|name|label|class|group|wave\w*)([ _/(].*)?|(試料|サンプル|名前|波長)\D*", re.IGNORECASE
 )
-_EVEN_STEPS = 17
+_EVEN_STEPS = 19
 
 
 @dataclass(frozen=True)
@@ -26,10 +26,23 @@ class Line:
         return self.cells[0].strip()
 
 
-def names_columns(line: Line, below: list[Line]) -> bool:
+def names_columns(line: Line, below: list[Line], as_is: bool) -> bool:
+    """With `as_is`, only the signs count that the numbering of rows in scripts rests on."""
     if not below or not line.numbers:
         return False
-    return any(sign(line, below) for sign in (_corner_is_a_heading, _is_a_scale, _is_unlike_the_data, _are_years))
+    signs = [
+        _corner_is_a_heading,
+        _is_a_scale,
+        _is_unlike_the_data,
+        *(() if as_is else (_are_years, _heads_two_scales)),
+    ]
+    return any(sign(line, below) for sign in signs)
+
+
+def _heads_two_scales(line: Line, below: list[Line]) -> bool:
+    """The row below gives the same axis in another unit, as years under months."""
+    even = [len(own.values) >= 8 and _even(own.values[:8]) for own in (line, *below[:2])]
+    return 0 not in line.numbers and even == [True, True, False]
 
 
 def _are_years(line: Line, below: list[Line]) -> bool:
@@ -64,9 +77,7 @@ def _is_a_scale(line: Line, below: list[Line]) -> bool:
     if len(values) >= 8 and not any(map(_ordered, rest)):
         return True
     labelled = 0 not in line.numbers
-    # The row below may give the same axis in another unit.
-    like_it = all if labelled and len(values) >= 8 else any
-    return _even(values) and len(values) >= (3 if labelled else 5) and not like_it(map(_even, rest[:2]))
+    return _even(values) and len(values) >= (3 if labelled else 5) and not any(map(_even, rest[:2]))
 
 
 def _is_unlike_the_data(line: Line, below: list[Line]) -> bool:

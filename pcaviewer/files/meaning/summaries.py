@@ -15,9 +15,7 @@ def _names(words: str) -> re.Pattern[str]:
     return re.compile(rf"({words})(:| ?[(\[].*)?", re.IGNORECASE)
 
 
-_TOTAL = _names(
-    r"((grand|sub)[- ]?)?totals?|sum|summe|(ins)?gesamt|somme|итого|[合総小总] *[計计]|計|総 *数|全 *[国体]"
-)
+_TOTAL = _names(r"((grand|sub)[- ]?)?totals?|sum|summe|gesamt|somme|итого|[合総小总] *[計计]|計|総 *数|全 *[国体]")
 _MEAN = _names(r"mean|average|avg\.?|median|mittelwert|moyenne|(全国)?平均値?|中央値|標準偏差|standard deviation")
 _SPREAD = _names(
     r"s\.?[de]\.?|sem|st(d|dev|d\.? dev)\.?|variance|(%? ?(cv|rsd) ?%?)|range|count|n"
@@ -51,7 +49,7 @@ def find_summaries(collected: Collected, rows: Ints) -> tuple[list[int], list[in
 
 def _called_total(collected: Collected, rows: Ints) -> set[int]:
     found: set[int] = set()
-    for labels in list(collected.text.values())[:3]:
+    for labels in list(collected.text.values())[:2]:
         if len(labels.levels) <= _MOST_LEVELS:
             named = rows[np.array([bool(_TOTAL.fullmatch(tidy(level))) for level in labels.levels])[labels.codes[rows]]]
             found.update(named.tolist() if 3 * len(named) <= len(rows) else [])
