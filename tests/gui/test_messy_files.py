@@ -104,3 +104,11 @@ def test_one_click_takes_back_what_the_reader_did(user, tmp_path):
     assert user.window.session.document.table.n_rows == 30
     user.click(user.window.strip.remedy)
     assert user.window.session.document.table.n_rows == 120
+
+
+def test_the_import_options_offer_the_pivot_that_was_made(user, tmp_path):
+    lab_frame().melt(["sample", "site"]).to_csv(tmp_path / "long.csv", index=False)
+    user.drop(tmp_path / "long.csv")
+    user.press("Ctrl+I")
+    pivot = user.window.findChild(ImportDialog).combos["pivot"]
+    assert pivot.isVisible() and pivot.values == [None, ("variable", "value"), False]

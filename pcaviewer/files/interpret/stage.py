@@ -44,10 +44,10 @@ def interpreted(read: Read, options: ImportOptions) -> Table:
     table = decided(table, case_slips(table), options.merge_groups)
     table = decided(table, typed_once(table), options.fill_down)
     long = long_table(table, options.pivot if isinstance(options.pivot, tuple) else None)
+    table = decided(table, long, None if options.pivot is None else bool(options.pivot), may_act)
     if long is not None:
         pair = tuple(long.do.keywords["pivot"])
         table = replace(table, offers={**table.offers, "pivot": {pair: ", ".join(pair)}})
-    table = decided(table, long, None if options.pivot is None else bool(options.pivot), may_act)
     if not options.keep_totals and not table.read_as.transpose:
         table = decided(table, subtotals(table), may_act=may_act)
     return noted(table, *square_matrix(table), *suspect_codes(table), *aggregates(table))
