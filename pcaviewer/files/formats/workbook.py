@@ -15,6 +15,7 @@ from pcaviewer.files import limits
 from pcaviewer.files.cells.batches import Rows
 from pcaviewer.files.formats.extents import check_workbook, damaged_workbook
 from pcaviewer.files.formats.sheet_marks import sheet_marks
+from pcaviewer.files.formats.sheets import check_sheet
 from pcaviewer.files.layout.grid import Grid, read_grid, settle_decimal
 from pcaviewer.files.layout.header import HEAD_ROWS
 
@@ -29,10 +30,7 @@ def read_workbook(path: Path, options: ImportOptions, progress: Progress) -> Tab
             book = CalamineWorkbook.from_filelike(file)
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         names = tuple(sheet.name for sheet in sheets)
-        if options.sheet is not None and options.sheet not in names:
-            raise InputError(
-                say("There is no sheet “{name}”. The sheets are {names}.", name=options.sheet, names=listing(names))
-            )
+        check_sheet(options.sheet, names)
         visible_first = [
             sheet.name for sheet in sorted(sheets, key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
         ]

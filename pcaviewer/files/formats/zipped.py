@@ -9,6 +9,7 @@ from pcaviewer.base.notices import InputError, Notice, Progress
 from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.data.table import Table
 from pcaviewer.files import limits
+from pcaviewer.files.formats.sheets import check_sheet
 from pcaviewer.files.formats.text_table import read_text
 
 _TABLES = (".csv", ".tsv", ".txt", ".tab", ".dat", ".data")
@@ -33,10 +34,7 @@ def tables_in(path: Path) -> dict[str, int]:
 def read_zipped(path: Path, sizes: dict[str, int], options: ImportOptions, progress: Progress) -> Table:
     """The table that `sheet` names, or else the largest."""
     chosen = options.sheet or max(sizes, key=sizes.__getitem__)
-    if chosen not in sizes:
-        raise InputError(
-            say("There is no sheet “{name}”. The sheets are {names}.", name=chosen, names=listing(list(sizes)))
-        )
+    check_sheet(chosen, sizes)
     limits.check_expansion(sizes[chosen])
     try:
         with zipfile.ZipFile(path) as archive:

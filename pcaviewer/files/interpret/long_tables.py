@@ -106,8 +106,6 @@ def _likely_grid(table: Table) -> _Grid | None:
         texts = (text.codes[:2000] for index in keys if (text := table.columns[index].text))
         if (top != np.round(top)).any() or not any(_follows(codes, own) and _follows(own, codes) for own in texts):
             return None
-    if not called and len(keys) + len(variables) < 3:
-        return None
     counts = {index: len(table.labels(index).levels) for index in keys}
 
     def preference(index: int) -> tuple[bool, bool, int, bool]:
@@ -135,8 +133,9 @@ def _grid(table: Table, names: int, values: int) -> _Grid | None:
             continue
         codes = table.labels(index).codes
         finer = _joined(rows, codes)
-        if _count(_joined(finer, named)) > _count(cells) and 1.5 * _count(finer) <= table.n_rows:
-            rows, keys, cells = finer, [*keys, index], _joined(finer, named)
+        finer_cells = _joined(finer, named)
+        if _count(finer_cells) > _count(cells) and 1.5 * _count(finer) <= table.n_rows:
+            rows, keys, cells = finer, [*keys, index], finer_cells
     repeated = np.delete(np.arange(table.n_rows), np.unique(cells, return_index=True)[1])
     return _Grid(names, values, keys, rows, _count(named), repeated) if keys else None
 

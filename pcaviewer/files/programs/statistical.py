@@ -16,6 +16,7 @@ from pcaviewer.engine.data.table import Table
 from pcaviewer.files import limits
 from pcaviewer.files.formats.columnar import read_columns
 from pcaviewer.files.formats.in_memory import read_in_memory
+from pcaviewer.files.formats.sheets import check_sheet
 from pcaviewer.files.programs import survey_process
 
 
@@ -91,10 +92,7 @@ def read_matlab(path: Path, options: ImportOptions) -> Table:
         if not shapes:
             raise InputError(say("The MATLAB file holds no plain matrix. Save one by itself, outside any struct."))
         chosen = options.sheet or max(shapes, key=lambda name: int(np.prod(shapes[name], dtype=float)))
-        if chosen not in shapes:
-            raise InputError(
-                say("There is no sheet “{name}”. The sheets are {names}.", name=chosen, names=listing(list(shapes)))
-            )
+        check_sheet(chosen, shapes)
         limits.check_shape(*shapes[chosen])
         table = read_in_memory(loadmat(path, appendmat=False, variable_names=[chosen])[chosen], options)
     notices = [Notice("read-as", say("Read the matrix “{name}” of the MATLAB file.", name=chosen), "info")]
