@@ -7,6 +7,7 @@ import sys
 import numpy as np
 import pandas as pd
 
+from pcaviewer.engine.checks.remarks import remarks
 from pcaviewer.engine.data.keys import keys_of
 from pcaviewer.engine.data.source import ImportOptions, Source
 from pcaviewer.engine.fit.fitting import analyse
@@ -64,7 +65,8 @@ def variables_of(table):
 
 
 def said(source, code):
-    return " ".join(notice.message for notice in source.notices if notice.code == code)
+    notices = [*source.notices, *(remarks(source) if hasattr(source, "model") else ())]
+    return " ".join(notice.message for notice in notices if notice.code == code)
 
 
 def same_up_to_sign(one, other, **tolerance):

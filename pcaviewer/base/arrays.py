@@ -32,3 +32,18 @@ def correlation(one: Floats, other: Floats) -> float:
     one, other = one - one.mean(), other - other.mean()
     length = float(np.linalg.norm(one) * np.linalg.norm(other))
     return float(one @ other) / length if length > 0 else 0.0
+
+
+def row_medians(values: Floats) -> Floats:
+    """Of the cells that are not NaN. numpy's own is slow on short rows, and warns of empty ones."""
+    ordered, known = np.sort(values, axis=1), np.count_nonzero(~np.isnan(values), axis=1)
+    middle = np.column_stack([np.maximum(known - 1, 0) // 2, known // 2])
+    return np.asarray(np.take_along_axis(ordered, middle, axis=1).mean(axis=1))
+
+
+def rank_correlation(one: Floats, other: Floats) -> float:
+    def ranks(values: Floats) -> Floats:
+        ordered = np.sort(values)
+        return np.asarray(np.searchsorted(ordered, values) + np.searchsorted(ordered, values, "right"), dtype=float)
+
+    return correlation(ranks(one), ranks(other))

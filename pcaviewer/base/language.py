@@ -1,6 +1,7 @@
 """The user's language. `tr` translates now; `say` keeps a sentence in every language, to be shown later."""
 
 import gettext
+import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib import resources
@@ -103,3 +104,14 @@ def percent(share: float) -> str:
 def shorten(text: str, most: int = 40) -> str:
     text = " ".join(text.split())
     return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def natural(text: str) -> list[tuple[float, str]]:
+    """For sorting, with 2 before 10."""
+    parts = re.split(r"(\d+(?:\.\d+)?)", text)
+    return [(float(part), "") if i % 2 else (0.0, part.casefold()) for i, part in enumerate(parts)]
+
+
+def shared_start(names: Sequence[str]) -> str:
+    first, last = min(names, default=""), max(names, default="")
+    return first[: next((at for at, (a, b) in enumerate(zip(first, last, strict=False)) if a != b), len(first))]

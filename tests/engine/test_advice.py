@@ -12,8 +12,10 @@ from support import PENGUINS, WINE, analysis_of, factors
 from pcaviewer.base.notices import Cancelled
 from pcaviewer.engine.checks.advice import advise, group_to_predict
 from pcaviewer.engine.checks.bootstrap import bootstrap
-from pcaviewer.engine.checks.classical import generalised_cross_validation, kaiser, parallel_analysis
+from pcaviewer.engine.checks.classical import generalised_cross_validation, kaiser
 from pcaviewer.engine.checks.downstream import neighbour_accuracy, stratified_folds
+from pcaviewer.engine.checks.remarks import remarks
+from pcaviewer.engine.numerics.parallel import parallel_analysis
 from pcaviewer.engine.numerics.subsample import Subsample, prepare
 from pcaviewer.files.samples import SAMPLES
 from pcaviewer.results.findings import advice_notices, all_findings, comparison_findings, recommend
@@ -100,7 +102,7 @@ def test_the_scaling_follows_the_units_for_any_purpose(purpose):
 @pytest.mark.parametrize("width", [20, 999])
 def test_a_warning_offers_standardising_only_where_every_purpose_is_advised_it(same_unit, width):
     analysis = analysis_of(factors(p=4) * [width, 1, 1, 1], scale="none", same_unit=same_unit)
-    warning = next(notice for notice in analysis.notices if notice.code == "dominant-variable")
+    warning = next(notice for notice in remarks(analysis) if notice.code == "dominant-variable")
     advised = {recommend(analysis, purpose, None)[0] for purpose in ("look", "reduce", "feed")}
     assert (warning.remedy is not None) == (advised == {"standard"})
 

@@ -80,7 +80,7 @@ def test_transforms_apply_alike_to_training_and_new_rows(steps, reference):
 def test_a_logarithm_names_the_columns_that_it_cannot_take():
     values = np.abs(factors()) + 1
     values[3, 2] = 0
-    with pytest.raises(InputError, match=r"V3.*log1p"):
+    with pytest.raises(InputError, match=r"V3.*floor"):
         analysis_of(values, transforms=("log10",))
 
 
@@ -108,5 +108,5 @@ def test_a_large_table_keeps_only_its_last_step_and_gives_the_same_numbers(monke
     kept = analysis_of(values, transforms=steps, missing="mean")
     monkeypatch.setattr(pipeline, "_MOST_KEPT_CELLS", 0)
     lean = analysis_of(values, transforms=steps, missing="mean")
-    assert [stage.kept for stage in lean.preparation.stages] == [False, False, False, True]
+    assert [stage.kept for stage in lean.preparation.stages] == [False, False, False, True, False]
     np.testing.assert_allclose(lean.fitted.scores(), kept.fitted.scores(), atol=1e-12)

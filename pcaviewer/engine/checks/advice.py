@@ -9,11 +9,11 @@ from pcaviewer.base.notices import Progress, no_progress, part_of
 from pcaviewer.engine.checks import downstream
 from pcaviewer.engine.checks.associations import association_tests
 from pcaviewer.engine.checks.bootstrap import Bootstrap, bootstrap
-from pcaviewer.engine.checks.classical import parallel_analysis
 from pcaviewer.engine.checks.hidden_outliers import hidden_outliers
 from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.fitting import rescaled
+from pcaviewer.engine.numerics.parallel import parallel_analysis
 from pcaviewer.engine.numerics.subsample import Subsample, spectrum
 
 CHECKED_COMPONENTS = 10

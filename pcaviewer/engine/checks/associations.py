@@ -9,6 +9,7 @@ from pcaviewer.base.arrays import Floats, Ints, correlation, sample_positions
 from pcaviewer.base.notices import Progress, no_progress
 from pcaviewer.engine.checks.permutation import adjusted_p
 from pcaviewer.engine.data.table import Labels
+from pcaviewer.engine.data.wavelengths import positions_in
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.numerics.subsample import MOST_ROWS
 
@@ -32,9 +33,11 @@ def associations(analysis: Analysis, components: Sequence[int] | None = None) ->
     """Correlations for numbers and η² for groups. A column that names each row differently is left out."""
     table, rows = analysis.table, analysis.preparation.rows
     scores = analysis.fitted.scores(components)
-    others = [j for j, role in enumerate(analysis.roles.of_column) if role != "variable"][:MOST_OTHER_COLUMNS]
+    others = [j for j, role in enumerate(analysis.roles.of_column) if role != "variable"]
+    if analysis.wavelengths is not None:
+        others = [j for j, place in zip(others, positions_in(table.names(others)), strict=True) if np.isnan(place)]
     found = {}
-    for j in others:
+    for j in others[:MOST_OTHER_COLUMNS]:
         numeric = table.columns[j].numbers is not None and analysis.roles.of_column[j] != "group"
         if (
             measured := _correlations(table.numbers(j)[rows], scores)

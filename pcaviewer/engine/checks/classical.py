@@ -2,26 +2,7 @@
 
 import numpy as np
 
-from pcaviewer.base.arrays import Floats
-from pcaviewer.base.notices import Progress, no_progress
 from pcaviewer.engine.fit.model import Model
-from pcaviewer.engine.numerics.subsample import spectrum
-
-SHUFFLES = 200
-
-
-def parallel_analysis(prepared: Floats, progress: Progress = no_progress, seed: int = 0) -> int:
-    """The leading components that beat the 95th percentile of tables whose columns were shuffled."""
-    random = np.random.default_rng(seed)
-    total = float((prepared**2).sum()) or 1.0
-    shuffled, draws = np.array(prepared, order="F"), []
-    count = SHUFFLES if prepared.size < 50_000 else SHUFFLES // 2
-    for index in range(count):
-        progress(index / count)
-        draws.append(spectrum(random.permuted(shuffled, axis=0, out=shuffled)))
-    shares, noise = spectrum(prepared) / total, np.percentile(draws, 95, axis=0) / total
-    beats = shares > noise * (1 + 1e-12) + 1e-15
-    return len(beats) if beats.all() else int(beats.argmin())
 
 
 def kaiser(model: Model) -> int:

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 
-from pcaviewer.base.arrays import Floats, Ints
+from pcaviewer.base.arrays import Floats, Ints, Mask, Numbers
 from pcaviewer.base.notices import Progress, no_progress
 from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.moments import Moments
@@ -58,12 +59,22 @@ class Dataset:
         every_row = len(rows) == table.n_rows and bool((rows[1:] > rows[:-1]).all())
         return Dataset(table, rows, variables, matrix if every_row else matrix.select_rows(rows), is_fitted)
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         return self.table.names(self.variables.tolist())
 
-    def mapped(self, compute: Callable[[Floats], Floats]) -> "Dataset":
-        return replace(self, matrix=self.matrix.mapped(compute))
+    def mapped(self, compute: Callable[..., Floats], *beside: Numbers) -> "Dataset":
+        return replace(self, matrix=self.matrix.mapped(compute, *beside))
+
+    def with_rows(self, kept: Mask) -> "Dataset":
+        if kept.all():
+            return self
+        return replace(self, rows=self.rows[kept], matrix=self.matrix.select_rows(np.flatnonzero(kept)))
+
+    def with_variables(self, kept: Mask) -> "Dataset":
+        if kept.all():
+            return self
+        return replace(self, variables=self.variables[kept], matrix=self.matrix.select_columns(np.flatnonzero(kept)))
 
     def computed(self, progress: Progress = no_progress) -> "Dataset":
         """The same, with its values worked out once and kept."""
@@ -86,11 +97,15 @@ class Dataset:
         """Only for data without gaps."""
         return self.once("moments", lambda: Moments.of(self.matrix, len(self.rows) > len(self.variables), progress))
 
+    def summed(self, of_block: Callable[[Floats], Numbers], progress: Progress = no_progress) -> Numbers:
+        """Down each column, of what a function makes of the cells. Gaps count as nothing."""
+        return np.asarray(sum(np.nansum(of_block(block), axis=0) for _, block in self.matrix.blocks(progress)))
+
     def means(self, progress: Progress = no_progress) -> Floats:
         """Of the values that are there."""
 
         def summarise() -> Floats:
-            sums = sum(np.nansum(block, axis=0) for _, block in self.matrix.blocks(progress))
+            sums = self.summed(lambda block: block, progress)
             return np.asarray(sums / (len(self.rows) - self.survey().column_gaps))
 
         return self.once("means", summarise)

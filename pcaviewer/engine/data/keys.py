@@ -34,14 +34,14 @@ def counts_the_rows(table: Table, column: int) -> bool:
     return numbers is not None and bool((np.diff(numbers[:9]) == 1).all() and (np.diff(numbers) == 1).all())
 
 
-def _text_hash(text: str) -> int:
+def text_hash(text: str) -> int:
     return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=8).digest(), "little")
 
 
 def cell_codes(table: Table, column: int) -> Numbers:
     """One 64-bit number for each cell, equal wherever the cells are."""
     if (text := table.columns[column].text) is not None:
-        return np.array([_text_hash(level) for level in text.levels], dtype=np.uint64)[text.codes]
+        return np.array([text_hash(level) for level in text.levels], dtype=np.uint64)[text.codes]
     numbers = table.numbers(column)
     # Adding zero merges the two zeros; NaN has many patterns of bits.
     return np.where(np.isnan(numbers), np.inf, numbers + 0.0).view(np.uint64)

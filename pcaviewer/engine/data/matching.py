@@ -21,6 +21,8 @@ class Match:
     @staticmethod
     def of(old: Table, new: Table, key: str | None) -> "Match":
         """Rows with the same cells pair first, so that a repeated label cannot shift the others."""
+        if old.values is new.values:
+            return Match(old, new, np.arange(old.n_rows), [])
         shared = [
             name
             for name, column in old.positions.items()
@@ -69,6 +71,6 @@ def _same_rows_of_one_file(old: Table, new: Table) -> bool:
 
     def layout(table: Table) -> tuple[object, ...]:
         source = table.source
-        return source.path, source.stamp, source.pasted, table.arrangement, table.n_rows
+        return source.paths, source.stamp, source.pasted, table.arrangement, table.n_rows
 
     return layout(old) == layout(new) and (old.source.stamp, old.source.pasted) != (None, None)

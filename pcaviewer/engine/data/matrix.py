@@ -19,7 +19,7 @@ class Matrix:
     base: Numbers
     rows: Ints | None = None
     columns: Ints | None = None
-    computations: tuple[Callable[[Floats], Floats], ...] = ()
+    computations: tuple[tuple[Callable[..., Floats], tuple[Numbers, ...]], ...] = ()
     """Applied to each block as it is read, so that a step on a large table needs no copy of its own."""
 
     @property
@@ -53,13 +53,21 @@ class Matrix:
             part = self.base[np.ix_(rows, self.columns)]
         # Column-major, because numpy reduces a few long columns many times faster that way.
         values: Floats = part if part.dtype == np.float64 else part.astype(np.float64, order="F")
-        for compute in self.computations:
+        for compute, beside in self.computations:
             with np.errstate(all="ignore"):
-                values = compute(values)
+                values = compute(values, *(array[rows] for array in beside))
         return values
 
-    def mapped(self, compute: Callable[[Floats], Floats]) -> "Matrix":
-        return replace(self, computations=(*self.computations, compute))
+    def mapped(self, compute: Callable[..., Floats], *beside: Numbers) -> "Matrix":
+        """`compute` gets a block, and its part of each array `beside`, which has one entry for each row."""
+        return replace(self, computations=(*self.computations, (compute, tuple(map(self._along_base, beside)))))
+
+    def _along_base(self, array: Numbers) -> Numbers:
+        if self.rows is None:
+            return array
+        spread = np.zeros(len(self.base), dtype=array.dtype)
+        spread[self.rows] = array
+        return spread
 
     def copied(self, progress: Progress = no_progress) -> Floats:
         """All of it, in an array that may be written to."""

@@ -1,10 +1,12 @@
 """Where a table came from and how it was read, so that it can be read again."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pcaviewer.base.language import encodable, mark
+from pcaviewer.base.language import encodable, mark, natural
 from pcaviewer.base.options import Count, Index, Option
 
 BelowLimit = Literal["missing", "half"]
@@ -27,6 +29,11 @@ _DELIMITER = Option(
 _DECIMAL = Option(mark("Decimal mark"), choices={".": mark("point"), ",": mark("comma")})
 _CODES = Option(mark("Missing codes"), mark("More spellings of a gap, such as -200 or 9999."), keyword="na")
 _BELOW_LIMIT = Option(mark("Read “<5” as"), choices={"missing": mark("a gap"), "half": mark("half its limit")})
+_NON_DETECTS = Option(mark("Not detected"), mark("More spellings of a value below the limit, such as n.d."))
+_SAMPLE_SHEET = Option(mark("A sample sheet"), mark("Its columns are added, but never as variables."))
+_KEY = Option(
+    mark("The column that names the samples"), mark("For a sample sheet. It is found if not given."), keyword="key"
+)
 
 
 def _two_names(text: str) -> tuple[str, str]:
@@ -60,6 +67,7 @@ class ImportOptions:
     header_rows: Annotated[Index | None, Option(mark("Header rows"), mark("0 for none."))] = None
     missing_codes: Annotated[tuple[str, ...], _CODES] = ()
     below_limit: Annotated[BelowLimit, _BELOW_LIMIT] = "missing"
+    non_detects: Annotated[tuple[str, ...], _NON_DETECTS] = ()
     transpose: Annotated[bool | None, _TRANSPOSE] = None
     table: Annotated[Count | None, _TABLE] = None
     block: Annotated[str | None, _BLOCK] = None
@@ -72,6 +80,8 @@ class ImportOptions:
     merge_groups: Annotated[bool | None, Option(mark("Ignore capitals in groups"))] = None
     as_is: Annotated[bool | None, _AS_IS] = None
     keep_totals: Annotated[bool, Option(mark("Keep rows such as Total and Mean"))] = False
+    sample_sheet: Annotated[tuple[str, ...], _SAMPLE_SHEET] = ()
+    sheet_key: Annotated[str | None, _KEY] = None
 
 
 @dataclass(frozen=True)
@@ -79,12 +89,48 @@ class Source:
     path: Path | None = None
     options: ImportOptions = field(default_factory=ImportOptions)
     stamp: Stamp | None = None
-    """The file as it was when it was read."""
+    """Of all its files together, as they were when they were read."""
     pasted: str | None = None
+    more: tuple[Path, ...] = ()
+    """Files whose rows follow those of the first. Any path may be a folder."""
+
+    @staticmethod
+    def of(paths: Sequence[Path], options: ImportOptions) -> "Source":
+        return Source(paths[0], options, more=tuple(paths[1:]))
+
+    @property
+    def paths(self) -> tuple[Path, ...]:
+        return self.more if self.path is None else (self.path, *self.more)
+
+    def files(self) -> list[Path]:
+        """With each folder's files in its place, in the order in which people count."""
+        found = (
+            sorted(filter(_is_visible, path.iterdir()), key=lambda own: natural(own.name)) if path.is_dir() else [path]
+            for path in self.paths
+        )
+        return list(dict.fromkeys(chain.from_iterable(found)))
+
+    def stamp_now(self) -> Stamp | None:
+        try:
+            stamps = [
+                stamp for path in (*self.files(), *map(Path, self.options.sample_sheet)) if (stamp := stamp_of(path))
+            ]
+        except OSError:
+            return None
+        return (sum(size for size, _ in stamps), max(time for _, time in stamps)) if stamps else None
 
     @property
     def name(self) -> str:
-        return PASTED_NAME if self.path is None else encodable(self.path.name)
+        first = PASTED_NAME if self.path is None else encodable(self.path.absolute().name)
+        return f"{first} +{len(self.more)}" if self.more else first
+
+
+def _is_visible(path: Path) -> bool:
+    return (
+        path.is_file()
+        and not path.name.startswith((".", "~$"))
+        and path.name.lower() not in ("thumbs.db", "desktop.ini")
+    )
 
 
 def stamp_of(path: Path) -> Stamp | None:

@@ -3,14 +3,23 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from pcaviewer.base.arrays import Floats
+from pcaviewer.base.arrays import Floats, Ints, Mask
 from pcaviewer.base.language import tr
+from pcaviewer.engine.data.table import Table
 
 FEWEST = 12
+_LONG_STEP = 1.5
 _NAME = re.compile(r"(?:X|nm|wl|w|NIR\.?)?[ _]?((?:^-)?\d+(?:[.,]\d+)?)[ _.]?(nm|µm|um|cm-1|cm⁻¹|ppm)?", re.IGNORECASE)
+_UNITS = {
+    "nm": r"\bnm\b|_nm|nanomet",
+    "cm-1": r"cm.?[-⁻][1¹]|1/cm|wave ?number|raman|波数",
+    "µm": r"[µμ]m|\bum\b",
+    "ppm": "ppm",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +32,27 @@ class Wavelengths:
         if self.unit.startswith("cm"):
             return f"{tr('Wavenumber')} (cm⁻¹)"
         return f"{tr('Wavelength')} ({self.unit})" if self.unit not in ("", "ppm") else self.unit or tr("Wavelength")
+
+    def take(self, kept: Mask) -> "Wavelengths":
+        return Wavelengths(self.positions[kept], self.unit)
+
+
+def unit_in(heading: str) -> str:
+    """As the names of variables spell it."""
+    return next((unit for unit, pattern in _UNITS.items() if re.search(pattern, heading, re.IGNORECASE)), "")
+
+
+def stretches(positions: Floats) -> list[slice]:
+    """The runs of neighbours along an axis, between its cuts and gaps."""
+    steps = np.abs(np.diff(positions))
+    if len(steps) < 2:
+        return [slice(0, len(positions))]
+    usual = np.median(np.lib.stride_tricks.sliding_window_view(np.pad(steps, 3, "reflect"), 7), axis=1)
+    breaks = steps > _LONG_STEP * usual
+    if breaks.sum() > max(len(steps) / 10, 4):
+        # So many long steps come from rounded wavelengths, as in 400, 401, 403, 404.
+        breaks = steps > 2 * _LONG_STEP * usual
+    return [slice(*ends) for ends in pairwise([0, *(np.flatnonzero(breaks) + 1).tolist(), len(positions)])]
 
 
 def beside_a_spectrum(names: Sequence[str]) -> list[int]:
@@ -42,11 +72,13 @@ def positions_in(names: Sequence[str]) -> Floats:
     )
 
 
-def declared_wavelengths(names: Sequence[str]) -> Wavelengths:
-    """For variables that the user calls a spectrum. Without numbers in order, they stand at 1, 2, 3."""
-    positions = positions_in(names)
-    counted = positions if (np.diff(positions) > 0).all() else np.arange(1.0, len(names) + 1)
-    return find_wavelengths(names) or Wavelengths(counted, "")
+def places_of(table: Table, variables: Ints) -> Floats:
+    """Where variables lie along a spectrum. Without numbers in order in their names, they stand at 1, 2, 3."""
+    positions = positions_in(table.names(variables.tolist()))
+    steps = np.diff(positions)
+    if (steps > 0).all() or (steps < 0).all():
+        return positions
+    return np.cumsum([column.role == "variable" for column in table.columns], dtype=float)[variables]
 
 
 def find_wavelengths(names: Sequence[str]) -> Wavelengths | None:

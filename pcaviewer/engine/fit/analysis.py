@@ -5,25 +5,25 @@ from functools import cached_property
 
 import numpy as np
 
-from pcaviewer.base.arrays import Ints
-from pcaviewer.base.language import listing, mark, percent, say, say_n
+from pcaviewer.base.arrays import Ints, Mask
+from pcaviewer.base.language import listing, mark, say, say_n
 from pcaviewer.base.notices import Notice, Place, Progress, Remedy, no_progress
+from pcaviewer.engine.data.conditions import rows_meeting
+from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.keys import keys_of, row_list
 from pcaviewer.engine.data.roles import Roles
 from pcaviewer.engine.data.table import Table
-from pcaviewer.engine.data.wavelengths import Wavelengths, beside_a_spectrum, declared_wavelengths, find_wavelengths
+from pcaviewer.engine.data.wavelengths import Wavelengths, beside_a_spectrum, find_wavelengths, places_of
 from pcaviewer.engine.fit.basis import Basis
 from pcaviewer.engine.fit.limits import new_row_limits, q_limit, t2_limit
 from pcaviewer.engine.fit.model import Model
 from pcaviewer.engine.fit.projection import Projection, joined, project
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.engine.fit.rotation import varimax_basis
-from pcaviewer.engine.fit.units import DOMINANT_WEIGHT, Units, judge_units, wants_logarithms, would_take_over
+from pcaviewer.engine.fit.units import DOMINANT_WEIGHT, Units, judge_units, would_take_over
 from pcaviewer.engine.numerics.held_out import Limits, Method
 from pcaviewer.engine.prepare.pipeline import Preparation, Stage
 from pcaviewer.engine.prepare.robust import KeepAgreeing
-
-_FEWEST_TO_STAND_OUT, _LONE_SHARE = 10, 0.75
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +45,12 @@ class Analysis:
 
     @cached_property
     def excluded_rows(self) -> Ints:
-        return self.recipe.excluded_in(self.source).rows
+        rows = self.recipe.excluded_in(self.source).rows
+        return rows if self.meets_conditions is None else rows[self.meets_conditions[rows]]
+
+    @cached_property
+    def meets_conditions(self) -> Mask | None:
+        return rows_meeting(self.table, self.recipe.where) if self.recipe.where else None
 
     def row_key(self, row: int) -> str:
         return keys_of(self.source, self.recipe.key).of([row])[0]
@@ -117,7 +122,15 @@ class Analysis:
 
     @cached_property
     def wavelengths(self) -> Wavelengths | None:
-        return (declared_wavelengths if self.table.read_as.spectrum else find_wavelengths)(self.model.variables)
+        return self.wavelengths_of(self.preparation.data)
+
+    def wavelengths_of(self, data: Dataset) -> Wavelengths | None:
+        """At any point of the preparation. What is left of a spectrum is one, however short."""
+        screened = self.preparation.screened
+        whole = screened.once(find_wavelengths, lambda: find_wavelengths(screened.names))
+        if whole is None and self.table.read_as.spectrum:
+            whole = Wavelengths(places_of(self.table, screened.variables), "")
+        return whole.take(np.isin(screened.variables, data.variables)) if whole else find_wavelengths(data.names)
 
     @property
     def dominant_variable(self) -> int | None:
@@ -166,6 +179,17 @@ class Analysis:
                 rows=row_list(self.table, self.recipe.key, rows),
             )
             notices.append(Notice("rows-excluded", text, place=Place(rows=rows)))
+        if self.meets_conditions is not None:
+            others = np.flatnonzero(~self.meets_conditions)
+            text = say_n(
+                "Only rows with {conditions} are analysed, which leaves out {n} row.",
+                "Only rows with {conditions} are analysed, which leaves out {n} rows.",
+                len(others),
+                conditions=listing(self.recipe.where),
+            )
+            notices.append(
+                Notice("rows-filtered", text, "change", Place(others), Remedy(say("Use all rows"), {"where": ["none"]}))
+            )
         if absent:
             text = say(
                 "Excluded, but no longer in the data: {rows}. They stay excluded if they return.", rows=listing(absent)
@@ -192,7 +216,6 @@ class Analysis:
             notices.append(
                 Notice("beside-spectrum", text, "warning", Place(columns=self.preparation.variables[others]), remedy)
             )
-        notices += self._outcome_notices() + self._scaling_notices()
         text = say(
             "Analysed {n} of {total} rows by {p} variables.",
             n=f"{model.n_rows:,}",
@@ -200,59 +223,6 @@ class Analysis:
             p=f"{len(model.variables):,}",
         )
         return [*notices, Notice("analysed", text, "info")]
-
-    def _outcome_notices(self) -> list[Notice]:
-        if len(self.model.variables) == 1:
-            text = say(
-                "Only one variable is left, {name}, so there is nothing to combine. Check how the file was read.",
-                name=self.model.variables[0],
-            )
-            return [Notice("one-variable", text, "warning")]
-        if self.model.n_rows < _FEWEST_TO_STAND_OUT or self.table.picture is not None:
-            return []
-        scores = self.fitted.scores(range(min(self.model.k, 2)))[0]
-        far = int(max(scores.argmax(), scores.argmin(), key=lambda row: abs(scores[row])))
-        if (share := (scores[far] / np.linalg.norm(scores)) ** 2) < _LONE_SHARE:
-            return []
-        row = self.fitted.rows[far : far + 1]
-        text = say(
-            "One row makes {share} of PC1: {row}. If it is a total, a blank or a slip, exclude it.",
-            share=percent(share),
-            row=row_list(self.table, self.recipe.key, row),
-        )
-        remedy = Remedy(
-            say("Exclude"), {"omit": [self.row_key(row[0])]} if self.recipe.key else {"exclude_rows": [int(row[0]) + 1]}
-        )
-        return [Notice("lone-row", text, "warning", Place(rows=row), remedy)]
-
-    def _scaling_notices(self) -> list[Notice]:
-        model, preparation, notices = self.model, self.preparation, []
-        if (index := self.dominant_variable) is not None and len(model.variables) > 1:
-            text = say(
-                "{name} takes over PC1: it makes up {share} of that axis.",
-                name=model.variables[index],
-                share=percent(model.weights[index, 0] ** 2),
-            )
-            # Only where standardising is recommended for every purpose, so that the two never pull apart.
-            sure = self.overpowering_variable is not None and self.recipe.scale != "standard"
-            remedy = Remedy(say("Standardise"), {"scale": "standard"}) if sure else None
-            notices.append(
-                Notice(
-                    "dominant-variable", text, "warning", Place.of_columns(int(preparation.variables[index])), remedy
-                )
-            )
-        if self.table.picture is None and preparation.data.once(
-            wants_logarithms, lambda: wants_logarithms(preparation)
-        ):
-            text = say(
-                "The values are positive and strongly skewed, so a few large ones steer the axes. Logarithms would "
-                "even that out."
-            )
-            remedy = Remedy(
-                say("Take logarithms"), {"transforms": [*(step.text for step in self.recipe.active_steps), "log10"]}
-            )
-            notices.append(Notice("suggest-log", text, "info", remedy=remedy))
-        return notices
 
     def past_limits(self, rows: Projection) -> Ints:
         """See `Limits.passed`. Rows of another table are judged as new ones."""

@@ -7,6 +7,7 @@ import numpy as np
 from pcaviewer.base.arrays import correlation, sample_positions
 from pcaviewer.base.language import listing, say
 from pcaviewer.base.notices import InputError, Progress, no_progress, part_of
+from pcaviewer.engine.data.conditions import rows_meeting
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.matching import Match
 from pcaviewer.engine.data.moments import Convention, Scale
@@ -16,9 +17,10 @@ from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.decompose import LEADING_AXES, decompose
 from pcaviewer.engine.fit.model import Model
 from pcaviewer.engine.fit.recipe import Recipe
+from pcaviewer.engine.numerics.parallel import parallel_to_keep
 from pcaviewer.engine.numerics.shares import default_components
 from pcaviewer.engine.prepare.gaps import FillGaps
-from pcaviewer.engine.prepare.pipeline import Pipeline, Plan, Preparation, prepare, with_filling
+from pcaviewer.engine.prepare.pipeline import Pipeline, Plan, Preparation, prepare
 from pcaviewer.engine.prepare.robust import KeepAgreeing
 from pcaviewer.engine.prepare.screening import Screen
 
@@ -66,9 +68,9 @@ def plan_for(source: Table, recipe: Recipe) -> Plan:
         else FillGaps(scale=recipe.scale, components=recipe.fixed_components or "real")
     )
     robust = [KeepAgreeing(recipe.scale, recipe.convention, recipe.components, recipe.alpha)] * recipe.robust
-    return Plan(
-        Screen(tuple(variables), excluded, recipe.missing), (*with_filling(recipe.active_steps, filling), *robust)
-    )
+    filtered = np.packbits(~rows_meeting(table, recipe.where)).tobytes() if recipe.where else b""
+    plan = Plan.of(Screen(tuple(variables), excluded, recipe.missing, filtered=filtered), recipe.active_steps, filling)
+    return replace(plan, steps=(*plan.steps, *robust))
 
 
 def analyse(
@@ -82,7 +84,7 @@ def analyse(
     table = recipe.with_named_groups(source)
     previous = previous if previous is not None and previous.source is source else None
     preparation = prepare(
-        table, plan_for(source, recipe), part_of(progress, 0, 0.8), previous.preparation if previous else None
+        source, plan_for(source, recipe), part_of(progress, 0, 0.8), previous.preparation if previous else None
     )
     if previous and previous.preparation.data is preparation.data and Solver.of(previous.recipe) == Solver.of(recipe):
         model = replace(_flipped(previous.model, set(previous.recipe.flips)), pipeline=preparation.pipeline)
@@ -102,6 +104,8 @@ def _components_to_keep(recipe: Recipe, preparation: Preparation, model: Model) 
         return int(robust.fitted.learned["sizes"][0])
     if recipe.components == "real":
         return preparation.real_count(recipe.scale).to_keep if preparation.is_counted(recipe.scale) else None
+    if recipe.components == "parallel":
+        return parallel_to_keep(preparation.data, recipe.scale)
     return recipe.fixed_components or default_components(model.shares)
 
 

@@ -118,9 +118,12 @@ def project(model: Model, table: Table, rows: Ints | None = None) -> Projection:
         )
     rows = np.arange(table.n_rows) if rows is None else rows
     data = Dataset.of(table, rows, np.array(columns), is_fitted=False)
-    gaps, values = np.isnan(data.matrix.take()), model.pipeline.apply(data).matrix.copied()
-    usable = np.isfinite(values).all(axis=1) & ~gaps.all(axis=1)
-    notices = []
+    empty, notices = np.isnan(data.matrix.take()).all(axis=1), []
+    for fitted in model.pipeline.steps:
+        notices += fitted.step.receipt_for_others(fitted.learned, data.with_rows(np.asarray(~empty)))
+        data = fitted.apply(data)
+    values = data.matrix.copied()
+    usable = np.isfinite(values).all(axis=1) & ~empty
     with np.errstate(over="ignore", invalid="ignore"):
         reach = np.abs(model.standardise(values)).max(axis=1)
     # Both Q and T² must fit in a float.
@@ -132,14 +135,6 @@ def project(model: Model, table: Table, rows: Ints | None = None) -> Projection:
             rows=row_numbers(rows[vast]),
         )
         notices.append(Notice("new-rows-too-large", text, "warning"))
-    if gaps[usable].any():
-        text = say_n(
-            "Filled {n} gap in the new rows with the training mean: {names}.",
-            "Filled {n} gaps in the new rows with the training means: {names}.",
-            int(gaps[usable].sum()),
-            names=listing([inputs[j] for j in np.flatnonzero(gaps[usable].any(axis=0))]),
-        )
-        notices.append(Notice("new-gaps-filled", text))
     if not usable.all():
         text = say(
             "These rows were not projected, because they are empty or a transform cannot take their values: {rows}.",

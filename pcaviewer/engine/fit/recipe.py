@@ -12,9 +12,9 @@ from pcaviewer.engine.data.table import Role, Table
 from pcaviewer.engine.prepare.screening import Missing
 from pcaviewer.engine.prepare.step import Step
 
-Components = Count | Literal["auto", "real"]
+Components = Count | Literal["auto", "real", "parallel"]
 SameUnit = Literal["unknown", "yes", "no"]
-Rotation = Literal["none", "varimax"]
+Rotation = Literal["none", "varimax", "promax"]
 
 _MISSING = Option(
     mark("Gaps"),
@@ -51,6 +51,7 @@ _COMPONENTS = Option(
     {
         "real": mark("The components that are shown to be real, from 2 to 10."),
         "auto": mark("The fewest components that reach 80 % of the variance, from 2 to 10."),
+        "parallel": mark("The components that classical parallel analysis keeps, and at least 2."),
     },
     in_effect=lambda scene: scene.analysis.model.k,
     span=lambda scene: (1, scene.analysis.model.rank),
@@ -99,6 +100,8 @@ class Recipe:
     """The column that the keys of rows come from; without one, they are hashes of the cells."""
     excluded: tuple[str, ...] = ()
     named_groups: tuple[NamedRows, ...] = ()
+    where: tuple[str, ...] = ()
+    """Conditions. The rows that fail them are neither fitted nor drawn."""
     steps: tuple[Step, ...] = ()
     flips: tuple[Index, ...] = ()
     missing: Annotated[Missing, _MISSING] = "auto"
@@ -118,7 +121,7 @@ class Recipe:
 
     @property
     def active_steps(self) -> list[Step]:
-        return [step for step in self.steps if step.enabled]
+        return [step for step in self.steps if step.enabled and step.is_ready]
 
     @property
     def fixed_components(self) -> int | None:

@@ -1,11 +1,13 @@
 """What the data says about its units and its shape, for the advice on scaling."""
 
 import re
+from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, sample_positions
+from pcaviewer.engine.prepare.kinds import recognised
 from pcaviewer.engine.prepare.pipeline import Preparation
 
 Units = Literal["shared", "logarithms", "differ", "unknown"]
@@ -26,13 +28,17 @@ def _sample(preparation: Preparation) -> Floats:
     return preparation.matrix.take(sample_positions(n, min(max(_SAMPLE_CELLS // p, 20), 5000)))
 
 
+def names_differing_units(names: Sequence[str]) -> bool:
+    return len({match[1] or match[2] for name in names[:500] if (match := _NAMED_UNIT.search(name))}) > 1
+
+
 def judge_units(preparation: Preparation) -> Units:
     steps = [fitted.step for fitted in preparation.pipeline.steps]
-    if any(step.reads == "ratios" for step in steps):
+    if any(step.reads == "ratios" and step.lower_bound is not None for step in steps):
         return "logarithms"
-    if len({match[1] or match[2] for name in preparation.data.names[:500] if (match := _NAMED_UNIT.search(name))}) > 1:
+    if names_differing_units(preparation.data.names):
         return "differ"
-    if any(step.lower_bound is not None for step in steps):
+    if any(step.lower_bound is not None for step in steps) and recognised(preparation.screened) != "metabolites":
         measured = preparation.screened.matrix.take(slice(200))
         if (np.isnan(measured) | (measured == np.round(measured))).all():
             return "logarithms"

@@ -66,15 +66,21 @@ def _count(unit: Floats, lengths: Floats, original_lengths: Floats, progress: Pr
     rank = int((unit_squares > _NEGLIGIBLE * unit_squares[0]).sum())
     # Rows that add up to a constant, as after a centred log-ratio, correlate for that reason alone.
     closed = original_lengths if np.linalg.norm(unit @ original_lengths) < 1e-6 else None
+    # Removing batches, or repeating a row, takes away dimensions that noise would otherwise be spread over.
+    room = leading_axes(unit.T, rank)[0] if p >= n and (n - 1) / 2 < rank < n - 1 else None
     for k in range(min(MOST_COMPONENTS, rank)):
         # k factors must leave the correlations a degree of freedom, and cross-products enough digits.
-        if (p - k) ** 2 <= p + k or k >= n - 3 or (k < rank - 1 and squares[k] < 1e-13 * squares[0]):
+        if (
+            (p - k) ** 2 <= p + k
+            or k >= (n - 3 if room is None else rank - 2)
+            or (k < rank - 1 and squares[k] < 1e-13 * squares[0])
+        ):
             break
         if k == rank - 1:
             # Nothing is left over, so there is no noise.
             return RealCount(rank, (*levels, 0.0))
         observed = float(squares[k] / squares[k:].sum())
-        surrogates = _Surrogates(*_factor_model(unit, k), lengths, closed, random)
+        surrogates = _Surrogates(*_factor_model(unit, k), lengths, closed, room, random)
         levels.append(
             surrogates.level_to_beat(observed, k, part_of(progress, 1 - 0.7**k, 1 - 0.7 ** (k + 1))) / observed
         )
@@ -118,6 +124,7 @@ class _Surrogates:
     residual: Floats
     lengths: Floats
     closed: Floats | None
+    room: Floats | None
     random: np.random.Generator
 
     def _draw(self, count: int) -> Floats:
@@ -127,7 +134,9 @@ class _Surrogates:
         tables += self.common
         if self.closed is not None:
             tables -= (tables @ self.closed)[..., None] / (len(self.closed) * self.closed)
-        tables -= tables.mean(axis=1, keepdims=True)
+        tables = (
+            tables - tables.mean(axis=1, keepdims=True) if self.room is None else self.room @ (self.room.T @ tables)
+        )
         tables *= (self.lengths / np.sqrt(np.maximum(np.einsum("bij,bij->bj", tables, tables), 1e-300)))[:, None]
         return np.asarray(tables)
 

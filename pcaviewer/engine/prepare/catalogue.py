@@ -1,37 +1,67 @@
 """Every step that the window and the command line offer."""
 
-from pcaviewer.base.language import listing, say
+from pcaviewer.base.language import listing, mark, say
 from pcaviewer.base.notices import InputError
-from pcaviewer.base.options import options_of
 from pcaviewer.engine.prepare.step import Step
-from pcaviewer.engine.prepare.steps import clr, log1p, log10, msc, savgol, snv
+from pcaviewer.engine.prepare.steps import (
+    add,
+    batch,
+    clr,
+    floor,
+    log1p,
+    log2,
+    log10,
+    median,
+    msc,
+    per,
+    pqn,
+    present,
+    ranges,
+    savgol,
+    size_factors,
+    snv,
+    top,
+    total,
+)
 
-STEPS: dict[str, type[Step]] = {
-    step.name: step
-    for step in (
+SECTIONS: dict[str, tuple[type[Step], ...]] = {
+    mark("Normalise the rows"): (
+        total.Total,
+        median.Median,
+        pqn.ProbabilisticQuotients,
+        size_factors.SizeFactors,
+        per.PerColumn,
+    ),
+    mark("Logarithms and batches"): (
+        floor.Floor,
+        add.AddConstant,
         log10.Log10,
+        log2.Log2,
         log1p.Log1p,
         clr.CentredLogRatio,
-        snv.StandardNormalVariate,
-        msc.ScatterCorrection,
-        savgol.SavitzkyGolay,
-    )
+        batch.RemoveBatch,
+    ),
+    mark("Choose variables"): (top.MostVariable, present.Present, ranges.KeepRange, ranges.CutRange),
+    mark("Spectra"): (snv.StandardNormalVariate, msc.ScatterCorrection, savgol.SavitzkyGolay),
 }
+STEPS = {step.name: step for steps in SECTIONS.values() for step in steps}
 
 
 def step_forms() -> list[str]:
-    return [":".join([name, *map(str.upper, options_of(step))]) for name, step in STEPS.items()]
+    return [step.form() for step in STEPS.values()]
 
 
 def parse_step(text: str) -> Step:
     """From its name and its options between colons."""
-    name, *parts = text.split(":")
+    name, _, options = text.partition(":")
     try:
-        options = zip(options_of(STEPS[name]).values(), parts, strict=True)
-        step = STEPS[name](**{declared.name: declared.shape.parsed(part) for declared, part in options})
+        step = STEPS[name].parsed(options)
+        if not step.is_ready:
+            raise ValueError(text)
     except (KeyError, ValueError) as error:
+        forms = [STEPS[name].form()] if name in STEPS else step_forms()
         raise InputError(
-            say("“{text}” is not a transform. Use one of {forms}.", text=text, forms=listing(step_forms(), 40))
+            say("“{text}” is not a transform. Use one of {forms}.", text=text, forms=listing(forms, 40))
         ) from error
     step.check_options()
     return step

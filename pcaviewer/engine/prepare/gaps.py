@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from pcaviewer.base.arrays import Floats
-from pcaviewer.base.language import Text, say, say_n
+from pcaviewer.base.language import Text, listing, say, say_n
 from pcaviewer.base.notices import Notice, Place, Progress, part_of
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.matrix import Matrix
@@ -25,7 +25,6 @@ class FillGaps(Step):
     name = "gaps"
 
     next_reads: RowUse = "cells"
-    next_has_bound: bool = False
     scale: Scale = "none"
     components: int | Literal["real", "enough"] = 0
     """Of iterative PCA; with 0 the means are used. “enough” reach 80 % of the variance, as in projects of format 1."""
@@ -48,8 +47,8 @@ class FillGaps(Step):
             fixed = asked if isinstance(asked, int) else None
             k, converged = fill_iteratively(values, (rows, columns), self.scale, fixed, part_of(progress, 0.3, 1))
         cells = values[rows, columns]
-        if self.next_has_bound:
-            # An estimate can fall below zero, where the logarithm that follows could not take it.
+        if self.next_reads == "ratios":
+            # An estimate can fall below zero, where a ratio would mean nothing.
             cells = np.maximum(cells, data.survey().low[columns])
         return {"means": means, "rows": rows, "columns": columns, "cells": cells, "outcome": np.array([k, converged])}
 
@@ -66,7 +65,11 @@ class FillGaps(Step):
         """Before a step that reads whole rows, the means are brought to the row's own level."""
         gaps, means = np.isnan(values), learned["means"]
         filled, places = np.where(gaps, means, values), np.arange(len(means))
-        for row in [] if self.next_reads == "cells" else np.flatnonzero(gaps.any(axis=1) & ~gaps.all(axis=1)).tolist():
+        for row in (
+            []
+            if self.next_reads in ("cells", "complete")
+            else np.flatnonzero(gaps.any(axis=1) & ~gaps.all(axis=1)).tolist()
+        ):
             cells, known = filled[row], ~gaps[row]
             if self.next_reads == "ratios":
                 cells[~known] *= cells[known].sum() / means[known].sum()
@@ -74,15 +77,22 @@ class FillGaps(Step):
                 cells[~known] += np.interp(places[~known], places[known], (cells - means)[known])
         return filled
 
-    def undo(self, values: Floats) -> Floats:
-        return values
-
     def methods(self, learned: Learned) -> Text:
         if "cells" not in learned:
             return Text({})
         if learned["outcome"][0]:
             return say("Gaps were filled by regularised iterative PCA.")
         return say("Gaps were filled with column means.")
+
+    def receipt_for_others(self, learned: Learned, data: Dataset) -> list[Notice]:
+        gaps = data.survey().column_gaps
+        text = say_n(
+            "Filled {n} gap in the new rows with the training mean: {names}.",
+            "Filled {n} gaps in the new rows with the training means: {names}.",
+            int(gaps.sum()),
+            names=listing(data.table.names(data.variables[gaps > 0])),
+        )
+        return [Notice("new-gaps-filled", text)] if gaps.any() else []
 
     def receipt(self, learned: Learned, data: Dataset) -> list[Notice]:
         if "cells" not in learned:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 
@@ -16,12 +17,13 @@ from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.numerics.real_count import RealCount, real_count
 from pcaviewer.engine.numerics.subsample import checked_rows
 from pcaviewer.engine.prepare.gaps import FillGaps
+from pcaviewer.engine.prepare.late_screening import ScreenAgain
 from pcaviewer.engine.prepare.robust import KeepAgreeing
-from pcaviewer.engine.prepare.screening import Screen
+from pcaviewer.engine.prepare.screening import Constants, Screen
 from pcaviewer.engine.prepare.step import FittedStep, Step
 
 # Above this, only the result of the last step is kept in memory.
-_MOST_KEPT_CELLS = 5_000_000
+_MOST_KEPT_CELLS = 10_000_000
 
 
 @dataclass(frozen=True)
@@ -31,13 +33,35 @@ class Plan:
     screen: Screen
     steps: tuple[Step, ...]
 
+    @staticmethod
+    def of(screen: Screen, steps: Sequence[Step], filling: FillGaps) -> "Plan":
+        """Screening waits for the steps that could change its outcome."""
+        constants, at = _constants_taken(steps), _first_needing_whole_rows(steps)
+        ordered = list(with_filling(steps, filling))
+        if any(step.lower_bound is None for step in steps[:at]):
+            ordered.insert(at, ScreenAgain(screen.missing, constants))
+            screen = replace(screen, missing="mean")
+        return Plan(replace(screen, constants=constants), (*ordered, *[ScreenAgain()] * (constants != "none")))
+
+
+def _constants_taken(steps: Sequence[Step]) -> Constants:
+    if not any(step.row_wise for step in steps):
+        return "none"
+    shifts = accumulate(step.shift for step in steps)
+    bounds = [
+        step.lower_bound - shift for step, shift in zip(steps, shifts, strict=True) if step.lower_bound is not None
+    ]
+    return "all" if not bounds else "from zero" if bounds[0] < 0 else "positive" if bounds[0] == 0 else "none"
+
+
+def _first_needing_whole_rows(steps: Sequence[Step]) -> int:
+    return next((index for index, step in enumerate(steps) if step.reads != "cells"), len(steps))
+
 
 def with_filling(steps: Sequence[Step], filling: FillGaps) -> tuple[Step, ...]:
     """Gaps are settled just before the first step that needs whole rows."""
-    at = next((index for index, step in enumerate(steps) if step.reads != "cells"), len(steps))
-    if at < len(steps):
-        filling = replace(filling, next_reads=steps[at].reads, next_has_bound=steps[at].lower_bound is not None)
-    return (*steps[:at], filling, *steps[at:])
+    at = _first_needing_whole_rows(steps)
+    return (*steps[:at], replace(filling, next_reads=steps[at].reads) if at < len(steps) else filling, *steps[at:])
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +73,7 @@ class Pipeline:
 
     @property
     def invertible(self) -> bool:
-        return all(fitted.step.reads == "cells" for fitted in self.steps)
+        return not any(fitted.step.row_wise for fitted in self.steps)
 
     def apply(self, data: Dataset) -> Dataset:
         for fitted in self.steps:
@@ -59,7 +83,7 @@ class Pipeline:
     def undo(self, values: Floats) -> Floats:
         """Back through the steps, as far as they have an inverse."""
         for fitted in reversed(self.steps):
-            if fitted.step.reads != "cells":
+            if fitted.step.row_wise:
                 break
             values = fitted.step.undo(values)
         return values
@@ -115,12 +139,11 @@ class Preparation:
 
     def measured_shares(self) -> Floats | None:
         """For each fitted row, the share of its cells that were there. None if all were."""
-        gaps = self.screened.survey().row_gaps
-        return (
-            1 - gaps[np.searchsorted(self.screened.rows, self.rows)] / len(self.screened.variables)
-            if gaps.any()
-            else None
-        )
+        filling = self.stage_of(FillGaps)
+        if filling is None or "cells" not in filling.fitted.learned:
+            return None
+        before = filling.before
+        return 1 - before.survey().row_gaps[np.searchsorted(before.rows, self.rows)] / len(before.variables)
 
     def is_counted(self, scale: Scale) -> bool:
         return self.data.knows((RealCount, scale))
@@ -137,7 +160,6 @@ class Preparation:
     @property
     def notices(self) -> list[Notice]:
         notices = [*self.screening_notices, *(notice for stage in self.stages for notice in stage.fitted.notices)]
-        # Variables that a step made constant stay, since the steps for a new row need them.
         if len(flat := self.variables[self.moments.constant]):
             names = listing(self.data.table.names(flat))
             text = say("Constant after the transforms, and so without weight: {names}.", names=names)
@@ -165,7 +187,10 @@ def run_steps(
 ) -> tuple[Stage, ...]:
     """A step that is already fitted learns nothing anew."""
     plain = [step.step if isinstance(step, FittedStep) else step for step in steps]
-    last = max((index for index, step in enumerate(plain) if not isinstance(step, FillGaps | KeepAgreeing)), default=-1)
+    last = max(
+        (index for index, step in enumerate(plain) if not isinstance(step, FillGaps | KeepAgreeing | ScreenAgain)),
+        default=-1,
+    )
     stages = []
     for index, (step, given) in enumerate(zip(plain, steps, strict=True)):
         start, stop = index / (len(steps) + 1), (index + 1) / (len(steps) + 1)

@@ -1,16 +1,16 @@
 """The robust fit's step, which comes after all others: it sets aside the rows that disagree with the rest."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import Text, say, say_n
 from pcaviewer.base.notices import InputError, Notice, Place, Progress, part_of
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.moments import Convention, Scale
 from pcaviewer.engine.numerics.held_out import Method, rows_to_refit
+from pcaviewer.engine.numerics.parallel import parallel_to_keep
 from pcaviewer.engine.numerics.real_count import real_count
 from pcaviewer.engine.numerics.robust import ASIDE_LEVEL, fewest_rows, robust_core
 from pcaviewer.engine.numerics.shares import default_components
@@ -25,7 +25,7 @@ class KeepAgreeing(Step):
 
     scale: Scale = "standard"
     convention: Convention = "r"
-    components: int | Literal["auto", "real"] = "auto"
+    components: int | Literal["auto", "real", "parallel"] = "auto"
     alpha: float = 0.05
 
     def _k(self, data: Dataset, progress: Progress) -> int:
@@ -34,6 +34,8 @@ class KeepAgreeing(Step):
         values = data.matrix.take(checked_rows(*data.matrix.shape))
         if self.components == "real":
             return real_count(values, data.names, self.scale, progress).to_keep
+        if self.components == "parallel":
+            return parallel_to_keep(data, self.scale, progress)
         squares = spectrum(prepare(values, self.scale)[0])
         return default_components(squares / squares.sum())
 
@@ -58,14 +60,7 @@ class KeepAgreeing(Step):
         return {"agree": agree, "sizes": np.array([method.k, len(sample)]), "limits": np.array([t2 or 0.0, q or 0.0])}
 
     def apply(self, learned: Learned, data: Dataset) -> Dataset:
-        if not data.is_fitted:
-            return data
-        return replace(
-            data, rows=data.rows[learned["agree"]], matrix=data.matrix.select_rows(np.flatnonzero(learned["agree"]))
-        )
-
-    def undo(self, values: Floats) -> Floats:
-        return values
+        return data.with_rows(learned["agree"]) if data.is_fitted else data
 
     def methods(self, learned: Learned) -> Text:
         return say(

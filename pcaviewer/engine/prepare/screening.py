@@ -1,7 +1,7 @@
 """Deciding which rows and variables enter the fit, and saying why the others do not."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -14,6 +14,8 @@ from pcaviewer.engine.data.moments import is_constant
 from pcaviewer.engine.data.table import Table
 
 Missing = Literal["auto", "drop", "mean", "iterative"]
+Constants = Literal["none", "positive", "from zero", "all"]
+"""The constant variables that stay for now, since a row-wise step can take them and may make them vary."""
 
 # Squares of values outside this range do not fit in a float.
 LARGEST, SMALLEST = 1e140, 1e-140
@@ -27,59 +29,61 @@ class Screen:
     variables: tuple[int, ...]
     excluded: tuple[int, ...]
     missing: Missing
+    constants: Constants = "none"
+    filtered: bytes = b""
+    """One bit for each row, set where it fails a condition."""
 
     def run(self, table: Table, progress: Progress) -> tuple[Dataset, tuple[Notice, ...]]:
-        screening = _Screening(
-            table, np.arange(table.n_rows, dtype=np.int32), np.array(self.variables, dtype=np.intp), progress
+        kept = (
+            np.unpackbits(np.frombuffer(self.filtered, np.uint8), count=table.n_rows) == 0
+            if self.filtered
+            else np.ones(table.n_rows, dtype=bool)
         )
-        screening.exclude(np.array(self.excluded, dtype=np.intp))
+        kept[list(self.excluded)] = False
+        rows = np.arange(table.n_rows, dtype=np.int32)
+        screening = Screening(
+            Dataset.of(table, rows if kept.all() else rows[kept], np.array(self.variables, dtype=np.intp)),
+            progress,
+            self.constants,
+        )
         screening.leave_out_flat_variables()
         screening.settle_rows(self.missing)
         screening.refuse_extreme_values()
         return screening.data, tuple(screening.notices)
 
 
-@dataclass(eq=False)
-class _Screening:
-    """The rows and variables that are still in, as positions in the table."""
+class Screening:
+    """The data that is still in, and why the rest is not."""
 
-    table: Table
-    rows: Ints
-    variables: Ints
-    progress: Progress
-    notices: list[Notice] = field(default_factory=list)
+    def __init__(self, data: Dataset, progress: Progress, constants: Constants = "none") -> None:
+        self._progress, self._constants = progress, constants
+        self.notices: list[Notice] = []
+        self._go_on_with(data)
 
-    def exclude(self, rows: Ints) -> None:
-        self.rows = np.delete(self.rows, rows) if len(rows) else self.rows
-        self._look()
-
-    def _look(self) -> None:
-        if len(self.rows) < 2:
+    def _go_on_with(self, data: Dataset) -> None:
+        if len(data.rows) < 2:
             raise InputError(
                 say_n(
                     "A PCA needs at least two rows, but there is only {n} row to analyse.",
                     "A PCA needs at least two rows, but there are {n} rows to analyse.",
-                    len(self.rows),
+                    len(data.rows),
                 )
             )
-        self.data = Dataset.of(self.table, self.rows, self.variables)
-        self.survey = self.data.survey(self.progress)
+        self.data, self.rows, self.variables, self.survey = data, data.rows, data.variables, data.survey(self._progress)
 
     def _leave_out_variables(self, which: Mask, code: str, explain: Callable[[int, Text], Text]) -> None:
         if not which.any():
             return
         gone = self.variables[which]
-        text = explain(len(gone), listing(self.table.names(gone), 20))
+        text = explain(len(gone), listing(self.data.table.names(gone[:20]), 20, len(gone)))
         if which.all():
             raise InputError(say("No variable is left to analyse. {reason}", reason=text))
         self.notices.append(Notice(code, text, place=Place(columns=gone)))
-        self.variables = self.variables[~which]
-        self._look()
+        self._go_on_with(self.data.with_variables(~which))
 
     def _leave_out_rows(self, which: Mask, code: str, text: Text) -> None:
         self.notices.append(Notice(code, text, place=Place(rows=self.rows[which])))
-        self.rows = self.rows[~which]
-        self._look()
+        self._go_on_with(self.data.with_rows(~which))
 
     def leave_out_flat_variables(self) -> None:
         self._leave_out_variables(
@@ -89,8 +93,10 @@ class _Screening:
                 "Left out {n} empty variable: {names}.", "Left out {n} empty variables: {names}.", n, names=names
             ),
         )
+        constant, low = is_constant(self.survey.low, self.survey.high), self.survey.low
+        stays = low >= {"none": np.inf, "positive": SMALLEST, "from zero": 0.0, "all": -np.inf}[self._constants]
         self._leave_out_variables(
-            is_constant(self.survey.low, self.survey.high),
+            constant if constant.all() else constant & ~stays,
             "constant-variable",
             lambda n, names: say_n(
                 "Left out {n} constant variable: {names}.", "Left out {n} constant variables: {names}.", n, names=names
@@ -144,13 +150,13 @@ class _Screening:
 
     def refuse_extreme_values(self) -> None:
         size = np.maximum(np.abs(self.survey.low), np.abs(self.survey.high))
-        extreme = (size > LARGEST) | (size < SMALLEST)
+        extreme = (size > LARGEST) | ((size < SMALLEST) & (size > 0))
         if extreme.any():
             raise InputError(
                 say(
                     "The values of {names} are too large or too small to square (beyond 1e±140). "
                     "Change their unit, or declare a placeholder as a missing code.",
-                    names=listing(self.table.names(self.variables[extreme])),
+                    names=listing(self.data.table.names(self.variables[extreme])),
                 )
             )
 

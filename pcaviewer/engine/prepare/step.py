@@ -3,21 +3,22 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, Self
 
 import numpy as np
 
-from pcaviewer.base.arrays import Floats, Numbers
-from pcaviewer.base.language import Text, listing, say
-from pcaviewer.base.notices import InputError, Notice, Progress
+from pcaviewer.base.arrays import Floats, Mask, Numbers
+from pcaviewer.base.language import Text, listing, mark, say, say_n
+from pcaviewer.base.notices import InputError, Notice, Place, Progress
 from pcaviewer.base.options import options_of
 from pcaviewer.engine.data.dataset import Dataset
+from pcaviewer.engine.data.table import number_as_label
 from pcaviewer.engine.prepare.screening import row_numbers
 
 Learned = Mapping[str, Numbers]
 """Plain arrays, so that a project can store them."""
-RowUse = Literal["cells", "levels", "ratios"]
-"""What a step reads of a row: single cells, or the whole row, as differences or as ratios between its values."""
+RowUse = Literal["cells", "complete", "levels", "ratios"]
+"""What a step reads of a row: single cells, passing over gaps; or all, as they are, as differences or as ratios."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,11 @@ class Step:
     lower_bound: ClassVar[float | None] = None
     """Values must lie above this."""
     fewest_variables: ClassVar[int] = 1
+    row_wise: ClassVar[bool] = False
+    """Whether a cell's result depends on more of its row. Such a step has no inverse."""
+    failure: ClassVar[str] = mark("{kind} cannot correct a row whose values are all the same.")
+    optional: ClassVar[int] = 0
+    """How many of its last options a command may leave out."""
 
     enabled: bool = field(default=True, kw_only=True)
 
@@ -46,7 +52,42 @@ class Step:
     @property
     def text(self) -> str:
         """As the command line writes it."""
-        return ":".join([self.name, *map(str, self.options.values())])
+        values, usual = list(self.options.values()), list(type(self)().options.values())
+        while len(values) > len(usual) - self.optional and values[-1] == usual[len(values) - 1]:
+            values.pop()
+        return ":".join([self.name, *map(spelled, values)])
+
+    @classmethod
+    def form(cls) -> str:
+        parts = [f":{name.upper()}" for name in options_of(cls)]
+        needed = len(parts) - cls.optional
+        return "".join([cls.name, *parts[:needed], *(f"[{part}]" for part in parts[needed:])])
+
+    @classmethod
+    def parsed(cls, text: str) -> Self:
+        """From what follows its name and a colon. Raises `ValueError`."""
+        options = list(options_of(cls).values())
+        parts = text.split(":", max(len(options) - 1, 0)) if text else []
+        if not len(options) - cls.optional <= len(parts) <= len(options):
+            raise ValueError(text)
+        return cls(
+            **{declared.name: declared.shape.parsed(part) for declared, part in zip(options, parts, strict=False)}
+        )
+
+    @classmethod
+    def proposed(cls, data: Dataset) -> Self:
+        """As the window adds it to this data."""
+        return cls()
+
+    @property
+    def is_ready(self) -> bool:
+        """Until an option that has no default is chosen, the step does nothing."""
+        return True
+
+    @property
+    def shift(self) -> float:
+        """What it adds to every value."""
+        return 0.0
 
     def check_options(self) -> None:
         """Refuse options that are each valid, but not together."""
@@ -59,8 +100,8 @@ class Step:
         raise NotImplementedError
 
     def undo(self, values: Floats) -> Floats:
-        """Only for steps that read single cells: the others discard each row's level."""
-        raise NotImplementedError
+        """Not for a row-wise step."""
+        return values
 
     def apply(self, learned: Learned, data: Dataset) -> Dataset:
         return data.mapped(partial(self.compute, learned))
@@ -68,8 +109,12 @@ class Step:
     def receipt(self, learned: Learned, data: Dataset) -> list[Notice]:
         return [Notice("transformed", self.methods(learned))]
 
+    def receipt_for_others(self, learned: Learned, data: Dataset) -> list[Notice]:
+        """What excluded or new rows should be told."""
+        return []
+
     def methods(self, learned: Learned) -> Text:
-        return say(self.sentence, **self.options)
+        return say(self.sentence, **{name: spelled(value) for name, value in self.options.items()})
 
     def fit(self, data: Dataset, progress: Progress) -> "FittedStep":
         self.check_options()
@@ -92,21 +137,89 @@ class Step:
     def refusal_of_low_values(self, columns: Text) -> Text:
         return say(
             "{kind} needs values above 0, but there are zeros or negative values in {columns}. "
-            "Use log1p, which allows zeros, or leave those columns out.",
+            "First replace the zeros (the step floor:0.5) or add a constant (add:1), or leave those columns out.",
             kind=self.name,
             columns=columns,
         )
 
     def check_result(self, result: Dataset, progress: Progress) -> None:
-        survey = result.survey(progress)
-        if self.reads != "cells" and (survey.row_gaps.any() or not np.isfinite([survey.low, survey.high]).all()):
-            failed = np.concatenate([~np.isfinite(block).all(axis=1) for _, block in result.matrix.blocks(progress)])
-            text = say(
-                "{kind} cannot correct a row whose values are all the same. Exclude these rows: {rows}.",
-                kind=self.name,
-                rows=row_numbers(result.rows[failed]),
+        survey, whole = result.survey(progress), self.reads != "cells"
+        if self.row_wise and (
+            (whole and survey.row_gaps.any()) or survey.high.max() == np.inf or survey.low.min() == -np.inf
+        ):
+            blocks = (block for _, block in result.matrix.blocks(progress))
+            failed = np.concatenate(
+                [(~np.isfinite(block) if whole else np.isinf(block)).any(axis=1) for block in blocks]
             )
-            raise InputError(text)
+            if failed.any():
+                reason = say(self.failure, kind=self.name, **self.options)
+                raise InputError(
+                    say("{reason} Exclude these rows: {rows}.", reason=reason, rows=row_numbers(result.rows[failed]))
+                )
+
+
+@dataclass(frozen=True)
+class Selecting(Step):
+    """Keeps some of the variables, in their order."""
+
+    def keeps(self, data: Dataset, progress: Progress) -> Mask:
+        raise NotImplementedError
+
+    def learn(self, data: Dataset, progress: Progress) -> Learned:
+        if not (kept := self.keeps(data, progress)).any():
+            raise InputError(say("The step {step} leaves no variable to analyse.", step=self.text))
+        return {"kept": kept}
+
+    def apply(self, learned: Learned, data: Dataset) -> Dataset:
+        return data.with_variables(learned["kept"])
+
+    def receipt(self, learned: Learned, data: Dataset) -> list[Notice]:
+        return [Notice("transformed", self.methods(learned)), *left_out(data, learned["kept"])]
+
+
+def left_out(data: Dataset, kept: Mask) -> list[Notice]:
+    gone = data.variables[~kept]
+    names = listing(data.table.names(gone[:8]), total=len(gone))
+    text = say_n(
+        "That left out {n} variable: {names}.", "That left out {n} variables: {names}.", len(gone), names=names
+    )
+    return [Notice("variables-left-out", text, place=Place(columns=gone))] if len(gone) else []
+
+
+@dataclass(frozen=True)
+class Normalising(Step):
+    """Divides each row by a size of its own."""
+
+    row_wise = True
+    fewest_variables = 2
+
+    def sizes(self, learned: Learned, values: Floats) -> Floats:
+        raise NotImplementedError
+
+    def mean_size(self, data: Dataset, learned: Learned, progress: Progress) -> Floats:
+        return np.array(
+            [sum(np.nansum(self.sizes(learned, block)) for _, block in data.matrix.blocks(progress)) / len(data.rows)]
+        )
+
+    def compute(self, learned: Learned, values: Floats) -> Floats:
+        return divided(values * learned.get("level", 1.0), self.sizes(learned, values))
+
+
+def divided(values: Floats, sizes: Floats) -> Floats:
+    """A row whose size is not positive comes out infinite."""
+    result = values / sizes[:, None]
+    result[~(sizes > 0)] = np.inf
+    return result
+
+
+def spelled(value: object) -> str:
+    return (
+        number_as_label(value)
+        if isinstance(value, float)
+        else str(value).lower()
+        if isinstance(value, bool)
+        else str(value)
+    )
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,6 +15,7 @@ class CentredLogRatio(Step):
     title = mark("Centred log-ratio (CLR)")
     use = mark("For parts of a whole")
     sentence = mark("Each row was transformed to centred log-ratios (CLR).")
+    row_wise = True
     reads = "ratios"
     lower_bound = 0.0
     fewest_variables = 2

@@ -20,6 +20,7 @@ class ScatterCorrection(Step):
         "Each row was fitted to the mean row, and its offset and slope removed (multiplicative scatter correction, "
         "MSC)."
     )
+    row_wise = True
     reads = "levels"
     fewest_variables = 3
 

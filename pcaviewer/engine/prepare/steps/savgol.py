@@ -6,10 +6,11 @@ from typing import Annotated
 import numpy as np
 
 from pcaviewer.base.arrays import Floats
-from pcaviewer.base.language import mark, say
-from pcaviewer.base.notices import InputError, Progress
+from pcaviewer.base.language import Text, listing, mark, say
+from pcaviewer.base.notices import InputError, Notice, Place, Progress
 from pcaviewer.base.options import Count, Index, Option
 from pcaviewer.engine.data.dataset import Dataset
+from pcaviewer.engine.data.wavelengths import places_of, stretches
 from pcaviewer.engine.prepare.step import Learned, Step
 
 
@@ -21,6 +22,7 @@ class SavitzkyGolay(Step):
     sentence = mark(
         "Rows were filtered by the Savitzky–Golay method (window {window}, degree {degree}, derivative {derivative})."
     )
+    row_wise = True
     reads = "levels"
 
     window: Annotated[Count, Option(mark("Window (points)"))] = 11
@@ -35,7 +37,20 @@ class SavitzkyGolay(Step):
 
     def learn(self, data: Dataset, progress: Progress) -> Learned:
         self.require_variables(data, self.window)
-        return {}
+        kept, lengths = np.zeros(len(data.variables), dtype=bool), []
+        for span in stretches(places_of(data.table, data.variables)):
+            if span.stop - span.start >= self.window:
+                kept[span] = True
+                lengths.append(span.stop - span.start)
+        if not lengths:
+            raise InputError(
+                say("No unbroken stretch of the spectrum is as long as the window of {step}.", step=self.text)
+            )
+        return {"kept": kept, "starts": np.cumsum(lengths)[:-1]}
+
+    def apply(self, learned: Learned, data: Dataset) -> Dataset:
+        """Format 1 learned nothing, and filtered each row as one stretch."""
+        return super().apply(learned, data.with_variables(learned["kept"]) if learned else data)
 
     def compute(self, learned: Learned, values: Floats) -> Floats:
         from scipy.signal import savgol_filter
@@ -43,5 +58,33 @@ class SavitzkyGolay(Step):
         whole = np.isfinite(values).all(axis=1)
         filtered = np.full(values.shape, np.nan)
         if whole.any():
-            filtered[whole] = savgol_filter(values[whole], self.window, self.degree, self.derivative, axis=1)
+            parts = np.split(values[whole], learned.get("starts", []), axis=1)
+            filtered[whole] = np.hstack(
+                [savgol_filter(part, self.window, self.degree, self.derivative, axis=1) for part in parts]
+            )
         return filtered
+
+    def methods(self, learned: Learned) -> Text:
+        if not (cuts := len(learned.get("starts", ()))):
+            return super().methods(learned)
+        return say(
+            "{done} Each of the {n} unbroken stretches was filtered by itself.",
+            done=super().methods(learned),
+            n=cuts + 1,
+        )
+
+    def receipt(self, learned: Learned, data: Dataset) -> list[Notice]:
+        notices = super().receipt(learned, data)
+        if learned and len(gone := data.variables[~learned["kept"]]):
+            text = say(
+                "Left out, because their stretch is shorter than the window: {names}.",
+                names=listing(data.table.names(gone), 20),
+            )
+            notices.append(Notice("short-stretch", text, place=Place(columns=gone)))
+        if self.window % 2 == 0:
+            notices.append(
+                Notice(
+                    "even-window", say("An even window shifts the spectrum by half a step. Use an odd one."), "warning"
+                )
+            )
+        return notices

@@ -15,6 +15,7 @@ class StandardNormalVariate(Step):
     title = mark("Standard normal variate (SNV)")
     use = mark("Removes each spectrum’s offset and gain")
     sentence = mark("Each row was centred and divided by its standard deviation (standard normal variate, SNV).")
+    row_wise = True
     reads = "levels"
     fewest_variables = 3
 

@@ -1,0 +1,132 @@
+"""What a first look at the result suggests: quick enough to say with every fit."""
+
+import numpy as np
+
+from pcaviewer.base.arrays import rank_correlation, sample_positions
+from pcaviewer.base.language import percent, say
+from pcaviewer.base.notices import Notice, Place, Remedy
+from pcaviewer.engine.data.keys import row_list
+from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.engine.fit.units import names_differing_units, wants_logarithms
+from pcaviewer.engine.prepare.kinds import KINDS, KindName, recognised
+from pcaviewer.engine.prepare.steps.ranges import Range
+
+_FEWEST_TO_STAND_OUT, _LONE_SHARE = 10, 0.75
+_FOLLOWS, _ONE_SIGN, _FEWEST_TO_FOLLOW = 0.9, 0.95, 6
+
+
+def remarks(analysis: Analysis) -> list[Notice]:
+    return [
+        *_outcome_notices(analysis),
+        *_row_total_notices(analysis),
+        *_scaling_notices(analysis),
+        *_kind_notices(analysis),
+    ]
+
+
+def kind_to_offer(analysis: Analysis) -> KindName | None:
+    """Only until the user has prepared the data some other way."""
+    recipe = analysis.recipe
+    untouched = all(isinstance(step, Range) for step in recipe.steps) and recipe.rotate == "none"
+    return recognised(analysis.preparation.screened) if untouched else None
+
+
+def _kind_notices(analysis: Analysis) -> list[Notice]:
+    if (name := kind_to_offer(analysis)) is None:
+        return []
+    text = say("{evidence} {outcome}", evidence=say(KINDS[name].title), outcome=say(KINDS[name].reason))
+    return [Notice("suggest-kind", text, "info", remedy=_usual_steps(name))]
+
+
+def _usual_steps(name: KindName) -> Remedy:
+    return Remedy(say("Apply the usual steps"), {"kind": name})
+
+
+def _row_total_notices(analysis: Analysis) -> list[Notice]:
+    model, screened, recipe = analysis.model, analysis.preparation.screened, analysis.recipe
+    kind, weights = recognised(screened), model.weights[:, 0]
+    # Amounts of many things lie orders of magnitude apart, and yet share a unit.
+    differ = analysis.units == "differ" and (
+        kind is None or recipe.same_unit == "no" or names_differing_units(model.variables)
+    )
+    too_small = model.n_rows < _FEWEST_TO_FOLLOW or len(weights) < 3
+    if differ or too_small or analysis.table.picture or kind == "questionnaire" or screened.survey().low.min() < 0:
+        return []
+    if 1 - _ONE_SIGN < (weights[weights > 0] ** 2).sum() < _ONE_SIGN:
+        return []
+    some = sample_positions(model.n_rows, min(max(2_000_000 // len(screened.variables), 50), 2000))
+    totals = np.nansum(analysis.preparation.as_measured(some).matrix.take(), axis=1)
+    if (strength := abs(rank_correlation(totals, analysis.fitted.prepared(some) @ weights))) <= _FOLLOWS:
+        return []
+    text = say(
+        "PC1 follows the rows’ totals (rank correlation {r}). That may be dilution or depth, though it may also be "
+        "real size.",
+        r=f"{strength:.2f}",
+    )
+    steps = recipe.active_steps
+    normalise = Remedy(say("Normalise"), {"transforms": ["pqn", *(step.text for step in steps)]})
+    offered, normalised = kind_to_offer(analysis), any(step.row_wise for step in steps)
+    return [
+        Notice(
+            "follows-row-total",
+            text,
+            "warning",
+            remedy=_usual_steps(offered) if offered else None if normalised else normalise,
+        )
+    ]
+
+
+def _outcome_notices(analysis: Analysis) -> list[Notice]:
+    if len(analysis.model.variables) == 1:
+        text = say(
+            "Only one variable is left, {name}, so there is nothing to combine. Check how the file was read.",
+            name=analysis.model.variables[0],
+        )
+        return [Notice("one-variable", text, "warning")]
+    if analysis.model.n_rows < _FEWEST_TO_STAND_OUT or analysis.table.picture is not None:
+        return []
+    scores = analysis.fitted.scores(range(min(analysis.model.k, 2)))[0]
+    far = int(max(scores.argmax(), scores.argmin(), key=lambda row: abs(scores[row])))
+    if (share := (scores[far] / np.linalg.norm(scores)) ** 2) < _LONE_SHARE:
+        return []
+    row = analysis.fitted.rows[far : far + 1]
+    text = say(
+        "One row makes {share} of PC1: {row}. If it is a total, a blank or a slip, exclude it.",
+        share=percent(share),
+        row=row_list(analysis.table, analysis.recipe.key, row),
+    )
+    remedy = Remedy(
+        say("Exclude"),
+        {"omit": [analysis.row_key(row[0])]} if analysis.recipe.key else {"exclude_rows": [int(row[0]) + 1]},
+    )
+    return [Notice("lone-row", text, "warning", Place(rows=row), remedy)]
+
+
+def _scaling_notices(analysis: Analysis) -> list[Notice]:
+    model, preparation, notices = analysis.model, analysis.preparation, []
+    if (index := analysis.dominant_variable) is not None and len(model.variables) > 1:
+        text = say(
+            "{name} takes over PC1: it makes up {share} of that axis.",
+            name=model.variables[index],
+            share=percent(model.weights[index, 0] ** 2),
+        )
+        # Only where standardising is recommended for every purpose, so that the two never pull apart.
+        sure = analysis.overpowering_variable is not None and analysis.recipe.scale != "standard"
+        remedy = Remedy(say("Standardise"), {"scale": "standard"}) if sure else None
+        notices.append(
+            Notice("dominant-variable", text, "warning", Place.of_columns(int(preparation.variables[index])), remedy)
+        )
+    if (
+        analysis.table.picture is None
+        and not kind_to_offer(analysis)
+        and preparation.data.once(wants_logarithms, lambda: wants_logarithms(preparation))
+    ):
+        text = say(
+            "The values are positive and strongly skewed, so a few large ones steer the axes. Logarithms would "
+            "even that out."
+        )
+        remedy = Remedy(
+            say("Take logarithms"), {"transforms": [*(step.text for step in analysis.recipe.active_steps), "log10"]}
+        )
+        notices.append(Notice("suggest-log", text, "info", remedy=remedy))
+    return notices

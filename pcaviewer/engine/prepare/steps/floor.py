@@ -1,0 +1,61 @@
+"""Replacing zeros by a small value."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+from msgspec import Meta
+
+from pcaviewer.base.arrays import Floats, Mask, largest
+from pcaviewer.base.language import Text, listing, mark, say, say_n
+from pcaviewer.base.notices import Notice, Place, Progress
+from pcaviewer.base.options import Option
+from pcaviewer.engine.data.dataset import Dataset
+from pcaviewer.engine.prepare.step import Learned, Step, spelled
+
+
+@dataclass(frozen=True)
+class Floor(Step):
+    name = "floor"
+    title = mark("Replace zeros")
+    use = mark("With part of the least value, before a logarithm")
+    sentence = mark("Zeros were replaced by {share} times the least positive value of their variable.")
+    optional = 1
+
+    share: Annotated[
+        float, Meta(gt=0, le=1), Option(mark("Share of the least"), span=lambda _: (0.01, 1), decimals=2)
+    ] = 0.5
+    blanks: Annotated[
+        bool, Option(mark("Blanks too"), mark("Where an empty cell means that nothing was detected."))
+    ] = False
+
+    def _replaced(self, values: Floats) -> Mask:
+        return np.asarray((values == 0) | (np.isnan(values) & self.blanks))
+
+    def learn(self, data: Dataset, progress: Progress) -> Learned:
+        least = np.min(
+            [block.min(axis=0, where=block > 0, initial=np.inf) for _, block in data.matrix.blocks(progress)], axis=0
+        )
+        return {"floors": np.where(least < np.inf, self.share * least, 0.0)}
+
+    def compute(self, learned: Learned, values: Floats) -> Floats:
+        return np.where(self._replaced(values), learned["floors"], values)
+
+    def methods(self, learned: Learned) -> Text:
+        blanks = mark("Zeros and blanks were replaced by {share} times the least positive value of their variable.")
+        return say(blanks if self.blanks else self.sentence, share=spelled(self.share))
+
+    def receipt(self, learned: Learned, data: Dataset) -> list[Notice]:
+        counts = data.summed(self._replaced) * (learned["floors"] > 0)
+        if not counts.any():
+            return [Notice("zeros-replaced", say("There was no zero to replace."), "info")]
+        shown = largest(counts.astype(float), min(int(np.count_nonzero(counts)), 8))
+        where = listing([f"{data.names[j]} ({counts[j]:,})" for j in shown], total=int(np.count_nonzero(counts)))
+        text = say_n(
+            "{done} That changed {n} cell: {where}.",
+            "{done} That changed {n} cells: {where}.",
+            int(counts.sum()),
+            done=self.methods(learned),
+            where=where,
+        )
+        return [Notice("zeros-replaced", text, place=Place(columns=data.variables[counts > 0]))]

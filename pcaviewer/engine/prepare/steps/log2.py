@@ -1,0 +1,24 @@
+"""The binary logarithm."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pcaviewer.base.arrays import Floats
+from pcaviewer.base.language import mark
+from pcaviewer.engine.prepare.step import Learned, Step
+
+
+@dataclass(frozen=True)
+class Log2(Step):
+    name = "log2"
+    title = mark("Logarithm, base 2")
+    use = mark("For fold changes")
+    sentence = mark("Values were log₂-transformed.")
+    lower_bound = 0.0
+
+    def compute(self, learned: Learned, values: Floats) -> Floats:
+        return np.log2(np.maximum(values, 0))
+
+    def undo(self, values: Floats) -> Floats:
+        return 2.0**values
