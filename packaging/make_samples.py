@@ -46,6 +46,50 @@ def spectra() -> pd.DataFrame:
     return frame
 
 
+def line() -> pd.DataFrame:
+    random = np.random.default_rng(1)
+    x = random.normal(5, 0.5, 100)
+    return pd.DataFrame({"x": x, "y": 3 * x + 2 + random.standard_normal(100)}).round(4)
+
+
+def counts() -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Libraries of unequal depth, in three batches that differ more than the two conditions do. With their sheet."""
+    random, genes = np.random.default_rng(5), 1200
+    sheet = pd.DataFrame({"library": [f"lib{i + 1:02d}" for i in range(18)], "condition": ["control", "treated"] * 9})
+    sheet["batch"] = np.repeat(["day 1", "day 2", "day 3"], 6)
+    treated = np.outer(random.normal(0, 1, genes) * (random.random(genes) < 0.12), sheet["condition"] == "treated")
+    batches = np.repeat(random.normal(0, 0.3, (genes, 3)), 6, axis=1)
+    means = np.exp(random.normal(4.5, 1.5, (genes, 1)) + treated + batches + random.normal(0, 0.5, 18))
+    frame = pd.DataFrame(
+        random.poisson(means * random.gamma(40, 1 / 40, means.shape)),
+        columns=[f"aligned/{name}.bam" for name in sheet["library"]],
+    )
+    frame.insert(0, "gene", [f"gene{i + 1:04d}" for i in range(genes)])
+    return frame, sheet
+
+
+def metabolites() -> pd.DataFrame:
+    """Each sample is diluted by its own factor. Ten features differ in the cases, and faint ones are read as 0."""
+    random, case = np.random.default_rng(9), np.arange(40) % 2
+    effect = np.where(np.arange(80) % 8 == 3, random.choice([-0.7, 0.8], 80), 0)
+    values = np.exp(
+        random.normal(9, 1.3, 80)
+        + np.outer(case, effect)
+        + random.normal(0, 0.25, (40, 80))
+        + random.normal(0, 0.6, (40, 1))
+    )
+    names = [
+        f"M{mass}T{time}"
+        for mass, time in zip(
+            np.sort(random.choice(np.arange(90, 600), 80, replace=False)), random.integers(30, 700, 80), strict=True
+        )
+    ]
+    frame = pd.DataFrame(np.where(values < 500, 0, values), columns=names).round(1)
+    frame.insert(0, "group", np.where(case, "case", "control"))
+    frame.insert(0, "sample", [f"U{i + 1:02d}" for i in range(40)])
+    return frame
+
+
 def sunset() -> Image.Image:
     random = np.random.default_rng(7)
     y, x = np.mgrid[0:1:320j, 0:1.5:480j]
@@ -72,6 +116,14 @@ def sunset() -> Image.Image:
 
 
 if __name__ == "__main__":
-    for name, frame in {"cloud": cloud(), "noise": noise(), "synthetic-spectra": spectra()}.items():
+    (FOLDER / "counts").mkdir(exist_ok=True)
+    frames = {
+        "cloud": cloud(),
+        "noise": noise(),
+        "synthetic-spectra": spectra(),
+        "line": line(),
+        "metabolites": metabolites(),
+    }
+    for name, frame in (frames | dict(zip(("counts/counts", "counts/samples"), counts(), strict=True))).items():
         frame.to_csv(FOLDER / f"{name}.csv", index=False, lineterminator="\n")
     sunset().save(FOLDER / "sunset.png", optimize=True)

@@ -5,7 +5,7 @@ import re
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
@@ -19,6 +19,7 @@ from pcaviewer.base.options import Count
 from pcaviewer.engine.data.moments import Convention, Scale
 from pcaviewer.engine.data.source import BelowLimit, ImportOptions, Source
 from pcaviewer.engine.data.table import Labels, Picture, Table
+from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.colour_shift import (
     AugmentForm,
     ColourAxes,
@@ -28,8 +29,9 @@ from pcaviewer.engine.fit.colour_shift import (
 )
 from pcaviewer.engine.fit.projection import project
 from pcaviewer.engine.fit.recipe import Components, Rotation, SameUnit
+from pcaviewer.engine.prepare.kinds import KindName
 from pcaviewer.engine.prepare.screening import Missing
-from pcaviewer.files.reading import read_source, read_table
+from pcaviewer.files.reading import Fitted, finished, read_source
 from pcaviewer.project.keywords import KEYWORDS, Keyword, checked, reading_with
 from pcaviewer.project.opening import analyse_file, analyse_table, edited, read_new_rows, reading_for_new_rows
 from pcaviewer.project.project import Project
@@ -67,7 +69,7 @@ def _given(values: dict[str, Any]) -> dict[str, Any]:
     for name, value in values.items():
         hint = KEYWORDS[name].shape.bare if name in KEYWORDS and value is not None else None
         if hint == tuple[str, ...]:
-            values[name] = [value] if isinstance(value, str) else [str(item) for item in value]
+            values[name] = [str(value)] if isinstance(value, str | PathLike) else [str(item) for item in value]
         elif hint == tuple[Count, ...]:
             values[name] = [int(item) for item in value]
     return checked(values)
@@ -90,20 +92,32 @@ def _index_of(data: object, reading: ImportOptions) -> Any:
     )
 
 
+def _paths_in(data: object) -> list[Path]:
+    listed = list(data) if isinstance(data, list | tuple) else [data]
+    return (
+        [Path(path) for path in listed if isinstance(path, str | PathLike)]
+        if all(isinstance(path, str | PathLike) for path in listed)
+        else []
+    )
+
+
 def _table_of(
-    data: object,
-    reading: ImportOptions,
-    names: Sequence[str] | None = None,
-    read_file: Callable[[Path, ImportOptions], Table] = read_table,
+    data: object, reading: ImportOptions, names: Sequence[str] | None = None, fitted: Analysis | None = None
 ) -> tuple[Table, Any]:
-    """Also the index that results should carry, if the data has one."""
-    if isinstance(data, str | PathLike):
-        return read_file(Path(data), reading), None
+    """Also the index that results should carry, if the data has one. New rows are read to suit the `fitted` ones."""
+    if paths := _paths_in(data):
+        return read_new_rows(paths, reading, fitted) if fitted else read_source(Source.of(paths, reading)), None
     from pcaviewer.files.formats.in_memory import read_in_memory
     from pcaviewer.files.interpret.stage import as_told
 
-    table = as_told(read_in_memory(data, reading, names), reading)
-    return replace(table, source=Source(options=reading)), _index_of(data, reading)
+    table = finished(
+        as_told(read_in_memory(data, reading, names), reading),
+        Source(options=reading),
+        Fitted(fitted.source, ()) if fitted else None,
+    )
+    return replace(
+        table, source=Source(options=replace(reading, sample_sheet=table.source.options.sample_sheet))
+    ), _index_of(data, reading)
 
 
 class Result:
@@ -170,9 +184,9 @@ class Result:
         """
         reading = reading_for_new_rows(self._project.document.table.reading_again, ImportOptions())
         columns = [column.name for column in self._analysis.source.columns]
-        names = columns if _width(data) == len(columns) else self._model.variables
-        table, index = _table_of(data, reading, names, partial(read_new_rows, variables=self._model.variables))
-        self._projected_files += [table.source.path] if table.source.path else []
+        names = columns if _width(data) == len(columns) else self._model.pipeline.inputs
+        table, index = _table_of(data, reading, names, self._analysis)
+        self._projected_files += table.source.files()
         projection = project(self._model, table)
         for notice in projection.receipt:
             if notice.level != "info":
@@ -255,6 +269,11 @@ def fit(
     same_unit: SameUnit | None = None,
     named_groups: Mapping[str, Sequence[int]] | None = None,
     purpose: Purpose | None = None,
+    non_detects: Sequence[str] = (),
+    sample_sheet: "str | PathLike[str] | Sequence[str | PathLike[str]]" = (),
+    key: str | None = None,
+    where: Sequence[str] = (),
+    kind: KindName | None = None,
     **figure: Any,
 ) -> Result:
     """Fit a principal component analysis. Input that cannot be used raises `InputError`.
@@ -265,7 +284,7 @@ def fit(
     Parameters
     ----------
     data : path, data frame, or array of shape (n_rows, n_variables)
-        A path is that of a table, an image or a project.
+        A path is that of a table, an image or a project. A folder, or a list of paths, makes one table.
     reload : bool
         Fit a project's choices to its data file as it is now.
     replace_data : path, data frame or array
@@ -278,8 +297,8 @@ def fit(
             Path(data), given, other_data=lambda source, _: _table_of(replace_data, source.options)[0]
         )
         return Result(opened, _index_of(replace_data, opened.document.reading))
-    if isinstance(data, str | PathLike):
-        return Result(analyse_file(Path(data), given, other_data=read_source if reload else None))
+    if paths := _paths_in(data):
+        return Result(analyse_file(paths[0], given, other_data=read_source if reload else None, more=paths[1:]))
     if reload or replace_data is not None:
         raise InputError(say("“{name}” is not a project, so it has no data to reload or replace.", name="data"))
     read, index = _table_of(data, reading_with(ImportOptions(), given))

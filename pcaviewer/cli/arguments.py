@@ -109,7 +109,9 @@ def command_parser() -> ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True)
     fit = commands.add_parser("fit", description="Analyse a table, an image or a project without a window.")
     source = fit.add_mutually_exclusive_group(required=True)
-    source.add_argument("file", nargs="?", type=Path, metavar="FILE")
+    source.add_argument(
+        "files", nargs="*", default=[], type=Path, metavar="FILE", help="several files, or a folder, make one table"
+    )
     source.add_argument("--sample", choices=SAMPLES, help="a bundled data set")
     data = fit.add_mutually_exclusive_group()
     data.add_argument("--reload", action="store_true", help="fit a project's choices to its data file as it is now")
@@ -119,7 +121,7 @@ def command_parser() -> ArgumentParser:
     _add_keywords(fit, "analysis", "reading", "figure")
     apply = commands.add_parser("apply", description="Project new rows with a saved analysis.")
     apply.add_argument("project", type=Path, metavar="PROJECT")
-    apply.add_argument("file", type=Path, metavar="FILE")
+    apply.add_argument("files", nargs="+", type=Path, metavar="FILE")
     _add_output(apply)
     _add_keywords(apply, "reading", "figure")
     augment = commands.add_parser("augment", description="Write variants of images, shifted along their colour axes.")

@@ -5,7 +5,6 @@ import sys
 import time
 from argparse import Namespace
 from dataclasses import replace
-from pathlib import Path
 
 import msgspec
 
@@ -97,10 +96,10 @@ def _of_figures(given: Given) -> Given:
 
 
 def _fit(arguments: Namespace, console: _Console) -> int:
-    path: Path = SAMPLES[arguments.sample].path if arguments.sample else arguments.file
+    path, *more = [SAMPLES[arguments.sample].path] if arguments.sample else arguments.files
     given = keywords_in(arguments)
     other_data = from_file(arguments.data) if arguments.data else read_source if arguments.reload else None
-    opened = analyse_file(path, given, console.progress, other_data)
+    opened = analyse_file(path, given, console.progress, other_data, more)
     if not is_project(path):
         opened = edited(in_full(opened), _of_figures(given))
     work = Work(opened)
@@ -127,7 +126,7 @@ def _apply(arguments: Namespace, console: _Console) -> int:
         opened.analysis,
         reading_for_new_rows(opened.document.table.reading_again, reading_with(ImportOptions(), given)),
     )
-    table = read_new_rows(arguments.file, reading, analysis.model.variables, console.progress)
+    table = read_new_rows(arguments.files, reading, analysis, console.progress)
     projection = project(analysis.model, table)
     analysis.limits_for_new_rows(console.progress)
     console.tell([*projection.receipt, analysis.limits_notice(projection)])

@@ -1,116 +1,77 @@
-"""Opening a table: its first bytes, and not its name, say which reader it needs."""
+"""Reading a source: one file or many, with its sample sheets."""
 
-import io
-import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError, Progress, no_progress
-from pcaviewer.engine.data.source import ImportOptions, Source, stamp_of
+from pcaviewer.engine.data.source import ImportOptions, Source
 from pcaviewer.engine.data.table import Table
-
-_IMAGES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
-_PARQUET, _ZIP, _STATA, _MATLAB, _SPSS = (
-    b"PAR1\x15",
-    b"PK\x03\x04",
-    b"<stata_dta>",
-    (b"MATLAB 5.0 MAT", b"MATLAB 7.3 MAT"),
-    (b"$FL2", b"$FL3"),
-)
-_R_SUFFIXES = (".rds", ".rda", ".rdata")
+from pcaviewer.files.one_file import read_file, read_pasted, read_sheet, readable
 
 
-@contextmanager
-def readable(path: Path) -> Iterator[None]:
-    """Turns the system's complaints about a file into refusals."""
-    try:
-        yield
-    except FileNotFoundError as error:
-        raise InputError(say("There is no file “{path}”.", path=path)) from error
-    except (OSError, EOFError, zlib.error) as error:
-        if path.is_dir() and isinstance(error, IsADirectoryError | PermissionError):
-            raise InputError(say("“{name}” is a folder, not a file.", name=path.name)) from error
-        reason = getattr(error, "strerror", None) or str(error)
-        raise InputError(say("“{name}” cannot be read: {reason}.", name=path.name, reason=reason)) from error
+class Fitted(NamedTuple):
+    """What new rows are to be like."""
 
-
-def options_may_help(path: Path) -> bool:
-    """Whether the file is one that import options apply to."""
-    try:
-        with path.open("rb") as file:
-            start = file.read(16)
-    except OSError:
-        return False
-    return bool(start) and not start.startswith((*_IMAGES, _PARQUET))
+    table: Table
+    variables: Sequence[str]
 
 
 def read_table(path: Path, options: ImportOptions, progress: Progress = no_progress) -> Table:
     return read_source(Source(path, options), progress)
 
 
-def read_source(source: Source, progress: Progress = no_progress) -> Table:
-    if source.path is not None:
-        # Stamped first, so that a change during the reading counts as one.
-        path, stamped = source.path, replace(source, path=source.path.absolute(), stamp=stamp_of(source.path))
-        with readable(path):
-            with path.open("rb") as file:
-                start = file.read(16)
-            if start.startswith(_IMAGES):
-                from pcaviewer.files.formats.images import read_image_table
-
-                return replace(read_image_table(path), name=source.name, source=stamped)
-            return _interpreted(_reader_for(path, start, progress), stamped)
-    if source.pasted is None:
+def read_source(source: Source, progress: Progress = no_progress, fitted: Fitted | None = None) -> Table:
+    if not source.paths and source.pasted is None:
         raise InputError(say("This project was not made from a file, so its data cannot be read again."))
-    from pcaviewer.files.formats.text_table import read_text
+    # Stamped first, so that a change during the reading counts as one.
+    stamp, options = source.stamp_now(), source.options
+    with readable(source.path or Path()):
+        files = source.files()
+    if source.pasted is not None and not files:
+        table = read_pasted(source.pasted, options, progress)
+    elif len(files) == 1 and source.path == files[0]:
+        table = read_file(files[0], options, progress)
+    else:
+        from pcaviewer.files.combine.several import read_several
 
-    opener = partial(io.BytesIO, source.pasted.encode(errors="replace"))
-    return _interpreted(lambda own: read_text(source.name, opener, replace(own, encoding="utf-8"), progress), source)
+        table = read_several(source, files, fitted.variables if fitted else (), progress)
+        return finished(table, replace(source, stamp=stamp), fitted)
+    if fitted is not None and not all(table.column_for(name) is not None for name in fitted.variables):
+        from pcaviewer.files.combine.several import as_spectra
+
+        table = as_spectra(table, fitted.variables) or table
+    return finished(table, replace(source, stamp=stamp), fitted)
 
 
-def _interpreted(read: Callable[[ImportOptions], Table], source: Source) -> Table:
-    from pcaviewer.files.interpret.stage import interpreted, needed
+def finished(table: Table, source: Source, fitted: Fitted | None = None) -> Table:
+    """With what can only be done once the rows and the variables are known."""
+    options = source.options
+    if table.picture is None:
+        from pcaviewer.files.interpret.non_detects import with_non_detects
+        from pcaviewer.files.interpret.stage import needed
 
-    table = interpreted(read, source.options)
-    return replace(table, name=source.name, source=replace(source, options=needed(source.options, table)))
+        table, options = with_non_detects(table, fitted and fitted.table), needed(options, table)
+    whole = replace(
+        source, path=source.path and source.path.absolute(), more=tuple(path.absolute() for path in source.more)
+    )
+    name = source.name if source.paths or source.pasted else table.name
+    table = replace(table, name=name, source=replace(whole, options=replace(options, sample_sheet=())))
+    return with_sheets(table, options.sample_sheet, options.sheet_key, restamp=False)
 
 
-def _reader_for(path: Path, start: bytes, progress: Progress) -> Callable[[ImportOptions], Table]:
-    # Each reader is imported when it is needed, since together they take longer to load than a window to open.
-    if not start:
-        raise InputError(say("The file is empty."))
-    if path.suffix.lower() in _R_SUFFIXES:
-        raise InputError(say('This is a file of R. Export the table there with: write.csv(table, "table.csv")'))
-    if start.startswith(_PARQUET):
-        from pcaviewer.files.formats.columnar import read_parquet
+def with_sheets(table: Table, paths: Sequence[str], key: str | None, restamp: bool = True) -> Table:
+    for path in map(Path, paths):
+        from pcaviewer.files.combine.sample_sheet import with_sample_sheet
 
-        return partial(read_parquet, path, progress=progress)
-    if start.startswith((*_SPSS, _STATA, *_MATLAB)) or path.suffix.lower() == ".dta":
-        from pcaviewer.files.programs.statistical import read_matlab, read_survey
-
-        return (
-            partial(read_matlab, path)
-            if start.startswith(_MATLAB)
-            else partial(read_survey, path, spss=start.startswith(_SPSS))
+        source = table.source
+        options = replace(
+            source.options, sample_sheet=(*source.options.sample_sheet, str(path.absolute())), sheet_key=key
         )
-    if start.upper().startswith(b"##TITLE"):
-        from pcaviewer.files.programs.spectra import read_jcamp
-
-        return partial(read_jcamp, path)
-    if start.startswith((_ZIP, b"\xd0\xcf\x11\xe0")):
-        from pcaviewer.files.formats.workbook import read_workbook
-        from pcaviewer.files.formats.zipped import read_zipped, tables_in
-
-        sizes = tables_in(path) if start.startswith(_ZIP) else {}
-        return (
-            partial(read_zipped, path, sizes, progress=progress)
-            if sizes
-            else partial(read_workbook, path, progress=progress)
-        )
-    from pcaviewer.files.formats.text_table import read_text
-
-    return partial(read_text, path.name, lambda: path.open("rb"), progress=progress)
+        joined = replace(source, options=options)
+        if restamp and source.stamp == source.stamp_now():
+            joined = replace(joined, stamp=joined.stamp_now())
+        table = replace(with_sample_sheet(table, read_sheet(path), key), source=joined)
+    return table

@@ -27,5 +27,8 @@ SAMPLES = {
     "cloud": Sample("cloud.csv", mark("Two variables"), mark("Generated, for the Axes view")),
     "noise": Sample("noise.csv", mark("Noise"), mark("Generated: is this axis real?")),
     "spectra": Sample("synthetic-spectra.csv", mark("Synthetic spectra"), mark("Generated, with scatter effects")),
+    "counts": Sample("counts", mark("Gene counts"), mark("Generated, with a sample sheet")),
+    "metabolites": Sample("metabolites.csv", mark("Metabolites"), mark("Generated, unequally diluted")),
+    "line": Sample("line.csv", mark("A line"), mark("Generated: y = 3x + 2, with noise")),
     "sunset": Sample("sunset.png", mark("Sunset"), mark("A generated picture, for colour PCA")),
 }

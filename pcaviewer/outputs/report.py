@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from pcaviewer.base.language import shorten, tr
+from pcaviewer.base.language import encodable, shorten, tr
 from pcaviewer.base.notices import Notice, Progress, part_of
 from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.figures.page import Page
@@ -12,6 +12,7 @@ from pcaviewer.files.atomic import write_bytes
 from pcaviewer.outputs.sheets import sheet_of
 from pcaviewer.outputs.work import Work, in_full
 from pcaviewer.project.keywords import keywords_of
+from pcaviewer.project.project import Project
 from pcaviewer.project.reproduce import as_command
 from pcaviewer.render.report import Block, Bullets, Grid, Heading, Paragraph, html_report, pdf_report
 from pcaviewer.results.catalogue import TABLES, Results
@@ -60,6 +61,13 @@ def _figures(work: Work, progress: Progress) -> Iterator[Block]:
         yield Paragraph(caption, "caption")
 
 
+def _command_by_name(project: Project) -> str:
+    """A report is passed on, and a full path would tell its reader about the author's disk."""
+    table, given = project.document.table, keywords_of(project.document, project.analysis)
+    given |= {"sample_sheet": [Path(path).name for path in given.get("sample_sheet", ())]}
+    return as_command([encodable(path.name) for path in table.source.paths] or [table.name], given)
+
+
 def write_report(work: Work, path: Path, progress: Progress) -> list[Notice]:
     analysis, document = work.project.analysis, work.project.document
     title = tr("Principal component analysis of {file}", file=analysis.table.name)
@@ -77,8 +85,7 @@ def write_report(work: Work, path: Path, progress: Progress) -> list[Notice]:
         Heading(tr("Tables")),
         *_tables(work.project.results),
         Heading(tr("To reproduce")),
-        # By name alone: a report is passed on, and a full path would tell its reader about the author's disk.
-        Paragraph(as_command(analysis.table.name, keywords_of(document, analysis)), "code"),
+        Paragraph(_command_by_name(work.project), "code"),
     ]
     data, notices = (pdf_report if path.suffix.lower() == ".pdf" else html_report)(
         title, blocks, part_of(progress, 0.5, 1)

@@ -12,6 +12,7 @@ from pcaviewer.figures.geometry.viewport import Ranges
 from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.figures.scene import Scene
 from pcaviewer.figures.spec import Figure
+from pcaviewer.project.keywords import applied
 from pcaviewer.project.project import Project
 from pcaviewer.results.catalogue import TABLES
 from pcaviewer.results.describe import preprocessing, shares
@@ -67,11 +68,14 @@ class Work:
         return [name for name, view in VIEWS.items() if view.applies(self.project.analysis)]
 
     def can_save_table(self, name: str) -> bool:
-        return TABLES[name].empty_if_unused or TABLES[name].applies(self.project.results)
+        return TABLES[name].always_saved or TABLES[name].applies(self.project.results)
 
 
 def in_full(project: Project) -> Project:
     """With every view showing all that it has."""
     return replace(
-        project, document=project.document.put(*(group for view in VIEWS.values() for group in view.in_full))
+        project,
+        document=applied(
+            project.document, {name: value for view in VIEWS.values() for name, value in view.in_full.items()}
+        ),
     )

@@ -53,7 +53,7 @@ def carried(document: Document, table: Table) -> Document:
     document = _translated(
         document.put(replace(recipe, roles=roles, key=key, flips=recipe.flips * comparable)), translate
     )
-    notices = _differences(match, recipe.key, key) if comparable else []
+    notices = _differences(match, recipe.key, key) if comparable and table.values is not old.values else []
     if lost:
         text = say(
             "These rows of the earlier data were excluded, named or had their label moved, and cannot be found now: "

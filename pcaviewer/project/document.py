@@ -49,4 +49,5 @@ class Document:
 
     @property
     def data_files(self) -> list[Path]:
-        return [table.source.path for table in self.tables if table.source.path is not None]
+        sources = [table.source for table in self.tables]
+        return [path for source in sources for path in (*source.files(), *map(Path, source.options.sample_sheet))]

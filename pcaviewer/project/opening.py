@@ -1,6 +1,7 @@
 """From a file and some keywords to a project."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,8 +11,10 @@ from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError, Progress, no_progress, part_of
 from pcaviewer.engine.data.source import ImportOptions, Source
 from pcaviewer.engine.data.table import Table
+from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.fitting import aligned, analyse
-from pcaviewer.files.reading import read_table, readable
+from pcaviewer.files.one_file import readable
+from pcaviewer.files.reading import Fitted, read_source, read_table, with_sheets
 from pcaviewer.project.carrying import carried
 from pcaviewer.project.document import Document
 from pcaviewer.project.keywords import Given, applied, check_against, checked, reading_with
@@ -37,7 +40,11 @@ def analyse_table(table: Table, given: Given, progress: Progress = no_progress, 
 
 
 def analyse_file(
-    path: Path, given: Given, progress: Progress = no_progress, other_data: Reread | None = None
+    path: Path,
+    given: Given,
+    progress: Progress = no_progress,
+    other_data: Reread | None = None,
+    more: Sequence[Path] = (),
 ) -> Project:
     """A project keeps the data that it holds, unless `other_data` reads some in its place."""
     reading = reading_with(ImportOptions(), given)
@@ -45,9 +52,14 @@ def analyse_file(
         if other_data is not None:
             raise InputError(say("“{name}” is not a project, so it has no data to reload or replace.", name=path.name))
         return analyse_table(
-            _read_for(path, reading, given, part_of(progress, 0, 0.75)), given, part_of(progress, 0.75, 1)
+            _read_for([path, *more], reading, given, part_of(progress, 0, 0.75)), given, part_of(progress, 0.75, 1)
         )
-    if replace(reading, transpose=reading.transpose or None) != ImportOptions() and other_data is None:
+    if more:
+        raise InputError(say("“{name}” is a project, so it cannot be stacked with other files.", name=path.name))
+    if (
+        replace(reading, transpose=reading.transpose or None, sample_sheet=(), sheet_key=None) != ImportOptions()
+        and other_data is None
+    ):
         raise InputError(say("A project holds its data already read, so import options do not apply to it."))
     with readable(path):
         project = open_project(path, part_of(progress, 0, 0.3))
@@ -55,18 +67,20 @@ def analyse_file(
     if other_data is not None:
         source = replace(document.table.source, options=reading_with(document.table.reading_again, given))
         document = carried(document, other_data(source, part_of(progress, 0.3, 0.8)))
+    elif reading.sample_sheet:
+        document = carried(document, with_sheets(document.table, reading.sample_sheet, reading.sheet_key))
     return edited(project, given, part_of(progress, 0.8, 1), document)
 
 
-def _read_for(path: Path, reading: ImportOptions, given: Given, progress: Progress) -> Table:
+def _read_for(paths: Sequence[Path], reading: ImportOptions, given: Given, progress: Progress) -> Table:
     """Rows that are numbered and columns that are named are those of the file as it stands, unless it lacks them."""
     if reading.as_is is not None:
-        return read_table(path, reading, progress)
+        return read_source(Source.of(paths, reading), progress)
     as_is = replace(reading, as_is=True)
-    table = read_table(path, as_is if checked(given).keys() & _NUMBERING_ROWS else reading, progress)
+    table = read_source(Source.of(paths, as_is if checked(given).keys() & _NUMBERING_ROWS else reading), progress)
     named = {name for key, value in checked(given).items() if key in _NAMING_COLUMNS for name in np.atleast_1d(value)}
     if (absent := named - table.positions.keys()) and (table.read_as.transpose or table.read_as.pivot):
-        plain = read_table(path, as_is, progress)
+        plain = read_source(Source.of(paths, as_is), progress)
         return plain if absent & plain.positions.keys() else table
     return table
 
@@ -101,6 +115,7 @@ def reading_for_new_rows(training: ImportOptions, given: ImportOptions) -> Impor
         given,
         missing_codes=(*training.missing_codes, *given.missing_codes),
         below_limit="half" if "half" in (training.below_limit, given.below_limit) else "missing",
+        non_detects=(*training.non_detects, *given.non_detects),
         transpose=training.transpose if given.transpose is None else given.transpose,
         block=given.block or training.block,
         annotations=(*training.annotations, *given.annotations),
@@ -110,19 +125,25 @@ def reading_for_new_rows(training: ImportOptions, given: ImportOptions) -> Impor
 
 
 def read_new_rows(
-    path: Path, reading: ImportOptions, variables: Sequence[str], progress: Progress = no_progress
+    paths: Sequence[Path], reading: ImportOptions, analysis: Analysis, progress: Progress = no_progress
 ) -> Table:
-    """A row of numbers may be names or a sample. Here the model's variables tell which, whatever their order."""
+    """Where the file could be read in several ways, the analysis's variables tell which, whatever their order."""
+    fitted = Fitted(analysis.source, analysis.model.pipeline.inputs)
+
+    def read(options: ImportOptions) -> Table:
+        return read_source(Source.of(paths, options), progress, fitted)
 
     def found(table: Table) -> int:
-        return sum(name in table.positions for name in variables)
+        return sum(name in table.positions for name in fitted.variables)
 
-    table = read_table(path, reading, progress)
+    if found(table := read(reading)):
+        return table
     codes = {notice.code for notice in table.notices}
-    if found(table) or reading.header_rows is not None or not codes & {"no-header", "numeric-header"}:
-        return table
-    other = replace(reading, header_rows=1 if "no-header" in codes else 0)
-    try:
-        return max(table, read_table(path, other, progress), key=found)
-    except InputError:  # A lone row cannot be a header, and the lack of variables is the refusal to give.
-        return table
+    others = [replace(reading, transpose=not table.read_as.transpose)] * (analysis.wavelengths is not None)
+    if reading.header_rows is None and codes & {"no-header", "numeric-header"}:
+        others.append(replace(reading, header_rows=1 if "no-header" in codes else 0))
+    for other in others:
+        # If none can be read, the lack of variables is the refusal to give.
+        with suppress(InputError):
+            table = max(table, read(other), key=found)
+    return table

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from pcaviewer.base.arrays import Mask
 from pcaviewer.base.notices import InputError, Notice, Progress
+from pcaviewer.engine.checks.remarks import remarks
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.fitting import counted
 from pcaviewer.engine.fit.projection import Projection, project
@@ -43,7 +44,7 @@ class Project:
         """All that happened between the file and the fit, without what has been remedied since."""
         return tuple(
             notice
-            for notice in self.analysis.notices
+            for notice in (*self.analysis.notices[:-1], *remarks(self.analysis), self.analysis.notices[-1])
             if notice.remedy is None or changes(self.document, notice.remedy.keywords)
         )
 

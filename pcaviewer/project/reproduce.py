@@ -3,7 +3,7 @@
 import json
 import shlex
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec import inspect
 
@@ -38,11 +38,14 @@ def as_flags(given: Given) -> str:
     return _quoted(list(_words(given)), sys.platform)
 
 
-def as_command(path: str, given: Given, platform: str = sys.platform) -> str:
+def as_command(paths: Sequence[str], given: Given, platform: str = sys.platform) -> str:
     """For a POSIX shell, or on Windows for PowerShell."""
-    return "pcaviewer fit " + _quoted(["./" + path if path.startswith("-") else path, *_words(given)], platform)
+    return "pcaviewer fit " + _quoted(
+        [*("./" * path.startswith("-") + path for path in paths), *_words(given)], platform
+    )
 
 
-def as_python(path: str, given: Given) -> str:
+def as_python(paths: Sequence[str], given: Given) -> str:
     lines = [f"    {name}={list(value) if isinstance(value, tuple) else value!r},\n" for name, value in given.items()]
-    return f"import pcaviewer\n\nresult = pcaviewer.fit(\n    {path!r},\n{''.join(lines)})\nprint(result.variance)\n"
+    data = list(paths) if len(paths) > 1 else paths[0]
+    return f"import pcaviewer\n\nresult = pcaviewer.fit(\n    {data!r},\n{''.join(lines)})\nprint(result.variance)\n"

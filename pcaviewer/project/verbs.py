@@ -6,13 +6,19 @@ from functools import partial
 from itertools import groupby
 from typing import Any
 
+import numpy as np
+
 from pcaviewer.base.language import listing, mark, say, tr
 from pcaviewer.base.notices import InputError
 from pcaviewer.base.options import Count, Option
+from pcaviewer.engine.data.conditions import Condition, rows_meeting
+from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.keys import keys_of, locate
-from pcaviewer.engine.data.roles import NamedRows, with_role
+from pcaviewer.engine.data.roles import NamedRows, Roles, with_role
 from pcaviewer.engine.data.table import Role
 from pcaviewer.engine.prepare.catalogue import parse_step, step_forms
+from pcaviewer.engine.prepare.kinds import KINDS, KindName
+from pcaviewer.engine.prepare.steps.ranges import Range
 from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.project.carrying import with_roles
 from pcaviewer.project.document import Document
@@ -122,6 +128,40 @@ def _set_steps(document: Document, texts: tuple[str, ...]) -> Document:
     return document.put(replace(document.recipe, steps=tuple(parse_step(text) for text in texts if text != "none")))
 
 
+def _has_variable_without_zero(document: Document) -> bool:
+    table, recipe = document.table, document.recipe
+    rows = np.delete(np.arange(table.n_rows), recipe.excluded_in(table).rows)
+    rows = rows[rows_meeting(recipe.with_named_groups(table), recipe.where)[rows]]
+    variables = np.array(Roles.resolve(table, recipe.roles).columns("variable"))
+    parts = np.split(variables, [100])  # The first few nearly always settle it.
+    return any((Dataset.of(table, rows, part).survey().low > 0).any() for part in parts if len(part))
+
+
+def apply_kind(document: Document, name: KindName) -> Document:
+    """Ranges of wavelengths stay in front of the usual steps, and other steps follow them."""
+    recipe, texts = document.recipe, list(KINDS[name].steps)
+    if "size-factors" in texts and not _has_variable_without_zero(document):
+        texts[texts.index("size-factors")] = "total"
+    own = {step.name: step for step in recipe.steps}
+    usual = [own.get(step.name, step) for step in map(parse_step, texts)]
+    steps = sorted(
+        [*usual, *(step for step in recipe.steps if step not in usual)], key=lambda step: not isinstance(step, Range)
+    )
+    recipe = replace(recipe, steps=tuple(steps), scale=KINDS[name].scale)
+    return document.put(replace(recipe, rotate="promax", components="parallel") if name == "questionnaire" else recipe)
+
+
+def set_conditions(document: Document, texts: Sequence[str]) -> Document:
+    return document.put(replace(document.recipe, where=tuple(dict.fromkeys(text for text in texts if text != "none"))))
+
+
+def only_groups(document: Document, column: str, groups: Iterable[str]) -> Document:
+    """In place of what was asked of that column before."""
+    table = document.recipe.with_named_groups(document.table)
+    others = [text for text in document.recipe.where if Condition.parsed(text, table).column != column]
+    return set_conditions(document, [*others, *(Condition(column, "=", group).text for group in groups)])
+
+
 def _parse_step(text: str) -> list[str]:
     if text != "none":
         parse_step(text)
@@ -183,6 +223,16 @@ VERBS = (
         _omitted,
     ),
     Verb(
+        "where",
+        tuple[str, ...],
+        Option(
+            mark("A condition that rows must meet"),
+            mark("Such as rock=granite, rock!=flint or depth>=10. They replace a project’s; none removes them."),
+        ),
+        set_conditions,
+        lambda document: document.recipe.where,
+    ),
+    Verb(
         "transforms",
         tuple[str, ...],
         Option(
@@ -194,6 +244,13 @@ VERBS = (
         ),
         _set_steps,
         lambda document: tuple(step.text for step in document.recipe.active_steps),
+    ),
+    Verb(
+        "kind",
+        KindName,
+        Option(mark("Apply the usual steps"), mark("Those for this kind of data, with its scaling.")),
+        apply_kind,
+        lambda _: None,
     ),
     Verb(
         "flip",

@@ -30,8 +30,8 @@ class ResultTable:
     in_report: Callable[[Results], bool] = lambda _: False
     report_parts: Mapping[str, str | tuple[str, ...]] = field(default_factory=dict)
     """For a table too wide for a page: the title of each part, and how the names of its columns end."""
-    empty_if_unused: bool = False
-    """Whether it is saved, without rows, even where it does not apply."""
+    always_saved: bool = False
+    """Whether it can be saved even where it does not apply."""
 
 
 def _always(_: Results) -> bool:
@@ -47,6 +47,14 @@ TABLES = {
     for table in (
         ResultTable(
             "data", mark("Data"), lambda r: tables.data_frame(r.analysis.table, r.analysis.roles), in_all=False
+        ),
+        ResultTable(
+            "prepared",
+            mark("Prepared"),
+            lambda r: tables.prepared_frame(r.analysis),
+            lambda r: bool(r.analysis.recipe.active_steps) or r.analysis.preparation.measured_shares() is not None,
+            in_all=False,
+            always_saved=True,
         ),
         ResultTable(
             "scores",
@@ -73,7 +81,7 @@ TABLES = {
             _has_other_columns,
             in_report=_always,
             report_parts={mark("Other columns"): ("measure", "chance", *"0123456789"), mark("Adjusted p-values"): " p"},
-            empty_if_unused=True,
+            always_saved=True,
         ),
         ResultTable(
             "varimax",
@@ -88,6 +96,12 @@ TABLES = {
             lambda r: tables.scores_frame(*r),
             lambda r: r.new_rows is not None,
             in_all=False,
+        ),
+        ResultTable(
+            "excluded",
+            mark("Excluded"),
+            lambda r: tables.scores_frame(r.analysis, r.analysis.excluded),
+            lambda r: r.analysis.excluded is not None,
         ),
         ResultTable(
             "reconstruction", mark("Reconstruction"), lambda r: tables.reconstruction_frame(r.analysis), in_dock=False

@@ -21,6 +21,8 @@ def preprocessing(analysis: Analysis) -> list[str]:
             p=f"{len(model.variables):,}",
         )
     ]
+    if recipe.where:
+        found.append(tr("Only rows with {conditions} were analysed.", conditions=listing(recipe.where)))
     if left_out := analysis.table.n_rows - model.n_rows:
         found.append(tr_n("{n} more row was left out.", "{n} more rows were left out.", left_out))
     found += filter(None, (str(fitted.methods) for fitted in model.pipeline.steps))
@@ -53,6 +55,7 @@ def methods_paragraph(analysis: Analysis) -> str:
             *preprocessing(analysis),
             *captions(analysis.recipe, "convention"),
             kept,
+            *[tr("Their number was chosen by parallel analysis.")] * (analysis.recipe.components == "parallel"),
             *counted * (analysis.recipe.components == "real"),
             shares(analysis, list(range(model.k))),
             *captions(analysis.recipe, "rotate"),
@@ -61,13 +64,20 @@ def methods_paragraph(analysis: Analysis) -> str:
     )
 
 
+def chosen_stages(analysis: Analysis) -> list[Stage]:
+    """Those of the user's own steps."""
+    return [stage for stage in analysis.preparation.stages if stage.fitted.step.name in STEPS]
+
+
 def step_effects(analysis: Analysis | None, steps: Sequence[Step]) -> list[str]:
     """A few words for each step, from what the preparation has already worked out."""
-    stages = [stage for stage in analysis.preparation.stages if stage.fitted.step.name in STEPS] if analysis else []
-    if [stage.fitted.step for stage in stages] != [step for step in steps if step.enabled]:
-        return ["…" if step.enabled else tr("Switched off") for step in steps]
-    effects = map(_effect, stages)
-    return [next(effects) if step.enabled else tr("Switched off") for step in steps]
+    stages = chosen_stages(analysis) if analysis else []
+    active = [step for step in steps if step.enabled and step.is_ready]
+    effects = map(_effect, stages) if [stage.fitted.step for stage in stages] == active else iter("…" * len(steps))
+    return [
+        tr("Switched off") if not step.enabled else next(effects) if step.is_ready else tr("Set its options")
+        for step in steps
+    ]
 
 
 def _effect(stage: Stage) -> str:
@@ -75,5 +85,8 @@ def _effect(stage: Stage) -> str:
     if before != after:
         return tr("{before} → {after} variables", before=f"{before:,}", after=f"{after:,}")
     survey = stage.after.survey()
-    low, high = (f"{value:.3g}".replace("-", "−") for value in (survey.low.min(), survey.high.max()))
+    low, high = (
+        format(value, ",.0f" if 100 <= abs(value) < 1e9 else ".2g").replace("-", "−")
+        for value in (survey.low.min(), survey.high.max())
+    )
     return tr("Values from {low} to {high}", low=low, high=high)

@@ -34,12 +34,12 @@ def _identity(analysis: Analysis, projection: Projection) -> list[tuple[str, Cel
 
 
 def scores_frame(analysis: Analysis, projection: Projection | None = None) -> Frame:
-    """New rows, and those of a robust fit, also say which limits they lie past."""
+    """Rows that were projected, and those of a robust fit, also say which limits they lie past."""
     projection = projection or analysis.scored
     pairs = _identity(analysis, projection)
     pairs += zip(analysis.basis.names(analysis.model.k), projection.scores(basis=analysis.basis), strict=True)
     pairs += [("T2", projection.t2), ("Q", projection.q)]
-    if analysis.recipe.robust or projection.table is not analysis.table:
+    if analysis.recipe.robust or projection is not analysis.scored:
         pairs.append(
             ("past_limit", Labels(analysis.past_limits(projection), np.array(["", "T2", "Q", "T2 Q"], dtype=object)))
         )
@@ -54,6 +54,14 @@ def reconstruction_frame(analysis: Analysis, projection: Projection | None = Non
     pairs = _identity(analysis, projection)
     pairs += zip(analysis.model.variables, rebuilt.T, strict=True)
     return Frame.of(pairs, projection.rows)
+
+
+def prepared_frame(analysis: Analysis) -> Frame:
+    """After the steps, before centring."""
+    fitted = analysis.fitted
+    return Frame.of(
+        [*_identity(analysis, fitted), *zip(analysis.model.variables, fitted.matrix.take().T, strict=True)], fitted.rows
+    )
 
 
 def loadings_frame(analysis: Analysis) -> Frame:

@@ -10,6 +10,7 @@ from pcaviewer.engine.checks.advice import Advice
 from pcaviewer.engine.checks.associations import association_tests, associations
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.numerics.real_count import RealCount
+from pcaviewer.engine.prepare.steps.batch import CAUTION, RemoveBatch
 
 Code = Literal["real", "mixed", "uncertain", "noise", "untested"]
 
@@ -142,4 +143,9 @@ def notes_on_tests(analysis: Analysis) -> list[str]:
         "p is from Welch’s test or the correlation test, adjusted over all columns and axes by 999 permutations. It "
         "assumes independent rows."
     )
-    return [method, *([tr("The tests used a random {n} rows.", n=f"{n:,}")] if n < analysis.model.n_rows else [])]
+    caution = [tr(CAUTION)] if analysis.preparation.stage_of(RemoveBatch) else []
+    return [
+        method,
+        *caution,
+        *([tr("The tests used a random {n} rows.", n=f"{n:,}")] if n < analysis.model.n_rows else []),
+    ]

@@ -47,7 +47,7 @@ def test_the_summary_is_readable(command):
     ("words", "status", "cause"),
     [
         (["fit", "none.csv"], 1, "no file"),
-        (["fit", "."], 1, "folder"),
+        (["fit", "none.csv", "nor.csv"], 1, "No table could be read"),
         (["fit", "lab.csv", "--exclude", "nitrat"], 1, "Did you mean nitrate"),
         (["fit", "lab.csv", "--include", "site"], 1, "holds no numbers"),
         (["fit", "lab.csv", "--save", "scores=lab.csv"], 1, "not overwritten"),
@@ -128,12 +128,12 @@ def test_the_copied_command_and_python_give_the_same_numbers(command, tmp_path):
     given |= {"components": 2, "missing": "mean", "transforms": ["snv"], "exclude": [odd, "site"]}
     opened = analyse_file(path, given | {"exclude_rows": [1, 2, 3, 9], "flip": [2], "alpha": 0.01})
     analysis, keywords = opened.analysis, keywords_of(opened.document, opened.analysis)
-    found = json.loads(command(*shlex.split(as_command(str(path), keywords, "linux"))[1:], "--json")[1])
+    found = json.loads(command(*shlex.split(as_command([str(path)], keywords, "linux"))[1:], "--json")[1])
     assert (found["components"], found["t2_limit"]) == (analysis.model.weights[:, :2].T.tolist(), analysis.limits.t2)
     space = {}
-    exec(as_python(str(path), keywords), space)
+    exec(as_python([str(path)], keywords), space)
     assert space["result"].scores.PC2.tolist() == analysis.fitted.scores()[1].tolist()
-    assert "'--exclude=-it''s $(odd) \"name\"'" in as_command(str(path), keywords, "win32")
+    assert "'--exclude=-it''s $(odd) \"name\"'" in as_command([str(path)], keywords, "win32")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux runs without a display")

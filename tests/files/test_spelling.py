@@ -34,9 +34,9 @@ def test_words_are_never_numbers(text):
     assert Spelling().read(text).kind == "word"
 
 
-def test_half_the_limit_needs_a_number():
+def test_only_values_below_a_limit_are_halved():
     halving = Spelling(halve_limits=True)
-    assert (halving.read("< 5").value, halving.read("<LOD").kind, halving.read(">5").kind) == (2.5, "gap", "gap")
+    assert (halving.read("< 5").value, halving.read("<LOD").kind, halving.read(">5").kind) == (2.5, "below", "gap")
 
 
 @pytest.mark.parametrize(

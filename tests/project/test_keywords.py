@@ -31,6 +31,7 @@ EXAMPLES = {
     "ellipse_level": 0.9,
     "third_axis": 4,
     "bar_component": 2,
+    "pinned": {"transforms": ("snv",), "scale": "none"},
 }
 
 
@@ -52,12 +53,14 @@ def another_value(keyword, document):
 def test_every_figure_option_survives_the_command_python_and_the_project(lab, tmp_path):
     plain = analyse_file(lab, {}).document
     given = {name: another_value(keyword, plain) for name, keyword in KEYWORDS.items() if keyword.section == "figure"}
-    opened = analyse_file(lab, given | {"named_groups": {"odd": [1, 3]}, "group": ["sample"]})
+    opened = analyse_file(
+        lab, given | {"transforms": ["add:1", "add:2"], "named_groups": {"odd": [1, 3]}, "group": ["sample"]}
+    )
     spelled = keywords_of(opened.document, opened.analysis)
     assert given.items() <= spelled.items()
-    assert run([*shlex.split(as_command(str(lab), spelled, "linux"))[1:], f"--save=project={tmp_path}/a.pcav"]) == 0
+    assert run([*shlex.split(as_command([str(lab)], spelled, "linux"))[1:], f"--save=project={tmp_path}/a.pcav"]) == 0
     space = {}
-    exec(as_python(str(lab), spelled), space)
+    exec(as_python([str(lab)], spelled), space)
     space["result"].save("project", tmp_path / "b.pcav")
     for name in "ab":
         assert open_project(tmp_path / f"{name}.pcav").document.settings == opened.document.settings

@@ -46,7 +46,9 @@ def wordy_columns(collected: Collected) -> frozenset[int]:
     foreign = foreign_units(odd, values)
     is_word = odd.of_kind("word") | foreign
     # In a column with no number at all, "None" is a name and not a gap.
-    named_gap = odd.of_kind("gap") & np.array([text.isalpha() for text in odd.spellings], dtype=bool)[odd.codes]
+    named_gap = (odd.of_kind("gap") | odd.of_kind("below")) & np.array(
+        [text.isalpha() for text in odd.spellings], dtype=bool
+    )[odd.codes]
     numberless = [slot for slot in np.unique(odd.slots[named_gap]).tolist() if np.isnan(values[:, slot]).all()]
     is_word |= named_gap & np.isin(odd.slots, numberless)
     if not is_word.any():

@@ -12,9 +12,10 @@ from pcaviewer.engine.data.table import number_as_label
 from pcaviewer.files.cells.answers import NO_SCALES, plain_answer
 from pcaviewer.files.cells.collect import Collected
 from pcaviewer.files.cells.kinds import foreign_units
-from pcaviewer.files.cells.spelling import Spelling
+from pcaviewer.files.cells.spelling import Spelling, tidy
 
 _ERROR = re.compile(r"#.*[!?]|#n/a|#nv|err:\d+", re.IGNORECASE)
+_DOUBTFUL = re.compile(r"n\.?[/ ]?[dq]\.?", re.IGNORECASE)
 _SHOWN_COLUMNS, _SHOWN_SPELLINGS = 10, 4
 
 
@@ -110,14 +111,7 @@ class CellReport:
             ),
         )
         numbers &= ~self._scored_answers()
-        halving = Spelling(self._spelling.decimal, halve_limits=True)
-        if any(halving.read(text).kind == "halved" for text in odd.spellings[np.unique(odd.codes[odd.of_kind("gap")])]):
-            text = say(
-                "Values below a limit are low, not missing, so treating them as gaps biases the result. They can be "
-                "read as half the limit."
-            )
-            remedy = Remedy(say("Use half the limit"), {"below_limit": "half"})
-            self.notices.append(Notice("limits-as-gaps", text, "warning", remedy=remedy))
+        self._non_detects_as_gaps()
         self._add_odd(
             "unreadable-cells",
             "warning",
@@ -132,7 +126,7 @@ class CellReport:
         self._add_odd(
             "below-limit",
             "change",
-            odd.of_kind("halved"),
+            odd.of_kind("below") & ~np.isnan(values[odd.rows, odd.slots]),
             lambda n, where: say_n(
                 "Set {n} cell below a limit to half that limit: {where}.",
                 "Set {n} cells below a limit to half that limit: {where}.",
@@ -164,6 +158,27 @@ class CellReport:
             ),
             examples=1,
         )
+
+    def _non_detects_as_gaps(self) -> None:
+        odd, spelling = self._collected.odd, self._spelling
+        gaps = [
+            text
+            for text in odd.spellings[np.unique(odd.codes[odd.of_kind("gap")])]
+            if text not in spelling.missing_codes
+        ]
+        if any(spelling.limit_in(tidy(text)) is not None for text in gaps):
+            text = say(
+                "Values below a limit are low, not missing, so treating them as gaps biases the result. They can be "
+                "read as half the limit."
+            )
+            remedy = Remedy(say("Use half the limit"), {"below_limit": "half"})
+            self.notices.append(Notice("limits-as-gaps", text, "warning", remedy=remedy))
+        if doubtful := [text for text in gaps if _DOUBTFUL.fullmatch(tidy(text)) and text not in spelling.non_detects]:
+            text = say("“{text}” was read as “not determined”, a gap. Does it mean “not detected”?", text=doubtful[0])
+            keywords = {"below_limit": "half", "non_detects": [*spelling.non_detects, *doubtful]}
+            self.notices.append(
+                Notice("doubtful-non-detects", text, "warning", remedy=Remedy(say("Not detected"), keywords))
+            )
 
     def _scored_answers(self) -> Mask:
         odd, scores = self._collected.odd, self._spelling.scores

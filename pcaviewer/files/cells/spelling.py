@@ -2,6 +2,7 @@
 
 import math
 import re
+import struct
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -11,9 +12,11 @@ from typing import Literal, NamedTuple
 from pcaviewer.files.cells.answers import plain_answer, scores_of
 
 Mark = Literal[".", ","]
-Kind = Literal["number", "gap", "halved", "word"]
+Kind = Literal["number", "gap", "below", "word"]
 
 _ENOUGH_VOTES = 2000
+UNKNOWN_LIMIT = struct.unpack("<d", struct.pack("<Q", 0x7FF8_0000_0000_10D0))[0]
+"""A NaN with bits of its own. It follows its cell through any rearranging, until its variable is known."""
 PLAIN_GAPS = ("", "NA", "NaN", "nan")
 
 # Not NFKC, which would turn 10² into 102.
@@ -26,9 +29,14 @@ _TO_ASCII = (
 )
 _GAP = re.compile(
     r"|[-?.*…/x×_:]+|\(\)|#.*[!?]|#n/a|#nv|#{2,}|err:\d+|[-+]?(inf|infinity|∞|nan)|<na>|\\n"
-    r"|n\.?[/ ]?[adq]\.?|b[lq][lq]"
-    r"|null|none|nil|missing|not? (detected|available|measured|data)|b\.?d\.?l\.?|b?lo[dq]|tr(ace|\.)?"
-    r"|欠[測損]値?|[不未]検出|検出せず|未測定|不明|なし|該当なし|(定量|検出)(下限|限界)(値?未満|以下)",
+    r"|n\.?[/ ]?[adq]\.?|null|none|nil|missing|not? (available|measured|data)|tr(ace|\.)?"
+    r"|欠[測損]値?|未測定|不明|なし|該当なし",
+    re.IGNORECASE,
+)
+_STATED_LIMIT = re.compile(r"([0-9][0-9.,]*) ?未満")
+_NON_DETECT = re.compile(
+    r"b[lq][lq]|not? detected|b\.?d\.?l\.?|b?lo[dq]|below (the )?(detection( limit)?|lo[dq])"
+    r"|[不未]検出|検出せず|(定量|検出)(下限|限界)(値?未満|以下)",
     re.IGNORECASE,
 )
 _DATE = re.compile(
@@ -77,6 +85,7 @@ class Spelling:
     missing_codes: tuple[str, ...] = ()
     halve_limits: bool = False
     scales: tuple[str, ...] = ()
+    non_detects: tuple[str, ...] = ()
 
     def read(self, text: str) -> Cell:
         if not self.missing_codes and _PLAIN[self.decimal].fullmatch(text):
@@ -84,16 +93,26 @@ class Spelling:
         if self.scales and (score := self.scores.get(plain_answer(text))) is not None:
             return Cell("number", score)
         text = tidy(text)
-        if text in self._codes or _GAP.fullmatch(text):
+        if text in self._codes:
             return Cell("gap")
-        if text[0] in "<>≤≥≦≧":
-            limit = self._number(text.lstrip("<>≤≥≦≧= "))
-            halved = self.halve_limits and text[0] in "<≤≦" and limit.kind == "number"
-            return Cell("halved", limit.value / 2) if halved else Cell("gap")
+        if (limit := self.limit_in(text)) is not None:
+            return (
+                Cell("below", UNKNOWN_LIMIT if math.isnan(limit) else limit / 2) if self.halve_limits else Cell("gap")
+            )
+        if _GAP.fullmatch(text) or text[0] in ">≥≧":
+            return Cell("gap")
         if text[0] == "(" and text[-1] == ")":
             return self._number("-" + text[1:-1])
         # Spreadsheets protect digits from conversion as ="12" or '12.
         return self._number(text[2:-1] if text.startswith('="') else text.removeprefix("'"))
+
+    def limit_in(self, text: str) -> float | None:
+        """For a tidy cell that says “below the limit”. NaN if it does not say which."""
+        if text.startswith(("<", "≤", "≦")) and text.lower() != "<na>":
+            return self._number(text.lstrip("<≤≦= ")).value
+        if stated := _STATED_LIMIT.fullmatch(text):
+            return self._number(stated[1]).value
+        return math.nan if _NON_DETECT.fullmatch(text) or text in map(tidy, self.non_detects) else None
 
     def _number(self, text: str) -> Cell:
         found = _NUMBERS[self.decimal].fullmatch(text)

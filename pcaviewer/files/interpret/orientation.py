@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, Mask
-from pcaviewer.base.language import Text, listing, say, say_n
+from pcaviewer.base.language import Text, listing, say, say_n, shared_start
 from pcaviewer.base.notices import InputError, Notice, Remedy
 from pcaviewer.engine.data.table import Column, Labels, Table
 from pcaviewer.engine.data.wavelengths import FEWEST, find_wavelengths
@@ -62,7 +62,14 @@ def samples_in_columns(table: Table, block: Block | None, read_transposed: Calla
 
     def act() -> Table:
         # Transposing the file itself keeps its rows of text, such as one of groups under the header.
-        turned = _turned(table, turn) if annotated or turn.naming != 0 else read_transposed()
+        if annotated or turn.naming != 0:
+            turned = _turned(table, turn, _own_parts(table.names(turn.block.columns)))
+        else:
+            turned = (
+                _turned(table, turn, table.names(turn.block.columns))
+                if _is_long_and_plain(table)
+                else read_transposed()
+            )
         read_as = replace(turned.read_as, transpose=True, block=turn.block.name)
         return replace(turned, read_as=read_as, sketch=measuring(table, turn.block.columns))
 
@@ -75,6 +82,13 @@ def samples_in_columns(table: Table, block: Block | None, read_transposed: Calla
         Remedy(say("Transpose"), {"transpose": True}),
         Remedy(say("Do not transpose"), {"transpose": False}),
     )
+
+
+def _is_long_and_plain(table: Table) -> bool:
+    """Reading it again would take seconds, and find nothing more."""
+    names_only = all(column.slot is not None for column in table.columns[1:]) and table.columns[0].text is not None
+    untouched = all(notice.level == "info" or notice.code.endswith("-columns") for notice in table.notices)
+    return table.n_rows > _MOST_SAMPLES and names_only and untouched and table.read_as.header_rows == 1
 
 
 def _along_an_axis(table: Table, block: Block | None) -> _Turn | None:
@@ -172,7 +186,7 @@ def _mostly(pattern: re.Pattern[str], names: list[str]) -> bool:
 def _are_replicates(names: list[str]) -> bool:
     stems = Counter(re.sub(r"\d+", "#", name) for name in names)
     numbered = sum(count for stem, count in stems.items() if count > 1 and stem != "#")
-    return numbered >= 0.8 * len(names) or len(_shared_start(names)) >= 6
+    return numbered >= 0.8 * len(names) or len(shared_start(names)) >= 6
 
 
 def _are_groups_of_replicates(names: list[str]) -> bool:
@@ -190,7 +204,7 @@ def _levels(values: Floats) -> tuple[float, float, float]:
         return float(np.nanstd(rows)), float(np.nanstd(columns)), float(np.nanstd(sizes - rows[:, None] - columns))
 
 
-def _turned(table: Table, turn: _Turn) -> Table:
+def _turned(table: Table, turn: _Turn, sample_names: list[str]) -> Table:
     block, naming = turn.block, turn.naming or 0
     if turn.pairs and not turn.strong:
         raise InputError(say("The spectra do not share one axis. Export them with the same range and step."))
@@ -198,7 +212,7 @@ def _turned(table: Table, turn: _Turn) -> Table:
     names, values = table.labels(naming).strings(), top_of(table, block.columns, table.n_rows)
     stray = _describing_rows(table, left_out) | (np.isnan(values).all(axis=1) & np.isin(names, [""]))
     stray |= np.isnan(table.numbers(naming)) if turn.axis else False
-    samples = Column("sample", "label", text=Labels.of(_own_parts(table.names(block.columns))))
+    samples = Column("sample", "label", text=Labels.of(sample_names))
     turned = rearranged(table, [samples], names[~stray].tolist(), values[~stray].T, block.columns)
     text = say("Left out, because they describe the variables: {names}.", names=listing(table.names(left_out), 10))
     notices = [Notice("annotations", text)] if left_out else []
@@ -223,14 +237,9 @@ def _describing_rows(table: Table, annotations: list[int]) -> Mask:
     return leading & (len(texts) > 1 and not (blank & ~leading).any() and 2 * leading.sum() < table.n_rows)
 
 
-def _shared_start(names: list[str]) -> str:
-    first, last = min(names), max(names)
-    return first[: next((at for at, (a, b) in enumerate(zip(first, last, strict=False)) if a != b), len(first))]
-
-
 def _own_parts(names: list[str]) -> list[str]:
     """Without the folder and the words that all the names share."""
-    start = len(re.sub(r"[^ /\\]*$", "", _shared_start(names)))
-    end = len(re.sub(r"[^ .]*$", "", _shared_start([name[start:][::-1] for name in names])))
+    start = len(re.sub(r"[^ /\\]*$", "", shared_start(names)))
+    end = len(re.sub(r"[^ .]*$", "", shared_start([name[start:][::-1] for name in names])))
     parts = [name[start : len(name) - end] for name in names]
     return parts if all(parts) and not all(map(str.isdigit, parts)) else names

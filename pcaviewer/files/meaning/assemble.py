@@ -38,7 +38,13 @@ class Body:
 
 
 def spelling_for(options: ImportOptions) -> Spelling:
-    return Spelling(options.decimal or ".", options.missing_codes, options.below_limit == "half", options.answers)
+    return Spelling(
+        options.decimal or ".",
+        options.missing_codes,
+        options.below_limit == "half",
+        options.answers,
+        options.non_detects,
+    )
 
 
 def assemble(name: str, body: Body, read_as: ImportOptions) -> Table:

@@ -31,7 +31,7 @@ def open_version_1(project: old.StoredProject, reader: Reader, progress: Progres
 
     def prepare(table: Table, plan: Plan) -> Preparation:
         """Flat variables went before any step. Gaps were filled before the first that reads whole rows."""
-        screened, notices = plan.screen.run(table, part_of(progress, 0, 0.2))
+        screened, notices = replace(plan.screen, constants="none").run(table, part_of(progress, 0, 0.2))
         filling = FillGaps(
             scale=recipe.scale, components=0 if recipe.missing == "mean" else recipe.components or "enough"
         )

@@ -26,6 +26,7 @@ from pcaviewer.engine.fit.projection import project as project_rows
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.engine.prepare.catalogue import STEPS
 from pcaviewer.engine.prepare.gaps import FillGaps
+from pcaviewer.engine.prepare.late_screening import ScreenAgain
 from pcaviewer.engine.prepare.pipeline import Pipeline, Plan, Preparation, run_steps
 from pcaviewer.engine.prepare.robust import KeepAgreeing
 from pcaviewer.engine.prepare.step import FittedStep, Step
@@ -51,9 +52,9 @@ def groups_from(fields: stored.Fields, *groups: type) -> list[Any]:
 
 
 def step_from(step: stored.StoredStep) -> Step:
-    made: Step = groups_from(step.options, (STEPS | {step.name: step for step in (FillGaps, KeepAgreeing)})[step.name])[
-        0
-    ]
+    made: Step = groups_from(
+        step.options, (STEPS | {step.name: step for step in (FillGaps, KeepAgreeing, ScreenAgain)})[step.name]
+    )[0]
     return made
 
 
@@ -110,7 +111,12 @@ class Reader:
         (options,), (read_as,) = (
             groups_from(fields, ImportOptions) for fields in (table.source.options, table.read_as)
         )
-        source = Source(Path(table.source.path) if table.source.path else None, options, table.source.stamp)
+        source = Source(
+            Path(table.source.path) if table.source.path else None,
+            options,
+            table.source.stamp,
+            more=tuple(map(Path, table.source.more)),
+        )
         return Table(table.name, values, tuple(columns), notices, typed, read_as, tuple(table.sheets), picture, source)
 
     def notice(self, notice: stored.StoredNotice, n_rows: int, n_columns: int) -> Notice:
@@ -172,7 +178,7 @@ class Reader:
         recipe = replace(settings[Recipe], steps=tuple(map(step_from, contents.steps)))
         document = Document(source, settings.put(recipe), self.table(contents.new_rows) if contents.new_rows else None)
         table = recipe.with_named_groups(source)
-        preparation = prepare(table, plan_for(source, recipe))
+        preparation = prepare(source, plan_for(source, recipe))
         model = self.model(contents.model, preparation.pipeline)
         belongs = (tuple(preparation.data.names), len(preparation.rows)) == (model.variables, model.n_rows)
         require(belongs and np.isfinite(preparation.moments.mean).all(), "its model does not belong to its data")

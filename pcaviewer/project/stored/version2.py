@@ -30,6 +30,7 @@ class StoredSource(Stored):
     path: str | None
     options: Fields
     stamp: tuple[int, int] | None = None
+    more: tuple[str, ...] = ()
 
 
 class StoredTable(Stored):

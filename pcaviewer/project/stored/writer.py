@@ -80,7 +80,10 @@ class Writer:
         )
         path = table.source.path
         source = stored.StoredSource(
-            str(path) if path else None, msgspec.to_builtins(table.source.options), table.source.stamp
+            str(path) if path else None,
+            msgspec.to_builtins(table.source.options),
+            table.source.stamp,
+            tuple(map(str, table.source.more)),
         )
         values = None if picture else self.array(table.values)
         return stored.StoredTable(

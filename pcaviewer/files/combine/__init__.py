@@ -1,0 +1,1 @@
+"""From several files to one table: stacking rows, spectra on one axis, and sample sheets."""

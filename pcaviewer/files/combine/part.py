@@ -1,0 +1,41 @@
+"""One file's rows, in the light form in which hundreds of files are put together."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from pcaviewer.base.arrays import Floats
+from pcaviewer.base.language import encodable
+from pcaviewer.engine.data.table import Column, Table
+from pcaviewer.engine.data.wavelengths import FEWEST, Wavelengths, find_wavelengths, unit_in
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    name: str
+    table: Table
+    """As it was read."""
+    values: Floats
+    names: list[str]
+    """Of the columns of `values`. A spectrum that was a list has only its `axis`."""
+    others: list[Column]
+    axis: Wavelengths | None = None
+    turned: bool = False
+    """Whether the whole file became one row."""
+
+    @staticmethod
+    def of(table: Table, may_turn: bool) -> "Part":
+        name, columns = encodable(Path(table.name).stem), table.columns
+        if may_turn and len(columns) == 2 and columns[1].slot is not None and table.n_rows >= FEWEST:
+            part = Part(name, table, table.numbers(1)[None], [], [], turned=True)
+            steps = np.diff(table.numbers(0)) if columns[0].numbers is not None else None
+            if steps is not None and ((steps > 0).all() or (steps < 0).all()):
+                return replace(part, axis=Wavelengths(table.numbers(0), unit_in(columns[0].name)))
+            if steps is None and len(table.labels(0).levels) == table.n_rows:
+                return replace(part, names=table.labels(0).strings().tolist())
+        variables = [index for index, column in enumerate(columns) if column.role == "variable"]
+        names, values = table.names(variables), table.matrix(variables).take()
+        return Part(
+            name, table, values, names, [own for own in columns if own.role != "variable"], find_wavelengths(names)
+        )

@@ -1,0 +1,61 @@
+"""What a second file is to an open analysis."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from pcaviewer.base.language import say
+from pcaviewer.base.notices import InputError, Progress
+from pcaviewer.engine.data.source import ImportOptions
+from pcaviewer.engine.data.table import Table
+from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.files.combine.sample_sheet import best_link, with_sample_sheet
+from pcaviewer.files.one_file import read_sheet
+from pcaviewer.project.opening import read_new_rows
+
+
+@dataclass(frozen=True)
+class Rows:
+    """They have the analysis's variables, so they can be projected or added."""
+
+    table: Table
+
+
+@dataclass(frozen=True)
+class SampleSheet:
+    key: str
+    matched: int
+
+
+def recognise(
+    paths: Sequence[Path], reading: ImportOptions, analysis: Analysis, progress: Progress
+) -> Rows | SampleSheet | None:
+    """None for files that have nothing to do with it. A sheet that cannot be used is refused."""
+    inputs = analysis.model.pipeline.inputs
+    with suppress(InputError):
+        table = read_new_rows(paths, reading, analysis, progress)
+        if all(table.column_for(name) is not None for name in inputs):
+            return Rows(table)
+        if sum(name in table.positions for name in inputs) > len(inputs) / 2:
+            return None
+    try:
+        sheet = read_sheet(paths[0], progress) if len(paths) == 1 else None
+    except InputError:
+        return None
+    if sheet is None or sheet.picture is not None:
+        return None
+    link = best_link(analysis.source, sheet)
+    if link is not None and not link.repeated and 2 * link.samples >= max(min(analysis.source.n_rows, sheet.n_rows), 4):
+        return SampleSheet(sheet.columns[link.key].name, link.matched)
+    if sheet.n_rows > 1 and len(sheet.columns) > 1 and all(column.role != "variable" for column in sheet.columns):
+        try:
+            with_sample_sheet(analysis.source, sheet, None)
+        except InputError as error:
+            text = say(
+                "{name} has no numeric column to analyse, and does not fit as a sample sheet. {reason}",
+                name=sheet.name,
+                reason=error.text,
+            )
+            raise InputError(text) from error
+    return None
