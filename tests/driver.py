@@ -127,10 +127,35 @@ class User:
         self.click(rail.list.viewport(), rail.list.visualItemRect(rail.items[view]).center())
         assert self.workspace.stage.shown_view == view
 
+    def pick(self, *titles, menu=None):
+        """An entry of the menu that is open, by way of its submenus."""
+        menu = menu or QApplication.activePopupWidget()
+        for title in titles:
+            action = next(action for action in menu.actions() if action.text().startswith(title))
+            QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(action).center())
+            if (menu := action.menu()) is not None:
+                menu.popup(QPoint(60, 60))
+        while (left_open := QApplication.activePopupWidget()) is not None:
+            left_open.close()
+        self.wait()
+
+    def add_step(self, *titles):
+        menu = self.workspace.prepare.steps.menu
+        menu.popup(QPoint(50, 50))
+        self.pick(*titles, menu=menu)
+
+    def accept(self, offer):
+        self.click(next(button for button in self.window.banner.buttons if button.text() == offer))
+
+    def legend_menu(self, text):
+        at = [entry.text for entry in self.plot.figure.legend.entries].index(text)
+        left, top, _, bottom = self.plot.figure_layout.legend.entries[at]
+        self.drag([QPoint(round(left + 9), round((top + bottom) / 2))], button=Qt.MouseButton.RightButton)
+
     def will_pick(self, path):
         """The answer to the next file dialog."""
         self.monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
-        self.monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
+        self.monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(path)], ""))
         self.monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(path))
 
     def will_answer(self, button):

@@ -1,7 +1,7 @@
 """Every view that the window, the command line and the report can show."""
 
 from pcaviewer.engine.fit.recipe import Recipe
-from pcaviewer.figures.check import compare, outliers, scree, stability
+from pcaviewer.figures.check import compare, outliers, scree, stability, steps
 from pcaviewer.figures.result import augment, biplot, image, loadings, overview, scores, scores3d, spectra, varimax
 from pcaviewer.figures.understand import axes, explain, reconstruction
 from pcaviewer.figures.view import each_option
@@ -18,6 +18,7 @@ VIEWS = {
         varimax.VIEW,
         spectra.VIEW,
         scores3d.VIEW,
+        steps.VIEW,
         scree.VIEW,
         compare.VIEW,
         stability.VIEW,

@@ -181,6 +181,8 @@ class Panel:
     drag: Callable[[Settings, Drag], Group] | None = None
     """Gives the options after a drag, for a panel that is turned and not selected in."""
     probe: Callable[[float, float], str] | None = None
+    spectral: bool = False
+    """Whether a drag marks a range of wavelengths."""
     cell: tuple[float, float, float, float] = (0, 0, 1, 1)
     """Left, top, right and bottom, as shares of the figure."""
     message: str = ""

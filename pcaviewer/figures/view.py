@@ -1,10 +1,10 @@
 """What a view declares about itself."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Literal
 
-from pcaviewer.base.options import Declared, Group, options_of
+from pcaviewer.base.options import Declared, options_of
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.figures.scene import Scene
@@ -33,7 +33,7 @@ class View:
     advice: Literal["ignored", "shown", "needed"] = "ignored"
     follows_selection: bool = False
     in_report: Callable[[Scene], bool] = lambda _: True
-    in_full: tuple[Group, ...] = ()
+    in_full: Mapping[str, object] = field(default_factory=dict)
     """The options under which it shows all that it has, for the report and for a command that names none."""
 
 

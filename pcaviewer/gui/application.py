@@ -56,7 +56,7 @@ class Application(QObject):
     def open_paths(self, paths: list[Path]) -> None:
         """For files that the system hands over: each takes an empty window, or a new one."""
         for path in paths:
-            self._empty_window().opener.load(Source(path.absolute()))
+            self._empty_window().opener.open_paths([path])
 
     def _empty_window(self) -> MainWindow:
         empty = (own for own in self.windows if own.session.fit is None and not own.session.loading.jobs)

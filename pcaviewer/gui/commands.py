@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QInputDialog
 
 from pcaviewer.base.language import mark, tr
 from pcaviewer.figures.catalogue import VIEWS
+from pcaviewer.figures.check.compare import Comparison
 from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.figures.result.augment import Variants
 from pcaviewer.gui.model.session import Session
@@ -69,6 +70,12 @@ def _export(window: MainWindow) -> None:
     ExportDialog(window.bench, window.commands, window).open()
 
 
+def _filter(window: MainWindow) -> None:
+    from pcaviewer.gui.views.prepare.conditions import ConditionDialog
+
+    ConditionDialog(window.editor, window).open()
+
+
 def _transpose(window: MainWindow) -> None:
     document = window.session.document
     window.opener.read_again(replace(document.reading, transpose=not document.table.read_as.transpose))
@@ -100,11 +107,40 @@ COMMANDS = (
     ),
     Command("replace_data", mark("Replace the data…"), lambda w: w.opener.choose_other_data(), (), _is_table),
     Command("transpose", mark("Transpose the table"), _transpose, (), _is_table),
-    Command("new_rows", mark("Pro&ject new rows…"), lambda w: w.opener.choose_new_rows(), ("Ctrl+J",)),
+    Command(
+        "new_rows",
+        mark("Pro&ject new rows…"),
+        lambda w: w.bench.adder.project(w.opener.choose_tables(tr("Project new rows"))),
+        ("Ctrl+J",),
+    ),
+    Command("open_folder", mark("Open a folder…"), lambda w: w.opener.choose_folder(), (), _always),
+    Command(
+        "sample_sheet",
+        mark("Add a sample sheet…"),
+        lambda w: w.bench.adder.add_sheets(w.opener.choose_tables(tr("A sample sheet"))),
+        (),
+        _is_table,
+    ),
+    Command(
+        "more_rows",
+        mark("Add more rows…"),
+        lambda w: w.bench.adder.add_rows(w.opener.choose_tables(tr("Add to the table"))),
+        (),
+        _is_table,
+    ),
+    Command("filter", mark("Filter the rows…"), _filter, (), _is_table),
+    Command(
+        "pin",
+        mark("Pin this recipe"),
+        lambda w: w.editor.toggle_pin(),
+        (),
+        _is_table,
+        lambda s: bool(s.document[Comparison].pinned),
+    ),
     Command(
         "forget_new_rows",
         mark("Remove the new rows"),
-        lambda w: w.editor.remove_new_rows(),
+        lambda w: w.editor.set_new_rows(None),
         (),
         lambda s: s.document.new_rows is not None,
     ),

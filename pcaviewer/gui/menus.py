@@ -16,11 +16,11 @@ from pcaviewer.gui.views.window import MainWindow
 from pcaviewer.results.catalogue import TABLES
 
 _MENUS = {
-    mark("&File"): "open >recent >samples new_window - reload replace_data import_options transpose "
-    "new_rows forget_new_rows - save save_as - "
+    mark("&File"): "open open_folder >recent >samples new_window - reload replace_data import_options transpose "
+    "- sample_sheet more_rows new_rows forget_new_rows - save save_as - "
     "export_figure >tables export_selection export_report export_all export_variants - close quit",
     mark("&Edit"): "undo redo - copy copy_figure copy_command copy_python paste - find select_all select_none - "
-    "explain exclude restore name_group - run_checks",
+    "explain exclude restore name_group filter - pin run_checks",
     mark("&View"): "next_view previous_view - zoom_in zoom_out reset_zoom reset_labels - "
     "receipt tables panel reset_layout - >theme >language",
     mark("&Help"): "help about",

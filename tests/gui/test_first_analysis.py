@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QToolTip
 from support import PENGUINS, WINE, factors, lab_frame
 
+from pcaviewer.files.samples import SAMPLES
 from pcaviewer.gui.controllers import opener
 from pcaviewer.gui.views.dialogs.export import ExportDialog
 from pcaviewer.project import opening
@@ -92,8 +93,8 @@ def test_a_sample_opens_from_the_empty_window_and_files_drop_anywhere(user):
     user.click("sample_wine")
     user.drop(PENGUINS, on=user.plot)
     assert user.session.analysis.model.n_rows == 342
-    user.drop(WINE, PENGUINS, on=user.workspace.tables.view)
-    assert [window.session.document.table.name for window in user.application.windows] == ["wine.csv", "penguins.csv"]
+    user.drop(WINE, SAMPLES["sunset"].path, on=user.workspace.tables.view)
+    assert [window.session.document.table.name for window in user.application.windows] == ["wine.csv", "sunset.png"]
 
 
 def test_flip_hover_and_scree_clicks(user, tmp_path):
@@ -161,8 +162,7 @@ def test_bad_input_is_explained_and_the_analysis_stays(user, tmp_path, text, cau
 def test_a_refused_edit_is_taken_back(user, tmp_path):
     lab_frame().to_csv(tmp_path / "lab.csv", index=False)
     user.drop(tmp_path / "lab.csv")
-    user.workspace.prepare.steps.menu.actions()[0].trigger()
-    user.wait()
+    user.add_step("Logarithms", "Logarithm, base 10")
     assert "redox" in user.complaint
     assert (user.session.document.recipe.steps, user.session.history.can_undo, user.session.history.can_redo) == (
         (),

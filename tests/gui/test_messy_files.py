@@ -21,16 +21,16 @@ def test_a_receipt_entry_shows_its_cells_and_import_options_can_be_undone(user, 
     user.click(receipt.viewport(), receipt.visualItemRect(entry).center())
     assert [
         (model.headerData(i, Qt.Orientation.Vertical), model.data(model.index(i, 3))) for i in range(model.rowCount())
-    ] == [("5", "<5"), ("21", "<5")]
+    ] == [("5", "2.5"), ("21", "2.5")]
     user.click(next(one for one in user.workspace.receipt.findChildren(QPushButton) if "Import" in one.text()))
     dialog = user.window.findChild(ImportDialog)
-    user.choose("below_limit", "half its limit")
-    assert dialog.model.data(dialog.model.index(4, 3)) == "2.5"
+    user.choose("below_limit", "a gap")
+    assert dialog.model.data(dialog.model.index(4, 3)) == "<5"
     user.click(dialog.apply)
-    assert user.session.analysis.model.n_rows == 30
+    assert user.session.analysis.model.n_rows == 28
     (tmp_path / "lab.csv").unlink()
     user.press("Ctrl+Z")
-    assert user.session.analysis.model.n_rows == 28
+    assert user.session.analysis.model.n_rows == 30
 
 
 def test_the_options_open_by_themselves_for_a_file_that_cannot_be_read(user, tmp_path):
@@ -56,6 +56,7 @@ def test_a_reference_value_beside_a_spectrum_is_left_out_and_comes_back_in_one_c
     protein = pd.Series(np.sin(np.arange(60)), name="protein")
     pd.read_csv(SAMPLES["spectra"].path).join(protein).to_csv(tmp_path / "nir.csv", index=False)
     user.drop(tmp_path / "nir.csv")
+    user.click("usual_steps")
     assert "protein" in user.window.strip.message.text()
     user.show("spectra")
     assert "protein" not in user.session.analysis.model.variables

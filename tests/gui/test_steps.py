@@ -11,8 +11,7 @@ def steps(user):
     user.drop(SAMPLES["spectra"].path)
     steps = user.workspace.prepare.steps
     for title in ("Standard normal", "Savitzky"):
-        next(action for action in steps.menu.actions() if action.text().startswith(title)).trigger()
-        user.wait()
+        user.add_step("Spectra", title)
     return steps
 
 

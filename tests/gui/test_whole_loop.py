@@ -63,7 +63,8 @@ def test_lasso_exclude_undo_save_reopen_and_project(user, lab, tmp_path):
     assert "new, past a limit" in [entry.text for entry in user.plot.figure.legend.entries]
 
     tabs = user.workspace.tables.tabs
-    assert 0 < tabs.tabRect(7).left() < tabs.tabRect(7).right() < tabs.width()
+    tab = tabs.tabRect([tabs.tabText(at) for at in range(tabs.count())].index("New rows"))
+    assert 0 < tab.left() < tab.right() < tabs.width()
     user.show("outliers")
     stars = points(user)[-1]
     user.click_plot(user.spot(stars.x[stars.x.argsort()[-2]], stars.y[stars.x.argsort()[-2]]))
@@ -128,8 +129,7 @@ def test_dragged_labels_and_chosen_colours_last_in_the_project(user, lab, tmp_pa
     QTest.mouseClick(
         user.plot.viewport(), Qt.MouseButton.RightButton, pos=middle(user.plot.figure_layout.legend.entries[0])
     )
-    menu = QApplication.activePopupWidget()
-    user.click(menu, menu.actionGeometry(menu.actions()[0]).center())
+    user.pick("Choose this group")
     user.will_pick(tmp_path / "work.pcav")
     user.press("Ctrl+S")
     user.drop(WINE)

@@ -1,17 +1,22 @@
-"""Centred and standardised, side by side."""
+"""Two recipes side by side: centred and standardised, or a pinned one and the current one."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Literal
 
 import numpy as np
+from msgspec import ValidationError
 
 from pcaviewer.base.arrays import largest
-from pcaviewer.base.language import mark, tr
-from pcaviewer.base.options import Option
-from pcaviewer.engine.fit.fitting import aligned, with_components
+from pcaviewer.base.language import listing, mark, say, tr
+from pcaviewer.base.notices import InputError
+from pcaviewer.base.options import Option, options_of
+from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.engine.fit.fitting import aligned, analyse, with_components
+from pcaviewer.engine.fit.recipe import Recipe
+from pcaviewer.engine.prepare.catalogue import parse_step
 from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.figures.parts.colouring import Colours
-from pcaviewer.figures.parts.panels import MOST_BARS, at, bar_panel, heat_map, number, waiting_panel
+from pcaviewer.figures.parts.panels import MOST_BARS, at, bar_panel, heat_map, message_panel, number, waiting_panel
 from pcaviewer.figures.parts.plane import Ellipses, plain_plane
 from pcaviewer.figures.parts.variables import LoadingValues, sorted_bars
 from pcaviewer.figures.parts.variance import scree_panel
@@ -21,6 +26,7 @@ from pcaviewer.figures.view import View, has_two_variables
 from pcaviewer.results.findings import comparison_findings
 
 _PARTS = {"results": mark("Results"), "spread": mark("Spread and matrices"), "both": mark("Both")}
+_PINNED = Option(mark("A recipe to compare with"), mark("Its transforms, scale and missing."))
 
 
 @dataclass(frozen=True)
@@ -28,16 +34,73 @@ class Comparison:
     compare_part: Annotated[
         Literal["results", "spread", "both"], Option(mark("Show"), choices=_PARTS, labelled=False)
     ] = "results"
+    pinned: Annotated[dict[str, str | tuple[str, ...]], _PINNED] = field(default_factory=dict)
+
+
+def pin_of(recipe: Recipe) -> dict[str, str | tuple[str, ...]]:
+    return {
+        "transforms": tuple(step.text for step in recipe.active_steps),
+        "scale": recipe.scale,
+        "missing": recipe.missing,
+    }
+
+
+def _pinned_analysis(scene: Scene) -> Analysis:
+    """Of the same rows and columns as the current one."""
+    analysis, pinned, options = scene.analysis, scene[Comparison].pinned, options_of(Recipe)
+    try:
+        recipe = replace(
+            analysis.recipe, steps=tuple(map(parse_step, pinned.get("transforms", ()))), flips=(), rotate="none"
+        )
+        for name in pinned.keys() - {"transforms"}:
+            recipe = options[name].put(recipe, pinned[name])
+    except (KeyError, ValidationError) as error:
+        raise InputError(say("An option is not valid: {reason}.", reason=f"pinned: {error}")) from error
+    asked = pin_of, repr(recipe), analysis.recipe.flips, analysis.recipe.scale
+    return analysis.preparation.data.once(
+        asked, lambda: aligned(analyse(analysis.source, recipe, previous=analysis, hurry=True), analysis)
+    )
+
+
+def _recipe_in_words(recipe: Recipe) -> str:
+    scales = options_of(Recipe)["scale"].option.choices
+    assert isinstance(scales, dict)
+    return str(listing([*(tr(step.title) for step in recipe.active_steps), tr(scales[recipe.scale])]))
+
+
+def _pinned_figure(scene: Scene) -> Figure:
+    try:
+        pinned = _pinned_analysis(scene)
+    except InputError as error:
+        return Figure([message_panel(tr("The pinned recipe does not fit this data. {reason}", reason=error.text))])
+    panels, legend = _result_panels(scene, {tr("Pinned"): pinned, tr("Current"): scene.analysis})
+    notes = [
+        tr(
+            "Pinned: {pinned}. Current: {current}.",
+            pinned=_recipe_in_words(pinned.recipe),
+            current=_recipe_in_words(scene.analysis.recipe),
+        ),
+        *scene.sampling_notes,
+    ]
+    same = pin_of(pinned.recipe) == pin_of(scene.analysis.recipe)
+    return Figure(
+        panels,
+        legend,
+        notes,
+        tr("Now change the steps or the scaling, and compare.") if same and scene.interactive else "",
+    )
 
 
 def compare_figure(scene: Scene) -> Figure:
+    if scene[Comparison].pinned:
+        return _pinned_figure(scene)
     if scene.advice is None:
         return Figure([waiting_panel()])
     part = scene[Comparison].compare_part
     if part == "spread":
         spread, notes = _spread_panels(scene)
         return Figure(spread, notes=notes)
-    panels, legend = _result_panels(scene)
+    panels, legend = _result_panels(scene, _scalings(scene))
     notes = [*scene.sampling_notes, *(scene.advice.sample.notes() if scene.advice.accuracy else [])]
     if part == "both":
         spread, more = _spread_panels(scene)
@@ -60,16 +123,20 @@ def _squeezed(panels: list[Panel], top: float, bottom: float) -> list[Panel]:
     ]
 
 
-def _result_panels(scene: Scene) -> tuple[list[Panel], Legend]:
+def _scalings(scene: Scene) -> dict[str, Analysis]:
     assert scene.advice is not None
-    settings = scene.settings.put(PointLabels(labels=False), LoadingValues("weights"))
     pair = [with_components(own, scene.analysis.model.k) for own in scene.advice.pair]
     # The one in use sets the signs, and the other follows it.
     lead = int(scene.analysis.recipe.scale != "none")
     pair[lead] = aligned(pair[lead], scene.analysis)
     pair[1 - lead] = aligned(pair[1 - lead], pair[lead])
+    return {tr("Centred"): pair[0], tr("Standardised"): pair[1]}
+
+
+def _result_panels(scene: Scene, pair: dict[str, Analysis]) -> tuple[list[Panel], Legend]:
+    settings = scene.settings.put(PointLabels(labels=False), LoadingValues("weights"))
     panels, legend = [], Legend()
-    for left, title, analysis in zip((0.0, 0.5), (tr("Centred"), tr("Standardised")), pair, strict=True):
+    for left, (title, analysis) in zip((0.0, 0.5), pair.items(), strict=True):
         own = Scene(analysis, settings)
         scores = plain_plane(own)
         plot, legend = scores.panels[0], scores.legend
@@ -133,10 +200,11 @@ VIEW = View(
     mark("Compare"),
     "check",
     compare_figure,
-    mark("Centred beside standardised."),
+    mark("Centred beside standardised, or a pinned recipe beside the current one."),
     bar=(Comparison, Plane),
     more=(Colours, Ellipses),
+    commands=("pin",),
     applies=has_two_variables,
     advice="needed",
-    in_full=(Comparison("both"),),
+    in_full={"compare_part": "both"},
 )

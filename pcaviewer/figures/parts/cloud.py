@@ -17,7 +17,7 @@ from pcaviewer.figures.parts.colouring import colour_rows, plain
 from pcaviewer.figures.parts.palette import STAR
 from pcaviewer.figures.parts.panels import number, row_details
 from pcaviewer.figures.scene import Scene
-from pcaviewer.figures.spec import Colouring, Entry, Labels, Legend, Line, Mark, Points
+from pcaviewer.figures.spec import Axis, Colouring, Entry, Labels, Legend, Line, Mark, Points
 
 Locate = Callable[[Projection], tuple[Floats, Floats]]
 ALL_LABELS_UP_TO = 60
@@ -35,6 +35,11 @@ class PointLabels:
     labels: Annotated[bool, _LABELS] = True
     label_offsets: Annotated[dict[str, tuple[float, float]], _OFFSETS] = field(default_factory=dict)
     """In figure units."""
+
+
+@dataclass(frozen=True)
+class Markers:
+    show_excluded: Annotated[bool, Option(mark("Show excluded rows"))] = True
 
 
 def point_size(count: int) -> float:
@@ -57,6 +62,18 @@ class Cloud:
     @property
     def new_labels(self) -> list[Mark]:
         return [own for own in self.labels if isinstance(own, Labels) and own.rows is None]
+
+    @property
+    def framed(self) -> list[Points]:
+        """Excluded rows do not stretch a plot."""
+        return [mark for mark in self.marks if isinstance(mark, Points) and not mark.hollow]
+
+    def beyond(self, x: Axis, y: Axis) -> int:
+        outside = (
+            (a < x.low) | (a > x.high) | (b < y.low) | (b > y.high)
+            for a, b in ((own.x, own.y) for own in self.marks if isinstance(own, Points) and own.hollow)
+        )
+        return int(sum(map(np.count_nonzero, outside)))
 
     @property
     def x(self) -> list[Floats]:
@@ -84,7 +101,7 @@ def cloud(
     rank_labels: Callable[[Floats, Floats], Floats] = np.hypot,
 ) -> Cloud:
     """`locate` gives the place of each row of a projection; `rank_labels` says how extreme a place is."""
-    analysis, excluded = scene.analysis, scene.analysis.excluded
+    analysis, excluded = scene.analysis, scene.analysis.excluded if scene[Markers].show_excluded else None
     count = len(scene.rows)
     rows = scene.rows if excluded is None else np.concatenate([scene.rows, excluded.rows])
     colouring, legend = colour_rows(scene, rows)

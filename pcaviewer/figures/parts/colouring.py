@@ -1,14 +1,13 @@
 """Colouring the points by a column: categories by colour and shape, numbers by a ramp, pixels by their own colour."""
 
-import re
 from dataclasses import dataclass, field
 from typing import Annotated
 
 import numpy as np
 from msgspec import Meta
 
-from pcaviewer.base.arrays import Floats, Ints
-from pcaviewer.base.language import mark, shorten, tr
+from pcaviewer.base.arrays import Floats, Ints, Mask
+from pcaviewer.base.language import mark, natural, shorten, tr
 from pcaviewer.base.options import Option
 from pcaviewer.engine.data.table import Labels, Table
 from pcaviewer.figures.parts.palette import RAMP_STEPS, SHAPE_COUNT, group_colour, ramp_colours
@@ -76,7 +75,13 @@ def colour_rows(scene: Scene, rows: Ints) -> tuple[Colouring, Legend]:
         return plain(len(rows), "accent"), Legend()
     name = table.columns[column].name
     if is_categorical(scene, column):
-        return _by_category(name, table.labels(column), rows, scene[Colours].group_colours.get(name, {}))
+        return _by_category(
+            name,
+            table.labels(column),
+            rows,
+            scene[Colours].group_colours.get(name, {}),
+            scene.analysis.meets_conditions,
+        )
     return _by_number(name, table.numbers(column)[rows])
 
 
@@ -87,19 +92,16 @@ def _own_colours(table: Table, rows: Ints) -> Colouring:
     return Colouring(levels @ np.array([1024, 32, 1], dtype=np.int32), cube.astype(np.uint8))
 
 
-def _natural(text: str) -> list[tuple[float, str]]:
-    return [
-        (float(part), "") if i % 2 else (0.0, part.casefold())
-        for i, part in enumerate(re.split(r"(\d+(?:\.\d+)?)", text))
-    ]
-
-
-def _by_category(name: str, labels: Labels, rows: Ints, chosen: dict[str, str]) -> tuple[Colouring, Legend]:
+def _by_category(
+    name: str, labels: Labels, rows: Ints, chosen: dict[str, str], wanted: Mask | None
+) -> tuple[Colouring, Legend]:
     counts = np.bincount(labels.codes, minlength=len(labels.levels)) * (labels.levels != "")
+    if wanted is not None and np.count_nonzero(counts) > MOST_CATEGORIES:
+        counts *= np.bincount(labels.codes[wanted], minlength=len(counts)) > 0
     common = [int(code) for code in np.argsort(-counts, kind="stable")[:MOST_CATEGORIES] if counts[code]]
     # The order of character codes means nothing for kanji, so such names keep the file's order.
     alphabetic = all(max(str(labels.levels[code])) < "\u3000" for code in common)
-    common.sort(key=(lambda code: _natural(str(labels.levels[code]))) if alphabetic else None)
+    common.sort(key=(lambda code: natural(str(labels.levels[code]))) if alphabetic else None)
     slot = np.full(len(labels.levels), len(common), dtype=np.int8)
     slot[common] = np.arange(len(common))
     names = [str(labels.levels[code]) for code in common]

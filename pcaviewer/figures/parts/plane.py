@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import numpy as np
 
 from pcaviewer.base.arrays import Floats
-from pcaviewer.base.language import mark, tr
+from pcaviewer.base.language import mark, tr, tr_n
 from pcaviewer.base.options import Option, Share, captions
 from pcaviewer.engine.fit.limits import t2_limit
 from pcaviewer.engine.fit.projection import Projection
@@ -15,7 +15,7 @@ from pcaviewer.figures.parts.colouring import plain
 from pcaviewer.figures.parts.judging import judged
 from pcaviewer.figures.parts.panels import circle, spanning
 from pcaviewer.figures.scene import Scene
-from pcaviewer.figures.spec import Arrows, Figure, Line, Mark, Panel
+from pcaviewer.figures.spec import Arrows, Figure, Line, Mark, Panel, Points
 
 _ELLIPSES = Option(
     mark("Ellipses"),
@@ -77,9 +77,22 @@ def _outlines(scene: Scene, points: Cloud, divisors: Floats) -> tuple[list[Line]
 def plane_figure(scene: Scene, points: Cloud, divisors: Floats, arrows: list[Mark], notes: list[str]) -> Figure:
     first, second = scene.components()
     lines, line_notes = _outlines(scene, points, divisors)
-    reach: list[Line | Arrows] = [*lines, *(mark for mark in arrows if isinstance(mark, Arrows))]
-    x = spanning(*points.x, *(mark.x for mark in reach), title=scene.axis_title(first), component=first, margin=0.09)
-    y = spanning(*points.y, *(mark.y for mark in reach), title=scene.axis_title(second), component=second)
+    reach: list[Points | Line | Arrows] = [
+        *points.framed,
+        *lines,
+        *(mark for mark in arrows if isinstance(mark, Arrows)),
+    ]
+    x = spanning(*(mark.x for mark in reach), title=scene.axis_title(first), component=first, margin=0.09)
+    y = spanning(*(mark.y for mark in reach), title=scene.axis_title(second), component=second)
+    if count := points.beyond(x, y):
+        notes = [
+            *notes,
+            tr_n(
+                "{n} excluded row lies outside the others, and may not show.",
+                "{n} excluded rows lie outside the others, and may not show.",
+                count,
+            ),
+        ]
     # A few points must not be hidden by arrows; many would hide the arrows.
     layers = [*arrows, *points.marks] if len(scene.rows) <= 300 else [*points.marks, *arrows]
     panel = Panel(x, y, [*lines, *layers, *points.labels], equal=True)

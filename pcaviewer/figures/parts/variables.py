@@ -10,6 +10,7 @@ from pcaviewer.base.language import mark, shorten, tr
 from pcaviewer.base.options import Count, Option
 from pcaviewer.engine.checks.associations import supplementary_correlations
 from pcaviewer.figures.parts.colouring import plain
+from pcaviewer.figures.parts.curves import spectral_panel
 from pcaviewer.figures.parts.panels import (
     bar_panel,
     circle,
@@ -150,8 +151,7 @@ def curves_panel(scene: Scene, components: list[int]) -> tuple[Panel, Legend]:
         Line(wavelengths.positions, own, style.colour, 1.5, style.dash)
         for own, style in zip(values.T, styles, strict=True)
     ]
-    x = spanning(wavelengths.positions, title=wavelengths.title, margin=0.005)
-    return Panel(x, spanning(values.ravel(), [0.0]), lines, tr(KIND_TITLES[kind])), Legend(entries=styles)
+    return spectral_panel(wavelengths, lines, tr(KIND_TITLES[kind]), 0.0), Legend(entries=styles)
 
 
 def margins(scene: Scene, component: int) -> Floats | None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from pcaviewer.base.language import mark
 from pcaviewer.base.options import Option, captions
-from pcaviewer.figures.parts.cloud import PointLabels
+from pcaviewer.figures.parts.cloud import Markers, PointLabels
 from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.figures.parts.panels import number, strongest_note
 from pcaviewer.figures.parts.plane import Ellipses, Hotelling, plane_cloud, plane_figure
@@ -67,6 +67,6 @@ VIEW = View(
     biplot_figure,
     mark("Samples and variables together."),
     bar=(Plane, Colours),
-    more=(Biplot, PointLabels, Ellipses, Hotelling, Supplementary),
+    more=(Biplot, PointLabels, Markers, Ellipses, Hotelling, Supplementary),
     advice="shown",
 )

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from pcaviewer.base.language import mark, tr
-from pcaviewer.figures.parts.cloud import PointLabels
+from pcaviewer.figures.parts.cloud import Markers, PointLabels
 from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.figures.parts.panels import at
 from pcaviewer.figures.parts.plane import Ellipses, plain_plane
@@ -47,7 +47,7 @@ VIEW = View(
     overview_figure,
     mark("Scores, loadings and variance at a glance."),
     bar=(Plane, Colours),
-    more=(PointLabels, Ellipses),
+    more=(PointLabels, Markers, Ellipses),
     advice="shown",
     in_report=lambda _: False,
 )

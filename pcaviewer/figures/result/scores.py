@@ -8,7 +8,7 @@ import numpy as np
 from pcaviewer.base.arrays import largest
 from pcaviewer.base.language import mark, shorten, tr
 from pcaviewer.base.options import Option
-from pcaviewer.figures.parts.cloud import PointLabels
+from pcaviewer.figures.parts.cloud import Markers, PointLabels
 from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.figures.parts.panels import number
 from pcaviewer.figures.parts.plane import Ellipses, Hotelling, plain_plane
@@ -51,6 +51,6 @@ VIEW = View(
     scores_figure,
     mark("Where each sample lies on two components."),
     bar=(Plane, Colours),
-    more=(PointLabels, Ellipses, Hotelling, Probe),
+    more=(PointLabels, Markers, Ellipses, Hotelling, Probe),
     advice="shown",
 )

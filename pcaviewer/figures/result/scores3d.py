@@ -10,7 +10,7 @@ from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import mark, tr
 from pcaviewer.base.options import Count, Option, Settings
 from pcaviewer.engine.fit.projection import Projection
-from pcaviewer.figures.parts.cloud import PointLabels, cloud
+from pcaviewer.figures.parts.cloud import Markers, PointLabels, cloud
 from pcaviewer.figures.parts.colouring import Colours, plain
 from pcaviewer.figures.parts.judging import judged
 from pcaviewer.figures.parts.panels import spanning
@@ -92,7 +92,7 @@ VIEW = View(
     scores_3d_figure,
     mark("Scores on three components."),
     bar=(Plane, Space, Colours),
-    more=(PointLabels, Camera),
+    more=(PointLabels, Markers, Camera),
     applies=lambda analysis: analysis.model.rank > 2,
     advice="shown",
     in_report=lambda _: False,

@@ -8,7 +8,7 @@ from pcaviewer.base.arrays import largest
 from pcaviewer.base.language import mark, shorten, tr, tr_n
 from pcaviewer.engine.checks.associations import Associations, association_tests, associations
 from pcaviewer.engine.checks.contrast import contrast
-from pcaviewer.figures.parts.cloud import PointLabels
+from pcaviewer.figures.parts.cloud import Markers, PointLabels
 from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.figures.parts.panels import at, bar_panel, heat_map, message_panel, number, strongest_note, two_places
 from pcaviewer.figures.parts.plane import plain_plane
@@ -86,7 +86,10 @@ VIEW = View(
     explain_figure,
     mark("What sets a selection apart, and what else goes with each axis."),
     bar=(Plane, Colours),
-    more=(PointLabels,),
+    more=(
+        PointLabels,
+        Markers,
+    ),
     applies=lambda analysis: not is_picture(analysis),
     advice="shown",
     follows_selection=True,

@@ -8,9 +8,12 @@ from PySide6.QtCore import SignalInstance
 
 from pcaviewer.base.language import tr
 from pcaviewer.base.options import Group, SomeGroup
-from pcaviewer.engine.data.table import Role
+from pcaviewer.engine.data.table import Role, Table
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.engine.prepare.step import Step
+from pcaviewer.engine.prepare.steps.ranges import Range
+from pcaviewer.figures.check.compare import Comparison, pin_of
+from pcaviewer.figures.check.steps import ShownStep
 from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.figures.scene import Scene
@@ -66,8 +69,33 @@ class Editor:
     def _set_steps(self, steps: list[Step]) -> None:
         self.put(replace(self[Recipe], steps=tuple(steps)))
 
-    def add_step(self, step: Step) -> None:
-        self._set_steps([*self[Recipe].steps, step])
+    def add_step(self, kind: type[Step]) -> None:
+        if (analysis := self.session.analysis) is not None:
+            self._set_steps([*self[Recipe].steps, kind.proposed(analysis.preparation.data)])
+
+    def add_range(self, step: Range) -> None:
+        """Before the other steps, so that a noisy band plays no part in them."""
+        steps = list(self[Recipe].steps)
+        steps.insert(next((at for at, own in enumerate(steps) if not isinstance(own, Range)), len(steps)), step)
+        self._set_steps(steps)
+
+    def show_step(self, index: int) -> None:
+        steps = self[Recipe].steps
+        if steps[index].enabled and steps[index].is_ready:
+            self.put(ShownStep(sum(step.enabled and step.is_ready for step in steps[: index + 1])), "shown step")
+            self.show_view("steps")
+
+    def toggle_pin(self) -> None:
+        comparison = self[Comparison]
+        self.put(replace(comparison, pinned={} if comparison.pinned else pin_of(self[Recipe])))
+        self.show_view("compare")
+
+    def set_conditions(self, texts: list[str]) -> None:
+        self.edit(verbs.set_conditions(self.session.document, texts))
+
+    def only_group(self, column: str, group: str) -> None:
+        self.edit_in_background(lambda document: verbs.only_groups(document, column, [group]))
+        self.session.selection.clear()
 
     def change_step(self, index: int, step: Step) -> None:
         self._set_steps([step if at == index else old for at, old in enumerate(self[Recipe].steps)])
@@ -134,5 +162,5 @@ class Editor:
     def reset_labels(self) -> None:
         self.put(replace(self[PointLabels], label_offsets={}))
 
-    def remove_new_rows(self) -> None:
-        self.edit(replace(self.session.document, new_rows=None))
+    def set_new_rows(self, table: Table | None) -> None:
+        self.edit(replace(self.session.document, new_rows=table))

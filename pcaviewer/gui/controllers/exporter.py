@@ -189,12 +189,12 @@ class Exporter:
         """From the data file, or from the saved project where the data was pasted or its file has gone or changed."""
         session, project = self._session, self._session.project()
         source, saved = project.document.table.source, None if session.modified else session.project_file
-        if saved is not None and (source.path is None or source.stamp is None or stamp_of(source.path) != source.stamp):
-            path, given = saved.path, {}
+        if saved is not None and (source.path is None or source.stamp is None or source.stamp_now() != source.stamp):
+            paths, given = [saved.path], {}
         elif source.path is not None:
-            path, given = source.path, keywords_of(project.document, project.analysis)
+            paths, given = list(source.paths), keywords_of(project.document, project.analysis)
         else:
             self.window.tell(tr("Pasted data has no file for a command to read. Save the project first."))
             return
-        QApplication.clipboard().setText((as_python if python else as_command)(str(path), given))
+        QApplication.clipboard().setText((as_python if python else as_command)(list(map(str, paths)), given))
         session.announced.emit(tr("Copied."))

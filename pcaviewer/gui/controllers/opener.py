@@ -1,9 +1,10 @@
-"""The controller for what comes in: files, projects, pasted tables and new rows."""
+"""The controller for what comes in: files, folders, projects and pasted tables."""
 
 import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Protocol
 from urllib.parse import unquote_to_bytes
@@ -15,8 +16,9 @@ from pcaviewer.base.language import tr
 from pcaviewer.base.notices import InputError, Progress, Remedy, part_of
 from pcaviewer.engine.data.source import ImportOptions, Source, stamp_of
 from pcaviewer.engine.data.table import Table
-from pcaviewer.engine.fit.projection import project
-from pcaviewer.files.reading import options_may_help, read_source
+from pcaviewer.files.interpret.non_detects import BELOW_LIMIT
+from pcaviewer.files.one_file import options_may_help
+from pcaviewer.files.reading import read_source
 from pcaviewer.files.samples import RESOURCES
 from pcaviewer.gui.controllers.editor import Editor
 from pcaviewer.gui.model import settings
@@ -25,7 +27,7 @@ from pcaviewer.gui.model.scheduler import Scheduler
 from pcaviewer.gui.model.session import ProjectFile
 from pcaviewer.project.carrying import carried
 from pcaviewer.project.keywords import applied, reading_with
-from pcaviewer.project.opening import analyse_file, analyse_table, read_new_rows, reading_for_new_rows, refitted
+from pcaviewer.project.opening import analyse_file, analyse_table, refitted
 from pcaviewer.project.project import Project
 from pcaviewer.project.stored.archive import is_project
 
@@ -34,6 +36,18 @@ _TABLES = (
     "*.tab *.gct *.zip *.sav *.zsav *.dta *.mat *.jdx *.dx"
 )
 _OTHERS = "*.png *.jpg *.jpeg *.tif *.tiff *.pcav"
+FIRST_READING = ImportOptions(below_limit="half")
+
+
+def may_be_table(path: Path) -> bool:
+    return f"*{path.suffix.lower()}" not in _OTHERS.split()
+
+
+def _plainly(table: Table) -> Table:
+    """Where the window's own way of reading made no difference, a copied command need not name it."""
+    if any(notice.code == BELOW_LIMIT for notice in table.notices):
+        return table
+    return replace(table, source=replace(table.source, options=replace(table.source.options, below_limit="missing")))
 
 
 def local_paths(data: QMimeData) -> list[Path]:
@@ -71,15 +85,18 @@ class Opener:
         self.open_paths(list(map(Path, names)))
 
     def open_paths(self, paths: list[Path]) -> None:
-        for index, path in enumerate(paths):
-            (self.window.open_another() if index else self._free()).load(Source(path.absolute()))
+        """Tables make one table together. Each picture or project gets a window."""
+        paths = [path.absolute() for path in paths]
+        tables = list(filter(may_be_table, paths))
+        for index, own in enumerate([tables] * bool(tables) + [[path] for path in paths if path not in tables]):
+            (self.window.open_another() if index else self._free()).load(Source.of(own, FIRST_READING))
 
     def paste(self) -> None:
         data = QApplication.clipboard().mimeData()
         if data is not None and (paths := local_paths(data)):
             self.open_paths(paths)
         elif text := QApplication.clipboard().text():
-            self._free().load(Source(pasted=text))
+            self._free().load(Source(None, FIRST_READING, pasted=text))
         else:
             self.window.tell(tr("The clipboard holds no table. Copy some cells in a spreadsheet first."))
 
@@ -96,9 +113,11 @@ class Opener:
                 file = None if recovered else ProjectFile(path, stamp_of(path))
                 return analyse_file(path, {}, progress).worked_out(), file
             try:
-                read = table or read_source(source, part_of(progress, 0, 0.8))
+                read = table or _plainly(read_source(source, part_of(progress, 0, 0.8)))
             except InputError as error:
-                raise _Unreadable(error.text) if path is None or options_may_help(path) else error from None
+                raise (
+                    _Unreadable(error.text) if path is None or path.is_dir() or options_may_help(path) else error
+                ) from None
             return analyse_table(read, {"components": "real"}, part_of(progress, 0.8, 1), hurry=True).worked_out(), None
 
         def done(outcome: tuple[Project, ProjectFile | None]) -> None:
@@ -107,7 +126,7 @@ class Opener:
             opener._scheduler.start(*outcome, saved=not recovered)
             if recovered:
                 opener._recovery.adopt(recovered)
-            elif path is not None and RESOURCES not in path.parents:
+            elif path is not None and RESOURCES not in path.parents and not source.more:
                 session = opener._session
                 session.writing.submit(lambda _: settings.add_recent_file(path), lambda _: None, session.failed.emit)
 
@@ -134,55 +153,45 @@ class Opener:
 
     def edit_import_options(self) -> None:
         self.window.show_import_options(
-            self._session.document.table.source, lambda table: self._replace_table(table.source, table)
+            self._session.document.table.source, lambda table: self.replace_table(table.source, lambda _: table)
         )
 
     def read_again(self, reading: ImportOptions) -> None:
-        self._replace_table(replace(self._session.document.table.source, options=reading))
+        self.replace_table(replace(self._session.document.table.source, options=reading))
 
     def reload(self) -> None:
         self.read_again(self._session.document.table.reading_again)
 
     def choose_other_data(self) -> None:
-        if (path := self._choose_table(tr("Replace the data"))) is not None:
-            self._replace_table(Source(path, self._session.document.table.reading_again))
+        if paths := self.choose_tables(tr("Replace the data")):
+            self.replace_table(Source.of(paths, self._session.document.table.reading_again))
 
-    def _replace_table(self, source: Source, table: Table | None = None) -> None:
-        """The same choices on another table, as one edit."""
+    def replace_table(self, source: Source, read: Callable[[Progress], Table] | None = None) -> None:
+        """The same choices on another table, as one edit. It is read from the source, unless `read` gives it."""
         session, shown, document = self._session, self._session.fit, self._session.document
         if shown is None:
             return
 
         def work(progress: Progress) -> Project:
-            read = table or read_source(source, part_of(progress, 0, 0.7))
-            return refitted(shown, carried(document, read), part_of(progress, 0.7, 1), align=True).worked_out()
+            table = (read or partial(read_source, source))(part_of(progress, 0, 0.7))
+            return refitted(shown, carried(document, table), part_of(progress, 0.7, 1), align=True).worked_out()
 
         def done(fit: Project) -> None:
             if session.document != document:
-                self._replace_table(source, fit.document.table)
+                self.replace_table(source, lambda _: fit.document.table)
             else:
                 session.history.push(fit.document)
                 self._scheduler.show(fit)
 
         session.loading.submit(work, done, session.failed.emit, tr("Reading {name}…", name=source.name))
 
-    def _choose_table(self, title: str) -> Path | None:
+    def choose_tables(self, title: str) -> list[Path]:
         kinds = f"{tr('Tables')} ({_TABLES});;{tr('All files')} (*)"
-        name, _ = QFileDialog.getOpenFileName(self.window.dialog_parent(), title, settings.recent_folder(), kinds)
-        return Path(name) if name else None
+        names, _ = QFileDialog.getOpenFileNames(self.window.dialog_parent(), title, settings.recent_folder(), kinds)
+        return list(map(Path, names))
 
-    def choose_new_rows(self) -> None:
-        path, session, analysis = self._choose_table(tr("Project new rows")), self._session, self._session.analysis
-        if path is None or analysis is None:
-            return
-        options = reading_for_new_rows(session.document.table.reading_again, ImportOptions())
-
-        def work(progress: Progress) -> Table:
-            table = read_new_rows(path, options, analysis.model.variables, progress)
-            project(analysis.model, table)  # Refuses a file that lacks a variable.
-            return table
-
-        def done(table: Table) -> None:
-            self._editor.edit(replace(session.document, new_rows=table))
-
-        session.loading.submit(work, done, session.failed.emit, tr("Reading {name}…", name=path.name))
+    def choose_folder(self) -> None:
+        if name := QFileDialog.getExistingDirectory(
+            self.window.dialog_parent(), tr("Open a folder"), settings.recent_folder()
+        ):
+            self.open_paths([Path(name)])

@@ -1,5 +1,6 @@
 """A session with its controllers. It outlives its window when a change of language builds that anew."""
 
+from pcaviewer.gui.controllers.adder import Adder
 from pcaviewer.gui.controllers.editor import Editor
 from pcaviewer.gui.controllers.exporter import Exporter
 from pcaviewer.gui.controllers.opener import Opener
@@ -16,6 +17,7 @@ class Workbench:
         self.watcher = Watcher(self.session)
         self.editor = Editor(self.session, self.scheduler)
         self.opener, self.exporter = Opener(self.editor, self.scheduler, self.recovery), Exporter(self.session)
+        self.adder = Adder(self.editor, self.opener)
 
     def close(self) -> None:
         self.watcher.close()

@@ -86,11 +86,18 @@ class Scheduler(QObject):
             self.show(fit)
 
         def refused(error: BaseException) -> None:
-            session.history.return_to(self._shown)
+            self._return_to_shown()
             session.changed.emit()
             session.failed.emit(error)
 
+        # The checks are of the fit that is about to go, and would only slow the new one.
+        session.checking.cancel()
+        self._being_checked = None
         session.fitting.submit(work, done, refused, tr("Fitting…"))
+
+    def _return_to_shown(self) -> None:
+        self._session.history.return_to(self._shown)
+        self._checks_timer.start()
 
     def cancel(self) -> None:
         """Stops the work in front: the same that the progress bar shows."""
@@ -99,7 +106,7 @@ class Scheduler(QObject):
         if lane is session.writing:
             session.write_failed.emit()
         elif lane is session.fitting:
-            session.history.return_to(self._shown)
+            self._return_to_shown()
         session.checks_stopped |= lane is session.checking
         if lane is not None:
             lane.cancel()
@@ -112,7 +119,7 @@ class Scheduler(QObject):
     def _run_checks(self) -> None:
         session = self._session
         fit, group = session.fit, session.group_to_predict
-        if fit is None or (session.advice is not None and not fit.analysis.awaits_count):
+        if fit is None or session.fitting.jobs or (session.advice is not None and not fit.analysis.awaits_count):
             return
         analysis = fit.analysis
         session.checks_stopped, self._being_checked = False, (analysis, group)

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from pcaviewer.engine.data.source import Stamp, stamp_of
+from pcaviewer.engine.data.source import Stamp
 from pcaviewer.gui.model.jobs import Lane
 from pcaviewer.gui.model.session import Session
 
@@ -31,8 +31,8 @@ class Watcher(QObject):
             self._history, self._known = self._session.history, {None}
         # One that was read before is known too, so undoing a reload does not offer it again.
         self._known.add(source.stamp)
-        if (path := source.path) is not None and source.stamp is not None and not self._session.loading.jobs:
-            self.lane.submit(lambda _: stamp_of(path), self._compare, self._session.failed.emit)
+        if source.stamp is not None and not self._session.loading.jobs:
+            self.lane.submit(lambda _: source.stamp_now(), self._compare, self._session.failed.emit)
 
     def _compare(self, stamp: Stamp | None) -> None:
         """Only once the file has stopped changing, so that a half-written one is not offered."""

@@ -191,7 +191,7 @@ class MainWindow(QMainWindow):
         self.welcome.set_hovered(False)
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
-        self.opener.open_paths(local_paths(event.mimeData()))
+        self.bench.adder.take_drop(local_paths(event.mimeData()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.ignore()

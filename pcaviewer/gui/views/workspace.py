@@ -35,7 +35,7 @@ class Workspace:
         self._window = window
         self.rail, self.stage = Rail(bench.editor, actions), Stage(bench.editor, actions)
         self.centre = holder(row(self.rail, self.stage, spacing=0))
-        self.prepare, self.columns = PreparePanel(bench), ColumnList(bench.editor)
+        self.prepare, self.columns = PreparePanel(bench, actions), ColumnList(bench.editor)
         self.receipt, self.tables = Receipt(bench, actions), Tables(bench)
         self.side = with_properties(QTabWidget(), accessibleName=tr("Prepare"))
         for page, title in (

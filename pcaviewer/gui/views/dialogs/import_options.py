@@ -23,7 +23,7 @@ from pcaviewer.gui.views.widgets.basics import button, column, holder, label, re
 from pcaviewer.gui.views.widgets.controls import Choice, form_for
 from pcaviewer.results.tables import data_frame
 
-_BY_CLICKING = ("measurements", "annotations")
+_SET_ELSEWHERE = ("measurements", "annotations", "sample_sheet", "sheet_key")
 _OFFERED = ("sheet", "encoding", "table", "block", "pivot")
 """The options whose choices depend on the file. They show only where it has any."""
 
@@ -43,7 +43,7 @@ class ImportDialog(QDialog):
         self._offers: dict[str, Mapping[Any, str]] = {"encoding": {name: name for name in ENCODINGS}}
         self._form = form_for(
             self,
-            [own for own in options_of(ImportOptions).values() if own.name not in _BY_CLICKING],
+            [own for own in options_of(ImportOptions).values() if own.name not in _SET_ELSEWHERE],
             **{name: partial(self._offered, name) for name in _OFFERED},
         )
         self.combos = {combo.objectName(): combo for combo in self._form_widgets() if isinstance(combo, Choice)}

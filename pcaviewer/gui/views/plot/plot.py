@@ -51,6 +51,7 @@ class _Gesture:
 class Plot(FigureView):
     menu_wanted = Signal(QPoint, object)
     """With the index of the legend entry under the pointer, or None."""
+    range_marked = Signal(QPoint, float, float)
 
     def __init__(self, editor: Editor) -> None:
         super().__init__()
@@ -96,6 +97,8 @@ class Plot(FigureView):
             kind = "pan"
         else:
             kind = "label" if label is not None and not event.modifiers() else "turn" if turns else self.tool
+            spectral = index is not None and not event.modifiers() and self.figure.panels[index].spectral
+            kind = "range" if spectral and kind == "lasso" else kind
         self._drag, self._spot = _Gesture(kind, index, [(x, y)], label), None
         QToolTip.hideText()
 
@@ -140,6 +143,9 @@ class Plot(FigureView):
             self.menu_wanted.emit(event.globalPosition().toPoint(), self._entry_at(*drag.start))
         elif not drag.moved and event.button() == Qt.MouseButton.LeftButton:
             self._click(drag, event.modifiers())
+        elif drag.kind == "range" and drag.panel is not None and drag.panel < len(self.figure.panels):
+            ends = (self.viewports()[drag.panel].data_at(*end)[0] for end in (drag.start, drag.path[-1]))
+            self.range_marked.emit(event.globalPosition().toPoint(), *sorted(ends))
         elif drag.kind in ("lasso", "box") and drag.panel is not None and drag.panel < len(self.figure.panels):
             rows, variables = enclosed(self.figure.panels[drag.panel], self.viewports()[drag.panel], drag.outline)
             if variables is not None and (rows is None or not len(rows)):
@@ -169,7 +175,7 @@ class Plot(FigureView):
         hit, index = self._hit(x, y), self.panel_at(x, y)
         tip, clickable = (hit.tip, bool(hit.keeps)) if hit else ("", False)
         if self._entry_at(x, y) is not None:
-            tip, clickable = tr("Click to select this group. Right-click to choose its colour."), True
+            tip, clickable = tr("Click to select this group. Right-click for more."), True
         elif self._axis_title_at(x, y) is not None:
             tip, clickable = tr("Click to flip this axis"), True
         elif hit is None and index is not None and (probe := self.figure.panels[index].probe):
@@ -224,6 +230,18 @@ class Plot(FigureView):
             painter.setPen(canvas.pen("ink", 1.5))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawEllipse(QPointF(*self._spot), 7, 7)
+        if (
+            drag is not None
+            and drag.moved
+            and drag.kind == "range"
+            and drag.panel is not None
+            and drag.panel < len(self.figure.panels)
+        ):
+            box = self.viewports()[drag.panel].box
+            canvas.fill(
+                (drag.start[0], box[1], min(max(drag.path[-1][0], box[0]), box[2]), box[3]),
+                canvas.colour("accent", 0.18),
+            )
         if drag is not None and drag.moved and drag.kind in ("lasso", "box"):
             painter.setPen(canvas.pen("accent", 1.3, "dashed"))
             painter.setBrush(canvas.colour("accent", 0.1))

@@ -1,6 +1,8 @@
 """The middle of the window: the current view's options above its figure, which is built in the background."""
 
+import math
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QEvent, QPoint, QTimer
 from PySide6.QtGui import QAction, QColor
@@ -8,6 +10,7 @@ from PySide6.QtWidgets import QColorDialog, QMenu, QWidget
 
 from pcaviewer.base.language import sentences, tr
 from pcaviewer.engine.data.table import Table
+from pcaviewer.engine.prepare.steps.ranges import CutRange, KeepRange
 from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.figures.page import Page
 from pcaviewer.figures.parts.cloud import PointLabels
@@ -45,6 +48,7 @@ class Stage(QWidget):
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self.plot.menu_wanted.connect(self._show_menu)
+        self.plot.range_marked.connect(self._offer_range)
         session.changed.connect(self.refresh)
         session.selection.changed.connect(self.refresh)
         self.refresh()
@@ -130,11 +134,29 @@ class Stage(QWidget):
     def _show_menu(self, where: QPoint, entry: int | None) -> None:
         menu = QMenu(self)
         if entry is not None:
+            scene, group = self._session.scene(), self.plot.figure.legend.entries[entry].category
+            if group and (index := colour_column(scene)) is not None:
+                menu.addAction(
+                    tr("Only this group"),
+                    partial(self._editor.only_group, scene.analysis.table.columns[index].name, group),
+                )
             menu.addAction(tr("Choose this group’s colour…"), lambda: self.choose_colour(entry))
             menu.addSeparator()
         for name in ("exclude", "restore", "name_group", "copy_figure", "export_figure", "reset_zoom", "reset_labels"):
             if self._actions[name].isEnabled():
                 menu.addAction(self._actions[name])
+        menu.aboutToHide.connect(menu.deleteLater)
+        menu.popup(where)
+
+    def _offer_range(self, where: QPoint, low: float, high: float) -> None:
+        """Rounded to a hundredth of its width, which is as well as a hand can say it."""
+        digits = 2 - math.ceil(math.log10(high - low or 1.0))
+        low, high, menu = round(low, digits), round(high, digits), QMenu(self)
+        for kind, text in (
+            (CutRange, tr("Cut {low} to {high}", low=f"{low:g}", high=f"{high:g}")),
+            (KeepRange, tr("Keep only this range")),
+        ):
+            menu.addAction(text, partial(self._editor.add_range, kind(low, high)))
         menu.aboutToHide.connect(menu.deleteLater)
         menu.popup(where)
 

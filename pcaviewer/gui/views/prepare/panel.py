@@ -1,64 +1,77 @@
 """The Prepare tab: what is recommended, then the steps, then the choices of the fit, in the order that they act."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from pcaviewer.base.language import tr
-from pcaviewer.base.notices import Notice
+from pcaviewer.base.notices import Remedy
 from pcaviewer.base.options import options_of
 from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.fit.recipe import Recipe
+from pcaviewer.engine.prepare.kinds import KINDS
 from pcaviewer.figures.view import ALPHA, ROBUST
 from pcaviewer.gui.controllers.workbench import Workbench
 from pcaviewer.gui.views.prepare.columns import SAME_UNIT
+from pcaviewer.gui.views.prepare.conditions import ConditionList
 from pcaviewer.gui.views.prepare.step_list import StepList
-from pcaviewer.gui.views.widgets.basics import button, column, holder, label, plain_tip, row, with_properties
+from pcaviewer.gui.views.widgets.basics import button, column, holder, label, row, with_properties
 from pcaviewer.gui.views.widgets.controls import Binding, Choice, form_for
 from pcaviewer.results.findings import Intent, recommend, recommendation_title
 
 
-class _Recommendation(QWidget):
+class _Card(QWidget):
+    """One thing to do: the usual steps for this kind of data, or else the scaling that suits it."""
+
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
         editor = bench.editor
         with_properties(self, objectName="recommendation")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self._session = editor.session
+        self._session, self._opener = editor.session, bench.opener
         self._scale: Scale = "standard"
         self._title, self._reason = label(kind="strong", wrap=True), label(wrap=True)
         self._apply = button(tr("Apply"), lambda: editor.put(replace(editor[Recipe], scale=self._scale)), "primary")
         self._apply.setObjectName("apply_recommendation")
-        self._opener, self._skewed = bench.opener, label(tr("The values are strongly skewed."), wrap=True)
-        self._logarithms = with_properties(button("", self._take_logarithms), objectName="take_logarithms")
-        buttons = row(self._apply, None), self._skewed, row(self._logarithms, None)
+        self._skewed = label(tr("The values are strongly skewed."), wrap=True)
+        self._offers = {
+            code: with_properties(button("", partial(self._accept, code), kind), objectName=name)
+            for code, name, kind in (("suggest-kind", "usual_steps", "primary"), ("suggest-log", "take_logarithms", ""))
+        }
+        buttons = (
+            row(self._apply, self._offers["suggest-kind"], None),
+            self._skewed,
+            row(self._offers["suggest-log"], None),
+        )
         self.setLayout(column(self._title, self._reason, *buttons, margins=(9, 7), spacing=3))
         editor.changed.connect(self._refresh)
         self._refresh()
 
-    def _suggestion(self) -> Notice | None:
+    def _remedy(self, code: str) -> Remedy | None:
         return next(
-            (
-                notice
-                for notice in (self._session.fit.notices if self._session.fit else ())
-                if notice.code == "suggest-log"
-            ),
-            None,
+            (own.remedy for own in (self._session.fit.notices if self._session.fit else ()) if own.code == code), None
         )
 
-    def _take_logarithms(self) -> None:
-        if (notice := self._suggestion()) is not None and notice.remedy is not None:
-            self._opener.apply_remedy(notice.remedy)
+    def _accept(self, code: str) -> None:
+        if (remedy := self._remedy(code)) is not None:
+            self._opener.apply_remedy(remedy)
 
     def _refresh(self) -> None:
-        session, notice = self._session, self._suggestion()
-        for widget in (self._skewed, self._logarithms):
-            widget.setVisible(notice is not None)
-        if notice is not None and notice.remedy is not None:
-            self._logarithms.setText(str(notice.remedy.title))
-            self._logarithms.setToolTip(plain_tip(notice.message))
-        if session.analysis is not None:
+        session, usual = self._session, self._remedy("suggest-kind")
+        for code, offer in self._offers.items():
+            remedy = self._remedy(code)
+            offer.setVisible(remedy is not None)
+            offer.setText(str(remedy.title) if remedy else "")
+        self._skewed.setVisible(self._remedy("suggest-log") is not None)
+        self._apply.setVisible(usual is None)
+        if usual is not None:
+            kind = KINDS[usual.keywords["kind"]]
+            self._title.setText(tr(kind.title))
+            self._reason.setText(tr(kind.reason))
+        elif session.analysis is not None:
             self._scale, reason = recommend(session.analysis, session.document[Intent].purpose, session.advice)
             in_use = session.document.recipe.scale == self._scale
             self._title.setText(recommendation_title(self._scale))
@@ -69,18 +82,18 @@ class _Recommendation(QWidget):
 
 
 class PreparePanel(QScrollArea):
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, bench: Workbench, actions: dict[str, QAction]) -> None:
         super().__init__(widgetResizable=True)
         editor = bench.editor
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         purpose = options_of(Intent)["purpose"]
-        self.steps = StepList(editor)
-        card = column(
-            label(tr(purpose.option.label), "strong"), Choice(Binding(editor, purpose)), _Recommendation(bench)
-        )
+        self.conditions, self.steps = ConditionList(editor), StepList(editor, actions)
+        card = column(label(tr(purpose.option.label), "strong"), Choice(Binding(editor, purpose)), _Card(bench))
         # α and the robust fit are set in Outliers, and the units with the columns.
         form = form_for(
             editor, (option for option in options_of(Recipe).values() if option not in (ALPHA, ROBUST, SAME_UNIT))
         )
-        self.setWidget(holder(column(card, self.steps, form, None, margins=(10,), spacing=12)))
+        self.setWidget(
+            holder(column(card, column(self.conditions, self.steps, spacing=4), form, None, margins=(10,), spacing=12))
+        )

@@ -5,13 +5,14 @@ from functools import partial
 from typing import cast
 
 from PySide6.QtCore import Qt, Signal, SignalInstance
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtGui import QAction, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QMenu, QWidget
 
 from pcaviewer.base.language import tr
 from pcaviewer.base.options import Group, SomeGroup, options_of
-from pcaviewer.engine.prepare.catalogue import STEPS
+from pcaviewer.engine.prepare.catalogue import SECTIONS
 from pcaviewer.engine.prepare.step import Step
+from pcaviewer.figures.scene import Scene
 from pcaviewer.gui.controllers.editor import Editor
 from pcaviewer.gui.views.widgets.basics import (
     button,
@@ -47,7 +48,11 @@ class StepRow(QFrame):
         self._dragging = False
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.OpenHandCursor)
-        describe(self, tr(self._step.title), tr("Drag the step, or press Alt with an arrow key, to move it."))
+        describe(
+            self,
+            tr(self._step.title),
+            tr("Click to see the data before and after it. Drag the step, or press Alt with an arrow key, to move it."),
+        )
         self.switch = QCheckBox()
         describe(self.switch, tr("Use this step"))
         self.switch.clicked.connect(lambda checked: self.put(replace(self._step, enabled=checked)))
@@ -78,8 +83,8 @@ class StepRow(QFrame):
     def end_gesture(self) -> None:
         self._editor.end_gesture()
 
-    def scene(self) -> None:
-        """A step's options do not depend on the analysis."""
+    def scene(self) -> Scene | None:
+        return self._editor.scene()
 
     def show_step(self, step: Step, effect: str) -> None:
         self._step = step
@@ -106,26 +111,36 @@ class StepRow(QFrame):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         dragging, self._pressed_at, self._dragging = self._dragging, None, False
-        self.dragged.emit(self.y() + round(event.position().y()), True) if dragging else self.toggle()
+        self.dragged.emit(self.y() + round(event.position().y()), True) if dragging else self._select()
+
+    def _select(self) -> None:
+        self.toggle()
+        self._editor.show_step(self._index)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         by = _MOVING_KEYS.get(Qt.Key(event.key()))
         if by is not None and event.modifiers() & Qt.KeyboardModifier.AltModifier:
             self._editor.move_step(self._index, self._index + by)
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Space):
+            self._select()
         else:
             super().keyPressEvent(event)
 
 
 class StepList(QWidget):
-    def __init__(self, editor: Editor) -> None:
+    def __init__(self, editor: Editor, actions: dict[str, QAction]) -> None:
         super().__init__()
         self._editor = editor
         self.rows: list[StepRow] = []
         self._kinds: list[type[Step]] = []
         add = button(tr("Add a step"), lambda: None, "menu")
         self.menu = with_properties(QMenu(add), toolTipsVisible=True)
-        for step in STEPS.values():
-            self.menu.addAction(tr(step.title), partial(editor.add_step, step())).setToolTip(plain_tip(tr(step.use)))
+        for title, steps in SECTIONS.items():
+            section = with_properties(self.menu.addMenu(tr(title)), toolTipsVisible=True)
+            for step in steps:
+                section.addAction(tr(step.title), partial(editor.add_step, step)).setToolTip(plain_tip(tr(step.use)))
+        self.menu.addSeparator()
+        self.menu.addActions([actions["filter"], actions["pin"]])
         add.setMenu(self.menu)
         self._column = column(row(add, None), spacing=4)
         self.setLayout(self._column)

@@ -1,13 +1,14 @@
 """The table dock: the data and the results, built and sorted in the background."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
-from PySide6.QtWidgets import QApplication, QLineEdit, QTabBar, QWidget
+from PySide6.QtCore import QEvent, QPoint, QSignalBlocker, QSize, Qt
+from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QTabBar, QWidget
 
 from pcaviewer.base.arrays import Ints
-from pcaviewer.base.language import tr
+from pcaviewer.base.language import shorten, tr
 from pcaviewer.base.notices import Place
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.fit.analysis import Analysis
@@ -46,7 +47,7 @@ class Tables(QWidget):
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
         session = self._session = bench.session
-        self._exporter = bench.exporter
+        self._exporter, self._editor = bench.exporter, bench.editor
         self.lane, self._searching = Lane("table", "newest", self), Lane("search", "newest", self)
         self._fit: Project | None = None
         self._source: Table | None = None
@@ -66,6 +67,8 @@ class Tables(QWidget):
         self.view = FrameView(self._select)
         self.view.setAccessibleName(tr("Tables"))
         self.view.setModel(self.model)
+        self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.view.customContextMenuRequested.connect(self._show_menu)
         self.view.horizontalHeader().sectionClicked.connect(self._header_clicked)
         self.view.verticalHeader().sectionClicked.connect(
             lambda at: self._select(slice(at, at + 1), combine_for(QApplication.keyboardModifiers(), single=True))
@@ -160,6 +163,19 @@ class Tables(QWidget):
                 self.view.scrollTo(self.model.index(0, int(place.columns.min())))
 
         self.lane.submit(work, done, self._session.failed.emit)
+
+    def _show_menu(self, where: QPoint) -> None:
+        index, shown, analysis, menu = self.view.indexAt(where), self.model.shown, self._session.analysis, QMenu(self)
+        if index.isValid() and analysis is not None and self.model.live and shown.frame.rows is not None:
+            row = int(shown.frame.rows[shown.lines(slice(index.row(), index.row() + 1))[0]])
+            for j in analysis.roles.columns("group")[:6]:
+                name, group = analysis.table.columns[j].name, analysis.table.cell_text(row, j)
+                text = tr("Only this group: {column} = {group}", column=shorten(name), group=shorten(group))
+                menu.addAction(text.replace("&", "&&"), partial(self._editor.only_group, name, group))
+        menu.addAction(tr("Copy"), self.copy)
+        menu.addAction(tr("Export…"), partial(self._exporter.save_table, self.name))
+        menu.aboutToHide.connect(menu.deleteLater)
+        menu.popup(self.view.viewport().mapToGlobal(where))
 
     def _header_clicked(self, section: int) -> None:
         """A click sorts up, then down, then not at all. With Ctrl or Shift it selects the variable."""

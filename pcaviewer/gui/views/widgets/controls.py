@@ -88,8 +88,8 @@ class Choice(Combo):
     def __init__(
         self, binding: Binding, place: int | None = None, choices: Callable[[], Choices] | None = None
     ) -> None:
-        shape = binding.declared.shape
-        super().__init__(2 if place is not None or shape.number else 8)
+        self._snug = place is not None or binding.declared.shape.number is not None
+        super().__init__(2 if self._snug else 8)
         self._binding, self._place, self._given = binding, place, choices
         self._listed_for: tuple[object, ...] = ()
         self.activated.connect(self._choose)
@@ -125,6 +125,8 @@ class Choice(Combo):
             choices, self._listed_for = self._choices(scene), listed_for
             self.offer(choices if value in choices else {**choices, value: str(value)})
         self.setCurrentIndex(self.values.index(value))
+        if self._snug:
+            self.setMinimumContentsLength(min(max(len(self.currentText()) * 2 // 3, 2), 14))
 
 
 class Switch(QCheckBox):
@@ -159,7 +161,10 @@ def _span(binding: Binding) -> tuple[float, float]:
     return (
         span(scene)
         if span and scene
-        else (-_LARGEST_NUMBER if number.ge is None else number.ge, number.le or _LARGEST_NUMBER)
+        else (
+            max(-_LARGEST_NUMBER if number.ge is None else number.ge, -_LARGEST_NUMBER),
+            min(number.le or _LARGEST_NUMBER, _LARGEST_NUMBER),
+        )
     )
 
 
@@ -180,10 +185,14 @@ class Number(QDoubleSpinBox):
         self._binding, self._factor = binding, 100 if option.unit == "%" else 1
         self._optional = shape.allows(inspect.NoneType) and option.in_effect is None
         self.setKeyboardTracking(False)
-        self.setSingleStep(0.05 if option.decimals > 1 else 1)
+        self.setSingleStep(0.05 if option.decimals > 1 and option.span else 1)
         self.setSpecialValueText(tr("Automatic") if self._optional else "")
         self.valueChanged.connect(self._set)
         binding.attach(self, self.refresh)
+
+    def textFromValue(self, value: float) -> str:
+        text, point = super().textFromValue(value), self.locale().decimalPoint()
+        return text.rstrip("0").removesuffix(point) if point in text else text
 
     def _set(self, value: float) -> None:
         whole = self._binding.declared.shape.allows(inspect.IntType)

@@ -1,0 +1,115 @@
+"""The controller for a second file: a sample sheet, more rows, or new rows to project."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from pcaviewer.base.language import say, tr, tr_n
+from pcaviewer.base.notices import InputError, Progress
+from pcaviewer.engine.data.source import ImportOptions, Source
+from pcaviewer.engine.data.table import Table
+from pcaviewer.engine.fit.projection import project
+from pcaviewer.files.reading import read_source, with_sheets
+from pcaviewer.gui.controllers.editor import Editor
+from pcaviewer.gui.controllers.opener import FIRST_READING, Opener, may_be_table
+from pcaviewer.project.opening import read_new_rows, reading_for_new_rows
+from pcaviewer.project.second_file import Rows, SampleSheet, recognise
+
+
+class Adder:
+    def __init__(self, editor: Editor, opener: Opener) -> None:
+        self._editor, self._opener, self._session = editor, opener, editor.session
+
+    @property
+    def _reading(self) -> ImportOptions:
+        table = self._session.document.table
+        as_gaps = any(notice.code == "limits-as-gaps" for notice in table.notices)
+        return reading_for_new_rows(table.reading_again, ImportOptions() if as_gaps else FIRST_READING)
+
+    def take_drop(self, paths: list[Path]) -> None:
+        """Files that belong to the open analysis wait for the user's word. Others are simply opened."""
+        session, analysis, paths = self._session, self._session.analysis, [path.absolute() for path in paths]
+        if not paths:
+            return
+        if (
+            analysis is None
+            or analysis.table.picture
+            or not all(map(may_be_table, paths))
+            or set(paths) & set(analysis.source.source.paths)
+        ):
+            self._opener.open_paths(paths)
+            return
+        reading, name = self._reading, Source.of(paths, self._reading).name
+        apart = {tr("Open by itself"): partial(self._opener.open_paths, paths)}
+
+        def ask(found: Rows | SampleSheet | None) -> None:
+            offers: dict[str, Callable[[], object]]
+            if isinstance(found, Rows):
+                text = tr_n(
+                    "{name} has {n} row with the same variables.",
+                    "{name} has {n} rows with the same variables.",
+                    found.table.n_rows,
+                    name=name,
+                )
+                offers = {
+                    tr("Project as new rows"): partial(self._editor.set_new_rows, found.table),
+                    tr("Add to the table"): partial(self.add_rows, paths),
+                }
+            elif isinstance(found, SampleSheet):
+                text = tr(
+                    "{name} looks like a sample sheet: its column {key} names {count} of the {n} rows.",
+                    name=name,
+                    key=found.key,
+                    count=f"{found.matched:,}",
+                    n=f"{analysis.source.n_rows:,}",
+                )
+                offers = {tr("Add its columns"): partial(self.add_sheets, paths)}
+            else:
+                self._opener.open_paths(paths)
+                return
+            self._opener.window.tell(text, offers | apart)
+
+        def refused(error: BaseException) -> None:
+            self._opener.window.tell(str(error.text), apart) if isinstance(error, InputError) else session.failed.emit(
+                error
+            )
+
+        session.loading.submit(
+            partial(recognise, paths, reading, analysis), ask, refused, tr("Reading {name}…", name=name)
+        )
+
+    def add_sheets(self, paths: list[Path]) -> None:
+        """A sheet that is there already may have been edited, so everything is read again."""
+        table, names = self._session.document.table, [str(path.absolute()) for path in paths]
+        options = table.reading_again
+        if set(names) & set(options.sample_sheet):
+            self._opener.reload()
+        elif paths:
+            self._opener.replace_table(Source.of(paths, options), lambda _: with_sheets(table, names, None))
+
+    def add_rows(self, paths: list[Path]) -> None:
+        table = self._session.document.table
+        source = replace(table.source, options=table.reading_again, more=(*table.source.more, *paths))
+
+        def read(progress: Progress) -> Table:
+            if source.pasted is None and not (source.path and source.path.exists()):
+                raise InputError(say("Rows can only be added while the data’s own file is there to be read again."))
+            return read_source(source, progress)
+
+        if paths:
+            self._opener.replace_table(source, read)
+
+    def project(self, paths: list[Path]) -> None:
+        session, analysis, reading = self._session, self._session.analysis, self._reading
+        if not paths or analysis is None:
+            return
+
+        def work(progress: Progress) -> Table:
+            table = read_new_rows(paths, reading, analysis, progress)
+            project(analysis.model, table)  # Refuses a file that lacks a variable.
+            return table
+
+        session.loading.submit(
+            work, self._editor.set_new_rows, session.failed.emit, tr("Reading {name}…", name=paths[0].name)
+        )
