@@ -28,7 +28,7 @@ from pcaviewer.engine.fit.colour_shift import (
     usual_strength,
 )
 from pcaviewer.engine.fit.projection import project
-from pcaviewer.engine.fit.recipe import Components, Rotation, SameUnit
+from pcaviewer.engine.fit.recipe import Clusters, Components, Rotation, SameUnit
 from pcaviewer.engine.prepare.kinds import KindName
 from pcaviewer.engine.prepare.screening import Missing
 from pcaviewer.files.reading import Fitted, finished, read_source
@@ -36,6 +36,7 @@ from pcaviewer.project.keywords import KEYWORDS, Keyword, checked, reading_with
 from pcaviewer.project.opening import analyse_file, analyse_table, edited, read_new_rows, reading_for_new_rows
 from pcaviewer.project.project import Project
 from pcaviewer.results import tables as results
+from pcaviewer.results.catalogue import TABLES
 from pcaviewer.results.findings import Purpose
 from pcaviewer.results.frame import Frame
 
@@ -70,8 +71,9 @@ def _given(values: dict[str, Any]) -> dict[str, Any]:
         hint = KEYWORDS[name].shape.bare if name in KEYWORDS and value is not None else None
         if hint == tuple[str, ...]:
             values[name] = [str(value)] if isinstance(value, str | PathLike) else [str(item) for item in value]
-        elif hint == tuple[Count, ...]:
-            values[name] = [int(item) for item in value]
+        elif hint == tuple[Count, ...] or (hint and name == "flip"):
+            items = [value] if isinstance(value, str) else value
+            values[name] = [item if isinstance(item, str) and not item.isdigit() else int(item) for item in items]
     return checked(values)
 
 
@@ -144,7 +146,7 @@ class Result:
 
     @cached_property
     def scores(self) -> "pd.DataFrame":
-        """The label and group columns, then PC1…, T2 and Q."""
+        """The label and group columns, then PC1…, T2 and Q, and RC1… if they were rotated."""
         return self._by_row(results.scores_frame(self._analysis), self._index)
 
     @cached_property
@@ -164,8 +166,8 @@ class Result:
 
     @cached_property
     def rotated_loadings(self) -> "pd.DataFrame | None":
-        rotated = self._analysis.rotated
-        return None if rotated is None else self._by_variable(rotated.loadings, rotated.prefix)
+        basis = self._analysis.basis
+        return self._by_variable(basis.loadings, "RC") if basis.n_rotated else None
 
     @cached_property
     def variance(self) -> "pd.DataFrame":
@@ -191,9 +193,15 @@ class Result:
         for notice in projection.receipt:
             if notice.level != "info":
                 warnings.warn(notice.message, stacklevel=2)
-        return self._by_row(
-            Frame(self._model.basis.names(self._model.k), list(projection.scores()), projection.rows), index
-        )
+        pairs = [pair for own in results.each_basis(self._analysis) for pair in results.named_scores(own, projection)]
+        return self._by_row(Frame.of(pairs, projection.rows), index)
+
+    def table(self, name: str) -> "pd.DataFrame":
+        """Any table that `save` can write, such as "differences", "summary" or "descriptives"."""
+        found = self._project.results
+        if name not in TABLES or not (TABLES[name].always_saved or TABLES[name].applies(found)):
+            raise InputError(say("The table “{name}” does not apply to this analysis.", name=name))
+        return _pandas(TABLES[name].build(found))
 
     def inverse_transform(self, scores: "str | PathLike[str] | pd.DataFrame | ArrayLike") -> "pd.DataFrame":
         """Rows in original units, from columns PC1… of a table or an exported file, or from an array of scores."""
@@ -239,7 +247,7 @@ def fit(
     group: Sequence[str] = (),
     label: str | None = None,
     exclude_rows: Sequence[int] = (),
-    flip: Sequence[int] = (),
+    flip: Sequence[int | str] = (),
     rotate: Rotation | None = None,
     alpha: float | None = None,
     encoding: str | None = None,
@@ -274,6 +282,10 @@ def fit(
     key: str | None = None,
     where: Sequence[str] = (),
     kind: KindName | None = None,
+    clusters: Clusters | None = None,
+    name_axis: Sequence[str] = (),
+    column_names: Mapping[str, str] | None = None,
+    group_names: Mapping[str, Mapping[str, str]] | None = None,
     **figure: Any,
 ) -> Result:
     """Fit a principal component analysis. Input that cannot be used raises `InputError`.

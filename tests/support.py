@@ -83,3 +83,34 @@ def python(*words, **environment):
     return subprocess.run(
         [sys.executable, *map(str, words)], env=bare | environment, capture_output=True, encoding="utf-8", timeout=100
     )
+
+
+def regions():
+    """Thirty named rows of three types, which differ in industry and in farming."""
+    random, kind = np.random.default_rng(3), np.arange(30) % 3
+    traits = np.array([[3, 0], [-2, 2.5], [-2, -2.5]])[kind] + random.normal(0, 0.5, (30, 2))
+    values = traits @ [[1, 1, 1, -1, 0, 0], [0, 0, 0, 0, 1, 1]] + random.normal(0, 0.6, (30, 6))
+    frame = pd.DataFrame(values + 20, columns=["wages", "rent", "density", "age", "rice", "cattle"]).round(2)
+    return frame.assign(region=[f"region {chr(65 + i % 26)}{i // 26 or ''}" for i in range(30)])
+
+
+def questionnaire(n=300):
+    """Three correlated factors with four items each. The first differs by gender."""
+    random = np.random.default_rng(5)
+    gender = random.integers(1, 3, n)
+    traits = random.normal(size=(n, 3)) + 0.7 * random.normal(size=(n, 1)) + np.outer(gender - 1.5, [1.2, 0, 0])
+    answers = np.clip(np.round(3 + 0.8 * np.repeat(traits, 4, axis=1) + random.normal(0, 0.7, (n, 12))), 1, 5)
+    names = [
+        f"How satisfied are you with {topic} {i}?" for topic in ("pay", "colleagues", "hours") for i in range(1, 5)
+    ]
+    return pd.DataFrame(answers.astype(int), columns=names).assign(gender=gender)
+
+
+def weather():
+    random, season = np.random.default_rng(6), -np.cos(np.arange(365) / 365 * 2 * np.pi)
+    wet = random.normal(size=365)
+    values = np.outer(season, [10, 11, 2, 8, 0]) + np.outer(wet, [0, -1, -2, 9, 3]) + random.normal(0, 1.3, (365, 5))
+    frame = pd.DataFrame(
+        values + np.array([11, 20, 6, 60, 12]), columns=["low", "high", "sunshine", "humidity", "wind"]
+    )
+    return frame.round(1).assign(date=pd.date_range("2023-01-01", periods=365).strftime("%Y/%m/%d"))

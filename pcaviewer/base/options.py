@@ -43,6 +43,8 @@ class Option:
     """The value that is used, where the stored one may be automatic or out of range."""
     span: Callable[[Any], tuple[float, float]] | None = None
     """The range of its control, where that is narrower than the type's."""
+    applies: Callable[[Any], bool] | None = None
+    """Its control shows only where this holds."""
     slider_to: float | None = None
     decimals: int = 0
     unit: str = ""

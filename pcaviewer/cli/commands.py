@@ -24,6 +24,7 @@ from pcaviewer.project.opening import analyse_file, edited, from_file, read_new_
 from pcaviewer.project.reproduce import as_flags
 from pcaviewer.project.stored.archive import is_project
 from pcaviewer.results.findings import Intent, advice_notices
+from pcaviewer.results.glossary import for_people
 from pcaviewer.results.tables import reconstruction_frame, scores_frame
 
 
@@ -136,7 +137,7 @@ def _apply(arguments: Namespace, console: _Console) -> int:
         work.frames["reconstruction"] = reconstruction_frame(analysis, projection)
     console.tell(save(work, arguments.save, console.progress))
     if not arguments.json:
-        console.answer(frame_text(frame))
+        console.answer(frame_text(for_people(frame, analysis)))
         return 0
     rows = {
         "n_rows": len(frame),

@@ -9,12 +9,14 @@ from pcaviewer.base.language import percent, sentences, shorten, tr
 from pcaviewer.base.notices import Notice
 from pcaviewer.engine.checks.advice import Advice
 from pcaviewer.engine.checks.associations import association_tests, associations
+from pcaviewer.engine.checks.suitability import Suitability, suitability
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.model import component_name
+from pcaviewer.results.axes_in_words import axes_in_words, clusters_in_words
 from pcaviewer.results.describe import preprocessing
 from pcaviewer.results.findings import Purpose, all_findings, recommend, rule_counts, wobble_degrees
 from pcaviewer.results.frame import Frame
-from pcaviewer.results.glossary import cell_texts, heading
+from pcaviewer.results.glossary import cell_texts, for_people, heading
 from pcaviewer.results.tables import varimax_frame
 from pcaviewer.results.verdicts import count_of, verdict_code
 
@@ -43,7 +45,7 @@ def aligned_text(rows: list[list[str]]) -> str:
 
 def frame_text(frame: Frame) -> str:
     top = frame.take(slice(_MOST_LINES))
-    columns = list(map(cell_texts, top.columns))
+    columns = [cell_texts(top, j) for j in range(len(top.names))]
     rest = ["\n" + tr("… and {count} more rows", count=f"{len(frame) - len(top):,}")] if len(frame) > len(top) else []
     return "".join(
         [
@@ -71,7 +73,7 @@ def summary(analysis: Analysis, advice: Advice | None, purpose: Purpose) -> str:
     kept = model.weights[:, : min(model.k, 10)]
     shown = np.sort(largest(np.abs(kept).max(axis=1), _MOST_LINES))
     weights = [["", *model.basis.names(model.k)[:10]]] + [
-        [shorten(model.variables[j]), *(f"{value:.3f}" for value in kept[j])] for j in shown
+        [shorten(analysis.variable_titles[j]), *(f"{value:.3f}" for value in kept[j])] for j in shown
     ]
     parts = [
         sentences(preprocessing(analysis)),
@@ -83,8 +85,11 @@ def summary(analysis: Analysis, advice: Advice | None, purpose: Purpose) -> str:
             tr("The {shown} strongest of {total} variables are shown.", shown=len(shown), total=f"{len(kept):,}")
         )
     if analysis.recipe.rotate != "none":
-        parts.append(f"{tr('Loadings after varimax')}\n{frame_text(varimax_frame(analysis))}")
+        parts.append(f"{tr('Rotated loadings')}\n{frame_text(for_people(varimax_frame(analysis), analysis))}")
+    if analysis.cluster_column is not None:
+        parts.append("\n".join(clusters_in_words(analysis)))
     if advice is not None:
+        parts.append("\n".join([tr("Findings"), *(f"- {words}" for words in axes_in_words(analysis, advice))]))
         parts.append(
             "\n".join([tr("Advice"), *(f"- {finding}" for finding in all_findings(advice, analysis, purpose))])
         )
@@ -129,11 +134,17 @@ def analysis_json(analysis: Analysis, advice: Advice | None, purpose: Purpose) -
         "new_t2_limit": analysis.limits_for_new_rows().t2,
         "new_q_limit": analysis.limits_for_new_rows().q,
     }
-    if analysis.rotated is not None:
-        found["rotated_loadings"] = analysis.rotated.loadings.T.tolist()
+    if k := analysis.basis.n_rotated:
+        found["rotated_loadings"] = analysis.basis.loadings[:, :k].T.tolist()
+    if analysis.recipe.rotate == "promax":
+        found["component_correlations"] = analysis.basis.between.tolist()
     if advice is not None:
         dominant, accuracy = analysis.dominant_variable, advice.accuracy
+        suited = suitability(analysis.preparation.data)
         found["advice"] = {
+            "kmo": suited.kmo if isinstance(suited, Suitability) else None,
+            "bartlett_chi2": suited.chi2 if isinstance(suited, Suitability) else None,
+            "axes": axes_in_words(analysis, advice),
             "components": {"real": count_of(analysis).real, **rule_counts(analysis, advice)},
             "verdicts": [verdict_code(advice, analysis, axis) for axis in range(model.rank)],
             "associations": _associations_json(analysis),

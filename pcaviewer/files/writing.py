@@ -7,6 +7,8 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterator
+from html import escape
+from itertools import starmap
 from pathlib import Path
 from typing import IO, Any
 
@@ -14,14 +16,16 @@ import numpy as np
 
 from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError, Progress, no_progress
-from pcaviewer.engine.data.table import Labels, number_as_label
+from pcaviewer.engine.data.table import Labels
 from pcaviewer.files.atomic import replacing
 from pcaviewer.results.frame import Cells, Frame
+from pcaviewer.results.glossary import cell_text, heading
 
-TABLE_SUFFIXES = (".csv", ".xlsx", ".parquet")
+TABLE_SUFFIXES = (".csv", ".xlsx", ".parquet", ".html")
+MOST_HTML_CELLS = 200_000
 SHEET_ROWS, SHEET_COLUMNS = 1_048_576, 16_384
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?( %)?")
 
 
 def as_text_cell(text: str) -> str:
@@ -30,23 +34,53 @@ def as_text_cell(text: str) -> str:
 
 
 def write_table(frame: Frame, path: Path, progress: Progress = no_progress) -> None:
-    writer = {".csv": _write_csv, ".xlsx": _write_xlsx, ".parquet": _write_parquet}[path.suffix.lower()]
+    writer = {".csv": _write_csv, ".xlsx": _write_xlsx, ".parquet": _write_parquet, ".html": _write_html}[
+        path.suffix.lower()
+    ]
     with replacing(path) as file:
         writer(frame, file, progress)
 
 
-def clipboard_text(frame: Frame) -> str:
-    def texts(cells: Cells) -> list[str]:
-        return list(
-            map(as_text_cell, cells.strings()) if isinstance(cells, Labels) else map(number_as_label, cells.tolist())
-        )
+def shown_lines(frame: Frame) -> list[list[str]]:
+    """With the headings first."""
+    columns = range(len(frame.names))
+    return [
+        [heading(frame, j)[0] for j in columns],
+        *([cell_text(frame, i, j) for j in columns] for i in range(len(frame))),
+    ]
 
+
+def clipboard_text(lines: list[list[str]]) -> str:
     text = io.StringIO()
-    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
-    writer.writerow(map(as_text_cell, frame.names))
-    for part in _parts(frame, no_progress):
-        writer.writerows(zip(*map(texts, part.columns), strict=True))
+    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(
+        [as_text_cell(cell) for cell in line] for line in lines
+    )
     return text.getvalue()
+
+
+def html_table(lines: list[list[str]], frame: Frame) -> str:
+    """Styled cell by cell, since word processors drop style sheets. Spreadsheets paste it too, so text is guarded."""
+
+    def row(at: int, line: list[str]) -> str:
+        tag, style = "td" if at else "th", "padding:2px 10px;font-weight:normal"
+        style += ";border-top:1px solid" * (at in (0, 1) or at - 1 in frame.rules) + ";border-bottom:1px solid" * (
+            at == len(lines) - 1
+        )
+        sides = ("left" if isinstance(cells, Labels) else "right" for cells in frame.columns)
+        cells = (
+            f'<{tag} style="{style};text-align:{side}">{escape(as_text_cell(cell))}</{tag}>'
+            for cell, side in zip(line, sides, strict=True)
+        )
+        return f"<tr>{''.join(cells)}</tr>\n"
+
+    table = f'<table style="border-collapse:collapse">\n{"".join(starmap(row, enumerate(lines)))}</table>'
+    return f'<!DOCTYPE html>\n<meta charset="utf-8">\n{table}\n' + f"<p>{escape(frame.note)}</p>\n" * bool(frame.note)
+
+
+def _write_html(frame: Frame, file: IO[bytes], progress: Progress) -> None:
+    if len(frame) * len(frame.names) > MOST_HTML_CELLS:
+        raise InputError(say("This table is too large for a page. Save it as CSV or Parquet."))
+    file.write(html_table(shown_lines(frame), frame).encode(errors="replace"))
 
 
 def _parts(frame: Frame, progress: Progress, cells: int = 200_000) -> Iterator[Frame]:
@@ -105,8 +139,11 @@ def _write_xlsx(frame: Frame, file: IO[bytes], progress: Progress) -> None:
 
 def _fill_sheet(book: Any, frame: Frame, progress: Progress) -> None:
     sheet, bold, line = book.add_worksheet(), book.add_format({"bold": True}), 0
+    rounded = None if frame.decimals is None else book.add_format({"num_format": "0." + "0" * frame.decimals})
     sheet.freeze_panes(1, 0)
     sheet.set_column(0, len(frame.names) - 1, 14)
+    if rounded:
+        sheet.set_column(0, 0, 36)
     for column, name in enumerate(frame.names):
         sheet.write_string(0, column, name, bold)
     for part in _parts(frame, progress, 20_000):
@@ -117,4 +154,6 @@ def _fill_sheet(book: Any, frame: Frame, progress: Progress) -> None:
                 if isinstance(cell, str):
                     sheet.write_string(line, column, cell)
                 elif np.isfinite(cell):
-                    sheet.write_number(line, column, cell)
+                    sheet.write_number(line, column, cell, rounded)
+    if frame.note:
+        sheet.write_string(line + 2, 0, frame.note)

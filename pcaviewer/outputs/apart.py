@@ -17,7 +17,10 @@ from pcaviewer.outputs.work import Work
 
 
 def save_sparing_qt(work: Work, targets: Sequence[Target]) -> list[Notice]:
-    paints = any(what == "all" or path.suffix.lower() not in (*TABLE_SUFFIXES, ".pcav") for what, path in targets)
+    paints = any(
+        what == "all" or what == "report" or path.suffix.lower() not in (*TABLE_SUFFIXES, ".pcav")
+        for what, path in targets
+    )
     if not paints or _can_paint_here():
         return save(work, targets)
     child = subprocess.run(

@@ -15,11 +15,12 @@ from pcaviewer.project.keywords import keywords_of
 from pcaviewer.project.project import Project
 from pcaviewer.project.reproduce import as_command
 from pcaviewer.render.report import Block, Bullets, Grid, Heading, Paragraph, html_report, pdf_report
+from pcaviewer.results.axes_in_words import axes_in_words, clusters_in_words
 from pcaviewer.results.catalogue import TABLES, Results
 from pcaviewer.results.describe import methods_paragraph
 from pcaviewer.results.findings import Intent, all_findings
 from pcaviewer.results.frame import Frame
-from pcaviewer.results.glossary import cell_texts, heading
+from pcaviewer.results.glossary import cell_texts, for_people, heading
 
 _MOST_ROWS, _MOST_COLUMNS = 60, 9
 
@@ -27,7 +28,7 @@ _MOST_ROWS, _MOST_COLUMNS = 60, 9
 def _table(title: str, frame: Frame, ending: str | tuple[str, ...]) -> list[Block]:
     wanted = [index for index, name in enumerate(frame.names) if not index or name.endswith(ending)]
     shown, top = wanted[:_MOST_COLUMNS], frame.take(slice(_MOST_ROWS))
-    columns = [[shorten(heading(frame, j)[0]), *cell_texts(top.columns[j])] for j in shown]
+    columns = [[shorten(heading(frame, j)[0]), *cell_texts(top, j)] for j in shown]
     blocks: list[Block] = [Heading(title, 3), Grid([list(row) for row in zip(*columns, strict=True)])]
     if len(frame) > len(top) or len(shown) < len(wanted):
         text = tr(
@@ -38,12 +39,16 @@ def _table(title: str, frame: Frame, ending: str | tuple[str, ...]) -> list[Bloc
             p=len(wanted),
         )
         blocks.append(Paragraph(text, "caption"))
-    return blocks
+    return blocks + [Paragraph(frame.note, "caption")] * bool(frame.note)
 
 
 def _tables(results: Results) -> Iterator[Block]:
     for table in TABLES.values():
-        if table.applies(results) and table.in_report(results) and len(frame := table.build(results)):
+        if (
+            table.applies(results)
+            and table.in_report(results)
+            and len(frame := for_people(table.build(results), results.analysis))
+        ):
             for title, ending in (table.report_parts or {table.title: ""}).items():
                 yield from _table(tr(title), frame, ending)
 
@@ -74,6 +79,8 @@ def write_report(work: Work, path: Path, progress: Progress) -> list[Notice]:
     advice = work.advice(part_of(progress, 0, 0.3))
     blocks: list[Block] = [
         Heading(title, 1),
+        Heading(tr("Findings")),
+        Bullets([*axes_in_words(analysis, advice), *clusters_in_words(analysis)]),
         Heading(tr("Methods")),
         Paragraph(methods_paragraph(analysis)),
         Heading(tr("Data receipt")),

@@ -15,6 +15,7 @@ from pcaviewer.outputs.sheets import sheet_of
 from pcaviewer.outputs.work import Work
 from pcaviewer.project.stored.archive import save_project
 from pcaviewer.results.catalogue import TABLES
+from pcaviewer.results.glossary import for_people
 
 if TYPE_CHECKING:
     from pcaviewer.render.page import Sheet
@@ -67,7 +68,7 @@ def _files_of(work: Work, what: str, path: Path) -> list[Target]:
         return [*figures, (what, path / _CAPTIONS), *((name, path / f"{name}.csv") for name in _tables_of(work))]
     if what in VIEWS and path.suffix.lower() in FIGURE_SUFFIXES and what not in work.views():
         raise InputError(say("The figure “{name}” does not apply to this analysis.", name=what))
-    if path.suffix.lower() in TABLE_SUFFIXES and not work.can_save_table(what):
+    if what in TABLES and path.suffix.lower() in TABLE_SUFFIXES and not work.can_save_table(what):
         raise InputError(say("The table “{name}” does not apply to this analysis.", name=what))
     return [(what, path)]
 
@@ -87,7 +88,8 @@ def _write(work: Work, what: str, path: Path, progress: Progress) -> list[Notice
 
         return write_report(work, path, progress)
     elif path.suffix.lower() in TABLE_SUFFIXES:
-        write_table(work.frames[what] if what in work.frames else TABLES[what].build(project.results), path, progress)
+        frame = work.frames[what] if what in work.frames else TABLES[what].build(project.results)
+        write_table(for_people(frame, project.analysis) if path.suffix.lower() == ".html" else frame, path, progress)
     else:
         return write_figure(sheet_of(work, what, project.document[Page], progress), path)
     return []

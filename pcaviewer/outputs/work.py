@@ -56,7 +56,7 @@ class Work:
             [
                 title,
                 *preprocessing(analysis),
-                shares(analysis, components or list(range(analysis.model.k))),
+                shares(self.scene(name).shown, components or list(range(analysis.model.k))),
                 figure.lead,
                 *figure.notes,
                 *figure.warnings,

@@ -51,7 +51,16 @@ def carried(document: Document, table: Table) -> Document:
         return moved
 
     document = _translated(
-        document.put(replace(recipe, roles=roles, key=key, flips=recipe.flips * comparable)), translate
+        document.put(
+            replace(
+                recipe,
+                roles=roles,
+                key=key,
+                flips=recipe.flips * comparable,
+                rotated_flips=recipe.rotated_flips * comparable,
+            )
+        ),
+        translate,
     )
     notices = _differences(match, recipe.key, key) if comparable and table.values is not old.values else []
     if lost:

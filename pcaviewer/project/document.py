@@ -11,9 +11,10 @@ from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.figures.catalogue import DISPLAY_GROUPS
 from pcaviewer.figures.page import Page
 from pcaviewer.results.findings import Intent
+from pcaviewer.results.paper import Paper
 
 ANALYSIS_GROUPS: tuple[type, ...] = (Recipe, Intent)
-FIGURE_GROUPS: tuple[type, ...] = (*DISPLAY_GROUPS, Page)
+FIGURE_GROUPS: tuple[type, ...] = (*DISPLAY_GROUPS, Page, Paper)
 
 
 @dataclass(frozen=True)

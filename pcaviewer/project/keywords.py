@@ -17,7 +17,7 @@ from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.figures.parts.colouring import colour_name
 from pcaviewer.figures.scene import Scene
 from pcaviewer.project.document import ANALYSIS_GROUPS, FIGURE_GROUPS, Document
-from pcaviewer.project.verbs import VERBS
+from pcaviewer.project.verbs import LAST_VERBS, VERBS, Verb
 
 Section = Literal["reading", "analysis", "figure"]
 Given = Mapping[str, Any]
@@ -62,8 +62,13 @@ def _all_keywords() -> Iterator[Keyword]:
         return (_keyword_for(one, section) for group in groups for one in options_of(group).values())
 
     yield from declared_in("reading", ImportOptions)
-    yield from (Keyword(verb.name, "analysis", Shape(verb.hint), verb.option, verb.read, verb.apply) for verb in VERBS)
+
+    def of_verbs(verbs: tuple[Verb, ...]) -> Iterator[Keyword]:
+        return (Keyword(verb.name, "analysis", Shape(verb.hint), verb.option, verb.read, verb.apply) for verb in verbs)
+
+    yield from of_verbs(VERBS)
     yield from declared_in("analysis", *ANALYSIS_GROUPS)
+    yield from of_verbs(LAST_VERBS)
     yield from declared_in("figure", *FIGURE_GROUPS)
 
 
@@ -115,6 +120,8 @@ def changes(document: Document, given: Given) -> bool:
 
 def check_against(analysis: Analysis, given: Given) -> None:
     """Refuse a column or a component that this analysis does not have. A view would quietly show another."""
+    for name in (*given.get("column_names", ()), *given.get("group_names", ())):
+        analysis.table.find(name)
     for name, value in checked(given).items():
         if callable(choices := KEYWORDS[name].option.choices):
             allowed, values = list(choices(Scene(analysis))), value if isinstance(value, tuple) else (value,)

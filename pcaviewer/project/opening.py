@@ -36,7 +36,7 @@ def analyse_table(table: Table, given: Given, progress: Progress = no_progress, 
         error.notices = table.notices
         raise
     check_against(analysis, given)
-    return Project(document, analysis)
+    return Project(document.put(analysis.recipe), analysis)
 
 
 def analyse_file(

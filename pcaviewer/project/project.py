@@ -5,13 +5,17 @@ from functools import cached_property
 
 from pcaviewer.base.arrays import Mask
 from pcaviewer.base.notices import InputError, Notice, Progress
+from pcaviewer.base.options import Settings
 from pcaviewer.engine.checks.remarks import remarks
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.fitting import counted
 from pcaviewer.engine.fit.projection import Projection, project
+from pcaviewer.figures.parts.colouring import grouping_column
+from pcaviewer.figures.scene import Scene
 from pcaviewer.project.document import Document
 from pcaviewer.project.keywords import changes
 from pcaviewer.results.catalogue import Results
+from pcaviewer.results.paper import Paper
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +41,10 @@ class Project:
 
     @property
     def results(self) -> Results:
-        return Results(self.analysis, self.new_rows)
+        return self.results_with(self.document.settings)
+
+    def results_with(self, settings: Settings) -> Results:
+        return Results(self.analysis, self.new_rows, grouping_column(Scene(self.analysis, settings)), settings[Paper])
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
@@ -59,5 +66,5 @@ class Project:
 
     def worked_out(self) -> "Project":
         """For a worker to call, so that showing the project costs the GUI thread nothing."""
-        _ = self.receipt, self.analysis.overpowering_variable
+        _ = self.receipt, self.analysis.overpowering_variable, self.analysis.basis, self.analysis.date_columns
         return self

@@ -1,12 +1,14 @@
 """The keywords that act on a table's columns, rows and axes, where the others simply set an option."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+from msgspec import Meta
 
 from pcaviewer.base.language import listing, mark, say, tr
 from pcaviewer.base.notices import InputError
@@ -16,6 +18,7 @@ from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.keys import keys_of, locate
 from pcaviewer.engine.data.roles import NamedRows, Roles, with_role
 from pcaviewer.engine.data.table import Role
+from pcaviewer.engine.fit.axis_names import AXIS, NamedAxis
 from pcaviewer.engine.prepare.catalogue import parse_step, step_forms
 from pcaviewer.engine.prepare.kinds import KINDS, KindName
 from pcaviewer.engine.prepare.steps.ranges import Range
@@ -120,8 +123,56 @@ def _named_groups(document: Document) -> dict[str, tuple[int, ...]]:
     }
 
 
-def flip(document: Document, components: Iterable[int]) -> Document:
-    return document.put(replace(document.recipe, flips=tuple(sorted(set(document.recipe.flips) ^ set(components)))))
+def flip(document: Document, axes: Iterable[int | str]) -> Document:
+    """A number is that of a principal component."""
+    recipe, names = document.recipe, {f"PC{axis}" if isinstance(axis, int) else axis for axis in axes}
+    principal, rotated = (
+        tuple(sorted(set(flips) ^ {int(name[2:]) - 1 for name in names if name.startswith(prefix)}))
+        for prefix, flips in (("PC", recipe.flips), ("RC", recipe.rotated_flips))
+    )
+    return document.put(replace(recipe, flips=principal, rotated_flips=rotated))
+
+
+def name_axes(document: Document, texts: Iterable[str]) -> Document:
+    """A number is that of the axis on show. An empty name removes one."""
+    recipe = document.recipe
+    named = {own.axis: own for own in recipe.named_axes}
+    for text in texts:
+        axis, sign, name = (part.strip() for part in text.partition("="))
+        axis = ("PC" if recipe.rotate == "none" else "RC") * axis.isdigit() + axis.upper()
+        if not sign or not re.match(AXIS, axis):
+            raise InputError(say("“{text}” names no axis. Write it as 1=size or RC2=mood.", text=text))
+        named[axis] = NamedAxis(axis, name)
+    return document.put(replace(recipe, named_axes=tuple(own for own in named.values() if own.name)))
+
+
+def rename_column(document: Document, column: str, name: str) -> Document:
+    names = document.recipe.column_names | {column: name}
+    return document.put(
+        replace(document.recipe, column_names={old: new for old, new in names.items() if new not in ("", old)})
+    )
+
+
+def _values_called(document: Document, column: str, name: str) -> list[str]:
+    names = document.recipe.group_names.get(column, {})
+    return [old for old, new in names.items() if new == name] + [name] * (name not in names)
+
+
+def rename_group(document: Document, column: str, group: str, name: str) -> Document:
+    """`group` is what it is called now."""
+    recipe, colours = document.recipe, document[Colours]
+    values = _values_called(document, column, group)
+    values = values[:-1] if len(values) > 1 and values[-1] == group else values
+    names = recipe.group_names.get(column, {}) | dict.fromkeys(values, name)
+    names = {old: new for old, new in names.items() if new not in ("", old)}
+    chosen = {name if old == group else old: colour for old, colour in colours.group_colours.get(column, {}).items()}
+    return document.put(
+        replace(
+            recipe,
+            group_names={own: values for own, values in (recipe.group_names | {column: names}).items() if values},
+        ),
+        replace(colours, group_colours=colours.group_colours | ({column: chosen} if chosen else {})),
+    )
 
 
 def _set_steps(document: Document, texts: tuple[str, ...]) -> Document:
@@ -155,11 +206,18 @@ def set_conditions(document: Document, texts: Sequence[str]) -> Document:
     return document.put(replace(document.recipe, where=tuple(dict.fromkeys(text for text in texts if text != "none"))))
 
 
-def only_groups(document: Document, column: str, groups: Iterable[str]) -> Document:
+def only_group(document: Document, column: str, group: str) -> Document:
     """In place of what was asked of that column before."""
     table = document.recipe.with_named_groups(document.table)
     others = [text for text in document.recipe.where if Condition.parsed(text, table).column != column]
-    return set_conditions(document, [*others, *(Condition(column, "=", group).text for group in groups)])
+    values = set(_values_called(document, column, group)) & set(table.labels(table.find(column)).levels)
+    return set_conditions(document, [*others, *(Condition(column, "=", value).text for value in sorted(values))])
+
+
+def only_rows(document: Document, name: str, rows: Sequence[int]) -> Document:
+    """For a cluster, which cannot be a condition of the fit that finds it."""
+    document = name_rows(document.put(replace(document.recipe, clusters="none")), name, rows)
+    return only_group(document, document.recipe.with_named_groups(document.table).columns[-1].name, name)
 
 
 def _parse_step(text: str) -> list[str]:
@@ -254,9 +312,23 @@ VERBS = (
     ),
     Verb(
         "flip",
-        tuple[Count, ...],
-        Option(mark("A component whose sign to reverse")),
-        lambda document, numbers: flip(document, (number - 1 for number in numbers)),
-        lambda document: tuple(component + 1 for component in document.recipe.flips),
+        tuple[Count | Annotated[str, Meta(pattern=AXIS)], ...],
+        Option(mark("A component whose sign to reverse"), mark("2 is PC2, and RC2 the second rotated one.")),
+        flip,
+        lambda document: (
+            *(j + 1 for j in document.recipe.flips),
+            *(f"RC{j + 1}" for j in document.recipe.rotated_flips),
+        ),
     ),
 )
+
+LAST_VERBS = (
+    Verb(
+        "name_axis",
+        tuple[str, ...],
+        Option(mark("A name for an axis"), mark("Such as 1=size. Tables for programs keep PC1.")),
+        name_axes,
+        lambda document: tuple(f"{own.axis}={own.name}" for own in document.recipe.named_axes),
+    ),
+)
+"""These depend on the options of the analysis."""

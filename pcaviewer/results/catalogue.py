@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from pcaviewer.base.language import mark
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.projection import Projection
-from pcaviewer.results import tables
+from pcaviewer.results import suitability, tables
 from pcaviewer.results.frame import Frame
+from pcaviewer.results.paper import Paper, summary_frame
 
 
 class Results(NamedTuple):
@@ -16,6 +17,9 @@ class Results(NamedTuple):
 
     analysis: Analysis
     new_rows: Projection | None = None
+    group: int | None = None
+    """The column whose groups are compared."""
+    paper: Paper = Paper()
 
 
 @dataclass(frozen=True)
@@ -24,7 +28,7 @@ class ResultTable:
     title: str
     build: Callable[[Results], Frame]
     applies: Callable[[Results], bool] = lambda _: True
-    in_dock: bool = True
+    tab: Literal["always", "on request"] = "always"
     in_all: bool = True
     """Whether “Export all” writes it."""
     in_report: Callable[[Results], bool] = lambda _: False
@@ -56,6 +60,7 @@ TABLES = {
             in_all=False,
             always_saved=True,
         ),
+        ResultTable("summary", mark("For a paper"), lambda r: summary_frame(r.analysis, r.paper), in_report=_always),
         ResultTable(
             "scores",
             mark("Scores"),
@@ -73,7 +78,9 @@ TABLES = {
             },
         ),
         ResultTable("variance", mark("Variance"), lambda r: tables.variance_frame(r.analysis), in_report=_always),
-        ResultTable("contributions", mark("Contributions"), lambda r: tables.contributions_frame(r.analysis)),
+        ResultTable(
+            "contributions", mark("Contributions"), lambda r: tables.contributions_frame(r.analysis), tab="on request"
+        ),
         ResultTable(
             "associations",
             mark("Other columns"),
@@ -85,15 +92,48 @@ TABLES = {
         ),
         ResultTable(
             "varimax",
-            mark("Varimax"),
+            mark("Rotated loadings"),
             lambda r: tables.varimax_frame(r.analysis),
             lambda r: r.analysis.recipe.rotate != "none",
-            in_report=_always,
+            tab="on request",
+        ),
+        ResultTable(
+            "differences",
+            mark("Differences between groups"),
+            lambda r: tables.differences_frame(r.analysis, r.group),
+            lambda r: r.group is not None,
+            tab="on request",
+        ),
+        ResultTable(
+            "descriptives",
+            mark("Descriptive statistics"),
+            lambda r: suitability.descriptives_frame(r.analysis),
+            tab="on request",
+        ),
+        ResultTable(
+            "correlations",
+            mark("Correlations"),
+            lambda r: suitability.correlations_frame(r.analysis),
+            tab="on request",
+            in_all=False,
+        ),
+        ResultTable(
+            "suitability",
+            mark("KMO and Bartlett’s test"),
+            lambda r: suitability.suitability_frame(r.analysis),
+            tab="on request",
+        ),
+        ResultTable(
+            "combined",
+            mark("Data with scores"),
+            lambda r: tables.selection_frame(r.analysis),
+            tab="on request",
+            in_all=False,
         ),
         ResultTable(
             "new_rows",
             mark("New rows"),
-            lambda r: tables.scores_frame(*r),
+            lambda r: tables.scores_frame(r.analysis, r.new_rows),
             lambda r: r.new_rows is not None,
             in_all=False,
         ),
@@ -104,7 +144,10 @@ TABLES = {
             lambda r: r.analysis.excluded is not None,
         ),
         ResultTable(
-            "reconstruction", mark("Reconstruction"), lambda r: tables.reconstruction_frame(r.analysis), in_dock=False
+            "reconstruction",
+            mark("Reconstruction"),
+            lambda r: tables.reconstruction_frame(r.analysis),
+            tab="on request",
         ),
     )
 }

@@ -6,7 +6,6 @@ from pcaviewer.base.language import listing, percent, sentences, tr, tr_n
 from pcaviewer.base.options import captions
 from pcaviewer.base.version import VERSION
 from pcaviewer.engine.fit.analysis import Analysis
-from pcaviewer.engine.fit.model import component_name
 from pcaviewer.engine.prepare.catalogue import STEPS
 from pcaviewer.engine.prepare.pipeline import Stage
 from pcaviewer.engine.prepare.step import Step
@@ -26,13 +25,28 @@ def preprocessing(analysis: Analysis) -> list[str]:
     if left_out := analysis.table.n_rows - model.n_rows:
         found.append(tr_n("{n} more row was left out.", "{n} more rows were left out.", left_out))
     found += filter(None, (str(fitted.methods) for fitted in model.pipeline.steps))
-    return [*found, *captions(recipe, "scale")]
+    return [*found, *captions(recipe, "scale", "rotate")]
 
 
 def shares(analysis: Analysis, components: list[int]) -> str:
-    model = analysis.model
-    parts = [f"{component_name(j)} {percent(model.shares[j])}" for j in components if j < model.rank]
+    basis = analysis.basis
+    parts = [f"{basis.title(j)} {percent(basis.shares[j])}" for j in components if j < basis.n_axes]
     return tr("Shares of variance: {shares}.", shares=listing(parts, 10))
+
+
+def clustering(analysis: Analysis) -> list[str]:
+    if analysis.cluster_column is None:
+        return []
+    k, sampled = analysis.model.k, len(analysis.tree().positions)
+    if sampled == analysis.model.n_rows:
+        return [tr("Rows were clustered by Ward’s method on their {k} scores.", k=k)]
+    return [
+        tr(
+            "Rows were clustered by k-means on their {k} scores, starting from Ward’s tree of {n} random rows.",
+            k=k,
+            n=f"{sampled:,}",
+        )
+    ]
 
 
 def methods_paragraph(analysis: Analysis) -> str:
@@ -58,7 +72,7 @@ def methods_paragraph(analysis: Analysis) -> str:
             *[tr("Their number was chosen by parallel analysis.")] * (analysis.recipe.components == "parallel"),
             *counted * (analysis.recipe.components == "real"),
             shares(analysis, list(range(model.k))),
-            *captions(analysis.recipe, "rotate"),
+            *clustering(analysis),
             software,
         ]
     )

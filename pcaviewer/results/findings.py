@@ -16,6 +16,7 @@ from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.model import component_name
 from pcaviewer.engine.numerics.shares import components_to_reach
+from pcaviewer.results.suitability import suitability_sentences
 from pcaviewer.results.verdicts import association_sentences, count_sentences, verdicts
 
 Purpose = Literal["look", "reduce", "feed"]
@@ -89,7 +90,7 @@ def comparison_findings(advice: Advice, analysis: Analysis) -> list[str]:
             )
         ]
     if centred.dominant_variable is not None:
-        found.append(tr("Centred, PC1 is almost all {name}.", name=centred.model.variables[centred.dominant_variable]))
+        found.append(tr("Centred, PC1 is almost all {name}.", name=centred.variable_titles[centred.dominant_variable]))
     found.append(
         tr(
             "PC1’s {centred} and {standardised} are shares of different totals: the higher is not the better fit.",
@@ -163,6 +164,7 @@ def all_findings(advice: Advice, analysis: Analysis, purpose: Purpose) -> list[s
         sentences(count_sentences(analysis)),
         sentences(verdict.text for verdict in verdicts(advice, analysis, range(shown))),
         sentences(association_sentences(analysis)),
+        sentences(suitability_sentences(analysis)),
         sentences(notice.message for notice in advice_notices(advice, analysis)),
         sentences(comparison_findings(advice, analysis) if len(analysis.model.variables) > 1 else []),
         *advice.sample.notes(),

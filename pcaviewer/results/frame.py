@@ -1,6 +1,6 @@
 """A result table: named columns of numbers or text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pcaviewer.base.arrays import Ints, Numbers
 from pcaviewer.engine.data.table import Labels
@@ -16,6 +16,13 @@ class Frame:
     columns: list[Cells]
     rows: Ints | None = None
     variables: Ints | None = None
+    headings: list[tuple[str, str]] | None = None
+    """For people: each column's title and explanation."""
+    decimals: int | None = None
+    """Set for a table that is already rounded, and worded for people."""
+    rules: tuple[int, ...] = ()
+    """The lines that start a new part."""
+    note: str = ""
 
     @staticmethod
     def of(pairs: list[tuple[str, Cells]], rows: Ints | None = None, variables: Ints | None = None) -> "Frame":
@@ -31,9 +38,9 @@ class Frame:
         return len(self.columns[0]) if self.columns else 0
 
     def take(self, lines: Ints | slice) -> "Frame":
-        return Frame(
-            self.names,
-            [cells.take(lines) if isinstance(cells, Labels) else cells[lines] for cells in self.columns],
-            None if self.rows is None else self.rows[lines],
-            None if self.variables is None else self.variables[lines],
+        return replace(
+            self,
+            columns=[cells.take(lines) if isinstance(cells, Labels) else cells[lines] for cells in self.columns],
+            rows=None if self.rows is None else self.rows[lines],
+            variables=None if self.variables is None else self.variables[lines],
         )

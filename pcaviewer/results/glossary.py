@@ -1,10 +1,13 @@
 """The result tables' columns, named and explained for a reader. Exported files keep the English names."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from pcaviewer.base.language import mark, shorten, tr
 from pcaviewer.engine.data.table import Labels
-from pcaviewer.results.frame import Cells, Frame
+from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.results.frame import Frame
 
 _STATISTICS = {
     "T2": ("T²", mark("Hotelling’s T²: how far the row lies from the centre, within the kept components.")),
@@ -31,6 +34,14 @@ _STATISTICS = {
     ),
     "chance": (mark("chance level"), mark("About what a column that has nothing to do with the data would give.")),
     "p": ("p", mark("Adjusted over all columns and axes. It assumes independent rows.")),
+    "mean": (mark("mean"), ""),
+    "sd": (mark("SD"), mark("Standard deviation")),
+    "minimum": (mark("minimum"), ""),
+    "median": (mark("median"), ""),
+    "maximum": (mark("maximum"), ""),
+    "skewness": (mark("skewness"), ""),
+    "gaps": (mark("gaps"), ""),
+    "value": (mark("value"), ""),
     "past_limit": (mark("past a limit"), ""),
     "variable": (mark("variable"), ""),
     "component": (mark("component"), ""),
@@ -38,22 +49,74 @@ _STATISTICS = {
 }
 
 
-def heading(frame: Frame, column: int) -> tuple[str, str]:
-    """A title and an explanation. The user's own label and group columns keep their names."""
+def _heading(frame: Frame, column: int, titles: dict[str, str]) -> tuple[str, str]:
+    """The user's own columns keep their names."""
     name = frame.names[column]
     start, _, statistic = name.rpartition(" ")
-    if statistic not in _STATISTICS or (frame.rows is not None and isinstance(frame.columns[column], Labels)):
-        return name, name
+    if (
+        name in titles
+        or statistic not in _STATISTICS
+        or (frame.rows is not None and isinstance(frame.columns[column], Labels) and name != "past_limit")
+    ):
+        return titles.get(name, name), name
     title, explanation = _STATISTICS[statistic]
-    return f"{start} {tr(title)}".strip(), tr(explanation or title)
+    return f"{titles.get(start, start)} {tr(title)}".strip(), tr(explanation or title)
 
 
-def cell_texts(cells: Cells) -> list[str]:
-    """A column for reading, with the same decimals throughout."""
+def for_people(frame: Frame, analysis: Analysis) -> Frame:
+    """With headings in the user's language, and with the names that they gave."""
+    if frame.decimals is not None:
+        return frame
+    # Exports start with the weights, but people look for the loadings.
+    order = sorted(
+        range(len(frame.names)),
+        key=lambda j: (j > 0 and not frame.names[j].endswith(" loading")) if frame.rows is None else 0,
+    )
+    frame = replace(frame, names=[frame.names[j] for j in order], columns=[frame.columns[j] for j in order])
+    table = analysis.table
+    titles = {own.axis: f"{own.axis}: {own.name}" for own in analysis.recipe.named_axes}
+    titles |= {column.name: column.title for column in table.columns if column.given_name or column.made_as}
+    first = frame.columns[0]
+    if frame.rows is None and isinstance(first, Labels) and titles:
+        first = Labels(first.codes, np.array([titles.get(level, level) for level in first.levels], dtype=object))
+    if frame.rows is not None or frame.variables is not None:
+        titles = {name: name for name in frame.names[frame.rows is None :] if name in table.positions} | titles
+    return replace(
+        frame,
+        columns=[first, *frame.columns[1:]],
+        headings=[_heading(frame, j, titles) for j in range(len(frame.names))],
+    )
+
+
+def heading(frame: Frame, column: int) -> tuple[str, str]:
+    """A title and an explanation."""
+    return frame.headings[column] if frame.headings else (frame.names[column], frame.names[column])
+
+
+def cell_text(frame: Frame, line: int, column: int) -> str:
+    """As the window shows and copies it: four decimals, and never fewer than three significant digits."""
+    cells = frame.columns[column]
     if isinstance(cells, Labels):
-        return list(map(shorten, cells.strings()))
+        return cells[line]
+    if (value := float(cells[line])) != value:
+        return ""
+    if frame.decimals is not None:
+        return f"{value + 0.0:.{frame.decimals}f}"
+    if frame.names[column] in ("share", "cumulative") and frame.rows is None:
+        return f"{100 * value:.2f} %" if value >= 0.01 else f"{100 * value:#.3g} %"
+    if cells.dtype.kind != "f" or not value or abs(value) >= 1e6:
+        return f"{value:.8g}"
+    return f"{value:.4f}" if abs(value) >= 0.01 else f"{value:#.3g}"
+
+
+def cell_texts(frame: Frame, column: int) -> list[str]:
+    """A column for a page, with the same decimals throughout."""
+    cells = frame.columns[column]
+    if isinstance(cells, Labels):
+        return [shorten(text, 90) for text in cells.strings()]
     size = float(np.fmax.reduce(np.abs(cells), initial=0))
     pattern = (
         "d" if cells.dtype.kind == "i" else ".3e" if not 1e-3 < (size or 1) < 1e7 else ".5f" if size < 0.1 else ".3f"
     )
+    pattern = pattern if frame.decimals is None else f".{frame.decimals}f"
     return [format(value, pattern) if value == value else "" for value in cells.tolist()]

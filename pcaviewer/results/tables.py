@@ -3,7 +3,10 @@
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints
+from pcaviewer.base.language import natural, say
+from pcaviewer.base.notices import InputError
 from pcaviewer.engine.checks.associations import MOST_TESTED_COMPONENTS, association_tests, associations
+from pcaviewer.engine.checks.contrast import differences
 from pcaviewer.engine.data.roles import Roles
 from pcaviewer.engine.data.table import Labels, Table
 from pcaviewer.engine.fit.analysis import Analysis
@@ -11,6 +14,8 @@ from pcaviewer.engine.fit.model import component_name
 from pcaviewer.engine.fit.projection import Projection
 from pcaviewer.engine.fit.rotation import simple_order
 from pcaviewer.results.frame import Cells, Frame
+
+MOST_COMPARED_GROUPS = 200
 
 
 def data_frame(table: Table, roles: Roles) -> Frame:
@@ -33,16 +38,25 @@ def _identity(analysis: Analysis, projection: Projection) -> list[tuple[str, Cel
     return [("row", rows + 1), *pairs] if roles.label is None and len(rows) < table.n_rows else pairs
 
 
+def named_scores(analysis: Analysis, projection: Projection) -> list[tuple[str, Cells]]:
+    return list(zip(analysis.basis.names(analysis.model.k), projection.scores(basis=analysis.basis), strict=True))
+
+
+def each_basis(analysis: Analysis) -> list[Analysis]:
+    """Tables keep their principal columns, and gain the rotated ones."""
+    return list(dict.fromkeys([analysis.unrotated, analysis]))
+
+
 def scores_frame(analysis: Analysis, projection: Projection | None = None) -> Frame:
     """Rows that were projected, and those of a robust fit, also say which limits they lie past."""
     projection = projection or analysis.scored
     pairs = _identity(analysis, projection)
-    pairs += zip(analysis.basis.names(analysis.model.k), projection.scores(basis=analysis.basis), strict=True)
-    pairs += [("T2", projection.t2), ("Q", projection.q)]
+    pairs += [*named_scores(analysis.unrotated, projection), ("T2", projection.t2), ("Q", projection.q)]
     if analysis.recipe.robust or projection is not analysis.scored:
         pairs.append(
             ("past_limit", Labels(analysis.past_limits(projection), np.array(["", "T2", "Q", "T2 Q"], dtype=object)))
         )
+    pairs += named_scores(analysis, projection) if analysis.basis.n_rotated else []
     return Frame.of(pairs, projection.rows if projection.table is analysis.table else None)
 
 
@@ -75,21 +89,22 @@ def loadings_frame(analysis: Analysis) -> Frame:
     pairs: list[tuple[str, Cells]] = [("variable", Labels.of(model.variables))]
     kinds |= {"contribution": model.weights[:, : model.k] ** 2, "cos2": model.basis.correlations[:, : model.k] ** 2}
     pairs += [(f"{component_name(j)} {kind}", values[:, j]) for kind, values in kinds.items() for j in range(model.k)]
-    if analysis.rotated is not None:
-        pairs += [
-            (f"{analysis.rotated.name(j)} loading", values) for j, values in enumerate(analysis.rotated.loadings.T)
-        ]
-    return Frame.of(pairs, variables=analysis.preparation.variables)
+    return Frame.of([*pairs, *_rotated_loadings(analysis)], variables=analysis.preparation.variables)
+
+
+def _rotated_loadings(analysis: Analysis) -> list[tuple[str, Cells]]:
+    basis = analysis.basis
+    return [(f"{basis.name(j)} loading", basis.loadings[:, j]) for j in range(basis.n_rotated)]
 
 
 def varimax_frame(analysis: Analysis) -> Frame:
     """Sorted, so that the variables of each rotated component stand together."""
-    assert analysis.rotated is not None
-    rotated = analysis.rotated.loadings
-    pairs: list[tuple[str, Cells]] = [("variable", Labels.of(analysis.model.variables))]
-    pairs += [(f"{analysis.rotated.name(j)} loading", values) for j, values in enumerate(rotated.T)]
-    pairs.append(("communality", (rotated**2).sum(axis=1)))
-    return Frame.of(pairs, variables=analysis.preparation.variables).take(simple_order(rotated))
+    model = analysis.model
+    communalities = (model.basis.loadings[:, : model.k] ** 2).sum(axis=1)
+    pairs = [("variable", Labels.of(model.variables)), *_rotated_loadings(analysis), ("communality", communalities)]
+    return Frame.of(pairs, variables=analysis.preparation.variables).take(
+        simple_order(analysis.basis.loadings[:, : model.k])
+    )
 
 
 def contributions_frame(analysis: Analysis) -> Frame:
@@ -106,32 +121,49 @@ def contributions_frame(analysis: Analysis) -> Frame:
 
 
 def associations_frame(analysis: Analysis) -> Frame:
-    found, tests = associations(analysis), association_tests(analysis)
-    names = analysis.basis.names(analysis.model.k)
-    p = np.full((len(found.columns), min(len(names), MOST_TESTED_COMPONENTS)), np.nan)
-    for at, column in enumerate(found.columns.tolist()):
-        p[at] = tests.p.get(column, np.nan)
-    pairs: list[tuple[str, Cells]] = [
-        ("column", Labels.of(analysis.table.names(found.columns))),
-        ("measure", Labels.of(found.measures)),
-    ]
-    pairs += [*zip(names, found.values.T, strict=True), ("chance", found.chance)]
-    pairs += [(f"{name} p", values) for name, values in zip(names, p.T, strict=False)]
+    pairs: list[tuple[str, Cells]] = []
+    for own in each_basis(analysis):
+        found, tests, names = associations(own), association_tests(own), own.basis.names(own.model.k)
+        p = np.full((len(found.columns), min(len(names), MOST_TESTED_COMPONENTS)), np.nan)
+        for at, column in enumerate(found.columns.tolist()):
+            p[at] = tests.p.get(column, np.nan)
+        values: list[tuple[str, Cells]] = list(zip(names, found.values.T, strict=True))
+        first: list[tuple[str, Cells]] = [
+            ("column", Labels.of(own.table.names(found.columns))),
+            ("measure", Labels.of(found.measures)),
+        ]
+        pairs += values if pairs else [*first, *values, ("chance", found.chance)]
+        pairs += [(f"{name} p", column) for name, column in zip(names, p.T, strict=False)]
     return Frame.of(pairs, variables=found.columns)
 
 
-def selection_frame(analysis: Analysis, rows: Ints) -> Frame:
+def selection_frame(analysis: Analysis, rows: Ints | slice = slice(None)) -> Frame:
     """The data of these rows, then their scores, which are empty for a row that could not be projected."""
     data = data_frame(analysis.table, analysis.roles).take(rows)
-    scores = np.full((analysis.model.k, analysis.table.n_rows), np.nan)
-    for projection in filter(None, (analysis.fitted, analysis.excluded)):
-        scores[:, projection.rows] = projection.scores()
+    pairs = list(zip(data.names, data.columns, strict=True))
+    for own in each_basis(analysis):
+        scores = np.full((own.model.k, own.table.n_rows), np.nan)
+        for projection in filter(None, (analysis.fitted, analysis.excluded)):
+            scores[:, projection.rows] = projection.scores(basis=own.basis)
+        pairs += zip(own.basis.names(own.model.k), scores[:, rows], strict=True)
+    return Frame.of(pairs, data.rows)
+
+
+def differences_frame(analysis: Analysis, group: int | None) -> Frame:
+    assert group is not None
+    labels = analysis.table.labels(group)
+    if len(labels.levels) > MOST_COMPARED_GROUPS:
+        raise InputError(
+            say("{name} has too many different values to be groups of rows.", name=analysis.table.columns[group].title)
+        )
+    values = differences(analysis, labels)
+    levels = sorted(
+        (at for at, level in enumerate(labels.levels) if level and not np.isnan(values[0, at])),
+        key=lambda at: natural(str(labels.levels[at])),
+    )
+    pairs: list[tuple[str, Cells]] = [("variable", Labels.of(analysis.model.variables))]
     return Frame.of(
-        [
-            *zip(data.names, data.columns, strict=True),
-            *zip(analysis.model.basis.names(analysis.model.k), scores[:, rows], strict=True),
-        ],
-        rows,
+        [*pairs, *((labels.levels[at], values[:, at]) for at in levels)], variables=analysis.preparation.variables
     )
 
 

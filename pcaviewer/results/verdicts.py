@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from pcaviewer.base.language import listing, tr, tr_n
+from pcaviewer.base.language import listing, sentences, tr, tr_n
 from pcaviewer.engine.checks.advice import Advice
 from pcaviewer.engine.checks.associations import association_tests, associations
 from pcaviewer.engine.fit.analysis import Analysis
@@ -44,6 +44,8 @@ def verdict_code(advice: Advice, analysis: Analysis, axis: int) -> Code:
 
 
 def verdict(advice: Advice, analysis: Analysis, axis: int) -> Verdict:
+    """Of a principal axis."""
+    analysis = analysis.unrotated
     code, name, checks = (
         verdict_code(advice, analysis, axis),
         analysis.basis.name(axis),
@@ -77,10 +79,32 @@ def verdicts(advice: Advice, analysis: Analysis, axes: Iterable[int]) -> list[Ve
     return [verdict(advice, analysis, axis) for axis in dict.fromkeys(axes) if axis < analysis.model.rank]
 
 
+def axis_verdicts(advice: Advice, analysis: Analysis, axes: Iterable[int]) -> list[Verdict]:
+    """Of the axes on show. Rotation mixes the kept components, so they stand or fall together."""
+    axes, k, count = list(axes), analysis.basis.n_rotated, count_of(analysis)
+    principal = verdicts(advice, analysis, (axis for axis in axes if axis >= k))
+    if min(axes, default=k) >= k:
+        return principal
+    if count.real >= k:
+        return [Verdict("real", tr("The {k} components that were rotated are all real.", k=k)), *principal]
+    if not count.reached_noise:
+        return [
+            Verdict("untested", tr("Not all of the {k} components that were rotated could be tested.", k=k)),
+            *principal,
+        ]
+    text = tr("{k} components are rotated. Rotating more than the real ones splits real factors.", k=k)
+    return [Verdict("uncertain", sentences([*count_sentences(analysis), text])), *principal]
+
+
+def is_noise(advice: Advice, analysis: Analysis, axis: int) -> bool:
+    judged = 0 if axis < analysis.basis.n_rotated else axis
+    return verdict_code(advice, analysis, judged) == "noise" and not _groups_along(analysis, axis)
+
+
 def _groups_along(analysis: Analysis, axis: int) -> list[str]:
     """The count looks only at shared variance, and one variable alone can still separate groups."""
     tested = association_tests(analysis).p.items()
-    return analysis.table.names(
+    return analysis.table.titles(
         j for j, p in tested if analysis.roles.of_column[j] == "group" and axis < len(p) and p[axis] <= CLEAR
     )
 
@@ -115,7 +139,7 @@ def association_sentences(analysis: Analysis) -> list[str]:
     for at, column in enumerate(measured.columns.tolist()):
         if (p := tests.p.get(column)) is None:
             continue
-        name, along = analysis.table.columns[column].name, np.flatnonzero(p <= SIGNIFICANT)
+        name, along = analysis.table.columns[column].title, np.flatnonzero(p <= SIGNIFICANT)
         values, measure = measured.values[at], measured.measures[at]
         axes = [
             f"{analysis.basis.name(axis)} ({measure} = {values[axis]:.2f}, p = {p[axis]:.3f})".replace("-", "−")

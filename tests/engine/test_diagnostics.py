@@ -99,11 +99,11 @@ def test_rows_are_flagged_by_the_limit_that_they_pass():
     assert analysis.past_limits(analysis.fitted)[:3].tolist() == [1, 2, 3]
 
 
-@pytest.mark.parametrize("rotated", [False, True])
-def test_a_basis_describes_its_own_scores(rotated):
+@pytest.mark.parametrize("rotate", ["none", "varimax"])
+def test_a_basis_describes_its_own_scores(rotate):
     values = factors(k=3)
-    analysis = analysis_of(values, scale="pareto", components=3, rotate="varimax")
-    basis = analysis.rotated if rotated else analysis.basis
+    analysis = analysis_of(values, scale="pareto", components=3, rotate=rotate)
+    basis = analysis.basis
     scores = np.array(analysis.fitted.scores(range(3), basis))
     np.testing.assert_allclose(np.cov(scores), np.diag(basis.score_variances[:3]), atol=1e-10)
     np.testing.assert_allclose(np.corrcoef(values.T, scores)[:6, 6:], basis.correlations[:, :3], atol=1e-10)

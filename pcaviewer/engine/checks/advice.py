@@ -58,15 +58,22 @@ class Advice:
         whole = len(self.sample.variables) == self.sample.whole_shape[1]
         return (
             own.preparation.data is analysis.preparation.data
-            and (own.roles, own.recipe.named_groups, self.group) == (analysis.roles, recipe.named_groups, group)
+            and (_columns(own), self.group) == (_columns(analysis), group)
+            and (own.recipe.rotate, own.model.k * (recipe.rotate != "none"))
+            == (recipe.rotate, analysis.basis.n_rotated)
             and (recipe.scale == own.recipe.scale or (whole and recipe.scale in self.checks))
             and analysis.preparation.is_counted(recipe.scale)
             and analysis.model.k <= max(CHECKED_COMPONENTS, own.model.k)
         )
 
 
+def _columns(analysis: Analysis) -> tuple[object, ...]:
+    recipe = analysis.recipe
+    return analysis.roles, recipe.named_groups, recipe.column_names, recipe.group_names
+
+
 def group_to_predict(analysis: Analysis, preferred: str | None = None) -> int | None:
-    groups = analysis.roles.columns("group")
+    groups = [j for j in analysis.roles.columns("group") if j != analysis.cluster_column]
     return next((j for j in groups if analysis.table.columns[j].name == preferred), next(iter(groups), None))
 
 
@@ -90,7 +97,8 @@ def advise(analysis: Analysis, group: int | None, progress: Progress = no_progre
             bootstrap(sample.values, scale, min(count, pair[-1].model.rank), part_of(own, 0.5, 1)),
         )
     accuracy = None if group is None else _accuracy(analysis, sample, group, count, part_of(progress, 0.7, 0.8))
-    association_tests(analysis, part_of(progress, 0.8, 0.9))
+    association_tests(analysis, part_of(progress, 0.8, 0.85))
+    association_tests(analysis.unrotated, part_of(progress, 0.85, 0.9))
     hidden_outliers(analysis, sample, part_of(progress, 0.9, 1))
     return Advice(analysis, group, sample, checks, (pair[0], pair[1]), accuracy)
 
@@ -104,7 +112,7 @@ def _accuracy(analysis: Analysis, sample: Subsample, group: int, count: int, pro
         return None
     values = sample.values[named]
     return Accuracy(
-        analysis.table.columns[group].name,
+        analysis.table.columns[group].title,
         downstream.neighbour_accuracy(values, classes, "none", count, part_of(progress, 0, 0.5)),
         downstream.neighbour_accuracy(values, classes, "standard", count, part_of(progress, 0.5, 1)),
         len(named),

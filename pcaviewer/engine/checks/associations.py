@@ -32,7 +32,7 @@ class Associations:
 def associations(analysis: Analysis, components: Sequence[int] | None = None) -> Associations:
     """Correlations for numbers and η² for groups. A column that names each row differently is left out."""
     table, rows = analysis.table, analysis.preparation.rows
-    scores = analysis.fitted.scores(components)
+    scores = analysis.fitted.scores(components, analysis.basis)
     others = [j for j, role in enumerate(analysis.roles.of_column) if role != "variable"]
     if analysis.wavelengths is not None:
         others = [j for j, place in zip(others, positions_in(table.names(others)), strict=True) if np.isnan(place)]
@@ -82,8 +82,16 @@ class Tests:
 
 
 def association_tests(analysis: Analysis, progress: Progress = no_progress) -> Tests:
-    """Groups that the user drew on the plot differ by construction, so only the file's own columns are tested."""
-    name = Tests, analysis.method, analysis.roles.of_column[: len(analysis.source.columns)]
+    """Clusters, and groups that the user drew on the plot, differ by construction, so only the file's own columns are
+    tested.
+    """
+    name = (
+        Tests,
+        analysis.method,
+        analysis.recipe.rotate,
+        repr(analysis.recipe.group_names),
+        analysis.roles.of_column[: len(analysis.source.columns)],
+    )
     return analysis.preparation.data.once(name, lambda: _test(analysis, progress))
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints, Mask
 from pcaviewer.engine.data.dataset import Dataset
+from pcaviewer.engine.data.table import Labels
 from pcaviewer.engine.fit.analysis import Analysis
 
 
@@ -38,3 +39,16 @@ def contrast(analysis: Analysis, selection: Mask) -> Contrast | None:
 def _measured_means(analysis: Analysis, rows: Ints) -> Floats:
     with np.errstate(invalid="ignore"):
         return Dataset.of(analysis.table, rows, analysis.preparation.variables).means()
+
+
+def differences(analysis: Analysis, groups: Labels) -> Floats:
+    """Variables × levels: a group's mean less that of the other fitted rows, as in `Contrast`. NaN for no contrast."""
+    moments, codes = analysis.preparation.moments, groups.codes[analysis.preparation.rows]
+    members, sizes = np.eye(len(groups.levels)), np.bincount(codes, minlength=len(groups.levels)).astype(float)
+    sums = sum((block - moments.mean).T @ members[codes[span]] for span, block in analysis.preparation.matrix.blocks())
+    sizes[(sizes == 0) | (sizes == len(codes))] = np.nan
+    return np.asarray(
+        sums
+        * (1 / sizes + 1 / (len(codes) - sizes))
+        / np.where(moments.constant, np.inf, moments.deviations())[:, None]
+    )

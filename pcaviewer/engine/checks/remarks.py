@@ -17,10 +17,24 @@ _FOLLOWS, _ONE_SIGN, _FEWEST_TO_FOLLOW = 0.9, 0.95, 6
 
 def remarks(analysis: Analysis) -> list[Notice]:
     return [
+        *changed_names(analysis),
         *_outcome_notices(analysis),
         *_row_total_notices(analysis),
         *_scaling_notices(analysis),
         *_kind_notices(analysis),
+    ]
+
+
+def changed_names(analysis: Analysis) -> list[Notice]:
+    return [
+        Notice(
+            "named-axis-changed",
+            say("{axis} is no longer the axis that you named “{name}”. Check the name.", axis=own.axis, name=own.name),
+            "warning",
+            remedy=Remedy(say("Keep the name"), {"name_axis": [f"{own.axis}={own.name}"]}),
+        )
+        for own in analysis.recipe.named_axes
+        if own.has_changed(analysis.model.variables, analysis.basis)
     ]
 
 
@@ -107,7 +121,7 @@ def _scaling_notices(analysis: Analysis) -> list[Notice]:
     if (index := analysis.dominant_variable) is not None and len(model.variables) > 1:
         text = say(
             "{name} takes over PC1: it makes up {share} of that axis.",
-            name=model.variables[index],
+            name=analysis.variable_titles[index],
             share=percent(model.weights[index, 0] ** 2),
         )
         # Only where standardising is recommended for every purpose, so that the two never pull apart.

@@ -12,6 +12,7 @@ from pcaviewer.base.arrays import Mask
 from pcaviewer.base.language import listing, say
 from pcaviewer.base.notices import InputError
 from pcaviewer.engine.data.table import Table
+from pcaviewer.engine.data.times import is_dated, seconds_in, times_of
 
 RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
     "=": operator.eq,
@@ -48,11 +49,13 @@ class Condition(NamedTuple):
     def holds(self, table: Table) -> Mask:
         index, compare = table.find(self.column), RELATIONS[self.relation]
         column, ordering = table.columns[index], self.relation not in ("=", "!=")
+        if ordering and is_dated(column) and not np.isnan(moment := seconds_in(self.value)):
+            return np.asarray(compare(times_of(table, index).seconds, moment))
         if column.numbers is not None and (ordering or column.text is None):
             with suppress(ValueError):
                 return np.asarray(compare(column.numbers, float(self.value)))
         if ordering:
-            raise InputError(say("{text} needs numbers on both sides.", text=self.text))
+            raise InputError(say("{text} needs numbers or dates on both sides.", text=self.text))
         labels = table.labels(index)
         return np.asarray(compare(labels.levels, self.value), dtype=bool)[labels.codes]
 

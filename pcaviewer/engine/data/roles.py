@@ -6,10 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
+from pcaviewer.base.language import mark
 from pcaviewer.engine.data.keys import counts_the_rows, locate
 from pcaviewer.engine.data.table import Column, Labels, Role, Table
 
-NAMED_GROUPS_COLUMN = "selection"
+NAMED_GROUPS_COLUMN, CLUSTER_COLUMN = "selection", "cluster"
 
 
 @dataclass(frozen=True)
@@ -64,8 +65,29 @@ def with_named_groups(table: Table, key: str | None, groups: Sequence[NamedRows]
     codes = np.zeros(table.n_rows, dtype=np.int32)
     for group in groups:
         codes[locate(table, key, group.keys).rows] = levels.index(group.name)
-    name = NAMED_GROUPS_COLUMN
+    return with_group_column(
+        table, NAMED_GROUPS_COLUMN, Labels(codes, np.array(levels, dtype=object)), mark("selection")
+    )
+
+
+def with_group_column(table: Table, name: str, groups: Labels, title: str) -> Table:
     while name in table.positions:
         name += "_"
-    column = Column(name, "group", text=Labels(codes, np.array(levels, dtype=object)))
-    return replace(table, columns=(*table.columns, column))
+    return replace(table, columns=(*table.columns, Column(name, "group", text=groups, made_as=title)))
+
+
+def renamed(table: Table, columns: Mapping[str, str], groups: Mapping[str, Mapping[str, str]]) -> Table:
+    """With the user's names for columns, and for the values in them. Values that get one name become one group."""
+    if not (names := (columns.keys() | groups.keys()) & table.positions.keys()):
+        return table
+    changed = list(table.columns)
+    for index in map(table.positions.__getitem__, names):
+        column = changed[index] = replace(
+            changed[index], given_name=columns.get(changed[index].name, changed[index].given_name)
+        )
+        if values := groups.get(column.name):
+            labels = table.labels(index)
+            changed[index] = replace(
+                column, text=Labels.of(values.get(level, level) for level in labels.levels).take(labels.codes)
+            )
+    return replace(table, columns=tuple(changed))

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints, Numbers, Strings
-from pcaviewer.base.language import listing, say
+from pcaviewer.base.language import listing, say, tr
 from pcaviewer.base.notices import InputError, Notice
 from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.moments import Moments, Scale
@@ -61,6 +61,14 @@ class Column:
     numbers: Numbers | None = None
     text: Labels | None = None
     slot: int | None = None
+    given_name: str = ""
+    made_as: str = ""
+    """For a column that the program made: what it is, to be translated."""
+
+    @property
+    def title(self) -> str:
+        """For people. Choices, and tables for programs, go by its name."""
+        return self.given_name or (tr(self.made_as) if self.made_as else self.name)
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,6 +164,9 @@ class Table:
 
     def names(self, columns: Iterable[int]) -> list[str]:
         return [self.columns[index].name for index in columns]
+
+    def titles(self, columns: Iterable[int]) -> list[str]:
+        return [self.columns[index].title for index in columns]
 
     def numbers(self, index: int) -> Floats:
         column = self.columns[index]

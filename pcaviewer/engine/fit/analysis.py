@@ -1,7 +1,9 @@
 """An analysis: a table, the recipe that was applied to it, and what came out."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
@@ -13,17 +15,21 @@ from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.keys import keys_of, row_list
 from pcaviewer.engine.data.roles import Roles
 from pcaviewer.engine.data.table import Table
+from pcaviewer.engine.data.times import is_dated
 from pcaviewer.engine.data.wavelengths import Wavelengths, beside_a_spectrum, find_wavelengths, places_of
 from pcaviewer.engine.fit.basis import Basis
 from pcaviewer.engine.fit.limits import new_row_limits, q_limit, t2_limit
 from pcaviewer.engine.fit.model import Model
 from pcaviewer.engine.fit.projection import Projection, joined, project
 from pcaviewer.engine.fit.recipe import Recipe
-from pcaviewer.engine.fit.rotation import varimax_basis
+from pcaviewer.engine.fit.rotation import ROTATIONS, rotated_basis
 from pcaviewer.engine.fit.units import DOMINANT_WEIGHT, Units, judge_units, would_take_over
+from pcaviewer.engine.numerics.clusters import Tree
 from pcaviewer.engine.numerics.held_out import Limits, Method
 from pcaviewer.engine.prepare.pipeline import Preparation, Stage
 from pcaviewer.engine.prepare.robust import KeepAgreeing
+
+_MOST_DATE_CANDIDATES = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +37,7 @@ class Analysis:
     source: Table
     """The table as it was read."""
     table: Table
-    """The same, with the column of named groups if there are any."""
+    """The same, with the user's names, and with columns for named groups and clusters if there are any."""
     recipe: Recipe
     roles: Roles
     preparation: Preparation
@@ -50,7 +56,9 @@ class Analysis:
 
     @cached_property
     def meets_conditions(self) -> Mask | None:
-        return rows_meeting(self.table, self.recipe.where) if self.recipe.where else None
+        return (
+            rows_meeting(self.recipe.with_named_groups(self.source), self.recipe.where) if self.recipe.where else None
+        )
 
     def row_key(self, row: int) -> str:
         return keys_of(self.source, self.recipe.key).of([row])[0]
@@ -109,16 +117,43 @@ class Analysis:
         if self.units != "differ":
             return None
         index = self.preparation.data.once(would_take_over, lambda: would_take_over(self.preparation))
-        return None if index is None else self.model.variables[index]
-
-    @property
-    def basis(self) -> Basis:
-        """The axes that views and tables show."""
-        return self.model.basis
+        return None if index is None else self.variable_titles[index]
 
     @cached_property
-    def rotated(self) -> Basis | None:
-        return varimax_basis(self.model.basis, self.model.k) if self.recipe.rotate != "none" else None
+    def basis(self) -> Basis:
+        """The axes that views and tables show."""
+        basis, recipe, k = self.model.basis, self.recipe, self.model.k
+        if recipe.rotate != "none":
+            pattern = self.preparation.data.once(
+                (recipe.rotate, self.method), lambda: ROTATIONS[recipe.rotate](basis.loadings[:, :k])
+            )
+            basis = rotated_basis(basis, pattern * [-1.0 if j in recipe.rotated_flips else 1.0 for j in range(k)])
+        return (
+            replace(basis, given_names={own.axis: own.name for own in recipe.named_axes})
+            if recipe.named_axes
+            else basis
+        )
+
+    @cached_property
+    def unrotated(self) -> "Analysis":
+        return replace(self, recipe=replace(self.recipe, rotate="none")) if self.basis.n_rotated else self
+
+    @cached_property
+    def variable_titles(self) -> Sequence[str]:
+        return self.table.titles(self.preparation.variables) if self.recipe.column_names else self.model.variables
+
+    @cached_property
+    def date_columns(self) -> list[int]:
+        others = islice((j for j, role in enumerate(self.roles.of_column) if role != "variable"), _MOST_DATE_CANDIDATES)
+        return [j for j in others if is_dated(self.table.columns[j])]
+
+    @property
+    def cluster_column(self) -> int | None:
+        return None if self.recipe.clusters == "none" or self.awaits_count else len(self.table.columns) - 1
+
+    def tree(self) -> Tree:
+        asked = Tree, self.method, self.recipe.rotate
+        return self.preparation.data.once(asked, lambda: Tree.of(self.fitted.scores(basis=self.basis)))
 
     @cached_property
     def wavelengths(self) -> Wavelengths | None:

@@ -26,12 +26,17 @@ class ColourAxes:
     @staticmethod
     def of(covariance: Floats, scale: Scale) -> "ColourAxes":
         if scale == "standard":
+            centred = ColourAxes.of(covariance, "none").axes
             deviations = np.sqrt(covariance.diagonal())
             divisors = np.where(deviations > 0, deviations, 1.0)
             covariance = covariance / np.outer(divisors, divisors) * np.mean(deviations**2)
         variances, axes = np.linalg.eigh(covariance)
         variances, axes = variances[::-1], axes[:, ::-1]
-        return ColourAxes(np.where(variances > 1e-12 * variances[0], variances, 0.0), axes * signs(axes))
+        axes = axes * signs(axes)
+        if scale == "standard":
+            # So that one draw moves the picture the same way under both scalings.
+            axes = axes * np.where((axes * centred).sum(axis=0) < 0, -1.0, 1.0)
+        return ColourAxes(np.where(variances > 1e-12 * variances[0], variances, 0.0), axes)
 
     def moves(self, form: AugmentForm, top_level: float) -> Floats:
         """Row i is the shift, in levels, for αᵢ = 1. Krizhevsky's form takes λ of values from 0 to 1."""

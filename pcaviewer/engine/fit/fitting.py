@@ -14,7 +14,9 @@ from pcaviewer.engine.data.moments import Convention, Scale
 from pcaviewer.engine.data.roles import Roles
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.engine.fit.basis import Basis
 from pcaviewer.engine.fit.decompose import LEADING_AXES, decompose
+from pcaviewer.engine.fit.finishing import finished
 from pcaviewer.engine.fit.model import Model
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.engine.numerics.parallel import parallel_to_keep
@@ -95,8 +97,9 @@ def analyse(
     analysis = Analysis(
         source, table, recipe, Roles.resolve(table, recipe.roles), preparation, model, awaits_count=k is None
     )
-    # Where gaps were filled, the wait for a count is already behind us.
-    return analysis if hurry and preparation.measured_shares() is None else counted(analysis, part_of(progress, 0.9, 1))
+    # Where gaps were filled, the wait for a count is already behind us. Rotated axes and clusters depend on it.
+    may_wait = hurry and preparation.measured_shares() is None and (recipe.rotate, recipe.clusters) == ("none", "none")
+    return finished(analysis if may_wait else counted(analysis, part_of(progress, 0.9, 1)), part_of(progress, 1, 1))
 
 
 def _components_to_keep(recipe: Recipe, preparation: Preparation, model: Model) -> int | None:
@@ -120,8 +123,11 @@ def counted(analysis: Analysis, progress: Progress = no_progress) -> Analysis:
 def rescaled(analysis: Analysis, scale: Scale, progress: Progress) -> Analysis:
     """The very same prepared rows under another scaling, for comparing the two."""
     if scale == analysis.recipe.scale:
-        return analysis
-    recipe, preparation = replace(analysis.recipe, scale=scale, flips=()), analysis.preparation
+        return analysis.unrotated
+    recipe, preparation = (
+        replace(analysis.recipe, scale=scale, flips=(), rotate="none", named_axes=()),
+        analysis.preparation,
+    )
     model = Solver.of(recipe).fit(preparation.data, preparation.pipeline, progress)
     return with_components(replace(analysis, recipe=recipe, model=model), analysis.model.k)
 
@@ -158,11 +164,20 @@ def aligned(analysis: Analysis, to: Analysis) -> Analysis:
     shared = analysis.preparation.rows[own] == same
     if shared.sum() < 2:
         return analysis
+    new, old = analysis.fitted.prepared(own[shared]), to.fitted.prepared(np.searchsorted(rows, probe[shared]))
+
+    def opposed(one: Basis, other: Basis, count: int) -> set[int]:
+        return {j for j in range(count) if correlation(new @ one.weights[:, j], old @ other.weights[:, j]) < -1e-6}
+
     count = min(analysis.model.n_axes, to.model.n_axes, max(ALIGNED_COMPONENTS, analysis.model.k))
-    new = analysis.fitted.prepared(own[shared]) @ analysis.model.weights[:, :count]
-    old = to.fitted.prepared(np.searchsorted(rows, probe[shared])) @ to.model.weights[:, :count]
-    opposed = {j for j in range(count) if correlation(new[:, j], old[:, j]) < -1e-6}
-    if not opposed:
+    principal = opposed(analysis.model.basis, to.model.basis, count)
+    # Rotated axes are matched only where they are surely the same ones.
+    rotated = opposed(analysis.basis, to.basis, to.basis.n_rotated * (to.basis.n_rotated == analysis.basis.n_rotated))
+    if not principal and not rotated:
         return analysis
-    recipe = replace(analysis.recipe, flips=tuple(sorted(opposed ^ set(analysis.recipe.flips))))
-    return replace(analysis, recipe=recipe, model=_flipped(analysis.model, opposed))
+    recipe = replace(
+        analysis.recipe,
+        flips=tuple(sorted(principal ^ set(analysis.recipe.flips))),
+        rotated_flips=tuple(sorted(rotated ^ set(analysis.recipe.rotated_flips))),
+    )
+    return replace(analysis, recipe=recipe, model=_flipped(analysis.model, principal))

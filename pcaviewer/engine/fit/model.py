@@ -57,16 +57,14 @@ class Model:
     def basis(self) -> Basis:
         """The principal axes."""
         variances, deviations = self.eigenvalues[: self.n_axes], np.sqrt(self.squares / self._divisor)
-        return Basis(
-            "PC", self.weights, self.weights * np.sqrt(variances), deviations, self.shares[: self.n_axes], variances
-        )
+        return Basis(self.weights, self.weights * np.sqrt(variances), deviations, self.shares[: self.n_axes], variances)
 
     def standardise(self, transformed: Floats) -> Floats:
         prepared = transformed - self.mean
         prepared /= self.scale
         return prepared
 
-    def rebuild(self, scores: Floats, components: list[int] | None = None) -> Floats:
-        """Rows in original units from their scores on the leading components, or on the ones named."""
-        weights = self.weights[:, : scores.shape[1]] if components is None else self.weights[:, components]
+    def rebuild(self, scores: Floats, directions: Floats | None = None) -> Floats:
+        """Rows in original units from their scores on the leading components, or along other directions."""
+        weights = self.weights[:, : scores.shape[1]] if directions is None else directions
         return self.pipeline.undo(scores @ weights.T * self.scale + self.mean)

@@ -3,16 +3,19 @@
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
-from pcaviewer.base.language import mark
+from pcaviewer.base.language import mark, tr
 from pcaviewer.base.options import Count, Index, Option, Share
 from pcaviewer.engine.data.keys import Located, locate
 from pcaviewer.engine.data.moments import Convention, Scale
 from pcaviewer.engine.data.roles import NamedRows, with_named_groups
 from pcaviewer.engine.data.table import Role, Table
+from pcaviewer.engine.fit.axis_names import NamedAxis
+from pcaviewer.engine.numerics.clusters import MOST_CLUSTERS
 from pcaviewer.engine.prepare.screening import Missing
 from pcaviewer.engine.prepare.step import Step
 
 Components = Count | Literal["auto", "real", "parallel"]
+Clusters = Count | Literal["none", "auto"]
 SameUnit = Literal["unknown", "yes", "no"]
 Rotation = Literal["none", "varimax", "promax"]
 
@@ -59,10 +62,23 @@ _COMPONENTS = Option(
 )
 _ROTATE = Option(
     mark("Rotation"),
-    mark("Turns the kept loadings so that each variable loads mainly on one component. The scores stay unrotated."),
-    {"none": mark("none"), "varimax": mark("Varimax")},
-    {"varimax": mark("Their loadings were rotated by varimax with Kaiser normalisation.")},
+    mark("Turns the kept axes so that each variable loads mainly on one. Promax lets them correlate."),
+    {"none": mark("none"), "varimax": mark("Varimax"), "promax": mark("Promax")},
+    {
+        "varimax": mark("The kept components were rotated by varimax with Kaiser normalisation."),
+        "promax": mark("The kept components were rotated by promax (power 4)."),
+    },
 )
+_CLUSTERS = Option(
+    mark("Clusters"),
+    mark("Ward’s clusters of the kept scores become a group column."),
+    lambda scene: (
+        {"none": tr("none"), "auto": tr("Automatic")}
+        | {count: str(count) for count in range(2, min(scene.analysis.model.n_rows, MOST_CLUSTERS) + 1)}
+    ),
+)
+_COLUMN_NAMES = Option(mark("Names of columns"), mark("For each column, the name that figures and reports give it."))
+_GROUP_NAMES = Option(mark("Names of groups"), mark("For each column, the name of each of its values."))
 _CONVENTION = Option(
     mark("Convention"),
     mark("Whether variances are divided by n − 1 or by n. Choose the program whose numbers you want to match."),
@@ -104,6 +120,8 @@ class Recipe:
     """Conditions. The rows that fail them are neither fitted nor drawn."""
     steps: tuple[Step, ...] = ()
     flips: tuple[Index, ...] = ()
+    rotated_flips: tuple[Index, ...] = ()
+    named_axes: tuple[NamedAxis, ...] = ()
     missing: Annotated[Missing, _MISSING] = "auto"
     scale: Annotated[Scale, _SCALE] = "standard"
     components: Annotated[Components, _COMPONENTS] = "auto"
@@ -112,6 +130,9 @@ class Recipe:
     alpha: Annotated[Share, _ALPHA] = 0.05
     robust: Annotated[bool, _ROBUST] = False
     same_unit: Annotated[SameUnit, _SAME_UNIT] = "unknown"
+    clusters: Annotated[Clusters, _CLUSTERS] = "none"
+    column_names: Annotated[dict[str, str], _COLUMN_NAMES] = field(default_factory=dict)
+    group_names: Annotated[dict[str, dict[str, str]], _GROUP_NAMES] = field(default_factory=dict)
 
     def excluded_in(self, source: Table) -> Located:
         return locate(source, self.key, self.excluded)

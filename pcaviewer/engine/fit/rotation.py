@@ -1,4 +1,4 @@
-"""Varimax rotation (Kaiser 1958)."""
+"""Varimax (Kaiser 1958) and promax (Hendrickson and White 1964)."""
 
 from itertools import combinations
 
@@ -8,15 +8,12 @@ from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.engine.fit.basis import Basis
 from pcaviewer.engine.fit.decompose import signs
 
+_STARTS, _MOST_RESTARTED_CELLS = 8, 5000
+_PROMAX_POWER = 4
 
-def varimax(loadings: Floats) -> Floats:
-    """Rotate p × k loadings with Kaiser normalisation; the result is ordered by variance and follows the sign rule.
 
-    Each pair of axes is turned by its exact best angle, which, unlike a gradient step, also leaves a saddle point.
-    """
-    lengths = np.linalg.norm(loadings, axis=1, keepdims=True)
-    lengths[lengths == 0] = 1.0
-    turned = np.array((loadings / lengths).T)
+def _climbed(turned: Floats) -> Floats:
+    """Each pair of axes is turned by its exact best angle, which, unlike a gradient step, leaves a saddle point."""
     for _ in range(1000):
         widest = 0.0
         for first, second in combinations(range(len(turned)), 2):
@@ -29,17 +26,53 @@ def varimax(loadings: Floats) -> Floats:
             widest = max(widest, abs(angle))
         if widest < 1e-10:
             break
-    rotated = turned.T * lengths
+    return turned
+
+
+def _in_order(rotated: Floats) -> Floats:
     rotated = rotated[:, np.argsort(-(rotated**2).sum(axis=0), kind="stable")]
     return np.asarray(rotated * signs(rotated))
 
 
-def varimax_basis(principal: Basis, k: int) -> Basis:
-    """The first k axes, rotated. Their scores have unit variance."""
-    loadings, roots = varimax(principal.loadings[:, :k]), np.sqrt(principal.score_variances[:k])
-    turn = principal.weights[:, :k].T @ loadings / roots[:, None]
-    shares = (loadings**2).sum(axis=0) / (principal.deviations**2).sum()
-    return Basis("RC", principal.weights[:, :k] / roots @ turn, loadings, principal.deviations, shares, np.ones(k))
+def varimax(loadings: Floats) -> Floats:
+    """Of p × k loadings, with Kaiser normalisation: the best of several starts, by variance and by the sign rule."""
+    lengths, k, random = np.linalg.norm(loadings, axis=1, keepdims=True), loadings.shape[1], np.random.default_rng(0)
+    lengths[lengths == 0] = 1.0
+    best = _climbed(np.array((loadings / lengths).T))
+    for _ in range(_STARTS - 1 if 2 < k <= 10 and loadings.size <= _MOST_RESTARTED_CELLS else 0):
+        other = _climbed(np.linalg.qr(random.standard_normal((k, k)))[0] @ (loadings / lengths).T)
+        best = other if (other**2).var(axis=1).sum() > (best**2).var(axis=1).sum() + 1e-9 else best
+    return _in_order(best.T * lengths)
+
+
+def promax(loadings: Floats) -> Floats:
+    """The pattern, as R's `stats::promax` gives it."""
+    start = varimax(loadings)
+    unit = start / np.abs(start).max()
+    turn = np.linalg.lstsq(unit, unit * np.abs(unit) ** (_PROMAX_POWER - 1))[0]
+    turn /= np.linalg.norm(turn, axis=0)
+    return _in_order(start @ turn * np.linalg.norm(np.linalg.pinv(turn), axis=1))
+
+
+ROTATIONS = {"varimax": varimax, "promax": promax}
+
+
+def rotated_basis(principal: Basis, pattern: Floats) -> Basis:
+    """With its first axes turned to this pattern. Their scores have unit variance."""
+    k = pattern.shape[1]
+    roots = np.sqrt(principal.score_variances[:k])
+    back = np.linalg.pinv(principal.weights[:, :k].T @ pattern / roots[:, None])
+    between = back @ back.T
+    return Basis(
+        np.hstack([principal.weights[:, :k] / roots @ back.T, principal.weights[:, k:]]),
+        np.hstack([pattern, principal.loadings[:, k:]]),
+        principal.deviations,
+        np.concatenate(
+            [(between @ pattern.T @ pattern).diagonal() / (principal.deviations**2).sum(), principal.shares[k:]]
+        ),
+        np.concatenate([np.ones(k), principal.score_variances[k:]]),
+        between,
+    )
 
 
 def simple_order(rotated: Floats) -> Ints:

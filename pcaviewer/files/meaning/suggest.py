@@ -10,6 +10,7 @@ from pcaviewer.base.arrays import Numbers
 from pcaviewer.base.language import listing, mark, say
 from pcaviewer.base.notices import Level, Notice, Place
 from pcaviewer.engine.data.table import Column, Labels, Role
+from pcaviewer.engine.data.times import DATE_NAME, YEAR_NAME
 from pcaviewer.files.cells.spelling import Spelling, is_date
 
 Reason = Literal["counter", "identifier", "date", "other-mark", "text", "label", "group", "code"]
@@ -24,8 +25,7 @@ _IDENTIFIER = re.compile(
 )
 _COUNTS_IF_ORDERED = re.compile(r"(row|obs|run|case|n|plot|trial)([ _]?(number|num))?", re.IGNORECASE)
 _GROUP_CODE = re.compile(r"label|class|group|cluster|target|species|cultivar|batch|群|グループ|クラス", re.IGNORECASE)
-_YEAR = re.compile(r"year|yr|jahr|année|年|年度|西暦", re.IGNORECASE)
-_DATE_NAME = re.compile(r"(.*[\W_])?(date|datum|datetime|timestamp)([\W_].*)?|.*(日付|日時|年月日)", re.IGNORECASE)
+
 _EXPLANATIONS: dict[Reason, tuple[Level, str]] = {
     "counter": ("change", mark("Not analysed, because it only counts the rows: {names}.")),
     "identifier": ("change", mark("Not analysed, because it is an identifier: {names}.")),
@@ -122,9 +122,9 @@ def _integer_reason(name: str, numbers: Numbers, unnamed_first: bool) -> Reason 
     named = bool(_IDENTIFIER.search(name) or (_COUNTS_IF_ORDERED.fullmatch(name) and (np.diff(known) > 0).all()))
     if _GROUP_CODE.fullmatch(name) and len(np.unique(known)) <= min(MOST_GROUPS, len(known) / 2):
         return "code"
-    if _YEAR.fullmatch(name) and ((known >= 1500) & (known <= 2200)).all():
+    if YEAR_NAME.fullmatch(name) and ((known >= 1500) & (known <= 2200)).all():
         return "date"
-    if _DATE_NAME.fullmatch(name) and known.min() > 20_000:
+    if DATE_NAME.fullmatch(name) and known.min() > 20_000:
         return "date"
     counts = bool((np.diff(known) == 1).all())
     if counts and (named or unnamed_first or len(known) >= (8 if known[0] in (0, 1) else 20)):

@@ -110,6 +110,7 @@ def _options(document: old.Document) -> new.Fields:
     return fields | {
         "components": recipe.components or "auto",
         "rotate": recipe.rotate or "none",
+        "unrotated": bool(recipe.rotate),
         "axes": (x, y),
         "third_axis": z,
         "bar_component": display.bar_component + 1,

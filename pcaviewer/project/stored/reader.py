@@ -20,6 +20,7 @@ from pcaviewer.engine.data.source import ImportOptions, Source
 from pcaviewer.engine.data.table import Column, Labels, Picture, Table
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.decompose import LEADING_AXES
+from pcaviewer.engine.fit.finishing import finished
 from pcaviewer.engine.fit.fitting import plan_for
 from pcaviewer.engine.fit.model import Model
 from pcaviewer.engine.fit.projection import project as project_rows
@@ -184,6 +185,6 @@ class Reader:
         require(belongs and np.isfinite(preparation.moments.mean).all(), "its model does not belong to its data")
         require(not np.isin(preparation.rows, preparation.plan.screen.excluded).any(), "excluded rows")
         project_rows(model, source, preparation.rows[:1])  # Fails if what a step learned has the wrong shape.
-        analysis = Analysis(source, table, recipe, Roles.resolve(table, recipe.roles), preparation, model)
+        analysis = finished(Analysis(source, table, recipe, Roles.resolve(table, recipe.roles), preparation, model))
         selection = None if contents.selection is None else self.array(contents.selection, "b", table.n_rows)
         return Project(document, analysis, selection, contents.view)

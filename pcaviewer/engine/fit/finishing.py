@@ -1,0 +1,38 @@
+"""What follows once the axes and their number are settled: clusters, and the user's names."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from pcaviewer.base.language import mark
+from pcaviewer.base.notices import Progress, no_progress
+from pcaviewer.engine.data.roles import CLUSTER_COLUMN, Roles, renamed, with_group_column
+from pcaviewer.engine.data.table import Labels
+from pcaviewer.engine.fit.analysis import Analysis
+
+
+def finished(analysis: Analysis, progress: Progress = no_progress) -> Analysis:
+    recipe, table = analysis.recipe, analysis.recipe.with_named_groups(analysis.source)
+    if recipe.clusters != "none" and not analysis.awaits_count:
+        table = with_group_column(table, CLUSTER_COLUMN, _clusters(analysis, progress), mark("cluster"))
+    table = renamed(table, recipe.column_names, recipe.group_names)
+    named = tuple(
+        own.remembering(analysis.model.variables, analysis.basis, analysis.model.basis) for own in recipe.named_axes
+    )
+    if table is analysis.table and named == recipe.named_axes:
+        return analysis
+    return replace(
+        analysis, table=table, roles=Roles.resolve(table, recipe.roles), recipe=replace(recipe, named_axes=named)
+    )
+
+
+def _clusters(analysis: Analysis, progress: Progress) -> Labels:
+    """Rows that were not fitted are in none."""
+    tree, asked = analysis.tree(), analysis.recipe.clusters
+    count = asked if isinstance(asked, int) else tree.proposed
+    found = analysis.preparation.data.once(
+        (tree, count), lambda: tree.assign(analysis.fitted.scores(basis=analysis.basis), count, progress)
+    )
+    codes = np.zeros(analysis.source.n_rows, dtype=np.int32)
+    codes[analysis.preparation.rows] = found + 1
+    return Labels(codes, np.array(["", *map(str, range(1, int(found.max()) + 2))], dtype=object))

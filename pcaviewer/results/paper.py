@@ -1,0 +1,67 @@
+"""The table for a paper: sorted loadings with the small ones blank, communalities, and each axis's variance."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+from msgspec import Meta
+
+from pcaviewer.base.language import mark, sentences, tr
+from pcaviewer.base.options import Option, captions
+from pcaviewer.engine.data.table import Labels
+from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.engine.fit.rotation import simple_order
+from pcaviewer.results.frame import Frame
+
+_BLANK = Option(
+    mark("Blank below"),
+    mark("Smaller loadings are left blank in the table for a paper."),
+    span=lambda _: (0, 1),
+    decimals=2,
+)
+
+
+@dataclass(frozen=True)
+class Paper:
+    blank_below: Annotated[float, Meta(ge=0, le=2), _BLANK] = 0.3
+
+
+def summary_frame(analysis: Analysis, paper: Paper) -> Frame:
+    model, basis, k = analysis.model, analysis.basis, analysis.model.k
+    loadings = basis.loadings[:, :k] / np.where(basis.deviations > 0, basis.deviations, np.inf)[:, None]
+    order, titles = simple_order(loadings), [basis.title(j) for j in range(k)]
+    shares = basis.shares[:k]
+    below = {
+        tr("Variance") if basis.n_rotated else tr("Eigenvalue"): shares * (basis.deviations**2).sum(),
+        tr("Share (%)"): 100 * shares,
+        tr("Cumulative (%)"): 100 * np.cumsum(shares),
+    }
+    rules = (len(order), len(order) + len(below))[: 1 + basis.is_oblique]
+    if basis.is_oblique:
+        below |= {tr("Correlation with {axis}", axis=basis.name(j)): basis.between[j] for j in range(k)}
+    values = np.vstack([np.where(np.abs(loadings) >= paper.blank_below, loadings, np.nan)[order], *below.values()])
+    communalities = np.concatenate(
+        [(model.basis.correlations[order, :k] ** 2).sum(axis=1), np.full(len(below), np.nan)]
+    )
+    note = [
+        tr(
+            "Principal component analysis of n = {n} rows and p = {p} variables.",
+            n=f"{model.n_rows:,}",
+            p=f"{len(order):,}",
+        ),
+        *captions(analysis.recipe, "rotate"),
+        *[tr("Loadings are divided by their variable’s standard deviation.")] * (analysis.recipe.scale != "standard"),
+        *[tr("Loadings below {least} in size are left blank.", least=f"{paper.blank_below:g}")]
+        * bool(paper.blank_below),
+    ]
+    return Frame(
+        [tr("Variable"), *titles, tr("Communality")],
+        [
+            Labels.of([*(analysis.variable_titles[j] for j in order), *below]),
+            *(np.round(values, 2) + 0.0).T,
+            np.round(communalities, 2),
+        ],
+        decimals=2,
+        rules=rules,
+        note=sentences(note),
+    )

@@ -1,0 +1,106 @@
+"""Is the table suitable? Its variables described, their correlations, and KMO with Bartlett's test."""
+
+import numpy as np
+
+from pcaviewer.base.arrays import Floats, Ints, largest
+from pcaviewer.base.language import Text, listing, tr
+from pcaviewer.engine.checks.suitability import MOST_VARIABLES, correlations, suitability
+from pcaviewer.engine.data.table import Labels
+from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.results.frame import Cells, Frame
+
+_LOW_KMO, _GOOD_KMO = 0.5, 0.7
+
+
+def by_loading(analysis: Analysis, most: int) -> Ints:
+    """The strongest variables: by the axis that each loads on most, then from one end of it to the other."""
+    values = analysis.basis.correlations[:, : analysis.model.k]
+    shown = largest((values**2).sum(axis=1), most)
+    axis = np.abs(values[shown]).argmax(axis=1)
+    return shown[np.lexsort((-values[shown, axis], axis))]
+
+
+def p_value(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+
+
+def suitability_sentences(analysis: Analysis) -> list[str]:
+    found = suitability(analysis.preparation.data)
+    if isinstance(found, Text):
+        return [str(found)]
+    sentences = [
+        tr(
+            "KMO = {kmo}; Bartlett’s test: χ²({degrees}) = {chi2}, {p}.",
+            kmo=f"{found.kmo:.2f}",
+            degrees=found.degrees,
+            chi2=f"{found.chi2:,.1f}",
+            p=p_value(found.p),
+        )
+    ]
+    if len(found.by_variable) == 2:
+        return [*sentences, tr("With two variables, KMO is always 0.5.")]
+    if found.p > 0.05:
+        sentences.append(tr("The variables are not shown to correlate."))
+    elif found.kmo >= _GOOD_KMO:
+        sentences.append(tr("The variables share enough to be summarised by factors."))
+    elif found.kmo < _LOW_KMO:
+        sentences.append(tr("Below 0.5, a table is usually thought unsuitable for factor analysis."))
+    low = [
+        analysis.variable_titles[j]
+        for j in np.argsort(found.by_variable)
+        if found.by_variable[j] < _LOW_KMO <= found.kmo
+    ]
+    return sentences + [tr("KMO is below 0.5 for {names}.", names=listing(low, 5))] * bool(low)
+
+
+def suitability_frame(analysis: Analysis) -> Frame:
+    found = suitability(analysis.preparation.data)
+    if isinstance(found, Text):
+        return Frame([tr("measure")], [Labels.of([str(found)])], decimals=3)
+    lines = {"KMO": found.kmo, tr("Bartlett’s χ²"): found.chi2, tr("degrees of freedom"): found.degrees, "p": found.p}
+    names = [*lines, *(f"KMO: {name}" for name in analysis.variable_titles)]
+    values = np.round([*lines.values(), *found.by_variable], 3)
+    return Frame([tr("measure"), tr("value")], [Labels.of(names), values], decimals=3, rules=(len(lines),))
+
+
+def correlations_frame(analysis: Analysis) -> Frame:
+    shown = by_loading(analysis, MOST_VARIABLES)
+    names = [analysis.model.variables[j] for j in shown]
+    pairs: list[tuple[str, Cells]] = [
+        ("variable", Labels.of(names)),
+        *zip(names, correlations(analysis.preparation.data, shown), strict=True),
+    ]
+    return Frame.of(pairs, variables=analysis.preparation.variables[shown])
+
+
+def _described(values: Floats) -> list[float]:
+    known = values[~np.isnan(values)]
+    if not len(known):
+        return [np.nan] * 6
+    centred = known - known.mean()
+    spread = float(np.sqrt(centred @ centred / len(known)))
+    deviation = spread * np.sqrt(len(known) / (len(known) - 1)) if len(known) > 1 else np.nan
+    return [
+        known.mean(),
+        deviation,
+        known.min(),
+        np.median(known),
+        known.max(),
+        ((centred / spread) ** 3).mean() if spread else np.nan,
+    ]
+
+
+def descriptives_frame(analysis: Analysis) -> Frame:
+    """Of the fitted rows, as they were measured."""
+    rows, variables = analysis.preparation.rows, analysis.preparation.variables
+    gaps = np.array([np.count_nonzero(np.isnan(analysis.table.numbers(j)[rows])) for j in variables.tolist()])
+    values = np.array([_described(analysis.table.numbers(j)[rows]) for j in variables.tolist()])
+    pairs: list[tuple[str, Cells]] = [
+        ("variable", Labels.of(analysis.model.variables)),
+        ("n", len(rows) - gaps),
+        ("gaps", gaps),
+    ]
+    return Frame.of(
+        [*pairs, *zip(("mean", "sd", "minimum", "median", "maximum", "skewness"), values.T, strict=True)],
+        variables=variables,
+    )
