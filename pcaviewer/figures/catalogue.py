@@ -1,9 +1,9 @@
 """Every view that the window, the command line and the report can show."""
 
 from pcaviewer.engine.fit.recipe import Recipe
-from pcaviewer.figures.check import compare, outliers, scree, stability, steps
-from pcaviewer.figures.result import augment, biplot, image, loadings, overview, scores, scores3d, spectra, varimax
-from pcaviewer.figures.understand import axes, explain, reconstruction
+from pcaviewer.figures.check import compare, correlations, outliers, scree, stability, steps
+from pcaviewer.figures.result import augment, biplot, image, loadings, overview, scores, scores3d, spectra
+from pcaviewer.figures.understand import axes, clusters, explain, groups, reconstruction, trend
 from pcaviewer.figures.view import each_option
 
 VIEWS = {
@@ -15,7 +15,7 @@ VIEWS = {
         scores.VIEW,
         biplot.VIEW,
         loadings.VIEW,
-        varimax.VIEW,
+        loadings.PATTERN_VIEW,
         spectra.VIEW,
         scores3d.VIEW,
         steps.VIEW,
@@ -23,7 +23,11 @@ VIEWS = {
         compare.VIEW,
         stability.VIEW,
         outliers.VIEW,
+        correlations.VIEW,
         explain.VIEW,
+        groups.VIEW,
+        clusters.VIEW,
+        trend.VIEW,
         axes.VIEW,
         reconstruction.VIEW,
     )

@@ -1,7 +1,7 @@
 """What figures are built from: an analysis, the display choices, and whatever else is known by now."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Annotated
 
@@ -29,7 +29,7 @@ def component_choices(scene: "Scene") -> dict[int, str]:
 
 
 def variable_choices(scene: "Scene") -> dict[str, str]:
-    return {name: name for name in scene.analysis.model.variables}
+    return dict(zip(scene.analysis.model.variables, scene.analysis.variable_titles, strict=True))
 
 
 _AXES = Option(
@@ -44,6 +44,24 @@ _AXES = Option(
 @dataclass(frozen=True)
 class Plane:
     axes: Annotated[tuple[Count, Count], _AXES] = (1, 2)
+
+
+@dataclass(frozen=True)
+class Rotated:
+    unrotated: Annotated[
+        bool, Option(mark("Show the axes before rotation"), applies=lambda scene: scene.analysis.basis.n_rotated > 0)
+    ] = False
+
+
+def _shown_axis(scene: "Scene") -> int:
+    return min(scene[OneAxis].shown_axis, scene.basis.n_axes)
+
+
+@dataclass(frozen=True)
+class OneAxis:
+    shown_axis: Annotated[
+        Count, Option(mark("Axis"), choices=component_choices, in_effect=_shown_axis, labelled=False)
+    ] = 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,8 +84,20 @@ class Scene:
         return self.settings[group]
 
     @property
+    def shown(self) -> Analysis:
+        """The analysis whose axes are on show."""
+        return self.analysis.unrotated if self[Rotated].unrotated else self.analysis
+
+    @property
     def basis(self) -> Basis:
-        return self.analysis.basis
+        return self.shown.basis
+
+    @property
+    def one_axis(self) -> int:
+        return _shown_axis(self) - 1
+
+    def before_rotation(self) -> "Scene":
+        return replace(self, settings=self.settings.put(Rotated(True)))
 
     def components(self, *further: int, available: int | None = None) -> list[int]:
         """The plane on show, then `further` ones: distinct, and past those available only where there are too few."""
@@ -113,7 +143,7 @@ class Scene:
 
     def axis_title(self, component: int) -> str:
         share = self.basis.shares[component] if component < self.basis.n_axes else 0
-        return f"{self.basis.name(component)} ({percent(share)})"
+        return f"{self.basis.title(component)} ({percent(share)})"
 
 
 def padded_columns(matrix: Floats, components: Sequence[int]) -> list[Floats]:

@@ -4,7 +4,7 @@ A colour is `#rrggbb`, or a name that the theme resolves (see `palette`).
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from pcaviewer.base.arrays import Floats, Ints, Numbers
@@ -23,9 +23,15 @@ class Colouring:
     codes: Ints
     colours: Sequence[str] | Numbers
     shapes: Sequence[int] = ()
+    """For each colour, unless each item has one of its own."""
+    own_shapes: Ints | None = None
+    own_sizes: Floats | None = None
+    """As multiples of the usual size."""
 
-    def take(self, positions: Ints) -> "Colouring":
-        return Colouring(self.codes[positions], self.colours, self.shapes)
+    def take(self, positions: Ints | slice) -> "Colouring":
+        shapes = None if self.own_shapes is None else self.own_shapes[positions]
+        sizes = None if self.own_sizes is None else self.own_sizes[positions]
+        return Colouring(self.codes[positions], self.colours, self.shapes, shapes, sizes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +43,7 @@ class Points:
     """The table's rows, for points that can be selected."""
     tip: Describe | None = None
     size: float = 7.0
+    opacity: float = 1.0
     hollow: bool = False
     new: bool = False
 
@@ -154,6 +161,8 @@ class Axis:
     """Named positions, in place of a scale of numbers."""
     component: int | None = None
     whole_numbers: bool = False
+    dates: bool = False
+    """Whether its values are seconds since 1970."""
     values: tuple[str, ...] = ()
     """For a vertical axis: a figure for each named position, written down the far side of the plot."""
 
@@ -176,6 +185,8 @@ class Panel:
     subtitle: str = ""
     equal: bool = False
     """Both axes keep the same length of a unit."""
+    aspect: float | None = None
+    """The height of its frame over the width, where the frame is not simply to fill its cell."""
     bare: bool = False
     zoom: bool = True
     drag: Callable[[Settings, Drag], Group] | None = None
@@ -198,6 +209,8 @@ class Entry:
     hollow: bool = False
     dash: Dash = "solid"
     category: str | None = None
+    size: float = 1.0
+    is_heading: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -207,9 +220,10 @@ class Legend:
     colour_range: tuple[float, float] | None = None
     rows_of: Callable[[int], Ints] | None = None
     """The table's rows that an entry with a category stands for."""
+    dates: bool = False
 
     def plus(self, *entries: Entry) -> "Legend":
-        return Legend(self.title, [*self.entries, *entries], self.colour_range, self.rows_of)
+        return replace(self, entries=[*self.entries, *entries])
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,9 @@ Section = Literal["result", "check", "understand"]
 Options = tuple[type | Declared, ...]
 """Whole groups, or single options of a group."""
 
-COMPONENTS, ALPHA, ROBUST = (options_of(Recipe)[name] for name in ("components", "alpha", "robust"))
+COMPONENTS, ALPHA, ROBUST, CLUSTERS = (
+    options_of(Recipe)[name] for name in ("components", "alpha", "robust", "clusters")
+)
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,8 @@ class View:
     commands: tuple[str, ...] = ()
     """Those of the window's commands that get a button in the bar."""
     applies: Callable[[Analysis], bool] = lambda _: True
+    listed: Callable[[Analysis], bool] = lambda _: True
+    """Whether the data calls for it. If not, it is only in the menu."""
     advice: Literal["ignored", "shown", "needed"] = "ignored"
     follows_selection: bool = False
     in_report: Callable[[Scene], bool] = lambda _: True

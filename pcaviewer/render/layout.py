@@ -92,7 +92,17 @@ def _lay_out_panel(panel: Panel, cell: Box, fonts: Fonts) -> PanelLayout:
     slanted = panel.x.ticks is not None and longest + 4 > (right - left) / max(len(x_ticks), 1)
     if slanted:
         bottom -= min(0.72 * longest - 4, 0.25 * (bottom - top))
-    return PanelLayout(cell, _at_least((left, top, right, bottom)), slanted)
+    return _shaped(PanelLayout(cell, _at_least((left, top, right, bottom)), slanted), panel.aspect)
+
+
+def _shaped(placed: PanelLayout, aspect: float | None) -> PanelLayout:
+    """The frame shrinks to its shape, and its titles move with it. It stays at the top of its cell."""
+    if aspect is None:
+        return placed
+    width, height = placed.plot[2] - placed.plot[0], placed.plot[3] - placed.plot[1]
+    across, down = max(width - height / aspect, 0) / 2, max(height - width * aspect, 0)
+    cell, plot = ((box[0] + across, box[1], box[2] - across, box[3] - down) for box in (placed.cell, placed.plot))
+    return PanelLayout(cell, plot, placed.slanted)
 
 
 def _at_least(box: Box) -> Box:

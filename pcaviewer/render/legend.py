@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from pcaviewer.figures.geometry.placing import Box
-from pcaviewer.figures.geometry.viewport import scale_ticks
+from pcaviewer.figures.geometry.ticks import date_ticks, scale_ticks
 from pcaviewer.figures.parts.palette import ramp_colours
 from pcaviewer.figures.spec import Legend, LegendPosition
 from pcaviewer.render.canvas import Canvas
@@ -25,13 +25,18 @@ def lay_out_legend(legend: Legend, position: LegendPosition, area: Box, fonts: F
     if position == "none" or not (legend.entries or legend.colour_range):
         return LegendLayout(), area
     left, top, right, bottom = area
-    widths = [_SWATCH + fonts.width(entry.text, _SIZE) + 10 for entry in legend.entries]
+    widths = [
+        _SWATCH * (not entry.is_heading) + fonts.width(entry.text, _SIZE, entry.is_heading) + 10
+        for entry in legend.entries
+    ]
     title_width = fonts.width(legend.title, _SIZE, True) + 8 if legend.title else 0.0
     if position == "right":
         start = top + 4 + _ROW * bool(legend.title) + (_BAR + 14) * bool(legend.colour_range)
         rows = max(int((bottom - start) / _ROW), 1)
         column = max(widths, default=0.0) - 6
-        width = max(column * -(-len(widths) // rows), title_width, 66.0 * bool(legend.colour_range))
+        width = max(
+            column * -(-len(widths) // rows), title_width, (66.0 + 16 * legend.dates) * bool(legend.colour_range)
+        )
         if width < 0.36 * (right - left):
             x = right - width
             boxes = [(x + i // rows * column, start + i % rows * _ROW) for i in range(len(widths))]
@@ -56,16 +61,19 @@ def paint_legend(canvas: Canvas, legend: Legend, layout: LegendLayout) -> None:
         canvas.text(*layout.title, legend.title, _SIZE, bold=True)
     for entry, box in zip(legend.entries, layout.entries, strict=False):
         y = (box[1] + box[3]) / 2
+        if entry.is_heading:
+            canvas.text(box[0], y, entry.text, _SIZE, bold=True)
+            continue
         if entry.shape is None:
             canvas.line(box[0], y, box[0] + 16, y, canvas.pen(entry.colour, 1.8, entry.dash))
         else:
-            paint_marker(canvas, box[0] + 9, y, entry.colour, entry.shape, entry.hollow)
+            paint_marker(canvas, box[0] + 9, y, entry.colour, entry.shape, entry.hollow, entry.size)
         canvas.text(box[0] + _SWATCH, y, entry.text, _SIZE)
     if layout.bar is not None and legend.colour_range is not None:
-        _paint_bar(canvas, layout.bar, *legend.colour_range)
+        _paint_bar(canvas, layout.bar, *legend.colour_range, legend.dates)
 
 
-def _paint_bar(canvas: Canvas, bar: Box, low: float, high: float) -> None:
+def _paint_bar(canvas: Canvas, bar: Box, low: float, high: float, dates: bool) -> None:
     left, top, right, bottom = bar
     upright, colours = bottom - top > right - left, ramp_colours()
     for step, colour in enumerate(colours):
@@ -74,7 +82,9 @@ def _paint_bar(canvas: Canvas, bar: Box, low: float, high: float) -> None:
         canvas.fill(
             (left, top, right, bottom - start) if upright else (left + start, top, right, bottom), canvas.colour(colour)
         )
-    for value, text in scale_ticks(low, high, (high - low) / (5 if upright else 3.5)):
+    for value, text in (date_ticks if dates else scale_ticks)(
+        low, high, (high - low) / (5 if upright else 2.6 if dates else 3.5)
+    ):
         along = _BAR * (value - low) / (high - low)
         if upright:
             canvas.text(right + 5, bottom - along, text, 11, "muted")

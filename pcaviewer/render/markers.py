@@ -71,11 +71,11 @@ def _style(
     return canvas.pen("paper", 0.5, opacity=opacity) if size > 5 else QPen(Qt.PenStyle.NoPen), fill
 
 
-def paint_marker(canvas: Canvas, x: float, y: float, colour: str, shape: int, hollow: bool) -> None:
+def paint_marker(canvas: Canvas, x: float, y: float, colour: str, shape: int, hollow: bool, size: float = 1.0) -> None:
     pen, fill = _style(canvas, canvas.colour(colour), hollow, 1.0, False, 8.0)
     canvas.painter.setPen(pen)
     canvas.painter.setBrush(fill)
-    _stamp(canvas.painter, shape, 8.0, x, y)
+    _stamp(canvas.painter, shape, 8.0 * size, x, y)
 
 
 def _paint_markers(
@@ -88,32 +88,34 @@ def _paint_markers(
     opacity: float,
     ringed: bool = False,
 ) -> None:
-    painter, used = canvas.painter, np.unique(colouring.codes)
+    painter, codes = canvas.painter, colouring.codes.tolist()
+    shapes = (
+        [colouring.shapes[code] if colouring.shapes else 0 for code in codes]
+        if colouring.own_shapes is None
+        else colouring.own_shapes.tolist()
+    )
+    sizes = [size] * len(codes) if colouring.own_sizes is None else (size * colouring.own_sizes).tolist()
+    looks, used = list(zip(codes, shapes, sizes, strict=True)), np.unique(colouring.codes)
     colours = (
         colouring.colours[used]
         if isinstance(colouring.colours, np.ndarray)
         else [colouring.colours[code] for code in used]
     )
     styles = {
-        code: (
-            *_style(canvas, QColor(*rgb), hollow, opacity, ringed, size),
-            colouring.shapes[code] if colouring.shapes else 0,
-        )
+        code: _style(canvas, QColor(*rgb), hollow, opacity, ringed, size)
         for code, rgb in zip(used.tolist(), canvas.theme.table(colours).tolist(), strict=True)
     }
-    items = zip(x.tolist(), y.tolist(), colouring.codes.tolist(), strict=True)
-    ratio = painter.device().devicePixelRatioF()
-    if not canvas.vector and len(x) > max(_FEWEST_SPRITES, 8 * len(used)) and painter.worldTransform().m11() == 1:
-        side = 2 * math.ceil(size * 0.7 + 1)
-        sprites = {code: _sprite(*style, size, side, ratio) for code, style in styles.items()}
-        for left, top, code in items:
-            painter.drawImage(QPointF(left - side / 2, top - side / 2), sprites[code])
+    items, ratio = zip(x.tolist(), y.tolist(), looks, strict=True), painter.device().devicePixelRatioF()
+    if not canvas.vector and len(x) > max(_FEWEST_SPRITES, 8 * len(set(looks))) and painter.worldTransform().m11() == 1:
+        side = 2 * math.ceil(max(sizes) * 0.7 + 1)
+        sprites = {look: _sprite(*styles[look[0]], *look[1:], side, ratio) for look in set(looks)}
+        for left, top, look in items:
+            painter.drawImage(QPointF(left - side / 2, top - side / 2), sprites[look])
         return
-    for left, top, code in items:
-        pen, fill, shape = styles[code]
-        painter.setPen(pen)
-        painter.setBrush(fill)
-        _stamp(painter, shape, size, left, top)
+    for left, top, (code, shape, own_size) in items:
+        painter.setPen(styles[code][0])
+        painter.setBrush(styles[code][1])
+        _stamp(painter, shape, own_size, left, top)
 
 
 def _sprite(pen: QPen, fill: QColor, shape: int, size: float, side: int, ratio: float) -> QImage:
@@ -145,7 +147,7 @@ def _paint_layer(
         x_low, x_high, y_low, y_high = viewport.ranges
         shown = np.flatnonzero((x >= x_low) & (x <= x_high) & (y >= y_low) & (y <= y_high))
         shown = shown if chosen is None else shown[chosen[shown]]
-        size = max(size, 6.0) if len(shown) < 500 else size
+        size = max(size, 6.0) if len(shown) < 500 < len(x) else size
     places = viewport.x(x[shown]), viewport.y(y[shown])
     _paint_markers(
         canvas, *places, colouring.take(shown), size + ringed, points.hollow, opacity, ringed and len(shown) < 1500
@@ -157,7 +159,9 @@ def paint_points(canvas: Canvas, points: Points, viewport: Viewport) -> tuple[Fl
     """Returns where markers were drawn, for labels to avoid."""
     selection = canvas.marking.rows
     if selection is None or points.rows is None:
-        return _paint_layer(canvas, points, viewport, None, 0.9 if len(points.x) < 1000 else 0.75, False)
+        return _paint_layer(
+            canvas, points, viewport, None, points.opacity * (0.9 if len(points.x) < 1000 else 0.75), False
+        )
     if selection.all():
         return _paint_layer(canvas, points, viewport, None, 1.0, True)
     places = _paint_layer(canvas, points, viewport, None, _DIMMED, False)

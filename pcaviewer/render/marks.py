@@ -129,4 +129,4 @@ def _corner(canvas: Canvas, corner: Corner, viewport: Viewport) -> None:
     canvas.painter.drawPolygon(QPolygonF([QPointF(point.real, point.imag) for point in square]))
     degrees = abs(math.degrees(np.angle(second / first)))
     if abs(degrees - 90) >= 0.5:
-        canvas.text(viewport.box[0] + 6, viewport.box[1] + 11, corner.apparent(degrees), 12, "warning", bold=True)
+        canvas.text(viewport.box[0] + 6, viewport.box[3] - 11, corner.apparent(degrees), 12, "warning", bold=True)

@@ -2,7 +2,8 @@
 
 import math
 
-from pcaviewer.figures.geometry.viewport import Ticks, Viewport
+from pcaviewer.figures.geometry.ticks import Ticks
+from pcaviewer.figures.geometry.viewport import Viewport
 from pcaviewer.figures.spec import Figure, Panel
 from pcaviewer.render.canvas import Canvas
 from pcaviewer.render.labels import PaintedLabel

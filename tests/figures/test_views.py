@@ -24,6 +24,12 @@ DATA = {
     "spectra": lambda: analysis_of(SAMPLES["spectra"].path, transforms=("snv",)),
     "picture": lambda: analysis_of(SAMPLES["sunset"].path),
     "robust": lambda: analysis_of(lab_frame(), robust=True, excluded=(2,)),
+    "findings": lambda: analysis_of(
+        lab_frame().assign(day=[f"2024-01-{day:02d}" for day in range(1, 30)] + [""]),
+        rotate="promax",
+        clusters=3,
+        components=3,
+    ),
     "one variable": lambda: analysis_of(factors()[:, :1]),
     "rank one": lambda: analysis_of(factors()[:, :1] * [1, 2]),
     "two rows": lambda: analysis_of(factors(2, 3)),
@@ -44,6 +50,11 @@ EVERYTHING_ON = {
     "loading_kind": "loadings",
     "bar_component": 50,
     "colour_by": "V1",
+    "shape_by": "site",
+    "size_by": "pH",
+    "ellipses_by": "shape",
+    "join": True,
+    "shown_axis": 9,
 }
 
 

@@ -31,6 +31,11 @@ EXAMPLES = {
     "ellipse_level": 0.9,
     "third_axis": 4,
     "bar_component": 2,
+    "group_order": {"site": ("south", "north")},
+    "shape_by": "site",
+    "size_by": "pH",
+    "time_by": "",
+    "opacity": 0.5,
     "pinned": {"transforms": ("snv",), "scale": "none"},
 }
 

@@ -20,7 +20,7 @@ from pcaviewer.figures.parts.panels import MOST_BARS, at, bar_panel, heat_map, m
 from pcaviewer.figures.parts.plane import Ellipses, plain_plane
 from pcaviewer.figures.parts.variables import LoadingValues, sorted_bars
 from pcaviewer.figures.parts.variance import scree_panel
-from pcaviewer.figures.scene import Plane, Scene
+from pcaviewer.figures.scene import Plane, Rotated, Scene
 from pcaviewer.figures.spec import Figure, Legend, Panel
 from pcaviewer.figures.view import View, has_two_variables
 from pcaviewer.results.findings import comparison_findings
@@ -50,7 +50,11 @@ def _pinned_analysis(scene: Scene) -> Analysis:
     analysis, pinned, options = scene.analysis, scene[Comparison].pinned, options_of(Recipe)
     try:
         recipe = replace(
-            analysis.recipe, steps=tuple(map(parse_step, pinned.get("transforms", ()))), flips=(), rotate="none"
+            analysis.recipe,
+            steps=tuple(map(parse_step, pinned.get("transforms", ()))),
+            flips=(),
+            rotate="none",
+            named_axes=(),
         )
         for name in pinned.keys() - {"transforms"}:
             recipe = options[name].put(recipe, pinned[name])
@@ -134,10 +138,11 @@ def _scalings(scene: Scene) -> dict[str, Analysis]:
 
 
 def _result_panels(scene: Scene, pair: dict[str, Analysis]) -> tuple[list[Panel], Legend]:
-    settings = scene.settings.put(PointLabels(labels=False), LoadingValues("weights"))
+    settings = scene.settings.put(PointLabels(labels=False), LoadingValues("weights"), Rotated(True))
     panels, legend = [], Legend()
     for left, (title, analysis) in zip((0.0, 0.5), pair.items(), strict=True):
-        own = Scene(analysis, settings)
+        # Both are coloured alike, also by clusters or by names that only the current one has.
+        own = Scene(replace(analysis, table=scene.analysis.table, roles=scene.analysis.roles), settings)
         scores = plain_plane(own)
         plot, legend = scores.panels[0], scores.legend
         plot = replace(plot, title=title, x=replace(plot.x, component=None), y=replace(plot.y, component=None))
@@ -156,7 +161,7 @@ def _spread_panels(scene: Scene) -> tuple[list[Panel], list[str]]:
     moments = analysis.preparation.moments
     deviations = moments.deviations()
     shown = largest(deviations, MOST_BARS)
-    names, variables = [analysis.model.variables[j] for j in shown], analysis.preparation.variables[shown]
+    names, variables = [analysis.variable_titles[j] for j in shown], analysis.preparation.variables[shown]
     if moments.cross is None:
         covariance = np.atleast_2d(np.cov(analysis.preparation.matrix.select_columns(shown).take(), rowvar=False))
     else:

@@ -10,9 +10,10 @@ from pcaviewer.base.language import mark, shorten, tr, tr_n
 from pcaviewer.engine.fit.limits import contributions
 from pcaviewer.engine.fit.projection import Projection
 from pcaviewer.engine.numerics.held_out import Limits
-from pcaviewer.figures.parts.cloud import Markers, PointLabels, cloud, new_row_name
+from pcaviewer.figures.parts.cloud import PointLabels, cloud, new_row_name
 from pcaviewer.figures.parts.colouring import Colours, plain
 from pcaviewer.figures.parts.curves import spectral_panel
+from pcaviewer.figures.parts.markers import Markers
 from pcaviewer.figures.parts.panels import at, bar_panel, from_zero, message_panel, number, row_title
 from pcaviewer.figures.scene import Scene
 from pcaviewer.figures.spec import Entry, Figure, Labels, Line, Mark, Panel, Points
@@ -51,7 +52,7 @@ def _contribution_panel(scene: Scene, parts: Floats, statistic: str, name: str) 
     if (wavelengths := scene.analysis.wavelengths) is not None:
         return spectral_panel(wavelengths, [Line(wavelengths.positions, parts, "accent", 1.4)], title, 0.0)
     shown = largest(np.abs(parts), _MOST_CONTRIBUTIONS)
-    names = [scene.analysis.model.variables[j] for j in shown]
+    names = [scene.analysis.variable_titles[j] for j in shown]
     shares = [f"{100 * part**2 / (float(parts @ parts) or 1.0):.0f} %" for part in parts[shown]]
     return bar_panel(names, parts[shown], "", title, scene.analysis.preparation.variables[shown], shares)
 

@@ -42,7 +42,7 @@ def _fan_panel(scene: Scene, advice: Advice, scale: Scale, title: str) -> Panel:
     resampled, prepared = checks.bootstrap, sample.prepared(scale)
     components = _drawn_components(scene, advice, scale)
     if prepared.shape[1] == 2:
-        plane, titles = np.eye(2), [shorten(scene.analysis.model.variables[j]) for j in sample.variables]
+        plane, titles = np.eye(2), [shorten(scene.analysis.variable_titles[j]) for j in sample.variables]
     else:
         plane = np.column_stack(
             padded_columns(resampled.weights * _signs(scene, advice, scale), [*components, 10**9][:2])
@@ -125,7 +125,7 @@ def _not_resampled(scene: Scene, advice: Advice) -> list[str]:
 
 
 def stability_figure(scene: Scene) -> Figure:
-    advice = scene.advice
+    advice, scene = scene.advice, scene.before_rotation()
     if advice is None:
         return Figure([waiting_panel()])
     panels = [
@@ -150,6 +150,8 @@ def stability_figure(scene: Scene) -> Figure:
     ]
     if advice.checks["none"].bootstrap.score_wobble is not None:
         notes.append(tr("With more variables than rows, the angles are those of the scores."))
+    if scene.analysis.basis.n_rotated:
+        notes.append(tr("These axes are not rotated."))
     if len(scene.analysis.model.variables) == 2:
         notes.append(tr("Two standardised variables always give axes at ±45°, whatever the data."))
     figure = Figure(

@@ -92,6 +92,7 @@ VIEW = View(
     mark("The data before and after a step."),
     bar=(ShownStep, Colours),
     applies=lambda analysis: bool(analysis.recipe.active_steps),
+    listed=lambda _: False,
     follows_selection=True,
     in_report=lambda _: False,
 )

@@ -1,17 +1,16 @@
-"""From data units to figure units, and the ticks that suit a range."""
+"""From data units to figure units."""
 
-import math
 from dataclasses import dataclass
 from typing import TypeVar
 
 from pcaviewer.base.arrays import Floats
 from pcaviewer.figures.geometry.placing import Box
+from pcaviewer.figures.geometry.ticks import Ticks, date_ticks, scale_ticks
 from pcaviewer.figures.spec import Axis, Panel
 
 Ranges = tuple[float, float, float, float]
 """Lowest and highest x, then lowest and highest y."""
 Value = TypeVar("Value", float, Floats)
-Ticks = list[tuple[float, str]]
 
 
 def home_ranges(panel: Panel) -> Ranges:
@@ -74,28 +73,15 @@ class Viewport:
             x_step /= 1 + (len(scale_ticks(x_low, x_high, x_step)) < 2)
             y_step /= 1 + (len(scale_ticks(y_low, y_high, y_step)) < 2)
         if panel.x.whole_numbers:
-            x_step = max(22 / self.x_unit, 1.0)
+            x_step = max((8 + 7 * max(digits, 2)) / self.x_unit, 1.0)
+        if panel.x.dates:
+            x_step = 76 / self.x_unit
         return _axis_ticks(panel.x, x_low, x_high, x_step), _axis_ticks(panel.y, y_low, y_high, y_step)
 
 
 def _axis_ticks(axis: Axis, low: float, high: float, least_step: float) -> Ticks:
     return (
-        scale_ticks(low, high, least_step)
+        (date_ticks if axis.dates else scale_ticks)(low, high, least_step)
         if axis.ticks is None
         else [tick for tick in axis.ticks if low <= tick[0] <= high]
     )
-
-
-def scale_ticks(low: float, high: float, least_step: float) -> Ticks:
-    """Multiples of 1, 2 or 5 times a power of ten, written out in full where that is short."""
-    if not least_step > 0:
-        return []
-    power = math.floor(math.log10(least_step))
-    factor = next(factor for factor in (1, 2, 5, 10) if factor * 10.0**power >= least_step * (1 - 1e-9))
-    power, factor = (power + 1, 1) if factor == 10 else (power, factor)
-    step, size = factor * 10.0**power, max(abs(low), abs(high))
-    values = [index * step for index in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
-    plain = (power >= -5 or size >= 0.01) and (size < 1e7 or power < 4)
-    digits = max(math.floor(math.log10(size)) - power + 1, 1)
-    texts = [f"{value:.{max(-power, 0)}f}" if plain else f"{value:.{digits}g}" for value in values]
-    return [(value, text.replace("-", "−") if value else "0") for value, text in zip(values, texts, strict=True)]

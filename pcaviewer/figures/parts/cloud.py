@@ -12,12 +12,12 @@ from pcaviewer.base.language import mark, shorten, tr
 from pcaviewer.base.options import Option
 from pcaviewer.engine.data.roles import Roles
 from pcaviewer.engine.fit.projection import Projection
-from pcaviewer.engine.numerics.held_out import f_quantile
-from pcaviewer.figures.parts.colouring import colour_rows, plain
+from pcaviewer.figures.parts.colouring import plain
+from pcaviewer.figures.parts.markers import Markers, looks_of
 from pcaviewer.figures.parts.palette import STAR
 from pcaviewer.figures.parts.panels import number, row_details
 from pcaviewer.figures.scene import Scene
-from pcaviewer.figures.spec import Axis, Colouring, Entry, Labels, Legend, Line, Mark, Points
+from pcaviewer.figures.spec import Axis, Colouring, Entry, Labels, Legend, Mark, Points
 
 Locate = Callable[[Projection], tuple[Floats, Floats]]
 ALL_LABELS_UP_TO = 60
@@ -35,11 +35,6 @@ class PointLabels:
     labels: Annotated[bool, _LABELS] = True
     label_offsets: Annotated[dict[str, tuple[float, float]], _OFFSETS] = field(default_factory=dict)
     """In figure units."""
-
-
-@dataclass(frozen=True)
-class Markers:
-    show_excluded: Annotated[bool, Option(mark("Show excluded rows"))] = True
 
 
 def point_size(count: int) -> float:
@@ -91,7 +86,7 @@ def sample_points(
         place = [f"{names[0]} {number(x[i])}, {names[1]} {number(y[i])}"] if names else []
         return row_details(scene.analysis, int(rows[i]), *place)
 
-    return Points(x, y, colouring, rows, tip, point_size(len(x)))
+    return Points(x, y, colouring, rows, tip, point_size(len(x)) * scene[Markers].marker_size, scene[Markers].opacity)
 
 
 def cloud(
@@ -104,17 +99,13 @@ def cloud(
     analysis, excluded = scene.analysis, scene.analysis.excluded if scene[Markers].show_excluded else None
     count = len(scene.rows)
     rows = scene.rows if excluded is None else np.concatenate([scene.rows, excluded.rows])
-    colouring, legend = colour_rows(scene, rows)
+    colouring, legend = looks_of(scene, rows)
     x, y = map(scene.shuffled, locate(scene.drawn))
-    marks: list[Mark] = [
-        sample_points(scene, x, y, scene.rows, replace(colouring, codes=colouring.codes[:count]), names)
-    ]
+    marks: list[Mark] = [sample_points(scene, x, y, scene.rows, colouring.take(slice(count)), names)]
     if excluded is not None and len(excluded.rows):
         own_x, own_y = locate(excluded)
-        points = sample_points(
-            scene, own_x, own_y, excluded.rows, replace(colouring, codes=colouring.codes[count:]), names
-        )
-        marks.append(replace(points, hollow=True, size=point_size(count) + 0.5))
+        points = sample_points(scene, own_x, own_y, excluded.rows, colouring.take(slice(count, None)), names)
+        marks.append(replace(points, hollow=True, size=point_size(count) * scene[Markers].marker_size + 0.5))
         legend = legend.plus(
             Entry(tr("not fitted") if analysis.recipe.robust else tr("excluded"), "muted", hollow=True)
         )
@@ -166,22 +157,3 @@ def _add_new_rows(
             0, Labels(x, y, name, lambda i: f"new {i}", np.argsort(-new.t2), colouring, most=10, all_up_to=20)
         )
     return legend.plus(*entries[: 1 + int(flagged.any())])
-
-
-def group_ellipses(points: Points, of_mean: bool, level: float) -> list[Line]:
-    """Normal-theory ellipses: for a share of each group's data, or the confidence region of its mean."""
-    lines = []
-    for code, colour in enumerate(points.colouring.colours):
-        own = points.colouring.codes == code
-        n = int(own.sum())
-        if n < 3 or colour == "faint":
-            continue
-        x, y = points.x[own], points.y[own]
-        variances, axes = np.linalg.eigh(np.cov(x, y))
-        squared = 2 * (n - 1) / (n * (n - 2)) * f_quantile(level, 2, n - 2) if of_mean else -2 * np.log1p(-level)
-        angles = np.linspace(0, 2 * np.pi, 121)
-        outline = axes @ (np.sqrt(np.maximum(variances, 0) * squared)[:, None] * [np.cos(angles), np.sin(angles)])
-        lines.append(
-            Line(x.mean() + outline[0], y.mean() + outline[1], str(colour), 1.1, opacity=0.85, fill_opacity=0.08)
-        )
-    return lines

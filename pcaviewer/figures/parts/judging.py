@@ -4,16 +4,18 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from pcaviewer.base.language import tr
+from pcaviewer.engine.checks.remarks import changed_names
 from pcaviewer.figures.scene import Scene
 from pcaviewer.figures.spec import Figure
-from pcaviewer.results.verdicts import verdicts
+from pcaviewer.results.verdicts import axis_verdicts
 
 
 def judged(figure: Figure, scene: Scene, axes: Iterable[int]) -> Figure:
+    figure = replace(figure, warnings=[*figure.warnings, *(notice.message for notice in changed_names(scene.shown))])
     if scene.advice is None:
         # The line is there from the start, so that the plot does not jump when the verdicts arrive.
         return replace(figure, verdicts=[tr("Checking the axes…")] * scene.checking)
-    found = verdicts(scene.advice, scene.analysis, axes)
+    found = axis_verdicts(scene.advice, scene.shown, axes)
     doubtful = any(verdict.code not in ("real", "untested") for verdict in found)
     return replace(
         figure, verdicts=[*(verdict.text for verdict in found), *figure.verdicts], doubtful=doubtful or figure.doubtful

@@ -12,6 +12,8 @@ STAR = SHAPE_COUNT
 RAMP_STEPS = 64
 _GROUP_COUNT = 8
 _RAMP = ("#440154", "#443983", "#31688e", "#21918c", "#35b779", "#90d743", "#e8dd1f")
+# Around the year, so that December meets January.
+_MONTHS = ("#3b4cc0", "#1fa0b8", "#3aa64a", "#d8b400", "#e0452b", "#a53a9c", "#3b4cc0")
 _DIVERGING = ("#2166ac", "#92c5de", "#f7f7f7", "#f4a582", "#b2182b")
 
 
@@ -61,6 +63,7 @@ class Theme:
 
 def _theme(names: dict[str, str], groups: str, ramp: Sequence[str], greyscale: bool = False) -> Theme:
     colours = names | {group_colour(index): colour for index, colour in enumerate(groups.split())}
+    colours |= {f"month{at}": colour for at, colour in enumerate(_blend(_MONTHS, np.arange(12) / 12))}
     return Theme(
         colours | dict(zip(ramp_colours(), _blend(ramp, np.linspace(0, 1, RAMP_STEPS)), strict=True)), greyscale
     )

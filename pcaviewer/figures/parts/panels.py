@@ -122,7 +122,7 @@ def row_title(analysis: Analysis, row: int) -> str:
 def row_details(analysis: Analysis, row: int, *more: str) -> str:
     table, variables = analysis.table, analysis.preparation.variables
     columns = [*analysis.roles.columns("group")[:4], *variables[:8].tolist()]
-    cells = [f"{shorten(table.columns[j].name)}: {shorten(table.cell_text(row, j), 24)}" for j in columns]
+    cells = [f"{shorten(table.columns[j].title)}: {shorten(table.cell_text(row, j), 24)}" for j in columns]
     return "\n".join([shorten(row_title(analysis, row), 80), *more, *cells, *(["…"] if len(variables) > 8 else [])])
 
 

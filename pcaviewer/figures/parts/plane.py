@@ -6,14 +6,17 @@ from typing import Annotated, Literal
 import numpy as np
 
 from pcaviewer.base.arrays import Floats
-from pcaviewer.base.language import mark, tr, tr_n
+from pcaviewer.base.language import listing, mark, tr, tr_n
 from pcaviewer.base.options import Option, Share, captions
 from pcaviewer.engine.fit.limits import t2_limit
 from pcaviewer.engine.fit.projection import Projection
-from pcaviewer.figures.parts.cloud import Cloud, cloud, group_ellipses
-from pcaviewer.figures.parts.colouring import plain
+from pcaviewer.engine.numerics.held_out import f_quantile
+from pcaviewer.figures.parts.cloud import Cloud, cloud
+from pcaviewer.figures.parts.colouring import categories, colour_factor, factor_named, is_categorical, title_of
 from pcaviewer.figures.parts.judging import judged
-from pcaviewer.figures.parts.panels import circle, spanning
+from pcaviewer.figures.parts.markers import Markers
+from pcaviewer.figures.parts.panels import circle, spanning, two_places
+from pcaviewer.figures.parts.timing import Path, paths, time_notes
 from pcaviewer.figures.scene import Scene
 from pcaviewer.figures.spec import Arrows, Figure, Line, Mark, Panel, Points
 
@@ -29,6 +32,11 @@ _ELLIPSES = Option(
         "mean": mark("Ellipses: {level} % confidence regions of the group means."),
     },
 )
+_ELLIPSES_BY = Option(
+    mark("Ellipses follow"),
+    choices={"colour": mark("the colours"), "shape": mark("the shapes")},
+    applies=lambda scene: bool(scene[Markers].shape_by),
+)
 _HOTELLING = Option(
     mark("Hotelling’s ellipse"),
     mark("Points outside it are unusually far from the centre in this plane."),
@@ -40,6 +48,7 @@ _HOTELLING = Option(
 class Ellipses:
     ellipses: Annotated[Literal["none", "data", "mean"], _ELLIPSES] = "none"
     ellipse_level: Annotated[Share, Option(mark("Level"), span=lambda _: (0.5, 0.999), decimals=1, unit="%")] = 0.95
+    ellipses_by: Annotated[Literal["colour", "shape"], _ELLIPSES_BY] = "colour"
 
 
 @dataclass(frozen=True)
@@ -57,20 +66,50 @@ def plane_cloud(scene: Scene, divisors: Floats) -> Cloud:
     return cloud(scene, locate, (scene.basis.name(components[0]), scene.basis.name(components[1])))
 
 
+def _ellipse(covariance: Floats, squared_radius: float) -> Floats:
+    variances, axes = np.linalg.eigh(covariance)
+    return np.asarray(axes @ (np.sqrt(np.maximum(variances, 0) * squared_radius)[:, None] * np.array(circle())))
+
+
+def _group_ellipses(scene: Scene, points: Points) -> tuple[list[Line], list[str]]:
+    """By normal theory: for a share of each group's data, or the confidence region of its mean."""
+    chosen, lines, small = scene[Ellipses], [], []
+    shaped = factor_named(scene, scene[Markers].shape_by) if chosen.ellipses_by == "shape" else None
+    factor = shaped or colour_factor(scene)
+    groups = categories(scene, factor) if factor and (shaped or is_categorical(scene, factor)) else None
+    codes = groups.of(scene.rows) if groups else np.zeros(len(points.x), dtype=np.int8)
+    for code in np.unique(codes[codes < len(groups.names)] if groups else codes[:1]).tolist():
+        x, y = points.x[codes == code], points.y[codes == code]
+        if (n := len(x)) < 3:
+            small.append(groups.text(code) if groups else str(n))
+            continue
+        level = chosen.ellipse_level
+        squared = (
+            2 * (n - 1) / (n * (n - 2)) * f_quantile(level, 2, n - 2)
+            if chosen.ellipses == "mean"
+            else -2 * np.log1p(-level)
+        )
+        across, up = _ellipse(np.cov(x, y), squared)
+        colour = str(points.colouring.colours[code]) if groups and not shaped else "muted"
+        lines.append(Line(x.mean() + across, y.mean() + up, colour, 1.1, opacity=0.85, fill_opacity=0.08))
+    notes = captions(chosen, level=f"{100 * chosen.ellipse_level:g}")
+    notes += [tr("They follow {name}.", name=title_of(scene, shaped))] if shaped else []
+    return lines, notes + [tr("Too few rows for an ellipse: {names}.", names=listing(small))] * bool(small and groups)
+
+
 def _outlines(scene: Scene, points: Cloud, divisors: Floats) -> tuple[list[Line], list[str]]:
-    ellipses, model = scene[Ellipses], scene.analysis.model
-    lines: list[Line] = []
-    if ellipses.ellipses != "none":
-        grouped = points.legend.rows_of is not None
-        fitted = points.fitted if grouped else replace(points.fitted, colouring=plain(len(points.fitted.x), "muted"))
-        lines += group_ellipses(fitted, ellipses.ellipses == "mean", ellipses.ellipse_level)
-    notes = captions(ellipses, level=f"{100 * ellipses.ellipse_level:g}")
-    limit = t2_limit(model.n_rows, 2, scene.analysis.recipe.alpha)
+    model, basis, (first, second) = scene.analysis.model, scene.basis, scene.components()
+    lines, notes = _group_ellipses(scene, points.fitted) if scene[Ellipses].ellipses != "none" else ([], [])
+    limit, r = t2_limit(model.n_rows, 2, scene.analysis.recipe.alpha), basis.correlation(first, second)
     if scene[Hotelling].hotelling and limit is not None and model.rank > 1:
-        radii = np.sqrt(scene.basis.score_variances[scene.components()] * limit) / divisors
-        x, y = circle()
-        lines.append(Line(x * radii[0], y * radii[1], "muted", 1.1, "dashed"))
+        spread = np.sqrt(basis.score_variances[[first, second]]) / divisors
+        x, y = _ellipse(np.array([[1, r], [r, 1]]), limit) * spread[:, None]
+        lines.append(Line(x, y, "muted", 1.1, "dashed"))
         notes += captions(scene[Hotelling], level=f"{100 * (1 - scene.analysis.recipe.alpha):g}")
+    if abs(r) > 1e-9:
+        notes.append(tr("These axes are correlated (r = {r}), though they are drawn at right angles.", r=two_places(r)))
+    if scene.analysis.basis.n_rotated > basis.n_rotated:
+        notes.append(tr("These axes are not rotated."))
     return lines, notes
 
 
@@ -96,10 +135,15 @@ def plane_figure(scene: Scene, points: Cloud, divisors: Floats, arrows: list[Mar
     # A few points must not be hidden by arrows; many would hide the arrows.
     layers = [*arrows, *points.marks] if len(scene.rows) <= 300 else [*points.marks, *arrows]
     panel = Panel(x, y, [*lines, *layers, *points.labels], equal=True)
-    unrotated = [tr("These axes are not rotated.")] if scene.analysis.recipe.rotate != "none" else []
-    return judged(
-        Figure([panel], points.legend, [*notes, *line_notes, *unrotated, *points.notes]), scene, [first, second]
-    )
+    if scene[Path].join:
+        joined = paths(scene, points.fitted, points.legend.rows_of is not None)
+        panel = replace(panel, marks=[*joined, *panel.marks])
+        notes = [
+            *notes,
+            tr("The line joins the rows in their order.") if joined else tr("There are too many points to join."),
+            *time_notes(scene),
+        ]
+    return judged(Figure([panel], points.legend, [*notes, *line_notes, *points.notes]), scene, [first, second])
 
 
 def plain_plane(scene: Scene) -> Figure:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from pcaviewer.base.arrays import Floats, largest
+from pcaviewer.base.arrays import Floats, Ints, largest
 from pcaviewer.base.language import mark, shorten, tr
 from pcaviewer.base.options import Count, Option
 from pcaviewer.engine.checks.associations import supplementary_correlations
@@ -70,7 +70,7 @@ def variable_arrows(
     scene: Scene, x: Floats, y: Floats, most: int, stretch: float = 1.0, colour: str = "accent", size: float = 12.0
 ) -> list[Mark]:
     shown = largest(np.hypot(x, y), most)
-    names = [scene.analysis.model.variables[j] for j in shown]
+    names = [scene.analysis.variable_titles[j] for j in shown]
     first, second = map(scene.basis.name, scene.components())
     variables = scene.analysis.preparation.variables[shown]
 
@@ -82,7 +82,7 @@ def variable_arrows(
     labels = Labels(
         *ends,
         lambda i: shorten(names[i], 28),
-        lambda i: f"variable {names[i]}",
+        lambda i: f"variable {scene.analysis.model.variables[shown[i]]}",
         np.arange(len(shown)),
         ink,
         outward=True,
@@ -97,11 +97,11 @@ def with_supplementary(
 ) -> tuple[list[Mark], list[str]]:
     """Add arrows for the numeric columns that are not analysed: their correlations, times these factors."""
     components = [j for j in scene.components() if j < scene.basis.n_axes]
-    columns, correlations = supplementary_correlations(scene.analysis, components)
+    columns, correlations = supplementary_correlations(scene.shown, components)
     if not len(columns):
         return marks, notes
     x, y = (own * factor for own, factor in zip(padded_columns(correlations, [0, 1]), factors, strict=True))
-    names = scene.analysis.table.names(columns)
+    names = scene.analysis.table.titles(columns)
     labels = Labels(
         x,
         y,
@@ -130,10 +130,10 @@ def circle_panel(scene: Scene, most: int = MOST_ARROWS, size: float = 12.0) -> t
     x, y = padded_columns(_values(scene), [first, second])
     marks, notes = variable_arrows(scene, x, y, most, size=size), strongest_note(most, len(x))
     reach = 1.0 if kind == "correlations" else float(np.hypot(x, y).max()) * 1.1
-    if kind == "correlations":
+    if kind == "correlations" and abs(scene.basis.correlation(first, second)) < 1e-9:
         marks = [Line(*circle(), "faint", 1.1), Line(*circle(np.sqrt(0.5)), "faint", 0.8, "dotted"), *marks]
-        if scene[Supplementary].supplementary:
-            marks, notes = with_supplementary(scene, marks, notes, np.ones(2))
+    if kind == "correlations" and scene[Supplementary].supplementary:
+        marks, notes = with_supplementary(scene, marks, notes, np.ones(2))
     axes = [spanning([-reach, reach], title=scene.axis_title(j), component=j, margin=0.04) for j in (first, second)]
     return Panel(axes[0], axes[1], marks, tr(KIND_TITLES[kind]), equal=True), notes
 
@@ -146,7 +146,7 @@ def curves_panel(scene: Scene, components: list[int]) -> tuple[Panel, Legend]:
     # Correlations hide the size of a band, so spectra show loadings in their place.
     kind: LoadingKind = "weights" if scene[LoadingValues].loading_kind == "weights" else "loadings"
     values = getattr(scene.basis, kind)[:, components]
-    styles = [replace(style, text=scene.basis.name(j)) for style, j in zip(_CURVE_STYLES, components, strict=False)]
+    styles = [replace(style, text=scene.basis.title(j)) for style, j in zip(_CURVE_STYLES, components, strict=False)]
     lines = [
         Line(wavelengths.positions, own, style.colour, 1.5, style.dash)
         for own, style in zip(values.T, styles, strict=True)
@@ -160,7 +160,7 @@ def margins(scene: Scene, component: int) -> Floats | None:
     Only an axis that is plainly real has any: the loadings of one that wanders mean little, however they are bracketed.
     """
     advice, analysis = scene.advice, scene.analysis
-    if advice is None or verdict_code(advice, analysis, component) != "real":
+    if advice is None or component < scene.basis.n_rotated or verdict_code(advice, analysis, component) != "real":
         return None
     halves = np.full(len(analysis.model.variables), np.nan)
     halves[advice.sample.variables] = advice.checks[analysis.recipe.scale].bootstrap.margins[
@@ -169,11 +169,20 @@ def margins(scene: Scene, component: int) -> Floats | None:
     return halves
 
 
+def _both_ends(values: Floats, most: int) -> Ints:
+    """The largest in size, but always with the furthest few at each end."""
+    size = np.abs(values)
+    for sign in (1, -1):
+        end = largest(sign * values, max(most // 5, 1))
+        size[end[sign * values[end] > 0]] += np.abs(values).max()
+    return largest(size, most)
+
+
 def sorted_bars(scene: Scene, component: int, most: int, title: str) -> Panel:
     kind, values, halves = scene[LoadingValues].loading_kind, _values(scene)[:, component], margins(scene, component)
-    shown = largest(np.abs(values), most)
+    shown = _both_ends(values, most)
     shown = shown[np.argsort(-values[shown], kind="stable")]
-    names, values = [scene.analysis.model.variables[j] for j in shown], values[shown]
+    names, values = [scene.analysis.variable_titles[j] for j in shown], values[shown]
     bound = np.inf if kind == "loadings" else 1.0
     low, high = (
         np.clip(values + sign * (np.nan if halves is None else halves[shown]), -bound, bound) for sign in (-1, 1)

@@ -5,14 +5,15 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from pcaviewer.base.language import mark
+from pcaviewer.base.language import mark, tr
 from pcaviewer.base.options import Option, captions
-from pcaviewer.figures.parts.cloud import Markers, PointLabels
+from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.figures.parts.colouring import Colours
+from pcaviewer.figures.parts.markers import Markers
 from pcaviewer.figures.parts.panels import number, strongest_note
 from pcaviewer.figures.parts.plane import Ellipses, Hotelling, plane_cloud, plane_figure
 from pcaviewer.figures.parts.variables import Supplementary, variable_arrows, with_supplementary
-from pcaviewer.figures.scene import Plane, Scene, padded_columns
+from pcaviewer.figures.scene import Plane, Rotated, Scene, padded_columns
 from pcaviewer.figures.spec import Figure
 from pcaviewer.figures.view import View
 
@@ -47,12 +48,16 @@ def biplot_figure(scene: Scene) -> Figure:
     points = plane_cloud(scene, divisors)
     x, y = (
         weights * factor
-        for weights, factor in zip(padded_columns(scene.basis.weights, components), divisors, strict=True)
+        for weights, factor in zip(padded_columns(scene.basis.directions, components), divisors, strict=True)
     )
     extents = [max(float(np.abs(own).max()), 1e-300) for own in (points.fitted.x, points.fitted.y, x, y)]
     stretch = float(f"{0.9 * min(extents[0] / extents[2], extents[1] / extents[3]):.2g}") or 1.0
     arrows = variable_arrows(scene, x, y, MOST_BIPLOT_ARROWS, stretch, "arrow" if points.legend.title else "second")
     notes = [*captions(scene[Biplot], factor=number(stretch)), *strongest_note(MOST_BIPLOT_ARROWS, len(x))]
+    if min(components) < scene.basis.n_rotated:
+        notes[0] = tr(
+            "Biplot: points are rotated scores; arrows are rotated loadings × {factor}.", factor=number(stretch)
+        )
     if scene[Supplementary].supplementary:
         # On the footing of an analysed variable of average spread.
         typical = np.sqrt(model.eigenvalues.sum() / len(x)) * divisors / deviations * stretch
@@ -67,6 +72,6 @@ VIEW = View(
     biplot_figure,
     mark("Samples and variables together."),
     bar=(Plane, Colours),
-    more=(Biplot, PointLabels, Markers, Ellipses, Hotelling, Supplementary),
+    more=(Biplot, PointLabels, Markers, Ellipses, Hotelling, Supplementary, Rotated),
     advice="shown",
 )

@@ -1,11 +1,20 @@
-"""The correlation circle, and sorted bars for one component."""
+"""The correlation circle, sorted bars for one axis, and after a rotation the whole pattern."""
 
-from pcaviewer.base.language import mark, tr
+from dataclasses import replace
+
+import numpy as np
+
+from pcaviewer.base.arrays import largest
+from pcaviewer.base.language import listing, mark, tr
+from pcaviewer.engine.fit.rotation import simple_order
 from pcaviewer.figures.parts.judging import judged
 from pcaviewer.figures.parts.panels import (
     MOST_BARS,
+    MOST_HEAT_MAP_VARIABLES,
     at,
+    heat_map,
     strongest_note,
+    two_places,
 )
 from pcaviewer.figures.parts.variables import (
     Bars,
@@ -16,34 +25,76 @@ from pcaviewer.figures.parts.variables import (
     interval_notes,
     sorted_bars,
 )
-from pcaviewer.figures.scene import Plane, Scene
-from pcaviewer.figures.spec import Figure, Legend
-from pcaviewer.figures.view import View
+from pcaviewer.figures.scene import Plane, Rotated, Scene
+from pcaviewer.figures.spec import Figure, Legend, Panel
+from pcaviewer.figures.view import COMPONENTS, View
+from pcaviewer.results.axes_in_words import axis_in_words
+
+_MOST_AXES = 12
+
+
+def _pattern_panel(scene: Scene) -> tuple[Panel, list[str]]:
+    analysis, basis = scene.analysis, scene.basis
+    axes = range(min(basis.n_rotated, _MOST_AXES))
+    pattern = basis.loadings[:, axes]
+    strongest = largest(np.abs(pattern).max(axis=1), MOST_HEAT_MAP_VARIABLES)
+    shown = strongest[simple_order(pattern[strongest])]
+    top = 1.0 if analysis.recipe.scale == "standard" else float(np.abs(pattern).max())
+    names, columns = [analysis.variable_titles[j] for j in shown], [basis.title(j) for j in axes]
+    panel = heat_map(pattern[shown], names, columns, tr("Rotated loadings"), top, analysis.preparation.variables[shown])
+    pairs = [f"{basis.name(i)}–{basis.name(j)} {two_places(basis.correlation(i, j))}" for j in axes for i in range(j)]
+    notes = [
+        tr("Variables are sorted by the rotated component that they load on most."),
+        *strongest_note(len(shown), len(pattern)),
+    ]
+    return panel, notes + [tr("The components correlate: {pairs}.", pairs=listing(pairs, 15))] * basis.is_oblique
+
+
+def pattern_figure(scene: Scene) -> Figure:
+    scene = replace(scene, settings=scene.settings.put(Rotated(False)))
+    panel, notes = _pattern_panel(scene)
+    return judged(Figure([panel], notes=notes), scene, [0])
 
 
 def loadings_figure(scene: Scene) -> Figure:
-    model = scene.analysis.model
-    component = min(scene[Bars].bar_component, scene.basis.n_axes) - 1
-    bars = at(
+    analysis, component = scene.analysis, min(scene[Bars].bar_component, scene.basis.n_axes) - 1
+    bars, legend = (
         sorted_bars(scene, component, MOST_BARS, tr("What drives {axis}", axis=scene.axis_title(component))),
-        0.57,
-        0,
-        1,
-        1,
+        Legend(),
     )
-    if scene.analysis.wavelengths is not None:
-        panel, legend = curves_panel(scene, scene.components())
-        notes = strongest_note(MOST_BARS, len(model.variables))
+    if analysis.wavelengths is not None:
+        (panel, legend), notes = (
+            curves_panel(scene, scene.components()),
+            strongest_note(MOST_BARS, len(analysis.model.variables)),
+        )
+    elif scene.basis.n_rotated:
+        panel, notes = _pattern_panel(scene)
     else:
-        (panel, notes), legend = circle_panel(scene, MOST_BARS), Legend()
+        panel, notes = circle_panel(scene, MOST_BARS)
         if scene[LoadingValues].loading_kind == "correlations":
             notes.insert(0, tr("An arrow past the dotted circle has more than half of its variance in this plane."))
     figure = Figure(
-        [at(panel, 0, 0, 0.57, 1), bars], legend, [*notes, *interval_notes(scene, component)], legend_position="top"
+        [at(panel, 0, 0, 0.55, 1), at(bars, 0.55, 0, 1, 1)],
+        legend,
+        [*notes, *interval_notes(scene, component)],
+        axis_in_words(scene.shown, component, scene.advice) if scene.interactive else "",
+        legend_position="top",
     )
     return judged(figure, scene, [*scene.components(), component])
 
 
+PATTERN_VIEW = View(
+    "varimax",
+    mark("Rotated loadings"),
+    "result",
+    pattern_figure,
+    mark("The loadings, rotated to be easier to read."),
+    bar=(COMPONENTS,),
+    applies=lambda analysis: analysis.recipe.rotate != "none",
+    listed=lambda _: False,
+    advice="shown",
+    in_report=lambda _: False,
+)
 VIEW = View(
     "loadings",
     mark("Loadings"),
@@ -51,6 +102,6 @@ VIEW = View(
     loadings_figure,
     mark("Which variables drive each axis."),
     bar=(Plane, Bars),
-    more=(LoadingValues, Supplementary),
+    more=(LoadingValues, Supplementary, Rotated),
     advice="shown",
 )

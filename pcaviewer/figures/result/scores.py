@@ -8,11 +8,13 @@ import numpy as np
 from pcaviewer.base.arrays import largest
 from pcaviewer.base.language import mark, shorten, tr
 from pcaviewer.base.options import Option
-from pcaviewer.figures.parts.cloud import Markers, PointLabels
+from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.figures.parts.colouring import Colours
+from pcaviewer.figures.parts.markers import Markers
 from pcaviewer.figures.parts.panels import number
 from pcaviewer.figures.parts.plane import Ellipses, Hotelling, plain_plane
-from pcaviewer.figures.scene import Plane, Scene
+from pcaviewer.figures.parts.timing import Path
+from pcaviewer.figures.scene import Plane, Rotated, Scene
 from pcaviewer.figures.spec import Figure
 from pcaviewer.figures.view import View
 
@@ -34,14 +36,14 @@ def _measurements_at(scene: Scene, x: float, y: float) -> str:
     components = [j for j in scene.components() if j < model.rank]
     scores = np.array([[x, y][: len(components)]])
     with np.errstate(over="ignore"):
-        values = model.rebuild(scores, components)[0]
-    shown = np.sort(largest(np.abs(model.weights[:, components] @ scores[0]), 14))
+        values = model.rebuild(scores, scene.basis.directions[:, components])[0]
+    shown = np.sort(largest(np.abs(scene.basis.directions[:, components] @ scores[0]), 14))
     title = (
         tr("A sample here would measure")
         if model.pipeline.invertible
         else tr("A sample here would measure, after the transforms")
     )
-    return "\n".join([title, *(f"{shorten(model.variables[j])}: {number(values[j], 4)}" for j in shown)])
+    return "\n".join([title, *(f"{shorten(scene.analysis.variable_titles[j])}: {number(values[j], 4)}" for j in shown)])
 
 
 VIEW = View(
@@ -51,6 +53,6 @@ VIEW = View(
     scores_figure,
     mark("Where each sample lies on two components."),
     bar=(Plane, Colours),
-    more=(PointLabels, Markers, Ellipses, Hotelling, Probe),
+    more=(PointLabels, Markers, Ellipses, Hotelling, Probe, Rotated, Path),
     advice="shown",
 )

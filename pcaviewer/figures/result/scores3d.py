@@ -10,11 +10,12 @@ from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import mark, tr
 from pcaviewer.base.options import Count, Option, Settings
 from pcaviewer.engine.fit.projection import Projection
-from pcaviewer.figures.parts.cloud import Markers, PointLabels, cloud
+from pcaviewer.figures.parts.cloud import PointLabels, cloud
 from pcaviewer.figures.parts.colouring import Colours, plain
 from pcaviewer.figures.parts.judging import judged
+from pcaviewer.figures.parts.markers import Markers
 from pcaviewer.figures.parts.panels import spanning
-from pcaviewer.figures.scene import Plane, Scene, component_choices
+from pcaviewer.figures.scene import Plane, Rotated, Scene, component_choices
 from pcaviewer.figures.spec import Arrows, Drag, Figure, Labels, Line, Mark, Panel
 from pcaviewer.figures.view import View
 
@@ -92,7 +93,7 @@ VIEW = View(
     scores_3d_figure,
     mark("Scores on three components."),
     bar=(Plane, Space, Colours),
-    more=(PointLabels, Markers, Camera),
+    more=(PointLabels, Markers, Camera, Rotated),
     applies=lambda analysis: analysis.model.rank > 2,
     advice="shown",
     in_report=lambda _: False,

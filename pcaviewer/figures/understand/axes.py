@@ -34,7 +34,7 @@ from pcaviewer.figures.spec import (
 from pcaviewer.figures.view import View, has_two_variables
 
 
-def _variables(scene: Scene) -> tuple[str, str]:
+def chosen_pair(scene: Scene) -> tuple[str, str]:
     names, chosen = scene.analysis.model.variables, scene[Pair]
     second = chosen.second_variable if chosen.second_variable in names else None
     first = chosen.first_variable if chosen.first_variable in names else next(name for name in names if name != second)
@@ -43,10 +43,10 @@ def _variables(scene: Scene) -> tuple[str, str]:
 
 
 _FIRST = Option(
-    mark("Horizontal axis"), choices=variable_choices, in_effect=lambda scene: _variables(scene)[0], labelled=False
+    mark("Horizontal axis"), choices=variable_choices, in_effect=lambda scene: chosen_pair(scene)[0], labelled=False
 )
 _SECOND = Option(
-    mark("Vertical axis"), choices=variable_choices, in_effect=lambda scene: _variables(scene)[1], labelled=False
+    mark("Vertical axis"), choices=variable_choices, in_effect=lambda scene: chosen_pair(scene)[1], labelled=False
 )
 _FREE_ASPECT = Option(
     mark("Free aspect"),
@@ -87,12 +87,12 @@ class _Cloud:
 
 
 def _pair(scene: Scene) -> _Cloud:
-    first, second = map(scene.analysis.model.variables.index, _variables(scene))
+    first, second = map(scene.analysis.model.variables.index, chosen_pair(scene))
     matrix = scene.analysis.preparation.matrix
     x, y = matrix.column(first), matrix.column(second)
     colouring, legend = colour_rows(scene, scene.rows)
     points = sample_points(scene, x[scene.positions], y[scene.positions], scene.rows, colouring)
-    names = [shorten(scene.analysis.model.variables[j]) for j in (first, second)]
+    names = [shorten(scene.analysis.variable_titles[j]) for j in (first, second)]
     return _Cloud(
         replace(points, size=min(points.size, 5.5)), legend, names, np.array([x.mean(), y.mean()]), np.cov(x, y)
     )
@@ -141,9 +141,12 @@ def _axes_panel(scene: Scene, pair: _Cloud, title: str, centred: bool, divisors:
     # The origin shows what centring does, unless it is so far off that the cloud would shrink to a dot.
     if np.abs(pair.mean).max() < 5 * lengths[0] and not scene[Pair].free_aspect:
         reach = [[*own, np.zeros(1)] for own in reach]
+    if scene[Pair].free_aspect and (divisors != 1).any():
+        # Standardised variables are alike in spread, so like ranges show their axes as they are.
+        reach = [[*reach[0], *reach[1]]] * 2
     dot = f"w₁·w₂ = {abs(float(vectors[:, 0] @ vectors[:, 1])):.3f}"
     x, y = (spanning(*own, title=name) for own, name in zip(reach, pair.names, strict=True))
-    return Panel(x, y, marks, title, dot, equal=not scene[Pair].free_aspect)
+    return Panel(x, y, marks, title, dot, equal=not scene[Pair].free_aspect, aspect=1.0)
 
 
 def axes_figure(scene: Scene) -> Figure:

@@ -8,8 +8,9 @@ from pcaviewer.base.arrays import largest
 from pcaviewer.base.language import mark, shorten, tr, tr_n
 from pcaviewer.engine.checks.associations import Associations, association_tests, associations
 from pcaviewer.engine.checks.contrast import contrast
-from pcaviewer.figures.parts.cloud import Markers, PointLabels
+from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.figures.parts.colouring import Colours
+from pcaviewer.figures.parts.markers import Markers
 from pcaviewer.figures.parts.panels import at, bar_panel, heat_map, message_panel, number, strongest_note, two_places
 from pcaviewer.figures.parts.plane import plain_plane
 from pcaviewer.figures.scene import Plane, Scene
@@ -27,7 +28,7 @@ def _contrast_panel(scene: Scene) -> tuple[Panel, list[str]]:
         return message_panel(hint if scene.interactive else ""), []
     shown = largest(np.abs(found.difference), _MOST_DIFFERENCES)
     panel = bar_panel(
-        [scene.analysis.model.variables[j] for j in shown],
+        [scene.analysis.variable_titles[j] for j in shown],
         found.difference[shown],
         tr("Difference as analysed (standard deviations)"),
         tr_n("What sets {n} selected row apart", "What sets {n} selected rows apart", found.count),
@@ -39,7 +40,7 @@ def _contrast_panel(scene: Scene) -> tuple[Panel, list[str]]:
 
 
 def _associations_panel(scene: Scene, found: Associations) -> tuple[Panel, list[str]]:
-    analysis, tested = scene.analysis, association_tests(scene.analysis).p
+    analysis, tested = scene.analysis, association_tests(scene.shown).p
     shown, axes = (
         largest(np.abs(found.values).max(axis=1), _MOST_COLUMNS),
         scene.basis.names(min(analysis.model.k, _MOST_COMPONENTS)),
@@ -47,7 +48,7 @@ def _associations_panel(scene: Scene, found: Associations) -> tuple[Panel, list[
     columns, values = found.columns[shown], found.values[shown, : len(axes)]
     names = [
         f"{shorten(name, 22)} ({found.measures[i]})"
-        for name, i in zip(analysis.table.names(columns), shown, strict=True)
+        for name, i in zip(analysis.table.titles(columns), shown, strict=True)
     ]
     p = np.array(
         [tested[column][: len(axes)] if column in tested else np.full(len(axes), np.nan) for column in columns.tolist()]
@@ -70,7 +71,7 @@ def _associations_panel(scene: Scene, found: Associations) -> tuple[Panel, list[
 
 
 def explain_figure(scene: Scene) -> Figure:
-    scores, (differences, notes), found = plain_plane(scene), _contrast_panel(scene), associations(scene.analysis)
+    scores, (differences, notes), found = plain_plane(scene), _contrast_panel(scene), associations(scene.shown)
     panels = [at(scores.panels[0], 0, 0, 0.48, 1), at(differences, 0.48, 0, 1, 1)]
     if len(found.columns):
         table, more = _associations_panel(scene, found)

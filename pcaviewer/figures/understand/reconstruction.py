@@ -57,7 +57,9 @@ def _dropping_panel(scene: Scene, points: Points) -> Panel:
         Line(line[0], line[1], "ink", 1.5),
         Points(feet[0], feet[1], plain(len(some), "ink"), size=3.5),
     ]
-    axes = [spanning(own, title=shorten(name)) for own, name in zip((x, y), model.variables, strict=True)]
+    axes = [
+        spanning(own, title=shorten(name)) for own, name in zip((x, y), scene.analysis.variable_titles, strict=True)
+    ]
     return Panel(axes[0], axes[1], marks, tr("Keeping only PC1"), tr("in prepared units"), equal=True)
 
 
@@ -72,12 +74,14 @@ def reconstruction_figure(scene: Scene) -> Figure:
     frame = spanning(original, rebuilt, title=tr("original"))
     diagonal = np.array([frame.low, frame.high]) + np.array([-3, 3]) * (frame.high - frame.low)
     marks: list[Mark] = [Line(diagonal, diagonal, "muted", 1.0, "dashed"), points]
-    scatter = Panel(frame, replace(frame, title=tr("rebuilt")), marks, shorten(model.variables[variable]), equal=True)
+    scatter = Panel(
+        frame, replace(frame, title=tr("rebuilt")), marks, shorten(scene.analysis.variable_titles[variable]), equal=True
+    )
     errors = np.where(errors > 1e-9 * spreads, errors, 0.0)
     lost = 100 * errors / np.where(spreads > 0, spreads, 1.0)
     shown = largest(lost, MOST_BARS)
     bars = bar_panel(
-        [model.variables[j] for j in shown],
+        [scene.analysis.variable_titles[j] for j in shown],
         lost[shown],
         tr("Error (% of the standard deviation)"),
         tr("Error of each variable"),

@@ -1,0 +1,117 @@
+"""The tree of clusters with its cut, the clusters on the scores, and what sets each apart."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from pcaviewer.base.arrays import Floats
+from pcaviewer.base.language import mark, sentences, shorten, tr
+from pcaviewer.base.options import Settings
+from pcaviewer.engine.fit.finishing import finished
+from pcaviewer.engine.fit.recipe import Recipe
+from pcaviewer.engine.numerics.clusters import MOST_CLUSTERS
+from pcaviewer.figures.parts.cloud import PointLabels
+from pcaviewer.figures.parts.colouring import Colours, Factor, categories, colour_rows
+from pcaviewer.figures.parts.panels import at, from_zero, row_title
+from pcaviewer.figures.parts.plane import Ellipses, plain_plane
+from pcaviewer.figures.scene import Plane, Scene
+from pcaviewer.figures.spec import Axis, Drag, Figure, Line, Mark, Panel
+from pcaviewer.figures.understand.groups import differences_panel
+from pcaviewer.figures.view import CLUSTERS, COMPONENTS, View, is_picture
+from pcaviewer.results.axes_in_words import cluster_quality
+from pcaviewer.results.describe import clustering
+
+_MOST_LEAVES = 60
+
+
+def _cut(heights: Floats, count: int, settings: Settings, drag: Drag) -> Recipe:
+    wanted = count + int(np.sign(drag.down)) if drag.to is None else 1 + int((heights > drag.to[1]).sum())
+    return replace(settings[Recipe], clusters=min(max(wanted, 2), MOST_CLUSTERS, len(heights) + 1))
+
+
+def _tree_panel(scene: Scene) -> Panel:
+    from scipy.cluster.hierarchy import dendrogram
+
+    analysis, tree = scene.analysis, scene.analysis.tree()
+    n, heights, rows = len(tree.positions), tree.merges[:, 2], analysis.preparation.rows[tree.positions]
+    count = min(analysis.recipe.clusters if isinstance(analysis.recipe.clusters, int) else tree.proposed, n)
+    level = float(np.append(0.0, heights)[[-count, -count + 1 or -1]].mean()) if count > 1 else 1.02 * heights[-1]
+    colouring, branches = colour_rows(scene, rows)[0], tree.cut(count)
+    # After k-means, a branch takes the colour that most of its rows have.
+    colours = [
+        str(colouring.colours[int(np.bincount(colouring.codes[branches == own]).argmax())]) for own in range(count)
+    ]
+
+    def colour_of(node: int) -> str:
+        if heights[node - n] > level:
+            return "muted"
+        while node >= n:
+            node = int(tree.merges[node - n, 0])
+        return colours[int(branches[node])]
+
+    drawn = dendrogram(tree.merges, _MOST_LEAVES, "lastp", no_plot=True, link_color_func=colour_of)
+    links = zip(drawn["icoord"], drawn["dcoord"], drawn["color_list"], strict=True)
+    marks: list[Mark] = [Line(np.array(x) / 10 - 0.5, np.array(y), colour, 1.3) for x, y, colour in links]
+    order = drawn["leaves"] or []
+    leaves = len(order)
+    marks.append(Line(np.array([-1.0, leaves]), np.full(2, level), "ink", 1.4, "dashed"))
+    named = n == leaves and analysis.roles.label is not None
+    ticks = tuple(
+        (float(at), shorten(row_title(analysis, int(rows[leaf])), 16)) for at, leaf in enumerate(order) if named
+    )
+    hint = tr("Drag the cut") if scene.interactive else ""
+    return Panel(
+        Axis(-1, leaves, ticks=ticks),
+        from_zero(heights, title=tr("Height")),
+        marks,
+        hint,
+        zoom=False,
+        drag=partial(_cut, heights, count),
+    )
+
+
+def clusters_figure(scene: Scene) -> Figure:
+    analysis, proposal = scene.analysis, scene.analysis.recipe.clusters == "none"
+    if proposal:
+        analysis = finished(replace(analysis, recipe=replace(analysis.recipe, clusters="auto"), awaits_count=False))
+    assert analysis.cluster_column is not None
+    colours = replace(scene[Colours], colour_by=analysis.table.columns[analysis.cluster_column].name)
+    scene = replace(
+        scene,
+        analysis=analysis,
+        settings=scene.settings.put(colours, PointLabels(labels=False)),
+        advice=None,
+        checking=False,
+    )
+    scores, (apart, notes) = (
+        plain_plane(scene),
+        differences_panel(scene, categories(scene, Factor(analysis.cluster_column))),
+    )
+    quality, weak = cluster_quality(analysis)
+    hint = tr("Drag the cut, or choose a number above, to use them as groups.") * (proposal and scene.interactive)
+    cut_short = [tr("The tree shows its last {count} branches.", count=_MOST_LEAVES)] * (
+        analysis.model.n_rows > _MOST_LEAVES
+    )
+    panels = [
+        at(_tree_panel(scene), 0, 0, 0.62, 0.52),
+        at(scores.panels[0], 0, 0.52, 0.62, 1),
+        at(apart, 0.62, 0, 1, 1),
+    ]
+    lead, warnings = sentences([quality * (not weak), hint]), [quality] * weak
+    return Figure(
+        panels, scores.legend, [*clustering(analysis), *cut_short, *notes], lead, warnings, legend_position="top"
+    )
+
+
+VIEW = View(
+    "clusters",
+    mark("Clusters"),
+    "understand",
+    clusters_figure,
+    mark("Rows that resemble one another, and what sets each cluster apart."),
+    bar=(CLUSTERS, COMPONENTS),
+    more=(Plane, Ellipses),
+    applies=lambda analysis: analysis.model.n_rows > 2 and not is_picture(analysis),
+    in_report=lambda scene: scene.analysis.recipe.clusters != "none",
+)
