@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, QSettings, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog, QMessageBox, QWidget
 
 from pcaviewer.gui.application import Application
 from pcaviewer.gui.model import settings
@@ -157,6 +157,9 @@ class User:
         self.monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
         self.monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(path)], ""))
         self.monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(path))
+
+    def will_type(self, text):
+        self.monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: (text, True))
 
     def will_answer(self, button):
         self.monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.StandardButton[button])

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QInputDialog
 
 from pcaviewer.base.language import mark, tr
 from pcaviewer.figures.catalogue import VIEWS
@@ -12,7 +11,9 @@ from pcaviewer.figures.check.compare import Comparison
 from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.figures.result.augment import Variants
 from pcaviewer.gui.model.session import Session
+from pcaviewer.gui.views.dialogs.derivation import show_derivation
 from pcaviewer.gui.views.dialogs.information import show_about, show_help
+from pcaviewer.gui.views.widgets.basics import ask_name
 from pcaviewer.gui.views.window import MainWindow
 
 Key = QKeySequence.StandardKey
@@ -52,9 +53,13 @@ class Command:
 
 
 def _name_group(window: MainWindow) -> None:
-    name, accepted = QInputDialog.getText(window, tr("Name the selection"), tr("Name of the group"))
-    if accepted and name.strip():
-        window.editor.name_selection(name.strip())
+    ask_name(window, tr("Name of the group"), "", lambda name: window.editor.name_selection(name) if name else None)
+
+
+def _name_axis(window: MainWindow, place: int) -> None:
+    from pcaviewer.gui.views.plot.menus import ask_axis_name
+
+    ask_axis_name(window.editor, window.workspace.stage.plot, window.session.scene().components()[place])
 
 
 def _save_variants(window: MainWindow) -> None:
@@ -87,7 +92,7 @@ def _shuffle(window: MainWindow) -> None:
 
 
 def _step_view(window: MainWindow, by: int) -> None:
-    names = [name for name, view in VIEWS.items() if view.applies(window.session.scene().analysis)]
+    names = [name for name in VIEWS if window.session.lists(name)]
     window.editor.show_view(names[(names.index(window.session.view) + by) % len(names)])
 
 
@@ -128,6 +133,9 @@ COMMANDS = (
         (),
         _is_table,
     ),
+    Command("name_x", mark("Name the horizontal axis…"), lambda w: _name_axis(w, 0)),
+    Command("name_y", mark("Name the vertical axis…"), lambda w: _name_axis(w, 1)),
+    Command("derivation", mark("The derivation"), lambda w: show_derivation(w, w.session), (), _always),
     Command("filter", mark("Filter the rows…"), _filter, (), _is_table),
     Command(
         "pin",

@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from pcaviewer.base.language import LANGUAGES, language, mark, tr
+from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.files.samples import SAMPLES
 from pcaviewer.gui.commands import COMMANDS, Command, Key
 from pcaviewer.gui.model import settings
@@ -20,10 +21,10 @@ _MENUS = {
     "- sample_sheet more_rows new_rows forget_new_rows - save save_as - "
     "export_figure >tables export_selection export_report export_all export_variants - close quit",
     mark("&Edit"): "undo redo - copy copy_figure copy_command copy_python paste - find select_all select_none - "
-    "explain exclude restore name_group filter - pin run_checks",
-    mark("&View"): "next_view previous_view - zoom_in zoom_out reset_zoom reset_labels - "
+    "explain exclude restore name_group filter - name_x name_y - pin run_checks",
+    mark("&View"): ">views next_view previous_view - zoom_in zoom_out reset_zoom reset_labels - "
     "receipt tables panel reset_layout - >theme >language",
-    mark("&Help"): "help about",
+    mark("&Help"): "help derivation about",
 }
 _THEMES = {"system": mark("As the system"), "light": mark("Light"), "dark": mark("Dark")}
 _ROLES = {"quit": QAction.MenuRole.QuitRole, "about": QAction.MenuRole.AboutRole}
@@ -87,9 +88,7 @@ def _choice_menu(
 
 def _table_menu(window: MainWindow) -> QMenu:
     def entries() -> list[tuple[str, Callable[[], object]]]:
-        tables = [
-            table for table in TABLES.values() if window.session.fit and table.applies(window.session.fit.results)
-        ]
+        tables = [table for table in TABLES.values() if window.session.fit and table.applies(window.session.results())]
         return [(f"{tr(table.title)}…", partial(window.exporter.save_table, table.name)) for table in tables]
 
     return with_properties(_lazy_menu(window, tr("Export a table"), entries), objectName="table_menu")
@@ -108,6 +107,15 @@ def install_commands(window: MainWindow) -> dict[str, QAction]:
             window,
             tr("Samples"),
             lambda: [(tr(own.title), partial(open_paths, [own.path])) for own in SAMPLES.values()],
+        ),
+        ">views": _lazy_menu(
+            window,
+            tr("All views"),
+            lambda: [
+                (tr(view.title), partial(window.editor.show_view, name))
+                for name, view in VIEWS.items()
+                if window.session.analysis and view.applies(window.session.analysis)
+            ],
         ),
         ">tables": _table_menu(window),
         ">theme": _choice_menu(

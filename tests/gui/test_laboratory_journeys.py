@@ -75,7 +75,7 @@ def test_a_folder_of_spectra_is_cut_differentiated_cleaned_and_used_on_a_new_bat
     assert not any(line.x.min() < 1950 < line.x.max() for line in user.plot.figure.panels[1].marks)
     user.show("outliers")
     points = user.plot.figure.panels[0].marks[0]
-    user.click_plot(user.spot(points.x.max(), points.y[points.x.argmax()]))
+    user.click_plot(user.spot(points.x[points.y.argmax()], points.y.max()))
     user.press("Del")
     assert user.session.document.recipe.excluded == ("S08",)
     user.click(user.workspace.prepare.steps.rows[1].title)

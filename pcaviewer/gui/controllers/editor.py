@@ -45,7 +45,11 @@ class Editor:
             self._scheduler.follow()
 
     def put(self, group: Group, gesture: str | None = None) -> None:
-        self.edit(self.session.document.put(group), gesture)
+        document = self.session.document.put(group)
+        if self[Recipe].clusters == "none" != document.recipe.clusters:
+            # New clusters colour the points, as a new group column does.
+            document = document.put(replace(document[Colours], colour_by=None))
+        self.edit(document, gesture)
 
     def end_gesture(self) -> None:
         self.session.history.end_gesture()
@@ -94,7 +98,14 @@ class Editor:
         self.edit(verbs.set_conditions(self.session.document, texts))
 
     def only_group(self, column: str, group: str) -> None:
-        self.edit_in_background(lambda document: verbs.only_groups(document, column, [group]))
+        analysis = self.session.analysis
+        if analysis is not None and analysis.table.positions.get(column, -1) == analysis.cluster_column:
+            labels, name = analysis.table.labels(-1), f"{tr('cluster')} {group}"
+            self.edit_in_background(
+                lambda document: verbs.only_rows(document, name, np.flatnonzero(labels.strings() == group).tolist())
+            )
+        else:
+            self.edit_in_background(lambda document: verbs.only_group(document, column, group))
         self.session.selection.clear()
 
     def change_step(self, index: int, step: Step) -> None:
@@ -110,7 +121,19 @@ class Editor:
 
     def flip(self, component: int) -> None:
         if self.session.analysis is not None and component < self.session.analysis.model.rank:
-            self.edit(verbs.flip(self.session.document, [component]))
+            self.edit(verbs.flip(self.session.document, [self.session.scene().basis.name(component)]))
+
+    def name_axis(self, axis: str, name: str) -> None:
+        self.edit(verbs.name_axes(self.session.document, [f"{axis}={name}"]))
+
+    def rename_column(self, column: str, name: str) -> None:
+        self.edit(verbs.rename_column(self.session.document, column, name))
+
+    def rename_group(self, column: str, group: str, name: str) -> None:
+        self.edit(verbs.rename_group(self.session.document, column, group, name))
+
+    def order_groups(self, column: str, groups: list[str]) -> None:
+        self.put(replace(self[Colours], group_order=self[Colours].group_order | {column: tuple(groups)}))
 
     def edit_in_background(self, change: Callable[[Document], Document]) -> None:
         """For edits that name rows or columns of the table on show. Finding the keys of many rows takes time."""

@@ -16,7 +16,7 @@ from pcaviewer.figures.geometry.viewport import Ranges
 from pcaviewer.figures.page import Page
 from pcaviewer.files.atomic import check_targets
 from pcaviewer.files.samples import RESOURCES
-from pcaviewer.files.writing import TABLE_SUFFIXES, clipboard_text, write_table
+from pcaviewer.files.writing import TABLE_SUFFIXES, clipboard_text, html_table, write_table
 from pcaviewer.gui.model import settings
 from pcaviewer.gui.model.session import ProjectFile, Session
 from pcaviewer.outputs.augmenting import AugmentJob, augment_files
@@ -27,6 +27,8 @@ from pcaviewer.project.keywords import keywords_of
 from pcaviewer.project.reproduce import as_command, as_python
 from pcaviewer.results.frame import Frame
 from pcaviewer.results.tables import selection_frame
+
+_MOST_STYLED_CELLS = 20_000
 
 
 class Window(Protocol):
@@ -178,12 +180,26 @@ class Exporter:
 
         session.writing.submit(draw, done, session.failed.emit, tr("Copying…"))
 
-    def copy_lines(self, lines: Callable[[], Frame], count: int) -> None:
-        def done(text: str) -> None:
-            QApplication.clipboard().setText(text)
-            self._session.announced.emit(tr_n("Copied {n} line.", "Copied {n} lines.", count))
+    def copy_lines(self, lines: Callable[[], list[list[str]]], frame: Frame) -> None:
+        """As text, and where it is small also as HTML, which word processors paste as a table."""
 
-        self._session.writing.submit(lambda _: clipboard_text(lines()), done, self._session.failed.emit, tr("Copying…"))
+        def work(_: Progress) -> tuple[str, str, int]:
+            cells = lines()
+            return (
+                clipboard_text(cells),
+                html_table(cells, frame) if len(cells) * len(frame.names) < _MOST_STYLED_CELLS else "",
+                len(cells) - 1,
+            )
+
+        def done(copied: tuple[str, str, int]) -> None:
+            data = QMimeData()
+            data.setText(copied[0])
+            if copied[1]:
+                data.setHtml(copied[1])
+            QApplication.clipboard().setMimeData(data)
+            self._session.announced.emit(tr_n("Copied {n} line.", "Copied {n} lines.", copied[2]))
+
+        self._session.writing.submit(work, done, self._session.failed.emit, tr("Copying…"))
 
     def copy_recipe(self, python: bool) -> None:
         """From the data file, or from the saved project where the data was pasted or its file has gone or changed."""

@@ -19,6 +19,10 @@ def _fit_alike(one: Document, other: Document) -> bool:
     return one.tables == other.tables and one.recipe == other.recipe
 
 
+def _flips(document: Document) -> tuple[object, ...]:
+    return document.recipe.flips, document.recipe.rotated_flips
+
+
 class Scheduler(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -76,7 +80,7 @@ class Scheduler(QObject):
 
     def _refit(self, shown: Project, document: Document) -> None:
         session, self._being_fitted = self._session, document
-        align = not session.history.current.was_shown and document.recipe.flips == shown.document.recipe.flips
+        align = not session.history.current.was_shown and _flips(document) == _flips(shown.document)
 
         def work(progress: Progress) -> Project:
             return refitted(shown, document, progress, align, hurry=True).worked_out()

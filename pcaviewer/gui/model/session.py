@@ -18,6 +18,7 @@ from pcaviewer.gui.model.jobs import Lane
 from pcaviewer.gui.model.selection import Selection
 from pcaviewer.project.document import Document
 from pcaviewer.project.project import Project
+from pcaviewer.results.catalogue import Results
 
 
 @dataclass(eq=False)
@@ -68,6 +69,11 @@ class Session(QObject):
     def view(self) -> str:
         return self.chosen_view if self.analysis and VIEWS[self.chosen_view].applies(self.analysis) else "overview"
 
+    def lists(self, view: str) -> bool:
+        return view == self.view or bool(
+            self.analysis and VIEWS[view].applies(self.analysis) and VIEWS[view].listed(self.analysis)
+        )
+
     @property
     def group_to_predict(self) -> int | None:
         return group_to_predict(self.analysis, self.document[Colours].colour_by) if self.analysis else None
@@ -103,6 +109,10 @@ class Session(QObject):
         assert self.fit is not None
         document = replace(self.fit.document, settings=self.document.settings).put(self.fit.analysis.recipe)
         return Project(document, self.fit.analysis, self.selection.rows, self.view)
+
+    def results(self) -> Results:
+        assert self.fit is not None
+        return self.fit.results_with(self.document.settings)
 
     def close(self) -> None:
         for lane in self.lanes:

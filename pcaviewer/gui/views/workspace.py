@@ -16,7 +16,7 @@ from pcaviewer.gui.views.prepare.columns import ColumnList
 from pcaviewer.gui.views.prepare.panel import PreparePanel
 from pcaviewer.gui.views.prepare.receipt import Receipt
 from pcaviewer.gui.views.tables.dock import Tables
-from pcaviewer.gui.views.widgets.basics import holder, row, with_properties
+from pcaviewer.gui.views.widgets.basics import holder, icon, row, with_properties
 from pcaviewer.render.view import paint_a_moment_later
 
 _PANEL_WIDTH, _TABLE_HEIGHT = 286, 150
@@ -36,7 +36,7 @@ class Workspace:
         self.rail, self.stage = Rail(bench.editor, actions), Stage(bench.editor, actions)
         self.centre = holder(row(self.rail, self.stage, spacing=0))
         self.prepare, self.columns = PreparePanel(bench, actions), ColumnList(bench.editor)
-        self.receipt, self.tables = Receipt(bench, actions), Tables(bench)
+        self.receipt, self.tables = Receipt(bench, actions), Tables(bench, self._toggle_tables)
         self.side = with_properties(QTabWidget(), accessibleName=tr("Prepare"))
         for page, title in (
             (self.prepare, tr("Prepare")),
@@ -59,6 +59,17 @@ class Workspace:
     def lanes(self) -> tuple[Lane, ...]:
         return self.stage.lane, *self.tables.lanes
 
+    def _toggle_tables(self) -> None:
+        enlarge = self.table_dock.height() < 0.4 * self._window.height()
+        self._window.resizeDocks(
+            [self.table_dock], [self._window.height() if enlarge else self._usual_table_height], Qt.Orientation.Vertical
+        )
+        self.tables.enlarge.setIcon(icon("down" if enlarge else "up"))
+
+    @property
+    def _usual_table_height(self) -> int:
+        return min(_TABLE_HEIGHT, self._window.height() // 5 + 6)
+
     def _show_place(self, place: Place | None) -> None:
         self.table_dock.show()
         self.tables.show_place(place)
@@ -77,4 +88,4 @@ class Workspace:
         self.side_dock.show()
         self.table_dock.show()
         self._window.resizeDocks([self.side_dock], [_PANEL_WIDTH], Qt.Orientation.Horizontal)
-        self._window.resizeDocks([self.table_dock], [_TABLE_HEIGHT], Qt.Orientation.Vertical)
+        self._window.resizeDocks([self.table_dock], [self._usual_table_height], Qt.Orientation.Vertical)

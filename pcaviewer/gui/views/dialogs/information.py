@@ -18,22 +18,8 @@ _HELP = (
             "Draw a line through a cloud of points, and drop each point onto it. As the line turns, the dropped "
             "points spread out and bunch up again. PC1 is the line on which they spread the most. It is also the line "
             "that the points lie closest to, because spread along the line and distance from it always add up to the "
-            "same total. Try it: open the Axes view and switch on “Turn a line”."
-        ),
-    ),
-    (
-        mark("From the line to Sw = λw"),
-        mark(
-            "Let w be the line’s direction, of length 1, and S the covariance matrix. The variance along the line is "
-            "wᵀSw. At its peak, Sw points the same way as w, so Sw = λw: w is an eigenvector of S, and its eigenvalue "
-            "λ is that variance. PC2 is the best line at right angles to PC1, and so on."
-        ),
-    ),
-    (
-        mark("The singular value decomposition"),
-        mark(
-            "Write the prepared data as Z = UΣVᵀ. The columns of V are the same axes, the scores are ZV, and λ = σ² / "
-            "(n − 1). So a singular value σ of the data is not an eigenvalue of S, though each gives the other."
+            "same total. Try it: open the Axes view and switch on “Turn a line”. Help → The derivation gives the "
+            "mathematics."
         ),
     ),
     (
@@ -97,15 +83,16 @@ def _show(
     return dialog
 
 
-def show_help(parent: QWidget) -> QDialog:
-    page = with_properties(QTextBrowser(openLinks=False), accessibleName=tr("How PCA works"))
+def show_page(parent: QWidget, title: str, text: str) -> tuple[QDialog, QTextBrowser]:
+    page = with_properties(QTextBrowser(openLinks=False), accessibleName=title)
     page.document().setDocumentMargin(16)
-    page.setHtml(
-        "".join(
-            f'<h3>{escape(tr(title))}</h3><p style="line-height:125%">{escape(tr(text))}</p>' for title, text in _HELP
-        )
-    )
-    return _show(parent, tr("How PCA works"), (660, 600), page)
+    page.setHtml(text)
+    return _show(parent, title, (680, 640), page), page
+
+
+def show_help(parent: QWidget) -> QDialog:
+    parts = (f'<h3>{escape(tr(title))}</h3><p style="line-height:125%">{escape(tr(text))}</p>' for title, text in _HELP)
+    return show_page(parent, tr("How PCA works"), "".join(parts))[0]
 
 
 def show_about(parent: QWidget) -> QDialog:

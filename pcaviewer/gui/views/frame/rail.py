@@ -21,7 +21,7 @@ class Rail(QWidget):
         self.list = with_properties(QListWidget(), objectName="views", accessibleName=tr("Views"))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.items: dict[str, QListWidgetItem] = {}
-        height = self.fontMetrics().height()
+        ascent = self.fontMetrics().ascent()
         for section, title in _SECTIONS.items():
             heading = QListWidgetItem(tr(title), self.list)
             font = heading.font()
@@ -29,13 +29,13 @@ class Rail(QWidget):
             font.setBold(True)
             heading.setFont(font)
             heading.setFlags(Qt.ItemFlag.NoItemFlags)
-            heading.setSizeHint(QSize(10, 26))
+            heading.setSizeHint(QSize(10, 22))
             heading.setTextAlignment(Qt.AlignmentFlag.AlignBottom)
             for view in (view for view in VIEWS.values() if view.section == section):
                 item = self.items[view.name] = QListWidgetItem(tr(view.title), self.list)
                 item.setData(Qt.ItemDataRole.UserRole, view.name)
                 item.setToolTip(plain_tip(tr(view.purpose)))
-                item.setSizeHint(QSize(10, max(height + 4, 25)))
+                item.setSizeHint(QSize(10, max(ascent + 8, 23)))
         buttons = [
             with_properties(QToolButton(), accessibleName=actions[name].iconText()) for name in ("open", "undo", "redo")
         ]
@@ -52,8 +52,8 @@ class Rail(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        if (analysis := self._session.analysis) is not None:
+        if self._session.analysis is not None:
             with QSignalBlocker(self.list):
                 for name, item in self.items.items():
-                    item.setHidden(not VIEWS[name].applies(analysis))
+                    item.setHidden(not self._session.lists(name))
                 self.list.setCurrentItem(self.items[self._session.view])

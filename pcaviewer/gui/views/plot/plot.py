@@ -49,8 +49,8 @@ class _Gesture:
 
 
 class Plot(FigureView):
-    menu_wanted = Signal(QPoint, object)
-    """With the index of the legend entry under the pointer, or None."""
+    menu_wanted = Signal(QPoint, object, object)
+    """With the legend entry and the axis under the pointer, or None for each."""
     range_marked = Signal(QPoint, float, float)
 
     def __init__(self, editor: Editor) -> None:
@@ -140,7 +140,9 @@ class Plot(FigureView):
         if drag is None or self.stale:
             return
         if not drag.moved and event.button() == Qt.MouseButton.RightButton:
-            self.menu_wanted.emit(event.globalPosition().toPoint(), self._entry_at(*drag.start))
+            self.menu_wanted.emit(
+                event.globalPosition().toPoint(), self._entry_at(*drag.start), self._axis_title_at(*drag.start)
+            )
         elif not drag.moved and event.button() == Qt.MouseButton.LeftButton:
             self._click(drag, event.modifiers())
         elif drag.kind == "range" and drag.panel is not None and drag.panel < len(self.figure.panels):
@@ -177,7 +179,7 @@ class Plot(FigureView):
         if self._entry_at(x, y) is not None:
             tip, clickable = tr("Click to select this group. Right-click for more."), True
         elif self._axis_title_at(x, y) is not None:
-            tip, clickable = tr("Click to flip this axis"), True
+            tip, clickable = tr("Click to flip this axis. Right-click to name it."), True
         elif hit is None and index is not None and (probe := self.figure.panels[index].probe):
             tip = probe(*self.viewports()[index].data_at(x, y))
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if clickable else Qt.CursorShape.ArrowCursor)

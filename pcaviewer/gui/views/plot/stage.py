@@ -1,30 +1,28 @@
 """The middle of the window: the current view's options above its figure, which is built in the background."""
 
-import math
 from dataclasses import replace
-from functools import partial
 
-from PySide6.QtCore import QEvent, QPoint, QTimer
-from PySide6.QtGui import QAction, QColor
-from PySide6.QtWidgets import QColorDialog, QMenu, QWidget
+from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QWidget
 
 from pcaviewer.base.language import sentences, tr
 from pcaviewer.engine.data.table import Table
-from pcaviewer.engine.prepare.steps.ranges import CutRange, KeepRange
 from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.figures.page import Page
 from pcaviewer.figures.parts.cloud import PointLabels
-from pcaviewer.figures.parts.colouring import colour_column
 from pcaviewer.figures.parts.panels import message_panel
 from pcaviewer.figures.spec import Figure
 from pcaviewer.gui.controllers.editor import Editor
 from pcaviewer.gui.model.jobs import Lane
+from pcaviewer.gui.views.plot.menus import PlotMenus
 from pcaviewer.gui.views.plot.options_bar import OptionsBar
 from pcaviewer.gui.views.plot.plot import Plot
 from pcaviewer.gui.views.widgets import theme
 from pcaviewer.gui.views.widgets.basics import column
 from pcaviewer.render.canvas import Marking
 from pcaviewer.results.findings import Intent
+from pcaviewer.results.paper import Paper
 
 _PLAY_INTERVAL_MS = 450
 
@@ -33,7 +31,7 @@ class Stage(QWidget):
     def __init__(self, editor: Editor, actions: dict[str, QAction]) -> None:
         super().__init__()
         session = editor.session
-        self._editor, self._session, self._actions = editor, session, actions
+        self._editor, self._session = editor, session
         self.lane = Lane("draw", "latest", self)
         self.plot = Plot(editor)
         self.options = OptionsBar(editor, self.plot, actions)
@@ -47,8 +45,7 @@ class Stage(QWidget):
         layout = column(self.options, self.plot, spacing=0)
         layout.setStretch(1, 1)
         self.setLayout(layout)
-        self.plot.menu_wanted.connect(self._show_menu)
-        self.plot.range_marked.connect(self._offer_range)
+        PlotMenus(editor, self.plot, actions)
         session.changed.connect(self.refresh)
         session.selection.changed.connect(self.refresh)
         self.refresh()
@@ -68,7 +65,7 @@ class Stage(QWidget):
         self._mark()
         # Dragged labels are placed when painting, so they need no new figure.
         drawn = scene.settings.put(
-            replace(scene[PointLabels], label_offsets={}), Intent(), Page(), scene.analysis.recipe
+            replace(scene[PointLabels], label_offsets={}), Intent(), Page(), Paper(), scene.analysis.recipe
         )
         asked = (
             view,
@@ -130,41 +127,3 @@ class Stage(QWidget):
     def _next_resample(self) -> None:
         self._resample = (self._resample or 0) + 1
         self.refresh()
-
-    def _show_menu(self, where: QPoint, entry: int | None) -> None:
-        menu = QMenu(self)
-        if entry is not None:
-            scene, group = self._session.scene(), self.plot.figure.legend.entries[entry].category
-            if group and (index := colour_column(scene)) is not None:
-                menu.addAction(
-                    tr("Only this group"),
-                    partial(self._editor.only_group, scene.analysis.table.columns[index].name, group),
-                )
-            menu.addAction(tr("Choose this group’s colour…"), lambda: self.choose_colour(entry))
-            menu.addSeparator()
-        for name in ("exclude", "restore", "name_group", "copy_figure", "export_figure", "reset_zoom", "reset_labels"):
-            if self._actions[name].isEnabled():
-                menu.addAction(self._actions[name])
-        menu.aboutToHide.connect(menu.deleteLater)
-        menu.popup(where)
-
-    def _offer_range(self, where: QPoint, low: float, high: float) -> None:
-        """Rounded to a hundredth of its width, which is as well as a hand can say it."""
-        digits = 2 - math.ceil(math.log10(high - low or 1.0))
-        low, high, menu = round(low, digits), round(high, digits), QMenu(self)
-        for kind, text in (
-            (CutRange, tr("Cut {low} to {high}", low=f"{low:g}", high=f"{high:g}")),
-            (KeepRange, tr("Keep only this range")),
-        ):
-            menu.addAction(text, partial(self._editor.add_range, kind(low, high)))
-        menu.aboutToHide.connect(menu.deleteLater)
-        menu.popup(where)
-
-    def choose_colour(self, index: int) -> None:
-        scene, entry = self._session.scene(), self.plot.figure.legend.entries[index]
-        column_index = colour_column(scene)
-        colour = QColorDialog.getColor(QColor(self.plot.theme[entry.colour]), self)
-        if colour.isValid() and column_index is not None and entry.category:
-            self._editor.set_group_colour(
-                scene.analysis.table.columns[column_index].name, entry.category, colour.name()
-            )

@@ -17,11 +17,12 @@ from PySide6.QtWidgets import QHeaderView, QLineEdit, QMenu, QTableView, QWidget
 from pcaviewer.base.language import mark, tr
 from pcaviewer.base.options import options_of
 from pcaviewer.engine.data.table import Role, Table
+from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.gui.controllers.editor import Editor
 from pcaviewer.gui.model.session import Session
 from pcaviewer.gui.views.widgets import theme
-from pcaviewer.gui.views.widgets.basics import ROOT, Index, column, plain_tip, with_properties
+from pcaviewer.gui.views.widgets.basics import ROOT, Index, ask_name, column, plain_tip, pop_up, with_properties
 from pcaviewer.gui.views.widgets.controls import form_for
 
 SAME_UNIT = options_of(Recipe)["same_unit"]
@@ -39,11 +40,15 @@ class _Model(QAbstractTableModel):
         self._owner, self._session = owner, session
         self.table: Table | None = None
         self.shown: list[int] = []
+        self.analysed = frozenset[int]()
 
     def show(self, table: Table, search: str) -> None:
         self.beginResetModel()
         self.table = table
-        self.shown = [j for j, own in enumerate(table.columns) if search.casefold() in own.name.casefold()]
+        clusters = self._session.analysis and self._session.analysis.cluster_column
+        self.shown = [
+            j for j, own in enumerate(table.columns) if search.casefold() in own.title.casefold() and j != clusters
+        ]
         self.endResetModel()
 
     def rowCount(self, parent: Index = ROOT) -> int:
@@ -65,12 +70,13 @@ class _Model(QAbstractTableModel):
         assert self.table is not None
         own = self.table.columns[self.shown[index.row()]]
         plays = self._session.document.recipe.roles.get(own.name, own.role)
+        left_out = plays == "variable" and self.shown[index.row()] not in self.analysed
         if role == Qt.ItemDataRole.DisplayRole:
-            return f"{tr(ROLE_NAMES[plays])} ▾" if index.column() else own.name
+            return f"{tr('left out') if left_out else tr(ROLE_NAMES[plays])} ▾" if index.column() else own.title
         if role == Qt.ItemDataRole.UserRole:
             return plays
         if role == Qt.ItemDataRole.CheckStateRole and not index.column():
-            return Qt.CheckState.Checked if plays == "variable" else Qt.CheckState.Unchecked
+            return Qt.CheckState.Unchecked if plays != "variable" or left_out else Qt.CheckState.Checked
         if role == Qt.ItemDataRole.ForegroundRole and (index.column() or plays == "unused"):
             return QColor(theme.current()["accent" if plays in ("group", "label") else "muted"])
         if role == Qt.ItemDataRole.TextAlignmentRole and index.column():
@@ -96,6 +102,7 @@ class ColumnList(QWidget):
         self._editor, session = editor, editor.session
         self._session = session
         self._following = False
+        self._shown: Analysis | None = None
         self.search = with_properties(
             QLineEdit(placeholderText=tr("Search"), clearButtonEnabled=True), accessibleName=tr("Search the columns")
         )
@@ -114,7 +121,11 @@ class ColumnList(QWidget):
         view.verticalHeader().hide()
         view.horizontalHeader().hide()
         view.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        view.setColumnWidth(1, max(self.fontMetrics().horizontalAdvance(tr(name)) for name in ROLE_NAMES.values()) + 28)
+        view.setColumnWidth(
+            1,
+            max(self.fontMetrics().horizontalAdvance(tr(name)) for name in (*ROLE_NAMES.values(), mark("left out")))
+            + 28,
+        )
         self.setLayout(column(self.search, view, form_for(editor, [SAME_UNIT]), margins=(10,)))
         view.clicked.connect(
             lambda index: (
@@ -152,8 +163,16 @@ class ColumnList(QWidget):
                 with_properties(
                     menu.addAction(tr(name), partial(self.set_role, at, role)), checkable=True, checked=current
                 )
-            menu.aboutToHide.connect(menu.deleteLater)
-            menu.popup(self.view.viewport().mapToGlobal(where))
+            assert self.model.table is not None
+            own = self.model.table.columns[self.model.shown[at]]
+            menu.addSeparator()
+            menu.addAction(
+                tr("Rename…"),
+                partial(
+                    ask_name, self, tr("Name of the column"), own.title, partial(self._editor.rename_column, own.name)
+                ),
+            )
+            pop_up(menu, self.view.viewport().mapToGlobal(where))
 
     def _filter(self) -> None:
         if self._session.analysis is not None:
@@ -166,6 +185,8 @@ class ColumnList(QWidget):
             self.search.clear()
         if analysis is not None and self.model.table is not analysis.table:
             self._filter()
+        if analysis is not None and analysis is not self._shown:
+            self._shown, self.model.analysed = analysis, frozenset(analysis.preparation.variables.tolist())
         self.view.viewport().update()
 
     def _share_selection(self) -> None:

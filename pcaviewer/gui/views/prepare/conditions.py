@@ -56,10 +56,17 @@ class ConditionDialog(QDialog):
         self.setWindowTitle(tr("Filter the rows"))
         analysis = editor.session.analysis
         assert analysis is not None
-        self._editor, self._table = editor, analysis.table
+        self._editor, self._table = editor, analysis.recipe.with_named_groups(analysis.source)
         self.column = with_properties(Combo(16), accessibleName=tr("Column"))
         roles: tuple[Role, ...] = ("group", "unused", "label", "variable")
-        self.column.offer({name: name for role in roles for name in analysis.table.names(analysis.roles.columns(role))})
+        self.column.offer(
+            {
+                analysis.table.columns[j].name: analysis.table.columns[j].title
+                for role in roles
+                for j in analysis.roles.columns(role)
+                if j != analysis.cluster_column
+            }
+        )
         self.relation = with_properties(Combo(0), accessibleName=tr("Relation"))
         self.relation.offer({sign: _SIGNS.get(sign, sign) for sign in RELATIONS})
         self.value = with_properties(QComboBox(editable=True, minimumContentsLength=14), accessibleName=tr("Value"))
@@ -82,7 +89,7 @@ class ConditionDialog(QDialog):
         self.finished.connect(self.deleteLater)
 
     def _offer_values(self) -> None:
-        text = self._table.columns[self._table.positions[self.column.currentText()]].text
+        text = self._table.columns[self._table.positions[self.column.values[self.column.currentIndex()]]].text
         self.value.clear()
         self.value.addItems(
             [] if text is None else sorted(filter(None, text.levels[:_MOST_OFFERED_VALUES]), key=natural)
@@ -91,7 +98,7 @@ class ConditionDialog(QDialog):
 
     def _add(self) -> None:
         condition = Condition(
-            self.column.currentText(),
+            self.column.values[self.column.currentIndex()],
             self.relation.values[self.relation.currentIndex()],
             self.value.currentText().strip(),
         )

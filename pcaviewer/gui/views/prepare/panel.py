@@ -13,7 +13,7 @@ from pcaviewer.base.options import options_of
 from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.engine.prepare.kinds import KINDS
-from pcaviewer.figures.view import ALPHA, ROBUST
+from pcaviewer.figures.view import ALPHA, CLUSTERS, ROBUST
 from pcaviewer.gui.controllers.workbench import Workbench
 from pcaviewer.gui.views.prepare.columns import SAME_UNIT
 from pcaviewer.gui.views.prepare.conditions import ConditionList
@@ -90,9 +90,10 @@ class PreparePanel(QScrollArea):
         purpose = options_of(Intent)["purpose"]
         self.conditions, self.steps = ConditionList(editor), StepList(editor, actions)
         card = column(label(tr(purpose.option.label), "strong"), Choice(Binding(editor, purpose)), _Card(bench))
-        # α and the robust fit are set in Outliers, and the units with the columns.
+        # These are set in the views that show their effect, and the units with the columns.
         form = form_for(
-            editor, (option for option in options_of(Recipe).values() if option not in (ALPHA, ROBUST, SAME_UNIT))
+            editor,
+            (option for option in options_of(Recipe).values() if option not in (ALPHA, ROBUST, SAME_UNIT, CLUSTERS)),
         )
         self.setWidget(
             holder(column(card, column(self.conditions, self.steps, spacing=4), form, None, margins=(10,), spacing=12))

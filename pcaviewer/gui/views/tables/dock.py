@@ -1,5 +1,6 @@
 """The table dock: the data and the results, built and sorted in the background."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QTabBar, QWidget
 from pcaviewer.base.arrays import Ints
 from pcaviewer.base.language import shorten, tr
 from pcaviewer.base.notices import Place
+from pcaviewer.base.options import options_of
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.gui.controllers.workbench import Workbench
@@ -17,20 +19,24 @@ from pcaviewer.gui.model.jobs import Lane
 from pcaviewer.gui.model.selection import Combine, combine_for
 from pcaviewer.gui.views.tables.frame_model import FrameModel, Shown, sort_order
 from pcaviewer.gui.views.tables.frame_view import FrameView
-from pcaviewer.gui.views.widgets.basics import button, column, row, with_properties
+from pcaviewer.gui.views.widgets.basics import button, column, holder, icon_button, pop_up, row, with_properties
+from pcaviewer.gui.views.widgets.controls import form_for
 from pcaviewer.project.project import Project
 from pcaviewer.results import tables as results
-from pcaviewer.results.catalogue import TABLES
+from pcaviewer.results.catalogue import TABLES, Results
+from pcaviewer.results.glossary import for_people
+from pcaviewer.results.paper import Paper
 
-_TABS = [table for table in TABLES.values() if table.in_dock]
+_TABS = list(TABLES.values())
 MOST_COPIED_CELLS = 2_000_000
 
 
 def shown_data(analysis: Analysis, place: Place | None = None) -> Shown:
     fitted = np.zeros(analysis.table.n_rows, dtype=bool)
     fitted[analysis.preparation.rows] = True
+    frame = results.data_frame(analysis.table, analysis.roles)
     shown = Shown(
-        results.data_frame(analysis.table, analysis.roles),
+        replace(frame, headings=[(column.title, column.name) for column in analysis.table.columns]),
         None,
         analysis.table,
         fitted,
@@ -44,7 +50,7 @@ def shown_data(analysis: Analysis, place: Place | None = None) -> Shown:
 
 
 class Tables(QWidget):
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, bench: Workbench, enlarge: Callable[[], None]) -> None:
         super().__init__()
         session = self._session = bench.session
         self._exporter, self._editor = bench.exporter, bench.editor
@@ -52,7 +58,9 @@ class Tables(QWidget):
         self._fit: Project | None = None
         self._source: Table | None = None
         self._place: Place | None = None
-        self._sorting: tuple[int, bool] | None = None
+        self._sorting: tuple[str, bool] | None = None
+        self._asked_for: set[str] = set()
+        self._results: Results | None = None
         self._selecting = False
         self.tabs = with_properties(QTabBar(expanding=False), accessibleName=tr("Tables"))
         for table in _TABS:
@@ -76,8 +84,28 @@ class Tables(QWidget):
         copy = button(
             tr("Copy"), self.copy, "link", tr("Copy the selected lines, or the whole table, for a spreadsheet.")
         )
+        self.more = button(tr("More") + " ▾", self._offer_more, "link")
+        self._paper = with_properties(holder(form_for(bench.editor, options_of(Paper).values())), visible=False)
+        self.enlarge = with_properties(
+            icon_button("up", tr("Enlarge or shrink the tables"), enlarge), objectName="enlarge_tables"
+        )
         self.setLayout(
-            column(row(self.tabs, None, self.show_all, copy, self.search, margins=(4, 0, 6, 0)), self.view, spacing=1)
+            column(
+                row(
+                    self.tabs,
+                    self.more,
+                    None,
+                    self._paper,
+                    self.show_all,
+                    copy,
+                    self.search,
+                    self.enlarge,
+                    margins=(4, 0, 6, 0),
+                    spacing=3,
+                ),
+                self.view,
+                spacing=1,
+            )
         )
         self.tabs.currentChanged.connect(self._change_tab)
         self.search.textEdited.connect(self._find)
@@ -105,47 +133,76 @@ class Tables(QWidget):
         self._place, self._sorting = place, None
         self._build()
 
+    def _offer_more(self) -> None:
+        menu = QMenu(self)
+        for index, table in enumerate(_TABS):
+            if table.tab == "on request" and self._results is not None and table.applies(self._results):
+                menu.addAction(tr(table.title), partial(self._add_tab, index))
+        pop_up(menu, self.more.mapToGlobal(self.more.rect().bottomLeft()))
+
+    def _add_tab(self, index: int) -> None:
+        self._asked_for = {_TABS[index].name}
+        self.tabs.setTabVisible(index, True)
+        self.tabs.setCurrentIndex(index)
+        self._show_tabs()
+
+    def _show_tabs(self) -> None:
+        for index, table in enumerate(_TABS):
+            shown = bool(self._results and table.applies(self._results)) and (
+                table.tab == "always" or table.name in self._asked_for
+            )
+            # Qt forgets an earlier change if a later call changes nothing.
+            if self.tabs.isTabVisible(index) != shown:
+                self.tabs.setTabVisible(index, shown)
+        self.tabs.updateGeometry()
+
     def _change_tab(self) -> None:
         self._place, self._sorting = None, None
         self._build()
 
     def _refresh(self) -> None:
         fit, before = self._session.fit, self._fit
-        if fit is None or fit is before or not self.isVisible():
+        if fit is None or not self.isVisible():
+            return
+        asked = self._session.results()
+        if fit is before and asked == self._results:
             return
         # The count of components arrives by itself, and must not close what the user is looking at.
         self._fit, self._place = fit, self._place if before and before.document is fit.document else None
+        self._results = asked
         with QSignalBlocker(self.tabs):
             if (
-                not TABLES[self.name].applies(fit.results)
+                not TABLES[self.name].applies(asked)
                 or before is None
                 or before.analysis.source is not fit.analysis.source
             ):
                 self.tabs.setCurrentIndex(0)
                 self._sorting = None
                 self.search.clear()
-            for index, table in enumerate(_TABS):
-                # Qt forgets an earlier change if a later call changes nothing.
-                if self.tabs.isTabVisible(index) != table.applies(fit.results):
-                    self.tabs.setTabVisible(index, table.applies(fit.results))
-        self.tabs.updateGeometry()
+            self._show_tabs()
         self._build()
 
     def _build(self) -> None:
         fit, name, place, sorting = self._fit, self.name, self._place, self._sorting
-        if fit is None:
+        found = self._results
+        if fit is None or found is None:
             return
+        self._paper.setVisible(name == "summary")
 
         def work(_: object) -> Shown:
-            shown = shown_data(fit.analysis, place) if name == "data" else Shown(TABLES[name].build(fit.results))
-            if sorting is None or sorting[0] >= len(shown.frame.names):
+            shown = (
+                shown_data(fit.analysis, place)
+                if name == "data"
+                else Shown(for_people(TABLES[name].build(found), fit.analysis))
+            )
+            if sorting is None or sorting[0] not in shown.frame.names:
                 return shown
-            order = sort_order(shown.frame.columns[sorting[0]], sorting[1])
+            order = sort_order(shown.frame.columns[shown.frame.names.index(sorting[0])], sorting[1])
             return replace(shown, order=order if shown.order is None else order[np.isin(order, shown.order)])
 
         def done(shown: Shown) -> None:
-            header, before = self.view.horizontalHeader(), self.model.shown
-            self.model.show(shown)
+            before = self.model.shown
+            self.model.show(replace(shown, sorting=sorting))
             self._source = fit.analysis.source
             self._follow_selection(scroll=False)
             if shown.frame.names != before.frame.names or place is not None or sorting is not None:
@@ -153,11 +210,6 @@ class Tables(QWidget):
             if shown.frame.names != before.frame.names:
                 self.view.horizontalScrollBar().setValue(0)
                 self.view.fit_columns()
-            header.setSortIndicatorShown(sorting is not None)
-            if sorting is not None:
-                header.setSortIndicator(
-                    sorting[0], Qt.SortOrder.DescendingOrder if sorting[1] else Qt.SortOrder.AscendingOrder
-                )
             self.show_all.setVisible(place is not None)
             if place is not None and place.columns is not None and len(place.columns):
                 self.view.scrollTo(self.model.index(0, int(place.columns.min())))
@@ -174,17 +226,16 @@ class Tables(QWidget):
                 menu.addAction(text.replace("&", "&&"), partial(self._editor.only_group, name, group))
         menu.addAction(tr("Copy"), self.copy)
         menu.addAction(tr("Export…"), partial(self._exporter.save_table, self.name))
-        menu.aboutToHide.connect(menu.deleteLater)
-        menu.popup(self.view.viewport().mapToGlobal(where))
+        pop_up(menu, self.view.viewport().mapToGlobal(where))
 
     def _header_clicked(self, section: int) -> None:
         """A click sorts up, then down, then not at all. With Ctrl or Shift it selects the variable."""
         modifiers = QApplication.keyboardModifiers()
         if modifiers and self.name == "data":
-            self.view.horizontalHeader().setSortIndicatorShown(False)
             self._session.selection.select_variables([section], combine_for(modifiers, single=True))
             return
-        self._sorting = None if self._sorting == (section, True) else (section, self._sorting == (section, False))
+        name = self.model.shown.frame.names[section]
+        self._sorting = None if self._sorting == (name, True) else (name, self._sorting == (name, False))
         self._build()
 
     def _select(self, span: slice, combine: Combine) -> None:
@@ -248,4 +299,6 @@ class Tables(QWidget):
                 tr("That is too much for the clipboard. Select fewer rows, or export the table.")
             )
             return
-        self._exporter.copy_lines(lambda: shown.frame.take(lines), len(lines))
+        self._exporter.copy_lines(
+            partial(shown.as_shown, lines), shown.frame if shown.order is None else replace(shown.frame, rules=())
+        )

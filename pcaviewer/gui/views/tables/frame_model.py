@@ -14,7 +14,7 @@ from pcaviewer.gui.model.selection import Selection
 from pcaviewer.gui.views.widgets import theme
 from pcaviewer.gui.views.widgets.basics import ROOT, Index, plain_tip
 from pcaviewer.results.frame import Cells, Frame
-from pcaviewer.results.glossary import heading
+from pcaviewer.results.glossary import cell_text, heading
 
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -44,9 +44,25 @@ class Shown:
     place: Place | None = None
     marked: Ints | None = None
     """The cells of `place`, sorted, each as column × rows + row."""
+    sorting: tuple[str, bool] | None = None
+    """A column's name, and whether it descends."""
 
     def __len__(self) -> int:
         return len(self.frame if self.order is None else self.order)
+
+    def text(self, line: int, column: int) -> str:
+        cells = self.frame.columns[column]
+        if self.table is None or isinstance(cells, Labels):
+            return cell_text(self.frame, line, column)
+        return f"{value:.10g}" if (value := float(cells[line])) == value else self.table.cell_text(line, column)
+
+    def as_shown(self, lines: Ints) -> list[list[str]]:
+        """With the headings first."""
+        columns = range(len(self.frame.names))
+        return [
+            [heading(self.frame, j)[0] for j in columns],
+            *([self.text(line, j) for j in columns] for line in lines.tolist()),
+        ]
 
     def lines(self, span: slice) -> Ints:
         return np.arange(*span.indices(len(self))) if self.order is None else self.order[span]
@@ -86,7 +102,9 @@ class FrameModel(QAbstractTableModel):
             return _LEFT if isinstance(frame.columns[section], Labels) else _RIGHT
         if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
             return None
-        title, tip = heading(frame, section) if self.shown.table is None else (frame.names[section],) * 2
+        title, tip = heading(frame, section)
+        if self.shown.sorting is not None and self.shown.sorting[0] == frame.names[section]:
+            title = f"{'▼' if self.shown.sorting[1] else '▲'} {title}"
         return title if role == Qt.ItemDataRole.DisplayRole else plain_tip(tip)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
@@ -107,23 +125,7 @@ class FrameModel(QAbstractTableModel):
         return self.shown.table is not None and not isinstance(cells, Labels) and bool(cells[line] != cells[line])
 
     def _text(self, line: int, column: int) -> str:
-        cells, table = self.shown.frame.columns[column], self.shown.table
-        if isinstance(cells, Labels):
-            return cells[line]
-        value = float(cells[line])
-        if table is not None:
-            return f"{value:.10g}" if value == value else table.cell_text(line, column) or "—"
-        if value != value:
-            return ""
-        if self.shown.frame.names[column] in ("share", "cumulative"):
-            return f"{100 * value:.2f} %"
-        return (
-            f"{value:.4f}"
-            if 1e-4 <= abs(value) < 1e6 and cells.dtype.kind == "f"
-            else f"{value:.8g}"
-            if abs(value) >= 1
-            else f"{value:.2g}"
-        )
+        return self.shown.text(line, column) or ("—" if self._is_gap(line, column) else "")
 
     def _background(self, line: int, column: int) -> str | None:
         shown, selection = self.shown, self._selection

@@ -5,13 +5,15 @@ from functools import cache
 from html import escape
 from typing import TypeVar
 
-from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QPoint, Qt
 from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import (
     QBoxLayout,
     QHBoxLayout,
+    QInputDialog,
     QLabel,
     QLayout,
+    QMenu,
     QPushButton,
     QSizePolicy,
     QToolButton,
@@ -132,3 +134,14 @@ class ElidedLabel(QLabel):
                 " ".join(self.text().split()), Qt.TextElideMode.ElideRight, self.width()
             )
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
+
+
+def pop_up(menu: QMenu, where: QPoint) -> None:
+    menu.aboutToHide.connect(menu.deleteLater)
+    menu.popup(where)
+
+
+def ask_name(parent: QWidget, question: str, now: str, then: Callable[[str], object]) -> None:
+    name, accepted = QInputDialog.getText(parent, "pcaviewer", question, text=now)
+    if accepted:
+        then(name.strip())

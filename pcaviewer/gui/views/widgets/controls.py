@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from msgspec import inspect
-from PySide6.QtCore import QSignalBlocker, QStringListModel, Qt, SignalInstance
+from PySide6.QtCore import QObject, QSignalBlocker, QStringListModel, Qt, SignalInstance
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout, QLineEdit, QListView, QSlider, QWidget
 
@@ -118,7 +118,16 @@ class Choice(Combo):
         value = value if self._place is None else value[self._place]
         analysis = scene.analysis if scene else None
         listed_for = (
-            (analysis.table, analysis.roles, analysis.model.variables, analysis.model.n_axes) if analysis else ()
+            (
+                analysis.table,
+                analysis.roles,
+                analysis.model.variables,
+                analysis.model.n_axes,
+                scene and scene.basis.n_rotated,
+                analysis.recipe.steps,
+            )
+            if analysis
+            else ()
         )
         # A list of 20,000 columns is not made again for every change of the display.
         if listed_for != self._listed_for or value not in self.values or self._given is not None:
@@ -283,4 +292,20 @@ def form_for(target: Target, options: Iterable[Declared], **choices: Callable[[]
             form.addRow(widgets[0])
         elif widgets:
             form.addRow(tr(declared.option.label), widgets[0])
+        if widgets and declared.option.applies is not None:
+            _RowKeeper(form, widgets[0], Binding(target, declared))
     return form
+
+
+class _RowKeeper(QObject):
+    """Shows an option's row only where it applies."""
+
+    def __init__(self, form: QFormLayout, widget: QWidget, binding: Binding) -> None:
+        super().__init__(widget)
+        self._form, self._row, self._binding = form, form.rowCount() - 1, binding
+        binding.target.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        scene, applies = self._binding.target.scene(), self._binding.declared.option.applies
+        self._form.setRowVisible(self._row, bool(scene and applies and applies(scene)))
