@@ -12,6 +12,7 @@ DOCS = Path(__file__).resolve().parent
 sys.path.insert(0, str(DOCS.parent / "tests"))
 
 from driver import User, running_application  # noqa: E402
+from support import questionnaire  # noqa: E402
 
 from pcaviewer.files.samples import SAMPLES  # noqa: E402
 
@@ -34,6 +35,18 @@ def take_all(user: User) -> None:
     user.wait()
     user.show("steps")
     take("steps")
+    with tempfile.TemporaryDirectory() as folder:
+        questionnaire().to_csv(Path(folder, "survey.csv"), index=False)
+        user.drop(Path(folder, "survey.csv"))
+    user.edit(
+        group=["gender"],
+        kind="questionnaire",
+        name_axis=["1=pay"],
+        group_names={"gender": {"1": "male", "2": "female"}},
+    )
+    user.wait()
+    user.show("groups")
+    take("groups")
     user.drop(SAMPLES["noise"].path)
     user.show("stability")
     take("stability")
