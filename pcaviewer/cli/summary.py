@@ -4,6 +4,7 @@ import unicodedata
 
 import numpy as np
 
+from pcaviewer.base.abridge import columns_of
 from pcaviewer.base.arrays import largest
 from pcaviewer.base.language import percent, sentences, shorten, tr
 from pcaviewer.base.notices import Notice
@@ -28,13 +29,9 @@ def for_terminal(text: str) -> str:
     return "".join(char if char == "\n" or unicodedata.category(char) != "Cc" else "\ufffd" for char in text)
 
 
-def _width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in text)
-
-
 def aligned_text(rows: list[list[str]]) -> str:
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
-    pads = [[" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)] for row in rows]
+    widths = [max(map(columns_of, column)) for column in zip(*rows, strict=True)]
+    pads = [[" " * (width - columns_of(cell)) for cell, width in zip(row, widths, strict=True)] for row in rows]
     return "\n".join(
         "  ".join(
             pad + cell if index else cell + pad for index, (cell, pad) in enumerate(zip(row, own, strict=True))

@@ -1,6 +1,7 @@
 """Every view that the window, the command line and the report can show."""
 
 from pcaviewer.engine.fit.recipe import Recipe
+from pcaviewer.figures import plate
 from pcaviewer.figures.check import compare, correlations, outliers, scree, stability, steps
 from pcaviewer.figures.result import augment, biplot, image, loadings, overview, scores, scores3d, spectra
 from pcaviewer.figures.understand import axes, clusters, explain, groups, reconstruction, trend
@@ -18,6 +19,7 @@ VIEWS = {
         loadings.PATTERN_VIEW,
         spectra.VIEW,
         scores3d.VIEW,
+        plate.VIEW,
         steps.VIEW,
         scree.VIEW,
         compare.VIEW,
@@ -32,6 +34,8 @@ VIEWS = {
         reconstruction.VIEW,
     )
 }
+plate.OFFERED.update({name: view for name, view in VIEWS.items() if view is not plate.VIEW})
+
 DISPLAY_GROUPS = tuple(
     dict.fromkeys(
         one.group for view in VIEWS.values() for one in each_option(view.bar + view.more) if one.group is not Recipe

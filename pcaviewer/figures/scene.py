@@ -1,5 +1,6 @@
 """What figures are built from: an analysis, the display choices, and whatever else is known by now."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
@@ -7,8 +8,9 @@ from typing import Annotated
 
 import numpy as np
 
-from pcaviewer.base.arrays import Floats, Ints, Mask, sample_positions
-from pcaviewer.base.language import mark, percent, tr
+from pcaviewer.base.abridge import abridged
+from pcaviewer.base.arrays import Floats, Ints, Mask, largest, sample_positions
+from pcaviewer.base.language import mark, percent, shared_start, tr
 from pcaviewer.base.options import Count, Option, Settings, SomeGroup
 from pcaviewer.engine.checks.advice import Advice
 from pcaviewer.engine.fit.analysis import Analysis
@@ -16,6 +18,7 @@ from pcaviewer.engine.fit.basis import Basis
 from pcaviewer.engine.fit.projection import Projection
 
 MOST_PIXELS_DRAWN = 100_000
+_MOST_ABRIDGED = 2000
 
 
 @lru_cache(1)
@@ -95,6 +98,53 @@ class Scene:
     @property
     def one_axis(self) -> int:
         return _shown_axis(self) - 1
+
+    @cached_property
+    def abridged(self) -> tuple[Sequence[str], list[str]]:
+        titles = self.analysis.variable_titles
+        return abridged(titles) if len(titles) <= _MOST_ABRIDGED else (titles, [])
+
+    @property
+    def variable_labels(self) -> Sequence[str]:
+        return self.abridged[0]
+
+    @cached_property
+    def _shared_in_labels(self) -> tuple[int, int]:
+        """The lengths of the folder and the suffix that all the rows' labels have."""
+        label, table = self.analysis.roles.label, self.analysis.table
+        names = [] if label is None or table.n_rows > _MOST_ABRIDGED else table.labels(label).levels.tolist()
+        if len(names) < 2 or label in self.analysis.date_columns:
+            return 0, 0
+        folder = re.sub(r"[^/\\]*$", "", shared_start(names))
+        suffix = re.search(r"(\.[A-Za-z]\w*)*$", shared_start([name[::-1] for name in names])[::-1])
+        return (
+            (len(folder), len(suffix[0])) if suffix and min(map(len, names)) > len(folder) + len(suffix[0]) else (0, 0)
+        )
+
+    def strongest(self, sizes: Floats, most: int) -> Ints:
+        """The variables of the largest sizes.
+
+        Neighbours in a spectrum would all say the same, so they are passed over.
+        """
+        if self.analysis.wavelengths is None or len(sizes) <= 2 * most:
+            return largest(sizes, most)
+        left, reach, chosen = sizes.astype(np.float64), len(sizes) // (2 * most), []
+        while len(chosen) < most and left.max() >= 0:
+            chosen.append(at := int(left.argmax()))
+            left[max(at - reach, 0) : at + reach + 1] = -1
+        return np.array(chosen, dtype=np.intp)
+
+    def strongest_note(self, most: int) -> list[str]:
+        total = len(self.analysis.model.variables)
+        if self.analysis.wavelengths is not None and total > 2 * most:
+            return [tr("The strongest wavelength of each stretch of the spectrum is shown.")]
+        return [tr("The {shown} strongest of {total} variables are shown.", shown=most, total=f"{total:,}")] * (
+            most < total
+        )
+
+    def row_label(self, row: int) -> str:
+        name, (start, end) = self.analysis.row_name(row), self._shared_in_labels
+        return name[start : len(name) - end]
 
     def before_rotation(self) -> "Scene":
         return replace(self, settings=self.settings.put(Rotated(True)))

@@ -161,10 +161,25 @@ class Axis:
     """Named positions, in place of a scale of numbers."""
     component: int | None = None
     whole_numbers: bool = False
+    fixed: bool = False
+    """Whether the user set its limits."""
     dates: bool = False
     """Whether its values are seconds since 1970."""
     values: tuple[str, ...] = ()
     """For a vertical axis: a figure for each named position, written down the far side of the plot."""
+
+    @property
+    def named_rows(self) -> bool:
+        """Whether it is a list that runs downwards, one unit a line."""
+        return self.ticks is not None and 0 < self.high < 1
+
+
+@dataclass(frozen=True)
+class ColourScale:
+    """Of a heat map, from −`top` to `top`."""
+
+    top: str
+    colours: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -187,6 +202,8 @@ class Panel:
     """Both axes keep the same length of a unit."""
     aspect: float | None = None
     """The height of its frame over the width, where the frame is not simply to fill its cell."""
+    letter: str = ""
+    scale: ColourScale | None = None
     bare: bool = False
     zoom: bool = True
     drag: Callable[[Settings, Drag], Group] | None = None

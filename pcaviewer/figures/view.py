@@ -1,14 +1,15 @@
 """What a view declares about itself."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from pcaviewer.base.language import listing, tr
 from pcaviewer.base.options import Declared, options_of
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.figures.scene import Scene
-from pcaviewer.figures.spec import Figure
+from pcaviewer.figures.spec import Arrows, Boxes, Figure
 
 Section = Literal["result", "check", "understand"]
 Options = tuple[type | Declared, ...]
@@ -39,6 +40,16 @@ class View:
     in_report: Callable[[Scene], bool] = lambda _: True
     in_full: Mapping[str, object] = field(default_factory=dict)
     """The options under which it shows all that it has, for the report and for a command that names none."""
+
+    def figure(self, scene: Scene) -> Figure:
+        figure, dropped = self.build(scene), scene.abridged[1]
+        named = any(
+            isinstance(mark, Arrows | Boxes) and mark.variables is not None
+            for panel in figure.panels
+            for mark in panel.marks
+        )
+        note = tr("Left out of long names: {parts}.", parts=listing([tr("“{text}”", text=part) for part in dropped], 4))
+        return replace(figure, notes=[*figure.notes, note]) if dropped and named else figure
 
 
 def each_option(options: Options) -> list[Declared]:

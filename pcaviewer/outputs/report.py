@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from pcaviewer.base.language import encodable, shorten, tr
+from pcaviewer.base.language import encodable, sentences, shorten, tr
 from pcaviewer.base.notices import Notice, Progress, part_of
 from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.figures.page import Page
@@ -23,6 +23,7 @@ from pcaviewer.results.frame import Frame
 from pcaviewer.results.glossary import cell_texts, for_people, heading
 
 _MOST_ROWS, _MOST_COLUMNS = 60, 9
+_TALLEST_MM = 240.0
 
 
 def _table(title: str, frame: Frame, ending: str | tuple[str, ...]) -> list[Block]:
@@ -54,15 +55,20 @@ def _tables(results: Results) -> Iterator[Block]:
 
 
 def _figures(work: Work, progress: Progress) -> Iterator[Block]:
+    """The methods and the verdicts stand above them, so a caption adds only what is new."""
     chosen = work.project.document[Page]
-    page = Page(height_mm=112, font=chosen.font, greyscale=chosen.greyscale, notes=False)
+    page = Page(font=chosen.font, greyscale=chosen.greyscale, grid=chosen.grid, notes=False)
     work = replace(work, project=in_full(work.project), zoom={})
     names = [name for name in work.views() if VIEWS[name].in_report(work.scene(name))]
+    said: set[str] = set()
     for index, name in enumerate(names):
         progress(index / len(names))
         sheet = sheet_of(work, name, page)
-        yield replace(sheet, page=replace(page, height_mm=190)) if sheet.figure.tall else sheet
-        caption = tr("Figure {number}. {caption}", number=index + 1, caption=work.caption(name, sheet.figure))
+        yield replace(sheet, page=replace(sheet.page, height_mm=min(sheet.page.height_mm, _TALLEST_MM)))
+        figure = sheet.figure
+        new = [text for text in (figure.lead, *figure.notes, *figure.warnings) if text not in said]
+        said.update(new)
+        caption = tr("Figure {number}. {caption}", number=index + 1, caption=sentences([tr(VIEWS[name].purpose), *new]))
         yield Paragraph(caption, "caption")
 
 

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from pcaviewer.render.page import Sheet
 
 FIGURE_SUFFIXES = (".svg", ".pdf", ".png")
-_CAPTIONS = "captions.txt"
+_CAPTIONS, _REPORT = "captions.txt", "report.html"
 
 Target = tuple[str, Path]
 """What to save, and where."""
@@ -65,7 +65,12 @@ def _files_of(work: Work, what: str, path: Path) -> list[Target]:
     check_target(what, path)
     if what == "all":
         figures = [(name, path / f"{name}{suffix}") for name in work.views() for suffix in FIGURE_SUFFIXES]
-        return [*figures, (what, path / _CAPTIONS), *((name, path / f"{name}.csv") for name in _tables_of(work))]
+        return [
+            *figures,
+            (what, path / _CAPTIONS),
+            ("report", path / _REPORT),
+            *((name, path / f"{name}.csv") for name in _tables_of(work)),
+        ]
     if what in VIEWS and path.suffix.lower() in FIGURE_SUFFIXES and what not in work.views():
         raise InputError(say("The figure “{name}” does not apply to this analysis.", name=what))
     if what in TABLES and path.suffix.lower() in TABLE_SUFFIXES and not work.can_save_table(what):
@@ -105,12 +110,13 @@ def _save_all(work: Work, folder: Path, progress: Progress) -> list[Notice]:
     page = replace(work.project.document[Page], title="")
     work.advice(part_of(progress, 0, 0.2))
     for index, name in enumerate(views):
-        progress(0.2 + 0.5 * index / len(views))
+        progress(0.2 + 0.4 * index / len(views))
         sheet = sheet_of(work, name, page)
         captions.append(f"{name}: {work.caption(name, sheet.figure)}\n")
         for suffix in FIGURE_SUFFIXES:
             notices += write_figure(sheet, folder / f"{name}{suffix}")
     write_bytes(folder / _CAPTIONS, "\n".join(captions).encode(errors="replace"))
+    notices += _write(work, "report", folder / _REPORT, part_of(progress, 0.6, 0.7))
     for index, name in enumerate(tables):
         own = part_of(progress, 0.7 + 0.3 * index / len(tables), 0.7 + 0.3 * (index + 1) / len(tables))
         write_table(TABLES[name].build(work.project.results), folder / f"{name}.csv", own)

@@ -26,10 +26,8 @@ def sheet_of(work: Work, name: str, page: Page, progress: Progress = no_progress
             )
         ) from error
     scene = work.scene(name, progress)
-    figure, zoom = VIEWS[name].build(scene), work.zoom.get(name, {})
-    if figure.tall and page.height_mm == Page().height_mm:
-        page = replace(page, height_mm=min(1.15 * page.width_mm, 600.0))
+    figure, zoom = VIEWS[name].figure(scene), work.zoom.get(name, {})
     marking = Marking(scene.selection, label_offsets=scene[PointLabels].label_offsets)
     if zoom:
         figure = replace(figure, notes=[*figure.notes, tr("Zoomed: some points may lie outside the plot.")])
-    return Sheet(figure, page, marking, zoom)
+    return Sheet(figure, page, marking, zoom).fitted()

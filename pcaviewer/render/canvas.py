@@ -40,6 +40,9 @@ class Canvas:
     vector: bool = False
     dense_cell: float = SCREEN_CELL
     """The side of a cell in the image of a dense cloud."""
+    pixel: float | None = None
+    """The side of a pixel of the page, where that is finer."""
+    grid: bool = True
     grids: Grids = field(default_factory=dict)
 
     def colour(self, name: str, opacity: float = 1.0) -> QColor:

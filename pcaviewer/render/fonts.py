@@ -78,6 +78,20 @@ class Fonts:
             text = text[:-1]
         return text + "…"
 
+    def name_lines(self, text: str, size: float, room: float, most: int = 1, bold: bool = False) -> list[str]:
+        """A name that does not fit loses its middle, since names tend to differ at their ends."""
+        lines = (
+            self.wrapped(text, size + bold, room) if most > 1 and self.width(text, size, bold) > room + 0.5 else [text]
+        )
+        if len(lines) > most:
+            lines[most - 1 :] = [text[max(text.find(lines[most - 1], len("".join(lines[: most - 1]))), 0) :]]
+        for at, line in enumerate(lines):
+            kept = len(line)
+            while kept > 2 and self.width(lines[at], size, bold) > room + 0.5:
+                kept -= 1
+                lines[at] = f"{line[: kept - kept * 2 // 5].rstrip()}…{line[len(line) - kept * 2 // 5 :].lstrip()}"
+        return lines
+
     def wrapped(self, text: str, size: float, room: float) -> list[str]:
         """Breaks at spaces, and between Japanese characters unless punctuation would start the line."""
         lines = [""]

@@ -54,14 +54,19 @@ def _chosen(canvas: Canvas, labels: Labels, viewport: Viewport) -> list[int]:
 def paint_labels(
     canvas: Canvas, groups: list[Labels], viewport: Viewport, ink: tuple[Floats, Floats, Floats]
 ) -> list[PaintedLabel]:
-    items = [(labels, i, labels.text(i)) for labels in groups for i in _chosen(canvas, labels, viewport)]
+    room = min(max(0.42 * viewport.width, 80), 190)
+    items = [
+        (labels, i, canvas.fonts.name_lines(labels.text(i), labels.size, room, 2, labels.outward))
+        for labels in groups
+        for i in _chosen(canvas, labels, viewport)
+    ]
     offsets = canvas.marking.label_offsets
     wishes = [
         Wish(
             viewport.x(float(labels.x[i])),
             viewport.y(float(labels.y[i])),
-            canvas.fonts.width(text, labels.size, labels.outward),
-            labels.size + 1.5,
+            max(canvas.fonts.width(line, labels.size, labels.outward) for line in text),
+            (labels.size + 1.5) * len(text),
             math.atan2(-labels.y[i], labels.x[i]) if labels.outward else None,
             offsets.get(labels.key(i)) if offsets else None,
         )
@@ -84,6 +89,9 @@ def paint_labels(
             canvas.line(*start, *placed.leader, canvas.pen(colour, 0.6, opacity=0.6))
         if labels.outward or len(ink[0]) > 400:
             canvas.fill((box[0] - 1, box[1], box[2] + 1, box[3]), canvas.colour("paper", 0.6))
-        canvas.text(box[0], (box[1] + box[3]) / 2, text, labels.size, colour, bold=labels.outward)
+        for at, line in enumerate(text):
+            canvas.text(
+                box[0], box[1] + (at + 0.5) * (labels.size + 1.5), line, labels.size, colour, bold=labels.outward
+            )
         painted.append(PaintedLabel(partial(labels.key, i), box, (wish.x, wish.y), row, variable))
     return painted

@@ -11,7 +11,8 @@ from pcaviewer.render.legend import LegendLayout, lay_out_legend
 
 TEXT, SMALL = 13.0, 11.0
 TITLE_HEIGHT, SUBTITLE_HEIGHT = 21.0, 15.0
-_MARGIN = 9.0
+_MARGIN, _TALLEST_ROW = 9.0, 30.0
+_WIDEST_CELL = 90.0
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Layout:
     lines: list[TextLine]
     legend: LegendLayout
     panels: list[PanelLayout]
+    panels_height: float
 
 
 def lay_out(
@@ -71,36 +73,41 @@ def lay_out(
         (left + a * across, top + b * down, left + c * across - _MARGIN, top + d * down)
         for a, b, c, d in (panel.cell for panel in figure.panels)
     ]
-    return Layout(
-        lines, placed, [_lay_out_panel(panel, cell, fonts) for panel, cell in zip(figure.panels, cells, strict=True)]
-    )
+    panels = [_lay_out_panel(panel, cell, fonts) for panel, cell in zip(figure.panels, cells, strict=True)]
+    if len(panels) == 1 and right < area[2]:
+        placed = placed.moved(panels[0].cell[2] - cells[0][2])
+    return Layout(lines, placed, panels, down)
 
 
 def _lay_out_panel(panel: Panel, cell: Box, fonts: Fonts) -> PanelLayout:
     left, top, right, bottom = cell
     top += 3 + TITLE_HEIGHT * bool(panel.title) + SUBTITLE_HEIGHT * bool(panel.subtitle)
     if panel.bare:
-        return PanelLayout(cell, _at_least((left, top, right, bottom - 3)), False)
+        return _shaped(PanelLayout(cell, _at_least((left, top, right, bottom - 3)), False), panel)
     bottom -= 21 + 18 * bool(panel.x.title)
     left += 18 * bool(panel.y.title)
     rough = Viewport.fitting(_at_least((left + 30, top, right, bottom)), home_ranges(panel), panel.equal)
     x_ticks, y_ticks = rough.ticks(panel)
     widest = max((fonts.width(text, SMALL) for _, text in y_ticks), default=0.0)
-    left += 7 + min(max(widest, 22.0 if panel.zoom else 0.0), 0.42 * (right - left))
+    left += 7 + min(max(widest, 22.0 if panel.zoom else 0.0), 0.45 * (right - left), 240)
     right -= 5 + max((fonts.width(text, SMALL) + 2 for text in panel.y.values), default=0.0)
     longest = max((fonts.width(text, SMALL) for _, text in x_ticks), default=0.0)
     slanted = panel.x.ticks is not None and longest + 4 > (right - left) / max(len(x_ticks), 1)
     if slanted:
-        bottom -= min(0.72 * longest - 4, 0.25 * (bottom - top))
-    return _shaped(PanelLayout(cell, _at_least((left, top, right, bottom)), slanted), panel.aspect)
+        bottom -= min(0.72 * longest - 4, max(0.25 * (bottom - top), 40), 90)
+    return _shaped(PanelLayout(cell, _at_least((left, top, right, bottom)), slanted), panel)
 
 
-def _shaped(placed: PanelLayout, aspect: float | None) -> PanelLayout:
+def _shaped(placed: PanelLayout, panel: Panel) -> PanelLayout:
     """The frame shrinks to its shape, and its titles move with it. It stays at the top of its cell."""
-    if aspect is None:
-        return placed
     width, height = placed.plot[2] - placed.plot[0], placed.plot[3] - placed.plot[1]
-    across, down = max(width - height / aspect, 0) / 2, max(height - width * aspect, 0)
+    if panel.aspect is not None:
+        across, down = max(width - height / panel.aspect, 0) / 2, max(height - width * panel.aspect, 0)
+    elif panel.y.named_rows:
+        across = max(width - _WIDEST_CELL * (panel.x.high - panel.x.low), 0) / 2 if panel.scale else 0.0
+        down = max(height - _TALLEST_ROW * (panel.y.high - panel.y.low), 0)
+    else:
+        return placed
     cell, plot = ((box[0] + across, box[1], box[2] - across, box[3] - down) for box in (placed.cell, placed.plot))
     return PanelLayout(cell, plot, placed.slanted)
 

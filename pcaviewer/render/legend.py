@@ -19,6 +19,16 @@ class LegendLayout:
     entries: list[Box] = field(default_factory=list)
     bar: Box | None = None
 
+    def moved(self, across: float) -> "LegendLayout":
+        def shifted(box: Box) -> Box:
+            return box[0] + across, box[1], box[2] + across, box[3]
+
+        return LegendLayout(
+            self.title and (self.title[0] + across, self.title[1]),
+            list(map(shifted, self.entries)),
+            self.bar and shifted(self.bar),
+        )
+
 
 def lay_out_legend(legend: Legend, position: LegendPosition, area: Box, fonts: Fonts) -> tuple[LegendLayout, Box]:
     """Also returns the area that is left for the panels."""

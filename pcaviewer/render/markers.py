@@ -8,13 +8,13 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
 from pcaviewer.base.arrays import Floats, Mask
-from pcaviewer.figures.geometry.density import MOST_MARKERS, grid_for
+from pcaviewer.figures.geometry.density import MOST_MARKERS, Binned, grid_for
 from pcaviewer.figures.geometry.viewport import Viewport
 from pcaviewer.figures.spec import Colouring, Points
 from pcaviewer.render.canvas import Canvas
 
 _FEWEST_SPRITES = 400
-_DIMMED = 0.3
+_DIMMED, _DOT = 0.3, 1.5
 
 
 def _star(tips: int, outer: float, inner: float, turn: float) -> list[tuple[float, float]]:
@@ -140,7 +140,11 @@ def _paint_layer(
     if binned is not None and binned.counts.sum() > MOST_MARKERS:
         # Pixels keep more of their own colour, which is what they are there to show.
         faintest = 0.8 if isinstance(colouring.colours, np.ndarray) else 0.42
-        image = binned.image(colouring.codes, canvas.theme.table(colouring.colours), min(1.35 * opacity, 1), faintest)
+        fine = binned
+        if canvas.pixel is not None and canvas.pixel < canvas.dense_cell:
+            fine = Binned.of(x, y, viewport, canvas.pixel)
+            fine = (fine if chosen is None else fine.only(np.flatnonzero(chosen))).spread(round(_DOT / canvas.pixel))
+        image = fine.image(colouring.codes, canvas.theme.table(colouring.colours), min(1.35 * opacity, 1), faintest)
         canvas.image(viewport.box, image, smooth=False)
         shown, ringed = binned.lone_points(), False
     else:

@@ -1,8 +1,10 @@
 """A figure on a page of a given size: as SVG, PDF or pixels."""
 
+import math
 import re
 import unicodedata
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageLayout, QPageSize, QPainter, QPdfWriter
@@ -15,13 +17,14 @@ from pcaviewer.figures.page import Page
 from pcaviewer.figures.parts.palette import GREY, LIGHT
 from pcaviewer.figures.spec import Figure
 from pcaviewer.render.canvas import Canvas, Marking
+from pcaviewer.render.fitting import NARROWEST_FOR_PANELS, fitted, with_shaped_frames
 from pcaviewer.render.fonts import JAPANESE, Fonts, start_qt
-from pcaviewer.render.layout import TEXT, lay_out
+from pcaviewer.render.layout import TEXT, Layout, lay_out
 from pcaviewer.render.painting import paint_figure
 
 MM_PER_INCH = 25.4
-_NARROWEST_FOR_PANELS = 560
-MOST_PAGE_PIXELS = 200_000_000
+_TALLEST_MM = 600.0
+MOST_PAGE_PIXELS, _MOST_CLOUD_PIXELS = 200_000_000, 60_000_000
 
 
 @dataclass(eq=False)
@@ -41,13 +44,47 @@ class Sheet:
         per_mm = 72 / MM_PER_INCH * TEXT / self.page.point_size
         return self.page.width_mm * per_mm, self.page.height_mm * per_mm
 
+    def _lay_out(self, figure: Figure, height: float, fonts: Fonts) -> Layout:
+        # A figure of several panels keeps its legend on top, where it is near all of them.
+        page, width = self.page, self.size[0]
+        usual = figure.legend_position if width >= NARROWEST_FOR_PANELS or len(figure.legend.entries) > 12 else "top"
+        return lay_out(
+            figure,
+            width,
+            height,
+            fonts,
+            page.title,
+            usual if page.legend == "right" else page.legend,
+            page.notes,
+            page.verdicts,
+        )
+
+    def fitted(self) -> "Sheet":
+        start_qt()
+        figure, page, width = with_shaped_frames(self.figure, self.zoom), self.page, self.size[0]
+        if page.is_fitted:
+            figure, height = fitted(figure, width, partial(self._lay_out, fonts=Fonts(page.font)))
+            page = replace(page, height_mm=min(math.ceil(height * page.width_mm / width), _TALLEST_MM), fit_height=True)
+        elif figure.tall and page.height_mm == Page().height_mm:
+            page = replace(page, height_mm=min(1.15 * page.width_mm, _TALLEST_MM))
+        return replace(self, figure=figure, page=page)
+
     def paint(self, painter: QPainter, device_width: float, vector: bool) -> None:
         (width, height), page, figure = self.size, self.page, self.figure
         fonts = Fonts(page.font)
-        canvas = Canvas(painter, GREY if page.greyscale else LIGHT, fonts, self.marking, vector, dense_cell=1.0)
-        # A figure of several panels keeps its legend on top, where it is near all of them.
-        position = figure.legend_position if page.legend == "right" else page.legend
-        layout = lay_out(figure, width, height, fonts, page.title, position, page.notes, page.verdicts)
+        pixels = page.width_mm / MM_PER_INCH * page.dpi if vector else device_width
+        pixel = max(width / pixels, math.sqrt(width * height / _MOST_CLOUD_PIXELS))
+        canvas = Canvas(
+            painter,
+            GREY if page.greyscale else LIGHT,
+            fonts,
+            self.marking,
+            vector,
+            dense_cell=1.0,
+            pixel=pixel,
+            grid=page.grid,
+        )
+        layout = self._lay_out(figure, height, fonts)
         viewports = [
             Viewport.fitting(placed.plot, self.zoom.get(index, home_ranges(panel)), panel.equal)
             for index, (panel, placed) in enumerate(zip(figure.panels, layout.panels, strict=True))
@@ -59,7 +96,7 @@ class Sheet:
         paint_figure(canvas, figure, layout, viewports)
         painter.restore()
         self.notices = font_notices(fonts, page.font)
-        if len(figure.panels) > 1 and width < _NARROWEST_FOR_PANELS:
+        if len(figure.panels) > 1 and width < NARROWEST_FOR_PANELS and not page.fit_height:
             text = say("This view has several panels, and is cramped at this size. Use a wider page or smaller text.")
             self.notices.append(Notice("figure-cramped", text, "warning"))
 

@@ -4,12 +4,14 @@ import math
 
 from pcaviewer.figures.geometry.ticks import Ticks
 from pcaviewer.figures.geometry.viewport import Viewport
-from pcaviewer.figures.spec import Figure, Panel
+from pcaviewer.figures.spec import ColourScale, Figure, Panel
 from pcaviewer.render.canvas import Canvas
 from pcaviewer.render.labels import PaintedLabel
 from pcaviewer.render.layout import SMALL, SUBTITLE_HEIGHT, TEXT, TITLE_HEIGHT, Layout, PanelLayout
 from pcaviewer.render.legend import paint_legend
 from pcaviewer.render.marks import paint_marks
+
+_SCALE_WIDTH = 72.0
 
 
 def paint_figure(canvas: Canvas, figure: Figure, layout: Layout, viewports: list[Viewport]) -> list[PaintedLabel]:
@@ -36,8 +38,12 @@ def _paint_titles(canvas: Canvas, panel: Panel, placed: PanelLayout) -> None:
         if text.strip():
             bold = size == TEXT
             size = max(min(size, math.floor(size * (right - cell_left) / fonts.width(text, size, bold))), 10)
-            left = max(min(plot[0], right - fonts.width(text, size, bold)), cell_left)
+            left = max(min(plot[0], right - fonts.width(text, size, bold)), cell_left + 20 * bool(panel.letter))
             canvas.text(left, y, fonts.fitting(text, size, right - left, bold), size, colour, bold=bold)
+    if panel.letter:
+        canvas.text(cell_left, top + 12, panel.letter, 17, bold=True)
+    if panel.scale is not None:
+        _paint_scale(canvas, panel.scale, max(min(plot[0], right - 130), cell_left), plot[1] - SUBTITLE_HEIGHT / 2 - 3)
     lines = fonts.wrapped(panel.message, TEXT, min(plot[2] - plot[0] - 20, 320))
     for index, line in enumerate(lines):
         canvas.text(
@@ -50,6 +56,16 @@ def _paint_titles(canvas: Canvas, panel: Panel, placed: PanelLayout) -> None:
         )
 
 
+def _paint_scale(canvas: Canvas, scale: ColourScale, left: float, y: float) -> None:
+    canvas.text(left, y, f"−{scale.top}", 10, "muted")
+    left += canvas.fonts.width(f"−{scale.top}", 10) + 4
+    for step, colour in enumerate(scale.colours):
+        canvas.fill(
+            (left + _SCALE_WIDTH * step / len(scale.colours), y - 4, left + _SCALE_WIDTH, y + 4), canvas.colour(colour)
+        )
+    canvas.text(left + _SCALE_WIDTH + 4, y, f"+{scale.top}", 10, "muted")
+
+
 def _thinned(ticks: Ticks, spacing: float) -> tuple[Ticks, float]:
     """Names shrink to fit their spacing, and past that only every so many are written."""
     return ticks[:: max(math.ceil(8 / spacing), 1)], max(min(SMALL, math.floor(spacing)), 8)
@@ -60,9 +76,11 @@ def _paint_axes(canvas: Canvas, panel: Panel, placed: PanelLayout, viewport: Vie
     x_ticks, y_ticks = viewport.ticks(panel)
     grid, zero = canvas.pen("grid", 0.9), canvas.pen("faint", 0.9)
     x_named, y_named = panel.x.ticks is not None, panel.y.ticks is not None
-    for value, _ in () if x_named or panel.x.whole_numbers else x_ticks:
+    for value, _ in (
+        () if x_named or panel.x.whole_numbers else (tick for tick in x_ticks if canvas.grid or not tick[0])
+    ):
         canvas.line(viewport.x(value), top, viewport.x(value), bottom, grid if value else zero)
-    for value, _ in () if y_named else y_ticks:
+    for value, _ in () if y_named else (tick for tick in y_ticks if canvas.grid or not tick[0]):
         canvas.line(left, viewport.y(value), right, viewport.y(value), grid if value else zero)
 
     x_title_room, y_title_room = 18 * bool(panel.x.title), 18 * bool(panel.y.title)
@@ -71,14 +89,16 @@ def _paint_axes(canvas: Canvas, panel: Panel, placed: PanelLayout, viewport: Vie
         x = viewport.x(value)
         if placed.slanted:
             room = min(cell[3] - x_title_room - bottom - 10, x - cell[0]) / 0.71
-            canvas.text(x + 2, bottom + 7, fonts.fitting(text, size, room), size, "ink", "right", degrees=-45)
+            canvas.text(x + 2, bottom + 7, fonts.name_lines(text, size, room)[0], size, "ink", "right", degrees=-45)
         elif x + fonts.width(text, size) / 2 <= cell[2] + 8:
             canvas.text(x, bottom + 11, text, size, "ink" if x_named else "muted", "centre")
     y_ticks, size = _thinned(y_ticks, viewport.height / max(len(y_ticks), 1)) if y_named else (y_ticks, SMALL)
     for value, text in y_ticks:
-        shown = fonts.fitting(text, size, left - 5 - cell[0] - y_title_room) if y_named else text
-        canvas.text(left - 5, viewport.y(value), shown, size, "ink" if y_named else "muted", "right")
-
+        most = 1 + (viewport.height / len(y_ticks) >= 2 * size + 1)
+        lines = fonts.name_lines(text, size, left - 5 - cell[0] - y_title_room, most) if y_named else [text]
+        for at, line in enumerate(lines):
+            y = viewport.y(value) + (at - (len(lines) - 1) / 2) * size
+            canvas.text(left - 5, y, line, size, "ink" if y_named else "muted", "right")
     values = dict(zip(panel.y.ticks or (), panel.y.values, strict=False))
     for tick in y_ticks if values else ():
         canvas.text(cell[2] - 2, viewport.y(tick[0]), values[tick], size, "muted", "right")
@@ -93,7 +113,7 @@ def _paint_axes(canvas: Canvas, panel: Panel, placed: PanelLayout, viewport: Vie
         canvas.text(
             cell[0] + 7,
             (top + bottom) / 2,
-            fonts.fitting(panel.y.title, size, viewport.height + 30),
+            fonts.fitting(panel.y.title, size, max(viewport.height + 30, min(110, cell[3] - cell[1]))),
             size,
             align="centre",
             degrees=-90,

@@ -12,6 +12,7 @@ from pcaviewer.engine.data.table import Labels
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.rotation import simple_order
 from pcaviewer.results.frame import Frame
+from pcaviewer.results.suitability import communalities
 
 _BLANK = Option(
     mark("Blank below"),
@@ -40,9 +41,7 @@ def summary_frame(analysis: Analysis, paper: Paper) -> Frame:
     if basis.is_oblique:
         below |= {tr("Correlation with {axis}", axis=basis.name(j)): basis.between[j] for j in range(k)}
     values = np.vstack([np.where(np.abs(loadings) >= paper.blank_below, loadings, np.nan)[order], *below.values()])
-    communalities = np.concatenate(
-        [(model.basis.correlations[order, :k] ** 2).sum(axis=1), np.full(len(below), np.nan)]
-    )
+    shared = np.concatenate([communalities(analysis)[order], np.full(len(below), np.nan)])
     note = [
         tr(
             "Principal component analysis of n = {n} rows and p = {p} variables.",
@@ -59,7 +58,7 @@ def summary_frame(analysis: Analysis, paper: Paper) -> Frame:
         [
             Labels.of([*(analysis.variable_titles[j] for j in order), *below]),
             *(np.round(values, 2) + 0.0).T,
-            np.round(communalities, 2),
+            np.round(shared, 2),
         ],
         decimals=2,
         rules=rules,

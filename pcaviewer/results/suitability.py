@@ -12,10 +12,13 @@ from pcaviewer.results.frame import Cells, Frame
 _LOW_KMO, _GOOD_KMO = 0.5, 0.7
 
 
-def by_loading(analysis: Analysis, most: int) -> Ints:
-    """The strongest variables: by the axis that each loads on most, then from one end of it to the other."""
+def communalities(analysis: Analysis) -> Floats:
+    return np.asarray((analysis.model.basis.correlations[:, : analysis.model.k] ** 2).sum(axis=1))
+
+
+def by_loading(analysis: Analysis, shown: Ints) -> Ints:
+    """These variables, by the axis that each loads on most, then from one end of it to the other."""
     values = analysis.basis.correlations[:, : analysis.model.k]
-    shown = largest((values**2).sum(axis=1), most)
     axis = np.abs(values[shown]).argmax(axis=1)
     return shown[np.lexsort((-values[shown, axis], axis))]
 
@@ -64,7 +67,7 @@ def suitability_frame(analysis: Analysis) -> Frame:
 
 
 def correlations_frame(analysis: Analysis) -> Frame:
-    shown = by_loading(analysis, MOST_VARIABLES)
+    shown = by_loading(analysis, largest(communalities(analysis), MOST_VARIABLES))
     names = [analysis.model.variables[j] for j in shown]
     pairs: list[tuple[str, Cells]] = [
         ("variable", Labels.of(names)),

@@ -141,7 +141,8 @@ def test_stability_s_rays_spread_as_far_as_its_number_says():
 def test_loadings_have_intervals_only_on_a_plainly_real_axis():
     analysis, advice = checked("penguins")
     figures = [
-        VIEWS["loadings"].build(replace(scene_of(analysis, bar_component=number), advice=advice)) for number in (1, 3)
+        VIEWS["loadings"].build(replace(scene_of(analysis, bar_component=number, unrotated=True), advice=advice))
+        for number in (1, 3)
     ]
     assert [any(isinstance(mark, Segments) for mark in figure.panels[1].marks) for figure in figures] == [True, False]
     assert figures[1].verdicts[-1] == "PC3: not tested."

@@ -38,7 +38,8 @@ def expected_shifts(rows, count, strength, seed, scale="none", form="deviation")
     covariance = np.cov(rows.T.astype(float))
     values, vectors = np.linalg.eigh(np.corrcoef(rows.T) if scale == "standard" else covariance)
     values, vectors = values[::-1], vectors[:, ::-1]
-    vectors = vectors * np.sign(vectors[np.abs(vectors).argmax(axis=0), range(3)])
+    centred = np.linalg.eigh(covariance)[1][:, ::-1]
+    vectors = vectors * np.sign((vectors * centred).sum(axis=0) * centred[np.abs(centred).argmax(axis=0), range(3)])
     lengths = np.sqrt(values) if form == "deviation" else values / 255**2 * 255
     common = np.sqrt(covariance.diagonal().mean()) if scale == "standard" else 1
     return np.random.default_rng(seed).normal(0, strength, (count, 3)) * lengths @ vectors.T * common

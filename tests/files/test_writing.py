@@ -5,7 +5,7 @@ from python_calamine import CalamineWorkbook
 
 from pcaviewer.base.notices import Cancelled, InputError
 from pcaviewer.engine.data.table import Labels
-from pcaviewer.files.writing import clipboard_text, write_table
+from pcaviewer.files.writing import clipboard_text, html_table, shown_lines, write_table
 from pcaviewer.results.frame import Frame
 
 TEXTS = ["=1+1", "007", "気温", "-5", 'a,"b"']
@@ -32,7 +32,8 @@ def test_workbooks_and_parquet_keep_text_as_typed(tmp_path):
 
 
 def test_clipboard_text_is_tab_separated():
-    assert clipboard_text(FRAME).splitlines()[:2] == ["'@name\tvalue", f"'=1+1\t{1 / 3}"]
+    assert clipboard_text(shown_lines(FRAME)).splitlines()[:2] == ["'@name\tvalue", "'=1+1\t0.3333"]
+    assert ">&#x27;=1+1</td>" in html_table(shown_lines(FRAME), FRAME)
 
 
 def test_a_stopped_write_leaves_the_old_file_and_nothing_else(tmp_path):

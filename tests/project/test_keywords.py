@@ -36,6 +36,8 @@ EXAMPLES = {
     "size_by": "pH",
     "time_by": "",
     "opacity": 0.5,
+    "plate": ("scree", "loadings"),
+    "label_rows": ("S03",),
     "pinned": {"transforms": ("snv",), "scale": "none"},
 }
 

@@ -17,7 +17,7 @@ from pcaviewer.engine.prepare.catalogue import parse_step
 from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.figures.parts.panels import MOST_BARS, at, bar_panel, heat_map, message_panel, number, waiting_panel
-from pcaviewer.figures.parts.plane import Ellipses, plain_plane
+from pcaviewer.figures.parts.plane import Ellipses, Frame, plain_plane
 from pcaviewer.figures.parts.variables import LoadingValues, sorted_bars
 from pcaviewer.figures.parts.variance import scree_panel
 from pcaviewer.figures.scene import Plane, Rotated, Scene
@@ -138,7 +138,7 @@ def _scalings(scene: Scene) -> dict[str, Analysis]:
 
 
 def _result_panels(scene: Scene, pair: dict[str, Analysis]) -> tuple[list[Panel], Legend]:
-    settings = scene.settings.put(PointLabels(labels=False), LoadingValues("weights"), Rotated(True))
+    settings = scene.settings.put(PointLabels(labels=False), LoadingValues("weights"), Rotated(True), Frame())
     panels, legend = [], Legend()
     for left, (title, analysis) in zip((0.0, 0.5), pair.items(), strict=True):
         # Both are coloured alike, also by clusters or by names that only the current one has.
@@ -161,7 +161,7 @@ def _spread_panels(scene: Scene) -> tuple[list[Panel], list[str]]:
     moments = analysis.preparation.moments
     deviations = moments.deviations()
     shown = largest(deviations, MOST_BARS)
-    names, variables = [analysis.variable_titles[j] for j in shown], analysis.preparation.variables[shown]
+    names, variables = [scene.variable_labels[j] for j in shown], analysis.preparation.variables[shown]
     if moments.cross is None:
         covariance = np.atleast_2d(np.cov(analysis.preparation.matrix.select_columns(shown).take(), rowvar=False))
     else:

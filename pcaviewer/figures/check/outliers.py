@@ -50,9 +50,9 @@ def _row_in_focus(scene: Scene) -> tuple[str, Floats]:
 def _contribution_panel(scene: Scene, parts: Floats, statistic: str, name: str) -> Panel:
     title = f"{shorten(name, 24)}: {statistic} = {number(float(parts @ parts))}"
     if (wavelengths := scene.analysis.wavelengths) is not None:
-        return spectral_panel(wavelengths, [Line(wavelengths.positions, parts, "accent", 1.4)], title, 0.0)
+        return spectral_panel(wavelengths, [Line(wavelengths.positions, parts, "arrow", 1.4)], title, 0.0)
     shown = largest(np.abs(parts), _MOST_CONTRIBUTIONS)
-    names = [scene.analysis.variable_titles[j] for j in shown]
+    names = [scene.variable_labels[j] for j in shown]
     shares = [f"{100 * part**2 / (float(parts @ parts) or 1.0):.0f} %" for part in parts[shown]]
     return bar_panel(names, parts[shown], "", title, scene.analysis.preparation.variables[shown], shares)
 
@@ -64,7 +64,7 @@ def _names_past_limits(scene: Scene, points: Points) -> Labels:
     return Labels(
         points.x,
         points.y,
-        lambda i: shorten(scene.analysis.row_name(int(rows[i])), 28),
+        lambda i: shorten(scene.row_label(int(rows[i])), 28),
         lambda i: f"outlier {scene.analysis.row_key(int(rows[i]))}",
         order,
         plain(len(rows), "ink"),

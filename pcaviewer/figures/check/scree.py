@@ -36,7 +36,7 @@ def _noise_levels(scene: Scene, values: Floats) -> Floats:
 def _noise_marks(levels: Floats) -> list[Mark]:
     x = np.arange(1.0, len(levels) + 1)
     return [
-        Line(np.array([at - 0.45, at + 0.45]), np.full(2, level), "second", 2.0)
+        Line(np.array([at - 0.45, at + 0.45]), np.full(2, level), "warning", 2.0)
         for at, level in zip(x, levels, strict=True)
     ]
 
@@ -61,7 +61,7 @@ def _eigenvalue_panel(scene: Scene, most: int) -> tuple[Panel, list[Entry]]:
         Line(np.array([0, len(x) + 1.0]), scaled(np.full(2, mean)), "muted", 1.1, "dashed"),
         *_noise_marks(scaled(noise)),
         Line(x, heights, "ink", 1.2),
-        Points(x, heights, Colouring(dropped, ["accent", "faint"]), size=9),
+        Points(x, heights, Colouring(dropped, ["bar", "faint"]), size=9),
         Texts(x, tops, [number(value) for value in values], ["muted"] * len(x), "above", (1.0, None)),
         Boxes(
             x - 0.5,
@@ -74,7 +74,7 @@ def _eigenvalue_panel(scene: Scene, most: int) -> tuple[Panel, list[Entry]]:
         ),
     ]
     line = "λ = 1" if scene.analysis.recipe.scale == "standard" else tr("mean eigenvalue")
-    entries = [Entry(tr("kept"), "accent"), Entry(tr("not kept"), "faint"), Entry(line, "muted", None, dash="dashed")]
+    entries = [Entry(tr("kept"), "bar"), Entry(tr("not kept"), "faint"), Entry(line, "muted", None, dash="dashed")]
     return Panel(Axis(0.4, len(x) + 0.6, tr("Component"), whole_numbers=True), y, marks, zoom=False), entries
 
 
@@ -108,7 +108,7 @@ def _rules_panel(scene: Scene) -> Panel:
         Texts(0.02 * ones, y, names, inks, "right"),
         Texts(0.98 * ones, y, answers, inks, "left"),
     ]
-    return Panel(Axis(0, 1), Axis(0.5 - len(y), 0.5), marks, tr("Classical rules"), bare=True, zoom=False)
+    return Panel(Axis(0, 1), Axis(0.5 - len(y), 0.5, ticks=()), marks, tr("Classical rules"), bare=True, zoom=False)
 
 
 def scree_figure(scene: Scene) -> Figure:
@@ -120,7 +120,7 @@ def scree_figure(scene: Scene) -> Figure:
         panel = scree_panel(scene, most)
         panel = replace(panel, marks=[*panel.marks, *_noise_marks(_noise_levels(scene, 100 * model.shares))])
         entries = [
-            Entry(tr("kept"), "accent", 2),
+            Entry(tr("kept"), "bar", 2),
             Entry(tr("not kept"), "faint", 2),
             Entry(tr("cumulative"), "ink", None),
         ]
@@ -128,12 +128,12 @@ def scree_figure(scene: Scene) -> Figure:
         model.rank > most
     )
     if advice is not None and count_of(analysis).noise_levels:
-        entries.append(Entry(tr("noise level"), "second", None))
+        entries.append(Entry(tr("noise level"), "warning", None))
         notes += [
             tr("The noise level is what a component must exceed, once those before it are accounted for."),
             *advice.sample.notes(),
         ]
-    panels = [at(panel, 0, 0, 0.72, 1), at(_rules_panel(scene), 0.72, 0, 1, 0.34)]
+    panels = [at(panel, 0, 0, 0.72, 1), at(_rules_panel(scene), 0.72, 0, 1, 1)]
     verdicts = count_sentences(analysis) if advice else [tr("Checking the axes…")] * scene.checking
     return Figure(panels, Legend(entries=entries), notes, verdicts=verdicts, legend_position="top")
 

@@ -42,7 +42,7 @@ def _fan_panel(scene: Scene, advice: Advice, scale: Scale, title: str) -> Panel:
     resampled, prepared = checks.bootstrap, sample.prepared(scale)
     components = _drawn_components(scene, advice, scale)
     if prepared.shape[1] == 2:
-        plane, titles = np.eye(2), [shorten(scene.analysis.variable_titles[j]) for j in sample.variables]
+        plane, titles = np.eye(2), [shorten(scene.variable_labels[j]) for j in sample.variables]
     else:
         plane = np.column_stack(
             padded_columns(resampled.weights * _signs(scene, advice, scale), [*components, 10**9][:2])
@@ -89,7 +89,7 @@ def _fan_panel(scene: Scene, advice: Advice, scale: Scale, title: str) -> Panel:
 def _wobble_panel(scene: Scene, advice: Advice) -> Panel:
     wobble = advice.checks[scene.analysis.recipe.scale].bootstrap.angles[: max(scene.analysis.model.k, 3)][:10]
     x = np.arange(1.0, len(wobble) + 1)
-    colours = ["accent" if verdict_code(advice, scene.analysis, j) == "real" else "faint" for j in range(len(x))]
+    colours = ["bar" if verdict_code(advice, scene.analysis, j) == "real" else "faint" for j in range(len(x))]
     marks: list[Mark] = [
         Boxes(x - 0.35, x + 0.35, 0 * x, wobble, colours, tip=lambda j: f"{component_name(j)}: {wobble[j]:.1f}°"),
         Line(np.array([0, len(x) + 1.0]), np.full(2, STEADY_DEGREES), "muted", 1.0, "dashed"),
@@ -129,11 +129,14 @@ def stability_figure(scene: Scene) -> Figure:
     if advice is None:
         return Figure([waiting_panel()])
     panels = [
-        at(_fan_panel(scene, advice, "none", tr("Centred")), 0, 0, 0.34, 1),
-        at(_fan_panel(scene, advice, "standard", tr("Standardised")), 0.34, 0, 0.68, 1),
-        at(_wobble_panel(scene, advice), 0.68, 0, 1, 0.42),
-        at(_intervals_panel(scene), 0.68, 0.42, 1, 1),
+        at(_fan_panel(scene, advice, "none", tr("Centred")), 0, 0, 0.36, 1),
+        at(_fan_panel(scene, advice, "standard", tr("Standardised")), 0.36, 0, 0.72, 1),
+        at(_wobble_panel(scene, advice), 0.72, 0, 1, 0.4),
+        at(_intervals_panel(scene), 0.72, 0.4, 1, 1),
     ]
+    if not scene.interactive:
+        cells = (0, 0, 0.5, 0.66), (0.5, 0, 1, 0.66), (0, 0.66, 0.5, 1), (0.5, 0.66, 1, 1)
+        panels = [at(panel, *cell) for panel, cell in zip(panels, cells, strict=True)]
     drawn = _drawn_components(scene, advice, scene.analysis.recipe.scale)
     entries = [Entry(component_name(j), colour, None) for j, colour in zip(drawn, _AXIS_COLOURS, strict=False)]
     title = (

@@ -11,7 +11,7 @@ from pcaviewer.base.options import Count, Option
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.figures.parts.colouring import Colours, colour_rows
 from pcaviewer.figures.parts.curves import rows_to_draw, spectra_panel
-from pcaviewer.figures.parts.panels import at, number, row_title, spanning
+from pcaviewer.figures.parts.panels import at, number, spanning
 from pcaviewer.figures.scene import Scene
 from pcaviewer.figures.spec import Axis, Boxes, Figure, Mark, Panel, Points, Segments
 from pcaviewer.figures.view import View
@@ -40,7 +40,7 @@ def _distributions(scene: Scene, rows: Ints, values: Floats, title: str) -> Pane
         [np.percentile(own if len(own) else [0.0], _PERCENTILES) for own in known]
     ).T
     x, colouring = np.arange(len(rows), dtype=float), colour_rows(scene, rows)[0]
-    names = [row_title(scene.analysis, row) for row in rows.tolist()]
+    names = [scene.row_label(row) for row in rows.tolist()]
     marks: list[Mark] = [
         Segments(x, low, x, high, "muted"),
         Boxes(x - 0.36, x + 0.36, first, third, [str(colouring.colours[code]) for code in colouring.codes]),

@@ -52,6 +52,15 @@ class Binned:
         counts = np.bincount(cells, minlength=len(owners))
         return Binned(counts.reshape(shape)[1:-1, 1:-1], owners.reshape(shape)[1:-1, 1:-1], self.cells)
 
+    def spread(self, side: int) -> "Binned":
+        """Each point covers a square of cells, so that it shows however fine the grid is."""
+        from scipy.ndimage import maximum_filter, uniform_filter
+
+        counts = np.rint(uniform_filter(self.counts.astype(np.float32), side, mode="constant") * side**2).astype(
+            np.int32
+        )
+        return Binned(np.maximum(counts, 0), maximum_filter(self.owners, side), self.cells)
+
     def points_near(self, viewport: Viewport, x: float, y: float, reach: float) -> Ints:
         """The points that show in the cells around a place."""
         cell = viewport.width / self.counts.shape[1]

@@ -9,7 +9,7 @@ import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.language import mark, shorten, tr
-from pcaviewer.base.options import Option
+from pcaviewer.base.options import Index, Option
 from pcaviewer.engine.data.roles import Roles
 from pcaviewer.engine.fit.projection import Projection
 from pcaviewer.figures.parts.colouring import plain
@@ -20,11 +20,15 @@ from pcaviewer.figures.scene import Scene
 from pcaviewer.figures.spec import Axis, Colouring, Entry, Labels, Legend, Mark, Points
 
 Locate = Callable[[Projection], tuple[Floats, Floats]]
-ALL_LABELS_UP_TO = 60
+ALL_LABELS_UP_TO, MOST_LABELS = 60, 300
 ROW_LABEL_KINDS = ("row", "outlier")
 """A dragged label is known by its kind, a space, and for these kinds its row's key."""
 
 _LABELS = Option(mark("Label the points"), mark("Needs a column with the role “label”. Drag a label to move it."))
+_LABEL_COUNT = Option(
+    mark("Number of labels"), mark("The most extreme points are labelled first."), span=lambda _: (0, MOST_LABELS)
+)
+_LABEL_ROWS = Option(mark("Label only"), mark("The rows with these labels."))
 _OFFSETS = Option(
     mark("Dragged labels"), mark("For each label, how far right and down its centre lies from its point.")
 )
@@ -33,6 +37,8 @@ _OFFSETS = Option(
 @dataclass(frozen=True)
 class PointLabels:
     labels: Annotated[bool, _LABELS] = True
+    label_count: Annotated[Index | None, _LABEL_COUNT] = None
+    label_rows: Annotated[tuple[str, ...], _LABEL_ROWS] = ()
     label_offsets: Annotated[dict[str, tuple[float, float]], _OFFSETS] = field(default_factory=dict)
     """In figure units."""
 
@@ -116,19 +122,26 @@ def cloud(
         inks = colouring if legend.rows_of else plain(len(x), "ink")
         with np.errstate(over="ignore"):  # Rows beyond single precision all come first.
             order = np.argsort(-rank_labels(x, y).astype(np.float32))
+        chosen, most = (
+            scene[PointLabels],
+            None if scene[PointLabels].label_count is None else min(scene[PointLabels].label_count or 0, MOST_LABELS),
+        )
+        if chosen.label_rows:
+            names_of = analysis.table.labels(analysis.roles.label)
+            order, most = order[np.isin(names_of.levels, chosen.label_rows)[names_of.codes[rows[order]]]], MOST_LABELS
         labels.append(
             Labels(
                 x,
                 y,
-                lambda i: shorten(analysis.row_name(int(rows[i])), 28),
+                lambda i: shorten(scene.row_label(int(rows[i])), 50),
                 lambda i: f"row {analysis.row_key(int(rows[i]))}",
-                order,
+                order[:most],
                 inks,
-                all_up_to=ALL_LABELS_UP_TO,
+                all_up_to=most or ALL_LABELS_UP_TO,
                 rows=rows,
             )
         )
-        if len(x) > ALL_LABELS_UP_TO:
+        if not chosen.label_rows and most != 0 and len(x) > (most or ALL_LABELS_UP_TO):
             notes = [*notes, tr("Only the most extreme points are labelled.")]
     if scene.new_rows is not None and len(scene.new_rows.rows):
         legend = _add_new_rows(scene, scene.new_rows, locate, marks, labels, legend)

@@ -11,7 +11,7 @@ from pcaviewer.base.language import mark, natural, shorten, tr
 from pcaviewer.base.options import Option
 from pcaviewer.engine.data.table import Labels, Table
 from pcaviewer.engine.data.times import DAY, times_of
-from pcaviewer.figures.parts.palette import RAMP_STEPS, SHAPE_COUNT, group_colour, ramp_colours
+from pcaviewer.figures.parts.palette import RAMP_STEPS, SHAPE_COUNT, WEAK_GROUPS, group_colour, ramp_colours
 from pcaviewer.figures.scene import Scene
 from pcaviewer.figures.spec import Colouring, Entry, Legend
 from pcaviewer.results.tables import MOST_COMPARED_GROUPS
@@ -137,6 +137,7 @@ class Categories:
     places: Ints
     rest: str
     title: str
+    largest: int
 
     def of(self, rows: Ints) -> Ints:
         return self.places[self.labels.codes[rows]]
@@ -186,6 +187,7 @@ def categories(scene: Scene, factor: Factor, most: int = MOST_CATEGORIES) -> Cat
         places,
         tr("(others)") if np.count_nonzero(counts) > len(common) else unnamed,
         title_of(scene, factor),
+        int(counts[common].argmax()) if common else 0,
     )
 
 
@@ -212,9 +214,12 @@ def _own_colours(table: Table, rows: Ints) -> Colouring:
 
 def _by_category(scene: Scene, factor: Factor, rows: Ints) -> tuple[Colouring, Legend]:
     groups, chosen = categories(scene, factor), scene[Colours].group_colours.get(name_of(scene, factor), {})
+    slots = list(range(len(groups.names)))
+    if groups.largest % 8 in WEAK_GROUPS:
+        slots[0], slots[groups.largest] = groups.largest, 0
     usual = (
-        f"month{at}" if factor.part == "month" and len(groups.names) == 12 else group_colour(at)
-        for at in range(len(groups.names))
+        f"month{at}" if factor.part == "month" and len(slots) == 12 else group_colour(slot)
+        for at, slot in enumerate(slots)
     )
     colours = [*(chosen.get(name, colour) for name, colour in zip(groups.names, usual, strict=True)), "faint"]
     shapes, codes = [*(at % SHAPE_COUNT for at in range(len(groups.names))), 0], groups.of(rows)

@@ -14,6 +14,9 @@ _GROUP_COUNT = 8
 _RAMP = ("#440154", "#443983", "#31688e", "#21918c", "#35b779", "#90d743", "#e8dd1f")
 # Around the year, so that December meets January.
 _MONTHS = ("#3b4cc0", "#1fa0b8", "#3aa64a", "#d8b400", "#e0452b", "#a53a9c", "#3b4cc0")
+_APART = ("#6b4a1b", "#d2bd94", "#f7f7f7", "#b2abd2", "#542788")
+WEAK_GROUPS = (4, 5, 7)
+"""The colours that are palest on white."""
 _DIVERGING = ("#2166ac", "#92c5de", "#f7f7f7", "#f4a582", "#b2182b")
 
 
@@ -35,9 +38,9 @@ def ramp_colours() -> list[str]:
     return [f"ramp{step}" for step in range(RAMP_STEPS)]
 
 
-def diverging(values: Floats) -> list[str]:
-    """Blue at −1, white at 0 and red at 1."""
-    return _blend(_DIVERGING, (np.nan_to_num(values) + 1) / 2)
+def diverging(values: Floats, beside_groups: bool = False) -> list[str]:
+    """From −1 to 1. Beside groups, it keeps clear of their colours."""
+    return _blend(_APART if beside_groups else _DIVERGING, (np.nan_to_num(values) + 1) / 2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +79,7 @@ _ON_WHITE = {
     "faint": "#b9c1cb",
     "grid": "#edf0f3",
     "arrow": "#3a4553",
+    "bar": "#66758a",
     "accent": "#0b6bb3",
     "second": "#d55e00",
     "warning": "#9a5b00",
@@ -87,6 +91,7 @@ _ON_DARK = {
     "faint": "#566170",
     "grid": "#272d35",
     "arrow": "#c9d2dd",
+    "bar": "#93a1b5",
     "accent": "#5aaef0",
     "second": "#ff8f4d",
     "warning": "#f0b95a",

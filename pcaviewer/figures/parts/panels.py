@@ -9,7 +9,7 @@ from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.language import shorten, tr
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.figures.parts.palette import diverging
-from pcaviewer.figures.spec import Axis, Boxes, Describe, Mark, Panel, Texts
+from pcaviewer.figures.spec import Axis, Boxes, ColourScale, Describe, Mark, Panel, Texts
 
 MOST_BARS = 24
 MOST_DROP_LINES = 400
@@ -58,7 +58,7 @@ def circle(radius: float = 1.0) -> tuple[Floats, Floats]:
 
 
 def _named_rows(names: Sequence[str]) -> Axis:
-    return Axis(-len(names) + 0.4, 0.6, ticks=tuple((-float(i), shorten(name, 30)) for i, name in enumerate(names)))
+    return Axis(-len(names) + 0.4, 0.6, ticks=tuple((-float(i), shorten(name, 90)) for i, name in enumerate(names)))
 
 
 def bar_panel(
@@ -74,8 +74,8 @@ def bar_panel(
 ) -> Panel:
     """Horizontal bars from the top down. `texts` stand beside them."""
     y = -np.arange(len(names), dtype=float)
-    colours = ["accent" if value >= 0 else "second" for value in values]
-    half = 0.36 if len(names) > 2 else 0.15
+    colours = ["bar"] * len(values)
+    half = 0.36
     shown = tip or (lambda i: f"{names[i]}\n{axis_title}: {number(values[i])}")
     marks: list[Mark] = [Boxes(np.zeros(len(y)), values, y - half, y + half, colours, variables, shown), *extra]
     low, high = (float(bound(values if extent is None else extent, initial=0.0)) for bound in (np.min, np.max))
@@ -93,6 +93,7 @@ def heat_map(
     variables: Ints | None = None,
     texts: Sequence[str] | None = None,
     detail: Describe = lambda _: "",
+    beside_groups: bool = False,
 ) -> Panel:
     down, across = (index.ravel().astype(float) for index in np.indices(values.shape))
     flat = values.ravel()
@@ -102,17 +103,17 @@ def heat_map(
         across + 0.5,
         -down - 0.5,
         -down + 0.5,
-        diverging(flat / top),
+        diverging(flat / top, beside_groups),
         None if variables is None else np.repeat(variables, len(columns)),
         lambda i: (
             f"{rows[i // len(columns)]} × {columns[i % len(columns)]}\n{number(flat[i], 4)}\n{detail(i)}".rstrip()
         ),
     )
     inks = ["#ffffff" if abs(value) > 0.72 * top else "#1d2530" for value in flat.tolist()]
-    x = Axis(-0.5, len(columns) - 0.5, ticks=tuple((float(j), shorten(name, 18)) for j, name in enumerate(columns)))
+    x = Axis(-0.5, len(columns) - 0.5, ticks=tuple((float(j), shorten(name, 40)) for j, name in enumerate(columns)))
     y = replace(_named_rows(rows), low=0.5 - len(rows), high=0.5)
-    scale = tr("Blue −{top}, white 0, red +{top}", top=number(top))
-    return Panel(x, y, [cells, Texts(across, -down, texts, inks, room=(1.0, 1.0))], title, scale, zoom=False)
+    scale = ColourScale(number(top, 2), diverging(np.linspace(-1, 1, 41), beside_groups))
+    return Panel(x, y, [cells, Texts(across, -down, texts, inks, room=(1.0, 1.0))], title, " ", zoom=False, scale=scale)
 
 
 def row_title(analysis: Analysis, row: int) -> str:
@@ -124,9 +125,3 @@ def row_details(analysis: Analysis, row: int, *more: str) -> str:
     columns = [*analysis.roles.columns("group")[:4], *variables[:8].tolist()]
     cells = [f"{shorten(table.columns[j].title)}: {shorten(table.cell_text(row, j), 24)}" for j in columns]
     return "\n".join([shorten(row_title(analysis, row), 80), *more, *cells, *(["…"] if len(variables) > 8 else [])])
-
-
-def strongest_note(shown: int, total: int) -> list[str]:
-    if shown >= total:
-        return []
-    return [tr("The {shown} strongest of {total} variables are shown.", shown=shown, total=f"{total:,}")]

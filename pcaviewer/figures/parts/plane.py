@@ -18,7 +18,7 @@ from pcaviewer.figures.parts.markers import Markers
 from pcaviewer.figures.parts.panels import circle, spanning, two_places
 from pcaviewer.figures.parts.timing import Path, paths, time_notes
 from pcaviewer.figures.scene import Scene
-from pcaviewer.figures.spec import Arrows, Figure, Line, Mark, Panel, Points
+from pcaviewer.figures.spec import Arrows, Axis, Figure, Line, Mark, Panel, Points
 
 _ELLIPSES = Option(
     mark("Ellipses"),
@@ -54,6 +54,29 @@ class Ellipses:
 @dataclass(frozen=True)
 class Hotelling:
     hotelling: Annotated[bool, _HOTELLING] = False
+
+
+_STRETCH = Option(
+    mark("Stretch the axes"),
+    mark("Fill the frame, at the price of equal units."),
+    captions={True: mark("The axes are stretched: their units differ, so distances and angles are distorted.")},
+)
+
+
+@dataclass(frozen=True)
+class Frame:
+    stretch: Annotated[bool, _STRETCH] = False
+    x_min: Annotated[float | None, Option(mark("Left limit"))] = None
+    x_max: Annotated[float | None, Option(mark("Right limit"))] = None
+    y_min: Annotated[float | None, Option(mark("Lower limit"))] = None
+    y_max: Annotated[float | None, Option(mark("Upper limit"))] = None
+
+
+def _limited(axis: Axis, low: float | None, high: float | None) -> Axis:
+    """Limits that leave no range, as while they are being typed, are passed over."""
+    ends = axis.low if low is None else low, axis.high if high is None else high
+    usable = (low, high) != (None, None) and 1e-100 < ends[1] - ends[0] < 1e100
+    return replace(axis, low=ends[0], high=ends[1], fixed=True) if usable else axis
 
 
 def plane_cloud(scene: Scene, divisors: Floats) -> Cloud:
@@ -123,6 +146,17 @@ def plane_figure(scene: Scene, points: Cloud, divisors: Floats, arrows: list[Mar
     ]
     x = spanning(*(mark.x for mark in reach), title=scene.axis_title(first), component=first, margin=0.09)
     y = spanning(*(mark.y for mark in reach), title=scene.axis_title(second), component=second)
+    frame = scene[Frame]
+    x, y = _limited(x, frame.x_min, frame.x_max), _limited(y, frame.y_min, frame.y_max)
+    own = points.fitted
+    if (x.fixed or y.fixed) and (
+        count := int(((own.x < x.low) | (own.x > x.high) | (own.y < y.low) | (own.y > y.high)).sum())
+    ):
+        notes = [
+            *notes,
+            tr_n("{n} row lies beyond the limits of the axes.", "{n} rows lie beyond the limits of the axes.", count),
+        ]
+    notes = [*notes, *captions(frame)]
     if count := points.beyond(x, y):
         notes = [
             *notes,
@@ -134,7 +168,7 @@ def plane_figure(scene: Scene, points: Cloud, divisors: Floats, arrows: list[Mar
         ]
     # A few points must not be hidden by arrows; many would hide the arrows.
     layers = [*arrows, *points.marks] if len(scene.rows) <= 300 else [*points.marks, *arrows]
-    panel = Panel(x, y, [*lines, *layers, *points.labels], equal=True)
+    panel = Panel(x, y, [*lines, *layers, *points.labels], equal=not frame.stretch)
     if scene[Path].join:
         joined = paths(scene, points.fitted, points.legend.rows_of is not None)
         panel = replace(panel, marks=[*joined, *panel.marks])

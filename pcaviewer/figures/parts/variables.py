@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from pcaviewer.base.arrays import Floats, Ints, largest
+from pcaviewer.base.arrays import Floats, largest
 from pcaviewer.base.language import mark, shorten, tr
 from pcaviewer.base.options import Count, Option
 from pcaviewer.engine.checks.associations import supplementary_correlations
@@ -16,7 +16,6 @@ from pcaviewer.figures.parts.panels import (
     circle,
     number,
     spanning,
-    strongest_note,
     two_places,
 )
 from pcaviewer.figures.scene import Scene, component_choices, padded_columns
@@ -28,8 +27,8 @@ LoadingKind = Literal["correlations", "loadings", "weights"]
 MOST_ARROWS = 30
 _CURVE_STYLES = (
     Entry("", "ink", None),
-    Entry("", "group3", None, dash="dashed"),
-    Entry("", "group4", None, dash="dotted"),
+    Entry("", "bar", None, dash="dashed"),
+    Entry("", "ink", None, dash="dotted"),
 )
 KIND_TITLES: dict[LoadingKind, str] = {
     "correlations": mark("Correlation with the scores"),
@@ -67,10 +66,10 @@ def _values(scene: Scene) -> Floats:
 
 
 def variable_arrows(
-    scene: Scene, x: Floats, y: Floats, most: int, stretch: float = 1.0, colour: str = "accent", size: float = 12.0
+    scene: Scene, x: Floats, y: Floats, most: int, stretch: float = 1.0, colour: str = "arrow", size: float = 12.0
 ) -> list[Mark]:
-    shown = largest(np.hypot(x, y), most)
-    names = [scene.analysis.variable_titles[j] for j in shown]
+    shown = scene.strongest(np.hypot(x, y), most)
+    names = [scene.variable_labels[j] for j in shown]
     first, second = map(scene.basis.name, scene.components())
     variables = scene.analysis.preparation.variables[shown]
 
@@ -78,10 +77,10 @@ def variable_arrows(
         return f"{names[i]}\n{first} {number(x[shown[i]])}, {second} {number(y[shown[i]])}"
 
     ends = x[shown] * stretch, y[shown] * stretch
-    ink = plain(len(shown), "ink" if colour in ("accent", "arrow") else colour)
+    ink = plain(len(shown), "ink" if colour == "arrow" else colour)
     labels = Labels(
         *ends,
-        lambda i: shorten(names[i], 28),
+        lambda i: shorten(names[i], 70),
         lambda i: f"variable {scene.analysis.model.variables[shown[i]]}",
         np.arange(len(shown)),
         ink,
@@ -105,10 +104,10 @@ def with_supplementary(
     labels = Labels(
         x,
         y,
-        lambda i: shorten(names[i], 28),
+        lambda i: shorten(names[i], 70),
         lambda i: f"variable {names[i]}",
         np.argsort(-np.hypot(x, y)),
-        plain(len(x), "group2"),
+        plain(len(x), "muted"),
         outward=True,
         size=12,
         variables=columns,
@@ -116,7 +115,7 @@ def with_supplementary(
     arrows = Arrows(
         x,
         y,
-        "group2",
+        "muted",
         columns,
         lambda i: f"{names[i]}\nr = {', '.join(map(two_places, correlations[i]))}",
         dash="dashed",
@@ -128,7 +127,7 @@ def circle_panel(scene: Scene, most: int = MOST_ARROWS, size: float = 12.0) -> t
     first, second = scene.components()
     kind = scene[LoadingValues].loading_kind
     x, y = padded_columns(_values(scene), [first, second])
-    marks, notes = variable_arrows(scene, x, y, most, size=size), strongest_note(most, len(x))
+    marks, notes = variable_arrows(scene, x, y, most, size=size), scene.strongest_note(most)
     reach = 1.0 if kind == "correlations" else float(np.hypot(x, y).max()) * 1.1
     if kind == "correlations" and abs(scene.basis.correlation(first, second)) < 1e-9:
         marks = [Line(*circle(), "faint", 1.1), Line(*circle(np.sqrt(0.5)), "faint", 0.8, "dotted"), *marks]
@@ -169,20 +168,20 @@ def margins(scene: Scene, component: int) -> Floats | None:
     return halves
 
 
-def _both_ends(values: Floats, most: int) -> Ints:
-    """The largest in size, but always with the furthest few at each end."""
+def _with_both_ends(values: Floats, most: int) -> Floats:
+    """Sizes, raised for the furthest few at each end."""
     size = np.abs(values)
     for sign in (1, -1):
         end = largest(sign * values, max(most // 5, 1))
         size[end[sign * values[end] > 0]] += np.abs(values).max()
-    return largest(size, most)
+    return size
 
 
 def sorted_bars(scene: Scene, component: int, most: int, title: str) -> Panel:
     kind, values, halves = scene[LoadingValues].loading_kind, _values(scene)[:, component], margins(scene, component)
-    shown = _both_ends(values, most)
+    shown = scene.strongest(_with_both_ends(values, most), most)
     shown = shown[np.argsort(-values[shown], kind="stable")]
-    names, values = [scene.analysis.variable_titles[j] for j in shown], values[shown]
+    names, values = [scene.variable_labels[j] for j in shown], values[shown]
     bound = np.inf if kind == "loadings" else 1.0
     low, high = (
         np.clip(values + sign * (np.nan if halves is None else halves[shown]), -bound, bound) for sign in (-1, 1)

@@ -10,8 +10,8 @@ from pcaviewer.base.options import Option, captions
 from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.figures.parts.markers import Markers
-from pcaviewer.figures.parts.panels import number, strongest_note
-from pcaviewer.figures.parts.plane import Ellipses, Hotelling, plane_cloud, plane_figure
+from pcaviewer.figures.parts.panels import number
+from pcaviewer.figures.parts.plane import Ellipses, Frame, Hotelling, plane_cloud, plane_figure
 from pcaviewer.figures.parts.variables import Supplementary, variable_arrows, with_supplementary
 from pcaviewer.figures.scene import Plane, Rotated, Scene, padded_columns
 from pcaviewer.figures.spec import Figure
@@ -51,9 +51,11 @@ def biplot_figure(scene: Scene) -> Figure:
         for weights, factor in zip(padded_columns(scene.basis.directions, components), divisors, strict=True)
     )
     extents = [max(float(np.abs(own).max()), 1e-300) for own in (points.fitted.x, points.fitted.y, x, y)]
-    stretch = float(f"{0.9 * min(extents[0] / extents[2], extents[1] / extents[3]):.2g}") or 1.0
+    within = 0.9 * min(extents[0] / extents[2], extents[1] / extents[3])
+    # Arrows that stay within a flat cloud would be too short to read.
+    stretch = float(f"{max(within, 0.55 * max(extents[:2]) / max(extents[2:])):.2g}") or 1.0
     arrows = variable_arrows(scene, x, y, MOST_BIPLOT_ARROWS, stretch, "arrow" if points.legend.title else "second")
-    notes = [*captions(scene[Biplot], factor=number(stretch)), *strongest_note(MOST_BIPLOT_ARROWS, len(x))]
+    notes = [*captions(scene[Biplot], factor=number(stretch)), *scene.strongest_note(MOST_BIPLOT_ARROWS)]
     if min(components) < scene.basis.n_rotated:
         notes[0] = tr(
             "Biplot: points are rotated scores; arrows are rotated loadings × {factor}.", factor=number(stretch)
@@ -72,6 +74,6 @@ VIEW = View(
     biplot_figure,
     mark("Samples and variables together."),
     bar=(Plane, Colours),
-    more=(Biplot, PointLabels, Markers, Ellipses, Hotelling, Supplementary, Rotated),
+    more=(Biplot, PointLabels, Markers, Frame, Ellipses, Hotelling, Supplementary, Rotated),
     advice="shown",
 )

@@ -39,7 +39,7 @@ def _histograms(picture: Picture) -> Panel:
 
 def _cumulative_panel(covariance: Floats) -> tuple[Panel, Legend]:
     marks: list[Mark] = []
-    entries = [Entry(tr("Centred"), "accent", None), Entry(tr("Standardised"), "second", None, dash="dashed")]
+    entries = [Entry(tr("Centred"), "ink", None), Entry(tr("Standardised"), "muted", None, dash="dashed")]
     scales: tuple[Scale, Scale] = ("none", "standard")
     x = np.arange(1.0, 4)
     for scale, entry in zip(scales, entries, strict=True):

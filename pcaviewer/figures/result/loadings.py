@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from pcaviewer.base.arrays import largest
 from pcaviewer.base.language import listing, mark, tr
 from pcaviewer.engine.fit.rotation import simple_order
 from pcaviewer.figures.parts.judging import judged
@@ -13,7 +12,6 @@ from pcaviewer.figures.parts.panels import (
     MOST_HEAT_MAP_VARIABLES,
     at,
     heat_map,
-    strongest_note,
     two_places,
 )
 from pcaviewer.figures.parts.variables import (
@@ -37,15 +35,15 @@ def _pattern_panel(scene: Scene) -> tuple[Panel, list[str]]:
     analysis, basis = scene.analysis, scene.basis
     axes = range(min(basis.n_rotated, _MOST_AXES))
     pattern = basis.loadings[:, axes]
-    strongest = largest(np.abs(pattern).max(axis=1), MOST_HEAT_MAP_VARIABLES)
+    strongest = scene.strongest(np.abs(pattern).max(axis=1), MOST_HEAT_MAP_VARIABLES)
     shown = strongest[simple_order(pattern[strongest])]
     top = 1.0 if analysis.recipe.scale == "standard" else float(np.abs(pattern).max())
-    names, columns = [analysis.variable_titles[j] for j in shown], [basis.title(j) for j in axes]
+    names, columns = [scene.variable_labels[j] for j in shown], [basis.title(j) for j in axes]
     panel = heat_map(pattern[shown], names, columns, tr("Rotated loadings"), top, analysis.preparation.variables[shown])
     pairs = [f"{basis.name(i)}–{basis.name(j)} {two_places(basis.correlation(i, j))}" for j in axes for i in range(j)]
     notes = [
         tr("Variables are sorted by the rotated component that they load on most."),
-        *strongest_note(len(shown), len(pattern)),
+        *scene.strongest_note(len(shown)),
     ]
     return panel, notes + [tr("The components correlate: {pairs}.", pairs=listing(pairs, 15))] * basis.is_oblique
 
@@ -65,7 +63,7 @@ def loadings_figure(scene: Scene) -> Figure:
     if analysis.wavelengths is not None:
         (panel, legend), notes = (
             curves_panel(scene, scene.components()),
-            strongest_note(MOST_BARS, len(analysis.model.variables)),
+            scene.strongest_note(MOST_BARS),
         )
     elif scene.basis.n_rotated:
         panel, notes = _pattern_panel(scene)

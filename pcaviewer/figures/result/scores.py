@@ -12,7 +12,7 @@ from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.figures.parts.markers import Markers
 from pcaviewer.figures.parts.panels import number
-from pcaviewer.figures.parts.plane import Ellipses, Hotelling, plain_plane
+from pcaviewer.figures.parts.plane import Ellipses, Frame, Hotelling, plain_plane
 from pcaviewer.figures.parts.timing import Path
 from pcaviewer.figures.scene import Plane, Rotated, Scene
 from pcaviewer.figures.spec import Figure
@@ -43,7 +43,7 @@ def _measurements_at(scene: Scene, x: float, y: float) -> str:
         if model.pipeline.invertible
         else tr("A sample here would measure, after the transforms")
     )
-    return "\n".join([title, *(f"{shorten(scene.analysis.variable_titles[j])}: {number(values[j], 4)}" for j in shown)])
+    return "\n".join([title, *(f"{shorten(scene.variable_labels[j])}: {number(values[j], 4)}" for j in shown)])
 
 
 VIEW = View(
@@ -53,6 +53,6 @@ VIEW = View(
     scores_figure,
     mark("Where each sample lies on two components."),
     bar=(Plane, Colours),
-    more=(PointLabels, Markers, Ellipses, Hotelling, Probe, Rotated, Path),
+    more=(PointLabels, Markers, Frame, Ellipses, Hotelling, Probe, Rotated, Path),
     advice="shown",
 )

@@ -60,7 +60,6 @@ def scores_3d_figure(scene: Scene) -> Figure:
     points = cloud(scene, locate, None)
     scores = scene.scores(scene.drawn, components)
     lengths = np.array([max(1.1 * np.abs(own).max(), 1e-9 * model.singular_values[0]) for own in scores])
-    radius = 1.02 * max(float(np.linalg.norm(scores, axis=0).max()), float(lengths.max()))
     x, y = across * lengths, upward * lengths
     corners = np.array([[1, 1], [1, -1], [-1, -1], [-1, 1], [1, 1]])
     floor = Line(corners @ x[:2] * 0.9, corners @ y[:2] * 0.9, "faint", 0.8, fill_opacity=0.1)
@@ -76,11 +75,21 @@ def scores_3d_figure(scene: Scene) -> Figure:
         size=13,
     )
     marks: list[Mark] = [floor, *backs, *points.marks, Arrows(x, y), titles, *points.labels]
-    # The range does not depend on the angle, so the cloud turns without changing size.
-    frame = spanning([-radius, radius], margin=0.01)
+    if scene.interactive:
+        # The ranges do not depend on the turn, so the cloud keeps its size.
+        around, height = (
+            np.append(np.hypot(scores[0], scores[1]), [np.hypot(*lengths[:2]), 0]),
+            np.append(np.abs(scores[2]), [0, lengths[2]]),
+        )
+        reach = [
+            np.array([-1, 1]) * own.max() for own in (around, around * abs(np.sin(pitch)) + height * np.cos(pitch))
+        ]
+    else:
+        reach = [np.concatenate(own) for own in ((points.fitted.x, x, -x, floor.x), (points.fitted.y, y, -y, floor.y))]
+    frame = [spanning(own, margin=0.06) for own in reach]
     notes = [tr("Orthographic view, with equal units on all three axes."), *points.notes]
     return judged(
-        Figure([Panel(frame, frame, marks, equal=True, bare=True, drag=_turned)], points.legend, notes),
+        Figure([Panel(frame[0], frame[1], marks, equal=True, bare=True, drag=_turned)], points.legend, notes),
         scene,
         components,
     )

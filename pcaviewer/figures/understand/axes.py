@@ -92,7 +92,7 @@ def _pair(scene: Scene) -> _Cloud:
     x, y = matrix.column(first), matrix.column(second)
     colouring, legend = colour_rows(scene, scene.rows)
     points = sample_points(scene, x[scene.positions], y[scene.positions], scene.rows, colouring)
-    names = [shorten(scene.analysis.variable_titles[j]) for j in (first, second)]
+    names = [shorten(scene.variable_labels[j]) for j in (first, second)]
     return _Cloud(
         replace(points, size=min(points.size, 5.5)), legend, names, np.array([x.mean(), y.mean()]), np.cov(x, y)
     )
@@ -185,7 +185,7 @@ def _turning_figure(scene: Scene, pair: _Cloud) -> Figure:
     reach = float(np.hypot(x, y).max())
     line = np.outer(direction, [-3 * reach, 3 * reach])
     marks: list[Mark] = [
-        Segments(x[some], y[some], feet[0], feet[1], "second", 0.7, 0.45),
+        Segments(x[some], y[some], feet[0], feet[1], "muted", 0.7, 0.45),
         replace(pair.points, x=x, y=y),
         Line(line[0], line[1], "ink", 1.8),
         Points(feet[0], feet[1], plain(len(some), "ink"), size=4),
@@ -209,10 +209,10 @@ def _turning_figure(scene: Scene, pair: _Cloud) -> Figure:
     variances, vectors = _principal(covariance)
     peaks = np.degrees(np.arctan2(vectors[1], vectors[0])) % 180
     curves: list[Mark] = [
-        Line(angles, along, "accent", 2.0),
-        Line(angles, total - along, "second", 1.5, "dashed"),
-        Line(np.array([degrees, degrees]), np.array([0, 2 * total]), "ink", 1.0),
-        Points(peaks, variances, plain(2, "accent"), size=8),
+        Line(angles, along, "ink", 2.0),
+        Line(angles, total - along, "muted", 1.5, "dashed"),
+        Line(np.array([degrees, degrees]), np.array([0, 2 * total]), "muted", 1.0),
+        Points(peaks, variances, plain(2, "ink"), size=8),
         Texts(peaks, variances + 0.02 * total, [component_name(j) for j in range(2)], ["ink"] * 2, "above"),
     ]
     ticks = tuple((float(angle), f"{angle}°") for angle in range(0, 181, 45))
@@ -233,8 +233,8 @@ def _turning_figure(scene: Scene, pair: _Cloud) -> Figure:
         total=number(total),
     )
     legend = pair.legend.plus(
-        Entry(tr("variance on the line"), "accent", None),
-        Entry(tr("reconstruction error"), "second", None, dash="dashed"),
+        Entry(tr("variance on the line"), "ink", None),
+        Entry(tr("reconstruction error"), "muted", None, dash="dashed"),
     )
     return Figure(
         [at(turning, 0, 0, 0.55, 1), at(profile, 0.55, 0, 1, 1)],

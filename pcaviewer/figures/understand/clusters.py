@@ -13,7 +13,7 @@ from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.engine.numerics.clusters import MOST_CLUSTERS
 from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.figures.parts.colouring import Colours, Factor, categories, colour_rows
-from pcaviewer.figures.parts.panels import at, from_zero, row_title
+from pcaviewer.figures.parts.panels import at, from_zero
 from pcaviewer.figures.parts.plane import Ellipses, plain_plane
 from pcaviewer.figures.scene import Plane, Scene
 from pcaviewer.figures.spec import Axis, Drag, Figure, Line, Mark, Panel
@@ -57,9 +57,7 @@ def _tree_panel(scene: Scene) -> Panel:
     leaves = len(order)
     marks.append(Line(np.array([-1.0, leaves]), np.full(2, level), "ink", 1.4, "dashed"))
     named = n == leaves and analysis.roles.label is not None
-    ticks = tuple(
-        (float(at), shorten(row_title(analysis, int(rows[leaf])), 16)) for at, leaf in enumerate(order) if named
-    )
+    ticks = tuple((float(at), shorten(scene.row_label(int(rows[leaf])), 30)) for at, leaf in enumerate(order) if named)
     hint = tr("Drag the cut") if scene.interactive else ""
     return Panel(
         Axis(-1, leaves, ticks=ticks),

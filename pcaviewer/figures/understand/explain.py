@@ -11,7 +11,7 @@ from pcaviewer.engine.checks.contrast import contrast
 from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.figures.parts.markers import Markers
-from pcaviewer.figures.parts.panels import at, bar_panel, heat_map, message_panel, number, strongest_note, two_places
+from pcaviewer.figures.parts.panels import at, bar_panel, heat_map, message_panel, number, two_places
 from pcaviewer.figures.parts.plane import plain_plane
 from pcaviewer.figures.scene import Plane, Scene
 from pcaviewer.figures.spec import Figure, Panel
@@ -26,9 +26,9 @@ def _contrast_panel(scene: Scene) -> tuple[Panel, list[str]]:
     if found is None:
         hint = tr("Drag around some points, or click a legend entry, to see what sets them apart.")
         return message_panel(hint if scene.interactive else ""), []
-    shown = largest(np.abs(found.difference), _MOST_DIFFERENCES)
+    shown = scene.strongest(np.abs(found.difference), _MOST_DIFFERENCES)
     panel = bar_panel(
-        [scene.analysis.variable_titles[j] for j in shown],
+        [scene.variable_labels[j] for j in shown],
         found.difference[shown],
         tr("Difference as analysed (standard deviations)"),
         tr_n("What sets {n} selected row apart", "What sets {n} selected rows apart", found.count),
@@ -36,7 +36,7 @@ def _contrast_panel(scene: Scene) -> tuple[Panel, list[str]]:
         [f"{number(found.inside[j])} | {number(found.outside[j])}" for j in shown],
     )
     note = tr("Beside each bar: the mean of the selection | the mean of the rest, in original units.")
-    return panel, [note, *strongest_note(len(shown), len(found.difference))]
+    return panel, [note, *scene.strongest_note(len(shown))]
 
 
 def _associations_panel(scene: Scene, found: Associations) -> tuple[Panel, list[str]]:
@@ -61,7 +61,7 @@ def _associations_panel(scene: Scene, found: Associations) -> tuple[Panel, list[
         chance = f"{tr('chance level')} {number(found.chance[shown[i // len(axes)]], 2)}"
         return chance if np.isnan(p.flat[i]) else f"p = {p.flat[i]:.3f}; {chance}"
 
-    panel = heat_map(values, names, axes, tr("Other columns"), 1.0, columns, texts, detail)
+    panel = heat_map(values, names, axes, tr("Other columns"), 1.0, columns, texts, detail, beside_groups=True)
     chances = tuple(f"{tr('chance')} {two_places(chance)}" for chance in found.chance[shown])
     notes = [tr("r is a correlation; η² is the share of a component’s variance that lies between a column’s groups.")]
     return replace(panel, y=replace(panel.y, values=chances)), [
@@ -77,6 +77,8 @@ def explain_figure(scene: Scene) -> Figure:
         table, more = _associations_panel(scene, found)
         split = 1 - min(0.19 + 0.05 * len(found.columns), 0.55)
         panels[1:], notes = [at(differences, 0.48, 0, 1, split), at(table, 0.48, split, 1, 1)], [*notes, *more]
+    if scene.selection is None and not scene.interactive:
+        panels = [at(panels[0], 0, 0, 0.55, 1), at(panels[2], 0.55, 0, 1, 1)] if len(panels) > 2 else [scores.panels[0]]
     return replace(scores, panels=panels, notes=notes, legend_position="top")
 
 

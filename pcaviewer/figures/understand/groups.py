@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pcaviewer.base.arrays import Floats, largest
+from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import mark, shorten, tr
 from pcaviewer.engine.checks.associations import association_tests
 from pcaviewer.engine.checks.contrast import differences
@@ -27,9 +27,7 @@ from pcaviewer.figures.parts.panels import (
     heat_map,
     message_panel,
     number,
-    row_title,
     spanning,
-    strongest_note,
     two_places,
 )
 from pcaviewer.figures.scene import OneAxis, Scene
@@ -52,16 +50,16 @@ def differences_panel(scene: Scene, groups: Categories) -> tuple[Panel, list[str
     # Each group's own strongest variable first, so that a small group is described too.
     size = np.abs(values).max(axis=1)
     size[np.abs(values).argmax(axis=0)] += size.max()
-    shown = largest(size, max(_MOST_DIFFERENCES, len(present)))
+    shown = scene.strongest(size, max(_MOST_DIFFERENCES, len(present)))
     shown = (
         shown[np.lexsort((-values[shown].max(axis=1), values[shown].argmax(axis=1)))]
         if len(present) > 2
         else shown[np.argsort(-values[shown, -1])]
     )
-    names, variables = [analysis.variable_titles[j] for j in shown], analysis.preparation.variables[shown]
+    names, variables = [scene.variable_labels[j] for j in shown], analysis.preparation.variables[shown]
     notes = [
         tr("Differences: a group’s mean less that of the other rows, in standard deviations as analysed."),
-        *strongest_note(len(shown), len(values)),
+        *scene.strongest_note(len(shown)),
     ]
     if len(present) > 2:
         texts = [f"{value:.1f}".replace("-0.0", "0.0").replace("-", "−") for value in values[shown].ravel().tolist()]
@@ -73,6 +71,7 @@ def differences_panel(scene: Scene, groups: Categories) -> tuple[Panel, list[str
             float(np.abs(values).max()) or 1.0,
             variables,
             texts,
+            beside_groups=True,
         ), notes
     title = tr(
         "What sets {name} apart",
@@ -130,7 +129,7 @@ def _ranking(scene: Scene, scores: Floats) -> Figure:
     for index, part in enumerate(halves):
         own, y = scores[shown[part]], -np.arange(len(part), dtype=float)
         ticks = tuple(
-            (-float(i), f"{ranks[own_at]}. {shorten(row_title(scene.analysis, int(rows[own_at])), 28)}")
+            (-float(i), f"{ranks[own_at]}. {shorten(scene.row_label(int(rows[own_at])), 50)}")
             for i, own_at in enumerate(part)
         )
         marks: list[Mark] = [

@@ -52,14 +52,12 @@ def _dropping_panel(scene: Scene, points: Points) -> Panel:
     feet = np.outer(axis, x[some] * axis[0] + y[some] * axis[1])
     line = np.outer(axis, np.array([-3, 3]) * np.hypot(x, y).max())
     marks: list[Mark] = [
-        Segments(x[some], y[some], feet[0], feet[1], "second", 0.7, 0.5),
+        Segments(x[some], y[some], feet[0], feet[1], "muted", 0.7, 0.5),
         replace(points, x=x, y=y),
         Line(line[0], line[1], "ink", 1.5),
         Points(feet[0], feet[1], plain(len(some), "ink"), size=3.5),
     ]
-    axes = [
-        spanning(own, title=shorten(name)) for own, name in zip((x, y), scene.analysis.variable_titles, strict=True)
-    ]
+    axes = [spanning(own, title=shorten(name)) for own, name in zip((x, y), scene.variable_labels, strict=True)]
     return Panel(axes[0], axes[1], marks, tr("Keeping only PC1"), tr("in prepared units"), equal=True)
 
 
@@ -75,13 +73,13 @@ def reconstruction_figure(scene: Scene) -> Figure:
     diagonal = np.array([frame.low, frame.high]) + np.array([-3, 3]) * (frame.high - frame.low)
     marks: list[Mark] = [Line(diagonal, diagonal, "muted", 1.0, "dashed"), points]
     scatter = Panel(
-        frame, replace(frame, title=tr("rebuilt")), marks, shorten(scene.analysis.variable_titles[variable]), equal=True
+        frame, replace(frame, title=tr("rebuilt")), marks, shorten(scene.variable_labels[variable]), equal=True
     )
     errors = np.where(errors > 1e-9 * spreads, errors, 0.0)
     lost = 100 * errors / np.where(spreads > 0, spreads, 1.0)
     shown = largest(lost, MOST_BARS)
     bars = bar_panel(
-        [scene.analysis.variable_titles[j] for j in shown],
+        [scene.variable_labels[j] for j in shown],
         lost[shown],
         tr("Error (% of the standard deviation)"),
         tr("Error of each variable"),

@@ -111,6 +111,7 @@ def _options(document: old.Document) -> new.Fields:
         "components": recipe.components or "auto",
         "rotate": recipe.rotate or "none",
         "unrotated": bool(recipe.rotate),
+        "fit_height": False,
         "axes": (x, y),
         "third_axis": z,
         "bar_component": display.bar_component + 1,
