@@ -33,7 +33,7 @@ def take_all(user: User) -> None:
     user.drop(SAMPLES["counts"].path)
     user.edit(kind="counts", transforms=["batch:batch:condition"])
     user.wait()
-    user.show("steps")
+    user.window.editor.show_view("steps")
     take("steps")
     with tempfile.TemporaryDirectory() as folder:
         questionnaire().to_csv(Path(folder, "survey.csv"), index=False)

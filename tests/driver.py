@@ -124,7 +124,11 @@ class User:
 
     def show(self, view):
         rail = self.workspace.rail
-        self.click(rail.list.viewport(), rail.list.visualItemRect(rail.items[view]).center())
+        if rail.items[view].isHidden():
+            self.window.editor.show_view(view)
+            self.wait()
+        else:
+            self.click(rail.list.viewport(), rail.list.visualItemRect(rail.items[view]).center())
         assert self.workspace.stage.shown_view == view
 
     def pick(self, *titles, menu=None):

@@ -133,6 +133,13 @@ COMMANDS = (
         (),
         _is_table,
     ),
+    Command(
+        "label_selection",
+        mark("Label only the selected rows"),
+        lambda w: w.editor.label_selected(),
+        (),
+        lambda s: _selected(s) and s.analysis is not None and s.analysis.roles.label is not None,
+    ),
     Command("name_x", mark("Name the horizontal axis…"), lambda w: _name_axis(w, 0)),
     Command("name_y", mark("Name the vertical axis…"), lambda w: _name_axis(w, 1)),
     Command("derivation", mark("The derivation"), lambda w: show_derivation(w, w.session), (), _always),

@@ -78,7 +78,7 @@ def test_turning_the_line_to_pc1_is_one_step_of_undo(user):
     assert f"{100 * user.session.analysis.model.shares[0]:.1f} %" in user.plot.figure.lead
     user.press("Ctrl+Z")
     assert user.session.document[TurnedLine].line_degrees == 100
-    user.window.commands["help"].trigger()
+    user.window.commands["derivation"].trigger()
     assert "Sw = λw" in user.window.findChild(QTextBrowser).toPlainText()
 
 

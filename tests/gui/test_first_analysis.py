@@ -55,7 +55,7 @@ def test_drop_change_the_scaling_undo_and_export(user, tmp_path):
     )
     user.will_pick(tmp_path / "scores.csv")
     user.find("table_menu").aboutToShow.emit()
-    user.find("table_menu").actions()[1].trigger()
+    next(action for action in user.find("table_menu").actions() if action.text() == "Scores…").trigger()
     user.wait()
     assert list(pd.read_csv(tmp_path / "scores.csv"))[:2] == ["cultivar", "PC1"]
 

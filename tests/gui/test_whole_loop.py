@@ -7,7 +7,7 @@ from driver import CONTROL, SHIFT
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QColorDialog, QInputDialog
+from PySide6.QtWidgets import QApplication, QColorDialog
 from support import WINE, lab_frame
 
 from pcaviewer.figures.spec import Arrows, Points
@@ -107,7 +107,7 @@ def test_every_way_of_selecting_is_shared(user, lab, tmp_path):
     user.will_pick(tmp_path / "some.csv")
     user.click(user.window.strip.buttons["export_selection"])
     np.testing.assert_allclose(pd.read_csv(tmp_path / "some.csv").PC1, x[9:19])
-    user.monkeypatch.setattr(QInputDialog, "getText", lambda *_: ("teens", True))
+    user.will_type("teens")
     user.click(user.window.strip.buttons["name_group"])
     assert user.plot.figure.legend.entries[0].text == "teens"
 

@@ -14,7 +14,7 @@ from pcaviewer.engine.prepare.step import Step
 from pcaviewer.engine.prepare.steps.ranges import Range
 from pcaviewer.figures.check.compare import Comparison, pin_of
 from pcaviewer.figures.check.steps import ShownStep
-from pcaviewer.figures.parts.cloud import PointLabels
+from pcaviewer.figures.parts.cloud import MOST_LABELS, PointLabels
 from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.figures.scene import Scene
 from pcaviewer.gui.model.scheduler import Scheduler
@@ -181,6 +181,13 @@ class Editor:
 
     def drag_label(self, key: str, offset: tuple[float, float]) -> None:
         self.put(replace(self[PointLabels], label_offsets=self[PointLabels].label_offsets | {key: offset}), "label")
+
+    def label_selected(self) -> None:
+        analysis, rows = self.session.analysis, self.session.selection.rows
+        if analysis is not None and rows is not None:
+            names = tuple(analysis.row_name(row) for row in np.flatnonzero(rows)[:MOST_LABELS].tolist())
+            self.put(replace(self[PointLabels], labels=True, label_rows=names))
+            self.session.selection.clear()
 
     def reset_labels(self) -> None:
         self.put(replace(self[PointLabels], label_offsets={}))

@@ -21,7 +21,7 @@ from pcaviewer.files.one_file import options_may_help
 from pcaviewer.files.reading import read_source
 from pcaviewer.files.samples import RESOURCES
 from pcaviewer.gui.controllers.editor import Editor
-from pcaviewer.gui.model import settings
+from pcaviewer.gui.model import settings, style
 from pcaviewer.gui.model.recovery import Copy, Recovery
 from pcaviewer.gui.model.scheduler import Scheduler
 from pcaviewer.gui.model.session import ProjectFile
@@ -106,7 +106,7 @@ class Opener:
 
     def load(self, source: Source, table: Table | None = None, recovered: Copy | None = None) -> None:
         """`table` is the source, if it has been read already."""
-        path = source.path
+        path, looks = source.path, style.kept()
 
         def work(progress: Progress) -> tuple[Project, ProjectFile | None]:
             if path is not None and is_project(path):
@@ -118,7 +118,9 @@ class Opener:
                 raise (
                     _Unreadable(error.text) if path is None or path.is_dir() or options_may_help(path) else error
                 ) from None
-            return analyse_table(read, {"components": "real"}, part_of(progress, 0.8, 1), hurry=True).worked_out(), None
+            return analyse_table(
+                read, {"components": "real", **looks}, part_of(progress, 0.8, 1), hurry=True
+            ).worked_out(), None
 
         def done(outcome: tuple[Project, ProjectFile | None]) -> None:
             # Asked again, since the user may have gone on working while the file was read.

@@ -7,10 +7,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QImage, QPixmap, QResizeEvent
 from PySide6.QtWidgets import (
     QApplication,
+    QCheckBox,
     QDialog,
     QLabel,
     QMenu,
     QPlainTextEdit,
+    QScrollArea,
     QSizePolicy,
     QWidget,
 )
@@ -22,16 +24,18 @@ from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.figures.page import Page
 from pcaviewer.gui.controllers.editor import Editor
 from pcaviewer.gui.controllers.workbench import Workbench
+from pcaviewer.gui.model import style
 from pcaviewer.gui.model.jobs import Lane
 from pcaviewer.gui.views.widgets.basics import button, column, holder, label, resize_within_screen, row, with_properties
-from pcaviewer.gui.views.widgets.controls import Combo, form_for
+from pcaviewer.gui.views.widgets.controls import Combo
+from pcaviewer.gui.views.widgets.forms import form_for
 from pcaviewer.outputs.sheets import sheet_of
 from pcaviewer.render.fonts import families
 from pcaviewer.render.page import MM_PER_INCH
 
-_SIZES = {
-    (85.0, 80.0, 7.0): mark("Single column (85 mm)"),
-    (Page().width_mm, Page().height_mm, Page().point_size): mark("Double column (180 mm)"),
+_SIZES: dict[tuple[float, float | None, float], str] = {
+    (85.0, None, 7.0): mark("Single column (85 mm)"),
+    (Page().width_mm, None, Page().point_size): mark("Double column (180 mm)"),
     (254.0, 143.0, 12.0): mark("Slide (16:9)"),
 }
 
@@ -49,11 +53,19 @@ class _SizeChoice(Combo):
 
     def _choose(self, index: int) -> None:
         width, height, points = self.values[index]
-        self._editor.put(replace(self._editor[Page], width_mm=width, height_mm=height, point_size=points))
+        self._editor.put(
+            replace(
+                self._editor[Page],
+                width_mm=width,
+                height_mm=height or Page().height_mm,
+                fit_height=None if height is None else False,
+                point_size=points,
+            )
+        )
 
     def _refresh(self) -> None:
         page = self._editor[Page]
-        size = page.width_mm, page.height_mm, page.point_size
+        size = page.width_mm, None if page.is_fitted else page.height_mm, page.point_size
         self.offer({key: tr(text) for key, text in _SIZES.items()} | ({} if size in _SIZES else {size: tr("Custom")}))
         self.setCurrentIndex(self.values.index(size))
 
@@ -81,8 +93,13 @@ class ExportDialog(QDialog):
         fonts = {"": tr("Automatic")} | {name: name for name in families()}
         form = form_for(bench.editor, options_of(Page).values(), font=lambda: fonts)
         form.insertRow(0, tr("Size"), _SizeChoice(bench.editor))
-        settings = holder(column(form, self._warning, None))
-        settings.setFixedWidth(290)
+        self.keep_style = with_properties(QCheckBox(tr("Keep this style for new analyses")), checked=bool(style.kept()))
+        self.keep_style.clicked.connect(self._keep_style)
+        several = button(tr("Several views on one page…"), lambda: self._compose(bench.editor), "link")
+        settings = QScrollArea(widgetResizable=True)
+        settings.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        settings.setWidget(holder(column(form, self.keep_style, several, self._warning, None, margins=(0, 0, 4, 0))))
+        settings.setFixedWidth(310)
         table_button = button(tr("Tables"), lambda: None, "menu")
         table_button.setMenu(parent.findChildren(QMenu, "table_menu")[0])
         others = [
@@ -110,9 +127,21 @@ class ExportDialog(QDialog):
         body.setStretch(1, 1)
         self.setLayout(column(body, buttons, margins=(14,), spacing=12))
         session.changed.connect(self._draw)
+        session.changed.connect(self._follow_style)
         session.announced.connect(self._warning.setText)
         self.finished.connect(self.lane.close)
         self.finished.connect(self.deleteLater)
+
+    def _keep_style(self) -> None:
+        style.keep(style.style_of(self._session.document) if self.keep_style.isChecked() else {})
+
+    def _follow_style(self) -> None:
+        if self.keep_style.isChecked():
+            self._keep_style()
+
+    def _compose(self, editor: Editor) -> None:
+        editor.show_view("plate")
+        self.reject()
 
     def _finish(self, suffix: str) -> None:
         if self._exporter.save_figure(suffix):

@@ -20,7 +20,8 @@ from pcaviewer.gui.views.dialogs.file_grid import FileGrid, legend
 from pcaviewer.gui.views.tables.frame_model import FrameModel, Shown
 from pcaviewer.gui.views.tables.frame_view import FrameView
 from pcaviewer.gui.views.widgets.basics import button, column, holder, label, resize_within_screen, row, with_properties
-from pcaviewer.gui.views.widgets.controls import Choice, form_for
+from pcaviewer.gui.views.widgets.controls import Choice
+from pcaviewer.gui.views.widgets.forms import form_for
 from pcaviewer.results.tables import data_frame
 
 _SET_ELSEWHERE = ("measurements", "annotations", "sample_sheet", "sheet_key")

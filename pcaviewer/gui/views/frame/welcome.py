@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QPushButton, QScrollArea, QWidget
 
 from pcaviewer.base.language import shorten, tr
 from pcaviewer.files.samples import SAMPLES, Sample
@@ -44,7 +44,7 @@ class Welcome(QWidget):
                 _centred(label(tr("Drop a data file here"), "title")),
                 _centred(hint),
                 buttons,
-                margins=(20, 34),
+                margins=(20, 22),
                 spacing=12,
             ),
             "dropzone",
@@ -66,7 +66,9 @@ class Welcome(QWidget):
         middle.setMaximumWidth(760)
         across = row(None, middle, None)
         across.setStretch(1, 100)
-        self.setLayout(column(None, across, None, margins=(16,)))
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setWidget(holder(column(None, across, None, margins=(16,)), "welcome"))
+        self.setLayout(column(scroll))
 
     def _card(self, name: str, sample: Sample) -> QPushButton:
         card = button("", lambda: self._open(sample.path), "card")

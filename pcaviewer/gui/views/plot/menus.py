@@ -15,7 +15,16 @@ from pcaviewer.gui.controllers.editor import Editor
 from pcaviewer.gui.views.plot.plot import Plot
 from pcaviewer.gui.views.widgets.basics import ask_name, pop_up
 
-_COMMANDS = ("exclude", "restore", "name_group", "copy_figure", "export_figure", "reset_zoom", "reset_labels")
+_COMMANDS = (
+    "exclude",
+    "restore",
+    "name_group",
+    "label_selection",
+    "copy_figure",
+    "export_figure",
+    "reset_zoom",
+    "reset_labels",
+)
 
 
 def ask_axis_name(editor: Editor, parent: Plot, axis: int) -> None:

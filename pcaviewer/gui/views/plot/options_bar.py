@@ -13,14 +13,16 @@ from pcaviewer.figures.scene import Plane
 from pcaviewer.figures.view import each_option
 from pcaviewer.gui.controllers.editor import Editor
 from pcaviewer.gui.views.plot.plot import Plot, Tool
-from pcaviewer.gui.views.widgets.basics import button, holder, icon_button, label, row, with_properties
-from pcaviewer.gui.views.widgets.controls import Binding, Combo, Switch, controls_for, form_for
+from pcaviewer.gui.views.widgets.basics import button, column, holder, icon_button, label, row, with_properties
+from pcaviewer.gui.views.widgets.controls import Binding, Combo, Switch
+from pcaviewer.gui.views.widgets.forms import controls_for, form_for
 
 _TOOLS: dict[Tool, str] = {
     "lasso": mark("Select with a lasso. Shift adds, Ctrl subtracts."),
     "box": mark("Select with a box. Shift adds, Ctrl subtracts."),
     "pan": mark("Move the plot. The right button always does, and the wheel zooms."),
 }
+_MOST_IN_A_COLUMN = 13
 _FLIPS = (("flip-x", mark("Flip the horizontal axis")), ("flip-y", mark("Flip the vertical axis")))
 
 
@@ -95,14 +97,28 @@ class OptionsBar(QWidget):
         """A popup frame, because a menu would take the Tab and arrow keys from the controls."""
 
         def show() -> None:
-            popup.move(made.mapToGlobal(made.rect().bottomLeft()))
+            popup.adjustSize()
+            room, corner = made.screen().availableGeometry(), made.mapToGlobal(made.rect().bottomLeft())
+            popup.move(
+                max(min(corner.x(), room.right() - popup.width()), room.left()),
+                max(min(corner.y(), room.bottom() - popup.height()), room.top()),
+            )
             popup.show()
             popup.focusNextChild()
 
         made = with_properties(button(tr("Options") + " ▾", show), objectName="more_options")
         popup = with_properties(QFrame(made, Qt.WindowType.Popup), objectName="popup")
         popup.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)
-        popup.setLayout(row(form_for(self._editor, options), margins=(10,)))
+        # Many options stand in two columns, so that they fit a small screen.
+        half = (
+            len(options)
+            if len(options) < _MOST_IN_A_COLUMN
+            else next(
+                at for at in range(len(options) // 2, len(options)) if options[at].group is not options[at - 1].group
+            )
+        )
+        forms = (column(form_for(self._editor, part), None) for part in (options[:half], options[half:]) if part)
+        popup.setLayout(row(*forms, margins=(10,), spacing=18))
         for combo in popup.findChildren(Combo):
             combo.setSizeAdjustPolicy(
                 Combo.SizeAdjustPolicy.AdjustToContents if combo.count() < 9 else combo.sizeAdjustPolicy()

@@ -64,7 +64,7 @@ class Plot(FigureView):
         self._spot: tuple[float, float] | None = None
         self.setAcceptDrops(False)
         self.viewport().setAcceptDrops(False)
-        self.setMinimumSize(360, 220)
+        self.setMinimumSize(360, 150)
 
     def _entry_at(self, x: float, y: float) -> int | None:
         entries = zip(self.figure.legend.entries, self.figure_layout.legend.entries, strict=False)

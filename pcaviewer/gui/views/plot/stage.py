@@ -100,7 +100,7 @@ class Stage(QWidget):
             self.lane.cancel()
             show(Figure([message_panel(tr("The checks were stopped. Run them again from the Edit menu."))]))
         else:
-            self.lane.submit(lambda _: view.build(scene), show, session.failed.emit)
+            self.lane.submit(lambda _: view.figure(scene), show, session.failed.emit)
 
     def _mark(self) -> None:
         selection, offsets = self._session.selection, self._editor[PointLabels].label_offsets

@@ -23,7 +23,7 @@ from pcaviewer.gui.controllers.editor import Editor
 from pcaviewer.gui.model.session import Session
 from pcaviewer.gui.views.widgets import theme
 from pcaviewer.gui.views.widgets.basics import ROOT, Index, ask_name, column, plain_tip, pop_up, with_properties
-from pcaviewer.gui.views.widgets.controls import form_for
+from pcaviewer.gui.views.widgets.forms import form_for
 
 SAME_UNIT = options_of(Recipe)["same_unit"]
 ROLE_NAMES: dict[Role, str] = {

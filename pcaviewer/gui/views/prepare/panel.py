@@ -19,7 +19,8 @@ from pcaviewer.gui.views.prepare.columns import SAME_UNIT
 from pcaviewer.gui.views.prepare.conditions import ConditionList
 from pcaviewer.gui.views.prepare.step_list import StepList
 from pcaviewer.gui.views.widgets.basics import button, column, holder, label, row, with_properties
-from pcaviewer.gui.views.widgets.controls import Binding, Choice, form_for
+from pcaviewer.gui.views.widgets.controls import Binding, Choice
+from pcaviewer.gui.views.widgets.forms import form_for
 from pcaviewer.results.findings import Intent, recommend, recommendation_title
 
 

@@ -26,7 +26,7 @@ from pcaviewer.gui.views.widgets.basics import (
     row,
     with_properties,
 )
-from pcaviewer.gui.views.widgets.controls import form_for
+from pcaviewer.gui.views.widgets.forms import form_for
 from pcaviewer.results.describe import step_effects
 
 _DRAG_DISTANCE = 6

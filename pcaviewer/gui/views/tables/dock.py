@@ -20,7 +20,7 @@ from pcaviewer.gui.model.selection import Combine, combine_for
 from pcaviewer.gui.views.tables.frame_model import FrameModel, Shown, sort_order
 from pcaviewer.gui.views.tables.frame_view import FrameView
 from pcaviewer.gui.views.widgets.basics import button, column, holder, icon_button, pop_up, row, with_properties
-from pcaviewer.gui.views.widgets.controls import form_for
+from pcaviewer.gui.views.widgets.forms import form_for
 from pcaviewer.project.project import Project
 from pcaviewer.results import tables as results
 from pcaviewer.results.catalogue import TABLES, Results

@@ -1,21 +1,34 @@
-"""The control for an option, chosen by its declaration.
+"""The controls for options.
 
 Controls hold no state: each edits its option and follows it.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+import math
+import unicodedata
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Protocol
 
 from msgspec import inspect
-from PySide6.QtCore import QObject, QSignalBlocker, QStringListModel, Qt, SignalInstance
+from PySide6.QtCore import QSignalBlocker, QStringListModel, Qt, SignalInstance
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout, QLineEdit, QListView, QSlider, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDoubleSpinBox,
+    QLineEdit,
+    QListView,
+    QMenu,
+    QPushButton,
+    QSlider,
+    QWidget,
+)
 
-from pcaviewer.base.language import tr
+from pcaviewer.base.language import listing, shorten, tr
 from pcaviewer.base.options import Declared, Group, SomeGroup
 from pcaviewer.figures.scene import Scene
-from pcaviewer.gui.views.widgets.basics import describe, plain_tip, row, with_properties
+from pcaviewer.gui.views.widgets.basics import describe, plain_tip, with_properties
 
 Choices = Mapping[Any, str]
 _LARGEST_NUMBER = 99_999
@@ -146,7 +159,7 @@ class Switch(QCheckBox):
         binding.attach(self, self.refresh)
 
     def refresh(self) -> None:
-        self.setChecked(bool(self._binding.stored))
+        self.setChecked(bool(self._binding.in_effect))
 
 
 class Automatic(QCheckBox):
@@ -262,50 +275,55 @@ class Words(QLineEdit):
             self.setText(stored if isinstance(stored, str) else "; ".join(stored))
 
 
-def controls_for(binding: Binding, in_bar: bool = False, choices: Callable[[], Choices] | None = None) -> list[QWidget]:
-    """None for a mapping, which is set by gestures in the plot. `choices` are for those that only a dialog knows."""
-    shape, option = binding.declared.shape, binding.declared.option
-    if shape.allows(inspect.DictType):
-        return []
-    if choices or (shape.allows(inspect.BoolType) and option.choices):
-        return [Choice(binding, choices=choices)]
-    if shape.allows(inspect.BoolType):
-        return [Switch(binding)]
-    if shape.allows(inspect.TupleType):
-        return [Choice(binding, place) for place in range(len(binding.stored))]
-    if shape.number is not None and not callable(option.choices):
-        if in_bar:
-            number = with_properties(Number(binding), maximumWidth=76)
-            return [Slider(binding), number] if option.slider_to else [number]
-        return [Number(binding), Automatic(binding, option.choices)] if option.choices else [Number(binding)]
-    return [Choice(binding)] if option.choices else [Words(binding)]
+class Limit(QLineEdit):
+    """For a number of any size, or none."""
+
+    def __init__(self, binding: Binding) -> None:
+        super().__init__(placeholderText=tr("Automatic"))
+        self._binding = binding
+        self.textEdited.connect(lambda _: binding.set(self._value(), continuing=True))
+        binding.attach(self, self.refresh)
+
+    def _value(self) -> float | None:
+        try:
+            value = float(unicodedata.normalize("NFKC", self.text()).replace("−", "-").replace(",", "."))
+        except ValueError:
+            return None
+        return value if math.isfinite(value) else None
+
+    def refresh(self) -> None:
+        if (stored := self._binding.stored) != self._value():
+            self.setText("" if stored is None else f"{stored:.10g}")
 
 
-def form_for(target: Target, options: Iterable[Declared], **choices: Callable[[], Choices]) -> QFormLayout:
-    form = QFormLayout(verticalSpacing=6, fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-    form.setContentsMargins(0, 0, 0, 0)
-    for declared in options:
-        widgets = controls_for(Binding(target, declared), choices=choices.get(declared.name))
-        if len(widgets) > 1:
-            form.addRow(tr(declared.option.label), row(*widgets))
-        elif widgets and isinstance(widgets[0], Switch):
-            form.addRow(widgets[0])
-        elif widgets:
-            form.addRow(tr(declared.option.label), widgets[0])
-        if widgets and declared.option.applies is not None:
-            _RowKeeper(form, widgets[0], Binding(target, declared))
-    return form
+class Several(QPushButton):
+    """For some of the choices, in the order in which they were ticked."""
 
+    def __init__(self, binding: Binding) -> None:
+        super().__init__(autoDefault=False)
+        self.setProperty("kind", "menu")
+        self._binding = binding
+        self.setMenu(QMenu(self))
+        self.menu().aboutToShow.connect(self._fill)
+        binding.attach(self, self.refresh)
 
-class _RowKeeper(QObject):
-    """Shows an option's row only where it applies."""
+    def _choices(self) -> Choices:
+        choices, scene = self._binding.declared.option.choices, self._binding.target.scene()
+        return choices(scene) if callable(choices) and scene else {}
 
-    def __init__(self, form: QFormLayout, widget: QWidget, binding: Binding) -> None:
-        super().__init__(widget)
-        self._form, self._row, self._binding = form, form.rowCount() - 1, binding
-        binding.target.changed.connect(self._refresh)
-        self._refresh()
+    def _fill(self) -> None:
+        chosen = self._binding.in_effect
+        self.menu().clear()
+        for value, text in self._choices().items():
+            toggled = [own for own in chosen if own != value] if value in chosen else [*chosen, value]
+            with_properties(
+                self.menu().addAction(text, partial(self._binding.set, toggled)),
+                checkable=True,
+                checked=value in chosen,
+            )
 
-    def _refresh(self) -> None:
-        scene, applies = self._binding.target.scene(), self._binding.declared.option.applies
-        self._form.setRowVisible(self._row, bool(scene and applies and applies(scene)))
+    def refresh(self) -> None:
+        choices = self._choices()
+        self.setText(
+            shorten(str(listing([choices.get(value, value) for value in self._binding.in_effect])), 30) or tr("none")
+        )
