@@ -128,7 +128,7 @@ class Scene:
         """
         if self.analysis.wavelengths is None or len(sizes) <= 2 * most:
             return largest(sizes, most)
-        left, reach, chosen = sizes.astype(np.float64), len(sizes) // (2 * most), []
+        left, reach, chosen = sizes.astype(np.float64), len(sizes) // (2 * most), list[int]()
         while len(chosen) < most and left.max() >= 0:
             chosen.append(at := int(left.argmax()))
             left[max(at - reach, 0) : at + reach + 1] = -1
