@@ -8,9 +8,10 @@ from dataclasses import replace
 
 import msgspec
 
-from pcaviewer.base.language import encodable, say, set_language, tr, tr_n
+from pcaviewer.base.language import encodable, say, tr, tr_n
 from pcaviewer.base.notices import InputError, Notice
 from pcaviewer.cli.arguments import command_parser, keywords_in
+from pcaviewer.cli.parsing import parsed
 from pcaviewer.cli.summary import analysis_json, for_terminal, frame_text, notices_json, summary
 from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.fit.projection import project
@@ -73,9 +74,7 @@ class _Console:
 
 
 def run(words: list[str]) -> int:
-    arguments, console = command_parser().parse_args(words), _Console()
-    if arguments.language:
-        set_language(arguments.language)
+    arguments, console = parsed(command_parser, words), _Console()
     try:
         return {"fit": _fit, "apply": _apply, "augment": _augment}[arguments.command](arguments, console)
     except InputError as error:

@@ -2,19 +2,21 @@
 
 import io
 import os
+import re
 import sys
-from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from argparse import ArgumentParser
 from pathlib import Path
 
-from pcaviewer.base.language import LANGUAGES, set_language
+from pcaviewer.base.language import mark, set_language, tr
 from pcaviewer.base.version import VERSION
+from pcaviewer.cli.parsing import Formatter, add_language, parsed
 from pcaviewer.files.samples import SAMPLES
 
 COMMANDS = ("fit", "apply", "augment")
-_OVERVIEW = """commands that need no window (each takes --help):
+_OVERVIEW = mark("""commands that need no window (each takes --help):
   pcaviewer fit FILE|PROJECT    analyse, and print a summary
   pcaviewer apply PROJECT FILE  project new rows with a saved analysis
-  pcaviewer augment IMAGE...    write colour variants of images"""
+  pcaviewer augment IMAGE...    write colour variants of images""")
 
 
 def start_console() -> None:
@@ -28,17 +30,26 @@ def start_console() -> None:
     set_language(next((os.environ[name] for name in ("LC_ALL", "LC_MESSAGES", "LANG") if os.environ.get(name)), "en"))
 
 
-def add_language(parser: ArgumentParser) -> None:
-    parser.add_argument("--language", choices=LANGUAGES, help="default: the system's")
+def command_first(words: list[str]) -> list[str]:
+    """`--language` may also stand before a command."""
+    for at, word in enumerate(words[:3]):
+        if word in COMMANDS and re.fullmatch(r"--language[ =]\w+", " ".join(words[:at])):
+            return [word, *words[:at], *words[at + 1 :]]
+    return words
+
+
+def _window_parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        "pcaviewer", description=tr("Open the window."), epilog=tr(_OVERVIEW), formatter_class=Formatter
+    )
+    add = parser.add_argument
+    add("files", nargs="*", type=Path, metavar="FILE", help=tr("a table, an image or a project"))
+    add("--sample", choices=SAMPLES, help=tr("open a bundled data set"))
+    add("--version", action="version", version=f"pcaviewer {VERSION}", help=tr("show the version and exit"))
+    add_language(parser)
+    return parser
 
 
 def window_arguments(words: list[str]) -> tuple[list[Path], str | None]:
-    parser = ArgumentParser(
-        "pcaviewer", description="Open the window.", epilog=_OVERVIEW, formatter_class=RawDescriptionHelpFormatter
-    )
-    parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="a table, an image or a project")
-    parser.add_argument("--sample", choices=SAMPLES, help="open a bundled data set")
-    parser.add_argument("--version", action="version", version=f"pcaviewer {VERSION}")
-    add_language(parser)
-    found = parser.parse_args(words)
+    found = parsed(_window_parser, words)
     return [*found.files, *([SAMPLES[found.sample].path] if found.sample else [])], found.language

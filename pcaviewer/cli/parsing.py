@@ -1,0 +1,89 @@
+"""argparse in the user's language: its own words, and lines that allow for wide characters."""
+
+import argparse
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from pcaviewer.base.language import LANGUAGES, language, mark, set_language, tr
+
+_USAGE = mark("usage: ")
+_WORDS_OF_ARGPARSE = {
+    mark("positional arguments"),
+    mark("options"),
+    mark("show this help message and exit"),
+    mark("%(prog)s: error: %(message)s\n"),
+    mark("argument %(argument_name)s: %(message)s"),
+    mark("unrecognized arguments: %s"),
+    mark("not allowed with argument %s"),
+    mark("ignored explicit argument %r"),
+    mark("the following arguments are required: %s"),
+    mark("one of the arguments %s is required"),
+    mark("expected one argument"),
+    mark("expected at least one argument"),
+    mark("expected %s arguments"),
+    mark("ambiguous option: %(option)s could match %(matches)s"),
+    mark("invalid choice: %(value)r (choose from %(choices)s)"),
+}
+# Japanese may break between any two characters, but not after an opening mark, nor before a closing or a small one.
+_UNBREAKABLE = re.compile(
+    r" *[「（]*(?:[^ \u3000-\u9fff\uff00-\uffef]+|.)[、。：？」）・ーぁぃぅぇぉっゃゅょァィゥェォッャュョ]*"
+)
+
+
+def display_width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in text)
+
+
+def _wrapped(text: str, width: int) -> list[str]:
+    lines: list[str] = []
+    for piece in _UNBREAKABLE.findall(" ".join(text.split())):
+        if lines and display_width(lines[-1] + piece) <= width:
+            lines[-1] += piece
+        else:
+            lines.append(piece.lstrip())
+    return lines
+
+
+class Formatter(argparse.HelpFormatter):
+    """argparse counts characters, but a Japanese one fills two columns."""
+
+    def _split_lines(self, text: str, width: int) -> list[str]:
+        return _wrapped(text, width) if language() == "ja" else super()._split_lines(text, width)
+
+    def _fill_text(self, text: str, width: int, indent: str) -> str:
+        """Text of several lines is laid out already."""
+        lines = text.splitlines() if "\n" in text else self._split_lines(text, width - len(indent))
+        return "\n".join(indent + line for line in lines)
+
+    def _format_usage(
+        self, usage: str | None, actions: Iterable[argparse.Action], groups: Iterable[Any], prefix: str | None
+    ) -> str:
+        prefix = tr(_USAGE) if prefix is None else prefix
+        stand_in = "_" * display_width(prefix)
+        return super()._format_usage(usage, actions, groups, stand_in).replace(stand_in, prefix, 1)
+
+
+def add_language(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--language", choices=LANGUAGES, help=tr("default: the system's"))
+
+
+def _translated(text: str) -> str:
+    return tr(text) if text in _WORDS_OF_ARGPARSE else text
+
+
+def parsed(build_parser: Callable[[], argparse.ArgumentParser], words: list[str]) -> argparse.Namespace:
+    """`--language` takes effect first, since help and complaints are printed before the whole line is read."""
+    early = argparse.ArgumentParser(add_help=False)
+    early.add_argument("--language", nargs="?")
+    if (code := early.parse_known_args(words)[0].language) in LANGUAGES:
+        set_language(code)
+    # argparse takes its words from gettext's global catalogue, and offers no hook but these two names.
+    hooks = {"_": _translated, "ngettext": lambda one, several, n: _translated(one if n == 1 else several)}
+    usual = {name: vars(argparse)[name] for name in hooks}
+    vars(argparse).update(hooks)
+    try:
+        return build_parser().parse_args(words)
+    finally:
+        vars(argparse).update(usual)
