@@ -7,7 +7,7 @@ from types import TracebackType
 
 from PySide6.QtCore import QLibraryInfo, QLocale, QObject, QTimer, QTranslator
 from PySide6.QtGui import QFont, QFontInfo
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from pcaviewer.base.language import language, set_language, tr
 from pcaviewer.engine.data.source import Source
@@ -38,6 +38,7 @@ class Application(QObject):
         self._use_language(language_code or settings.text("language") or QLocale.system().uiLanguages()[0])
         self._follow_system_theme()
         qt.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
+        qt.focusWindowChanged.connect(self._finish_file_dialog)
         self._collector = Collector(self)
 
     def new_window(self) -> MainWindow:
@@ -117,6 +118,15 @@ class Application(QObject):
             # Left to itself, fontconfig may pick the Chinese forms of the characters.
             font.setFamilies([family] if language() == "ja" else [QFontInfo(font).family(), family])
         self._qt.setFont(font)
+
+    def _finish_file_dialog(self) -> None:
+        """Qt's own catalogue lacks two labels of the file dialog that it shows where the system has none.
+
+        A translator written in Python could supply them, but Qt would call it from its threads and wait for the GIL.
+        """
+        if language() != "en" and isinstance(dialog := self._qt.activeModalWidget(), QFileDialog):
+            dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("&Look in:"))
+            dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("Files of &type:"))
 
     def report_unexpected(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         logging.getLogger(__name__).error("Unexpected error", exc_info=(kind, error, trace))
