@@ -4,10 +4,10 @@ import sys
 
 
 def main() -> int:
-    from pcaviewer.cli.start import COMMANDS, start_console, window_arguments
+    from pcaviewer.cli.start import COMMANDS, command_first, start_console, window_arguments
 
     start_console()
-    words = sys.argv[1:]
+    words = command_first(sys.argv[1:])
     if words and words[0] in COMMANDS:
         from pcaviewer.cli.commands import run
 

@@ -2,10 +2,10 @@
 
 import argparse
 import re
-import unicodedata
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from pcaviewer.base.abridge import columns_of
 from pcaviewer.base.language import LANGUAGES, language, mark, set_language, tr
 
 _USAGE = mark("usage: ")
@@ -32,14 +32,10 @@ _UNBREAKABLE = re.compile(
 )
 
 
-def display_width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in text)
-
-
 def _wrapped(text: str, width: int) -> list[str]:
     lines: list[str] = []
     for piece in _UNBREAKABLE.findall(" ".join(text.split())):
-        if lines and display_width(lines[-1] + piece) <= width:
+        if lines and columns_of(lines[-1] + piece) <= width:
             lines[-1] += piece
         else:
             lines.append(piece.lstrip())
@@ -61,7 +57,7 @@ class Formatter(argparse.HelpFormatter):
         self, usage: str | None, actions: Iterable[argparse.Action], groups: Iterable[Any], prefix: str | None
     ) -> str:
         prefix = tr(_USAGE) if prefix is None else prefix
-        stand_in = "_" * display_width(prefix)
+        stand_in = "_" * columns_of(prefix)
         return super()._format_usage(usage, actions, groups, stand_in).replace(stand_in, prefix, 1)
 
 

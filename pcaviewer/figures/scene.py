@@ -36,7 +36,7 @@ def variable_choices(scene: "Scene") -> dict[str, str]:
 
 
 _AXES = Option(
-    mark("Axes"),
+    mark("Axes shown"),
     mark("The components on the horizontal and the vertical axis."),
     component_choices,
     in_effect=lambda scene: tuple(j + 1 for j in scene.components()),

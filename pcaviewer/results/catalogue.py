@@ -77,7 +77,9 @@ TABLES = {
                 mark("Correlation with the scores"): " correlation",
             },
         ),
-        ResultTable("variance", mark("Variance"), lambda r: tables.variance_frame(r.analysis), in_report=_always),
+        ResultTable(
+            "variance", mark("Eigenvalues and shares"), lambda r: tables.variance_frame(r.analysis), in_report=_always
+        ),
         ResultTable(
             "contributions", mark("Contributions"), lambda r: tables.contributions_frame(r.analysis), tab="on request"
         ),

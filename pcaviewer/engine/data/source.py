@@ -36,6 +36,11 @@ _KEY = Option(
 )
 
 
+def encoding_title(name: str) -> str:
+    """Japanese users know cp932 by the name of the standard that it extends."""
+    return "Shift_JIS (cp932)" if name == "cp932" else name
+
+
 def _two_names(text: str) -> tuple[str, str]:
     if text.count(",") != 1:
         raise ValueError("write it as NAMES,VALUES")

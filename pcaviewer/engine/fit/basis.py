@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from pcaviewer.base.arrays import Floats
+from pcaviewer.base.language import tr
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +51,8 @@ class Basis:
     def title(self, axis: int) -> str:
         """For people: with the name that the user gave it."""
         name = self.name(axis)
-        return f"{name}: {self.given_names[name]}" if name in self.given_names else name
+        usual = tr("RC{number}", number=axis + 1) if axis < self.n_rotated else name
+        return f"{name}: {self.given_names[name]}" if name in self.given_names else usual
 
     def names(self, count: int) -> list[str]:
         return [self.name(axis) for axis in range(count)]

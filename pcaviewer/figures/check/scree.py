@@ -92,7 +92,8 @@ def _logarithmic_axis(least: float, most: float) -> Axis:
 
 
 def _rules_panel(scene: Scene) -> Panel:
-    counts = {tr(RULE_NAMES[rule]): count for rule, count in rule_counts(scene.analysis, scene.advice).items()}
+    rules = RULE_NAMES | ({"kaiser": mark("Kaiser (λ above 1)")} if scene.analysis.recipe.scale == "standard" else {})
+    counts = {tr(rules[rule]): count for rule, count in rule_counts(scene.analysis, scene.advice).items()}
     names, y = list(counts), -np.arange(len(counts), dtype=float)
     keeps, ones = np.array([count or 0 for count in counts.values()]), np.ones(len(y))
     answers = ["…" if count is None else str(count) if count else tr("none") for count in counts.values()]

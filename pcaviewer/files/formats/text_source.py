@@ -14,7 +14,7 @@ import numpy as np
 from pcaviewer.base.arrays import Ints
 from pcaviewer.base.language import say, shorten
 from pcaviewer.base.notices import InputError, Progress
-from pcaviewer.engine.data.source import ENCODINGS
+from pcaviewer.engine.data.source import ENCODINGS, encoding_title
 from pcaviewer.files import limits
 
 WHOLE_HEAD_BYTES = 1_500_000
@@ -144,7 +144,7 @@ class _Lines:
                 say(
                     "Line {line} is not {encoding} text. Choose the encoding in the import options.",
                     line=self._line + before,
-                    encoding=self._encoding,
+                    encoding=encoding_title(self._encoding),
                 )
             ) from error
         if slab and not slab.endswith(b"\n"):

@@ -12,7 +12,7 @@ from typing import IO
 from pcaviewer.base.arrays import Ints
 from pcaviewer.base.language import mark, say
 from pcaviewer.base.notices import InputError, Notice, Progress, no_progress, part_of
-from pcaviewer.engine.data.source import ENCODINGS, ImportOptions
+from pcaviewer.engine.data.source import ENCODINGS, ImportOptions, encoding_title
 from pcaviewer.engine.data.table import Table
 from pcaviewer.files.cells.batches import Batch, Rows
 from pcaviewer.files.cells.spelling import Spelling
@@ -65,7 +65,7 @@ def read_text(name: str, opener: Callable[[], IO[bytes]], options: ImportOptions
     options = settle_decimal(rows.cells, replace(options, encoding=source.encoding, delimiter=delimiter), notices)
     text = say(
         "Read as {encoding} text, separated by {delimiter}, with a decimal {mark}.",
-        encoding=source.encoding,
+        encoding=encoding_title(source.encoding),
         delimiter=say(_DELIMITER_NAMES[delimiter]) if delimiter in _DELIMITER_NAMES else f"“{delimiter}”",
         mark=say("comma") if options.decimal == "," else say("point"),
     )
@@ -84,7 +84,10 @@ def read_text(name: str, opener: Callable[[], IO[bytes]], options: ImportOptions
             yield from (future.result() for future in waiting)
 
     table = read_grid(name, Grid(rows, rest, source.most_lines), options, [Notice("read-as", text, "info"), *notices])
-    previews = {own: f"{own}: {source.preview(own)}" if source.telling else own for own in ENCODINGS}
+    previews = {
+        own: f"{encoding_title(own)}: {source.preview(own)}" if source.telling else encoding_title(own)
+        for own in ENCODINGS
+    }
     return replace(table, offers={**table.offers, "encoding": previews})
 
 

@@ -12,7 +12,7 @@ from pcaviewer.base.language import tr
 from pcaviewer.base.notices import InputError, Progress
 from pcaviewer.base.options import Group, SomeGroup, options_of
 from pcaviewer.engine.data.roles import Roles
-from pcaviewer.engine.data.source import ENCODINGS, ImportOptions, Source
+from pcaviewer.engine.data.source import ENCODINGS, ImportOptions, Source, encoding_title
 from pcaviewer.engine.data.table import Table
 from pcaviewer.files.reading import read_source
 from pcaviewer.gui.model.jobs import Lane
@@ -41,7 +41,7 @@ class ImportDialog(QDialog):
         self._source = source
         self.lane = Lane("preview", "newest", self)
         self._table: Table | None = None
-        self._offers: dict[str, Mapping[Any, str]] = {"encoding": {name: name for name in ENCODINGS}}
+        self._offers: dict[str, Mapping[Any, str]] = {"encoding": {name: encoding_title(name) for name in ENCODINGS}}
         self._form = form_for(
             self,
             [own for own in options_of(ImportOptions).values() if own.name not in _SET_ELSEWHERE],
