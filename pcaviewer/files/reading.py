@@ -9,6 +9,7 @@ from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError, Progress, no_progress
 from pcaviewer.engine.data.source import ImportOptions, Source
 from pcaviewer.engine.data.table import Table
+from pcaviewer.engine.data.wavelengths import find_wavelengths
 from pcaviewer.files.one_file import read_file, read_pasted, read_sheet, readable
 
 
@@ -32,13 +33,16 @@ def read_source(source: Source, progress: Progress = no_progress, fitted: Fitted
         files = source.files()
     if source.pasted is not None and not files:
         table = read_pasted(source.pasted, options, progress)
-    elif len(files) == 1 and source.path == files[0]:
+    elif (
+        len(files) == 1
+        and source.path == files[0]
+        and not (options.transpose and fitted and find_wavelengths(fitted.variables))
+    ):
         table = read_file(files[0], options, progress)
     else:
         from pcaviewer.files.combine.several import read_several
 
         table = read_several(source, files, fitted.variables if fitted else (), progress)
-        return finished(table, replace(source, stamp=stamp), fitted)
     if fitted is not None and not all(table.column_for(name) is not None for name in fitted.variables):
         from pcaviewer.files.combine.several import as_spectra
 

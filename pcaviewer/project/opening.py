@@ -13,6 +13,7 @@ from pcaviewer.engine.data.source import ImportOptions, Source
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.fitting import aligned, analyse
+from pcaviewer.engine.prepare.steps.batch import RemoveBatch
 from pcaviewer.files.one_file import readable
 from pcaviewer.files.reading import Fitted, read_source, read_table, with_sheets
 from pcaviewer.project.carrying import carried
@@ -131,7 +132,12 @@ def read_new_rows(
     fitted = Fitted(analysis.source, analysis.model.pipeline.inputs)
 
     def read(options: ImportOptions) -> Table:
-        return read_source(Source.of(paths, options), progress, fitted)
+        table = read_source(Source.of(paths, options), progress, fitted)
+        if analysis.preparation.stage_of(RemoveBatch) and not options.sample_sheet:
+            # The analysis's own sheet may know their batches. If not, the step says so.
+            with suppress(InputError):
+                return with_sheets(table, analysis.source.source.options.sample_sheet, None)
+        return table
 
     def found(table: Table) -> int:
         return sum(name in table.positions for name in fitted.variables)

@@ -103,3 +103,16 @@ def test_a_file_that_departs_from_its_series_is_read_in_full(tmp_path):
     expected = axis / 8 + [[97], [98], [99], [100]]
     expected[2, 3] = np.nan
     np.testing.assert_array_equal(variables_of(read_table(tmp_path, ImportOptions())), expected)
+
+
+def test_one_spectrum_is_projected_under_its_files_name_and_must_cover_the_range(tmp_path):
+    axis, random = np.arange(400, 460, 2), np.random.default_rng(0)
+    (tmp_path / "scans").mkdir()
+    for name in "abcde":
+        pd.DataFrame({"nm": axis, "A": random.normal(size=30)}).to_csv(tmp_path / "scans" / f"{name}.csv", index=False)
+    result = pcaviewer.fit(tmp_path / "scans")
+    with pytest.warns(UserWarning, match="Made one row of 1 file: c"):
+        assert result.transform(tmp_path / "scans" / "c.csv").iloc[0, 0] == pytest.approx(result.scores["PC1"][2])
+    pd.read_csv(tmp_path / "scans" / "c.csv")[2:].to_csv(tmp_path / "short.csv", index=False)
+    with pytest.raises(pcaviewer.InputError, match="400 nm, 402 nm"):
+        result.transform(tmp_path / "short.csv")

@@ -36,6 +36,8 @@ def _as_one(parts: list[Part], variables: Sequence[str]) -> Table:
 def as_spectra(table: Table, variables: Sequence[str]) -> Table | None:
     """One file of new rows, on the wavelengths that were fitted. None unless both are spectra."""
     part = Part.of(table, may_turn=True)
+    if any(notice.code == "interpolated" for notice in table.notices):
+        return None
     return (
         _as_one([part], variables)
         if (part.axis and find_wavelengths(variables)) or (part.turned and part.names)

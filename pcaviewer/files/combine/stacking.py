@@ -43,6 +43,21 @@ def stacked(parts: list[Part]) -> Table:
     others, roles = with_roles(
         [_joined(name, own, parts) for name, own in texts.items()], values[:, :0], False, Spelling()
     )
+    for at, column in enumerate(others):
+        # Files may name the same samples, and those are labels still.
+        if (
+            column.role != "label"
+            and all(own.role == "label" for own in texts[column.name].values())
+            and all(own.role != "label" for own in others)
+        ):
+            others[at], roles = (
+                replace(column, role="label"),
+                [
+                    own
+                    for own in roles
+                    if own.place is None or own.place.columns is None or own.place.columns.tolist() != [at]
+                ],
+            )
     labelled = any(column.role == "label" for column in others)
     name = distinct_names([*texts, *slots, FILE_COLUMN], [])[-1]
     others.append(Column(name, "group" if len(parts) < len(files) else "unused" if labelled else "label", text=files))
