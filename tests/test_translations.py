@@ -31,9 +31,9 @@ from PySide6.QtWidgets import (
 from support import lab_frame
 
 import pcaviewer
+from pcaviewer.base.abridge import columns_of
 from pcaviewer.base.language import set_language, tr, tr_n
 from pcaviewer.cli.commands import run
-from pcaviewer.cli.parsing import display_width
 from pcaviewer.cli.start import COMMANDS, command_first, window_arguments
 from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.project.keywords import KEYWORDS
@@ -190,11 +190,11 @@ def test_help_is_in_japanese_and_fits_the_terminal(printed, command):
     japanese = printed(f"{command} --help --language ja")
     usage, _, body = japanese.partition("\n\n")
     assert usage.startswith("使い方: pcaviewer")
-    assert all(line.startswith(" " * display_width("使い方: pcaviewer ")) for line in usage.splitlines()[1:])
+    assert all(line.startswith(" " * columns_of("使い方: pcaviewer ")) for line in usage.splitlines()[1:])
     assert re.findall(r"\b(?:the|of|and|an?|default|arguments|options)\b[ :]", body) == []
     assert set(re.findall(r"--[a-z-]+", japanese)) >= set(re.findall(r"^  (--[a-z-]+)", english, re.MULTILINE))
     prose = [line.rstrip() for line in japanese.splitlines() if not line.isascii()]
-    assert [line for line in prose if display_width(line) > 80 or line.lstrip()[0] in "、。）」ー"] == []
+    assert [line for line in prose if columns_of(line) > 80 or line.lstrip()[0] in "、。）」ー"] == []
     for line in (f"--language ja {command} -h", f"{command} --language=ja -h"):
         set_language("en")
         assert printed(line) == japanese

@@ -26,7 +26,7 @@ def data_frame(table: Table, roles: Roles) -> Frame:
         else table.labels(index)
         for index, (column, role) in enumerate(zip(table.columns, roles.of_column, strict=True))
     ]
-    return Frame([column.name for column in table.columns], columns, np.arange(table.n_rows, dtype=np.int32))
+    return Frame([column.name for column in table.columns], columns, table.every_row)
 
 
 def _identity(analysis: Analysis, projection: Projection) -> list[tuple[str, Cells]]:

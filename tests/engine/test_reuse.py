@@ -1,9 +1,10 @@
 """A refit reuses what an edit leaves alone. Nothing stale may survive that."""
 
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import analysis_of, factors, refitted
+from support import analysis_of, factors, lab_frame, refitted
 
 from pcaviewer.engine.checks.advice import advise
 
@@ -43,3 +44,11 @@ def test_advice_holds_only_for_the_data_that_it_was_made_for():
     for change in ({"excluded": (0,)}, {"transforms": ("log10",)}, {"roles": {"V2": "unused"}}):
         assert not advice.holds_for(refitted(first, **change), None)
     assert not advice.holds_for(analysis_of(VALUES[::-1]), None)
+
+
+@pytest.mark.parametrize("change", [{"excluded": [3]}, {"transforms": ["add:1"]}, {"where": ("site=north",)}])
+def test_advice_does_not_outlive_its_data(change):
+    first = analysis_of(lab_frame(), components=2)
+    advice, second = advise(first, None), refitted(first, components=2, **change)
+    second.preparation.real_count("standard")
+    assert advice.holds_for(refitted(first, components=2, flips=(0,)), None) and not advice.holds_for(second, None)

@@ -56,9 +56,9 @@ def test_the_export_preview_and_caption_follow_the_choices(user):
     user.edit(ellipses="mean")
     user.click("export")
     dialog = user.window.findChild(ExportDialog)
-    user.choose("size", "Single column (85 mm)")
+    user.choose("size", "Slide (16:9)")
     picture = dialog.preview.pixmap()
-    assert abs(picture.width() / picture.height() - 85 / 80) < 0.01
+    assert abs(picture.width() / picture.height() - 254 / 143) < 0.01
     for words in ("n = 342", "p = 4", "unit variance", "PC1 68.8 %", "Distance biplot", "confidence regions"):
         assert words in dialog.caption.toPlainText()
 

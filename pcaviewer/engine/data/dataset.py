@@ -56,7 +56,7 @@ class Dataset:
     @staticmethod
     def of(table: Table, rows: Ints, variables: Ints, is_fitted: bool = True) -> "Dataset":
         matrix = table.matrix(variables.tolist())
-        every_row = len(rows) == table.n_rows and bool((rows[1:] > rows[:-1]).all())
+        every_row = len(rows) == table.n_rows and (rows is table.every_row or bool((rows[1:] > rows[:-1]).all()))
         return Dataset(table, rows, variables, matrix if every_row else matrix.select_rows(rows), is_fitted)
 
     @cached_property

@@ -140,6 +140,11 @@ class Table:
     def n_rows(self) -> int:
         return len(self.values)
 
+    @cached_property
+    def every_row(self) -> Ints:
+        """Shared, since for a photograph it is larger than the pixels."""
+        return np.arange(self.n_rows, dtype=np.int32)
+
     @property
     def default_scale(self) -> Scale:
         """Colour channels share a unit, and their spread is the point."""

@@ -34,17 +34,13 @@ class Screen:
     """One bit for each row, set where it fails a condition."""
 
     def run(self, table: Table, progress: Progress) -> tuple[Dataset, tuple[Notice, ...]]:
-        kept = (
-            np.unpackbits(np.frombuffer(self.filtered, np.uint8), count=table.n_rows) == 0
-            if self.filtered
-            else np.ones(table.n_rows, dtype=bool)
-        )
-        kept[list(self.excluded)] = False
-        rows = np.arange(table.n_rows, dtype=np.int32)
+        rows = table.every_row
+        if self.filtered or self.excluded:
+            kept = np.unpackbits(np.frombuffer(self.filtered or b"\0", np.uint8), count=table.n_rows) == 0
+            kept[list(self.excluded)] = False
+            rows = rows[kept]
         screening = Screening(
-            Dataset.of(table, rows if kept.all() else rows[kept], np.array(self.variables, dtype=np.intp)),
-            progress,
-            self.constants,
+            Dataset.of(table, rows, np.array(self.variables, dtype=np.intp)), progress, self.constants
         )
         screening.leave_out_flat_variables()
         screening.settle_rows(self.missing)
@@ -116,10 +112,10 @@ class Screening:
                     names=names,
                 ),
             )
+        if not self.survey.column_gaps.any():
+            return
         incomplete = self.survey.row_gaps > 0
         count = int(incomplete.sum())
-        if not count:
-            return
         if missing == "drop" or (missing == "auto" and count <= AUTO_DROPS_AT_MOST * len(self.rows)):
             if len(self.rows) - count < 2:
                 raise InputError(

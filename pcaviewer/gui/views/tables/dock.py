@@ -32,8 +32,8 @@ MOST_COPIED_CELLS = 2_000_000
 
 
 def shown_data(analysis: Analysis, place: Place | None = None) -> Shown:
-    fitted = np.zeros(analysis.table.n_rows, dtype=bool)
-    fitted[analysis.preparation.rows] = True
+    n, rows = analysis.table.n_rows, analysis.preparation.rows
+    fitted = np.broadcast_to(True, n) if len(rows) == n else np.isin(analysis.table.every_row, rows, kind="table")
     frame = results.data_frame(analysis.table, analysis.roles)
     shown = Shown(
         replace(frame, headings=[(column.title, column.name) for column in analysis.table.columns]),
