@@ -68,7 +68,8 @@ def _figures(work: Work, progress: Progress) -> Iterator[Block]:
         figure = sheet.figure
         new = [text for text in (figure.lead, *figure.notes, *figure.warnings) if text not in said]
         said.update(new)
-        caption = tr("Figure {number}. {caption}", number=index + 1, caption=sentences([tr(VIEWS[name].purpose), *new]))
+        lead = tr("{view}: {purpose}", view=tr(VIEWS[name].title), purpose=tr(VIEWS[name].purpose))
+        caption = tr("Figure {number}. {caption}", number=index + 1, caption=sentences([lead, *new]))
         yield Paragraph(caption, "caption")
 
 

@@ -116,7 +116,7 @@ def cell_texts(frame: Frame, column: int) -> list[str]:
         return [shorten(text, 90) for text in cells.strings()]
     size = float(np.fmax.reduce(np.abs(cells), initial=0))
     pattern = (
-        "d" if cells.dtype.kind == "i" else ".3e" if not 1e-3 < (size or 1) < 1e7 else ".5f" if size < 0.1 else ".3f"
+        "d" if cells.dtype.kind == "i" else ".3e" if not 1e-4 < (size or 1) < 1e7 else ".5f" if size < 0.1 else ".3f"
     )
     pattern = pattern if frame.decimals is None else f".{frame.decimals}f"
     return [format(value, pattern) if value == value else "" for value in cells.tolist()]

@@ -205,7 +205,7 @@ VIEW = View(
     mark("Compare"),
     "check",
     compare_figure,
-    mark("Centred beside standardised, or a pinned recipe beside the current one."),
+    mark("The same data prepared in two ways, side by side."),
     bar=(Comparison, Plane),
     more=(Colours, Ellipses),
     commands=("pin",),

@@ -200,7 +200,7 @@ VIEW = View(
     mark("Groups"),
     "understand",
     groups_figure,
-    mark("An axis’s scores by group, or a ranking of the rows."),
+    mark("How the rows, and any groups, lie along an axis."),
     bar=(OneAxis, Colours),
     applies=lambda analysis: not is_picture(analysis),
     listed=lambda analysis: bool(analysis.roles.columns("group") or analysis.recipe.key),
