@@ -75,6 +75,12 @@ def _export(window: MainWindow) -> None:
     ExportDialog(window.bench, window.commands, window).open()
 
 
+def _export_explorer(window: MainWindow) -> None:
+    from pcaviewer.gui.views.dialogs.explorer import ExplorerDialog
+
+    ExplorerDialog(window.bench, window).open()
+
+
 def _filter(window: MainWindow) -> None:
     from pcaviewer.gui.views.prepare.conditions import ConditionDialog
 
@@ -163,6 +169,7 @@ COMMANDS = (
     Command("save_as", mark("Save project &as…"), lambda w: w.exporter.save_project(ask=True), ("Ctrl+Shift+S",)),
     Command("export_figure", mark("&Export figure…"), _export, ("Ctrl+E",)),
     Command("export_report", mark("Export &report…"), lambda w: w.exporter.save_report(), ("Ctrl+R",)),
+    Command("export_explorer", mark("Export an interactive page…"), _export_explorer),
     Command("export_all", mark("Export all…"), lambda w: w.exporter.save_all(), ("Ctrl+Shift+E",)),
     Command(
         "export_selection", mark("Export the selected rows…"), lambda w: w.exporter.save_selection(), (), _selected

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from pcaviewer.render.page import Sheet
 
 FIGURE_SUFFIXES = (".svg", ".pdf", ".png")
+_WHOLES = {"report": (".html", ".pdf"), "explorer": (".html",), "project": (".pcav",)}
 _CAPTIONS, _REPORT = "captions.txt", "report.html"
 
 Target = tuple[str, Path]
@@ -28,15 +29,14 @@ Target = tuple[str, Path]
 
 
 def suffixes_for(what: str) -> tuple[str, ...]:
-    special = {"report": (".html", ".pdf"), "project": (".pcav",)}
-    return special.get(what, ()) + TABLE_SUFFIXES * (what in TABLES) + FIGURE_SUFFIXES * (what in VIEWS)
+    return _WHOLES.get(what, ()) + TABLE_SUFFIXES * (what in TABLES) + FIGURE_SUFFIXES * (what in VIEWS)
 
 
 def check_target(what: str, path: Path) -> None:
     if what == "all":
         return
     if not suffixes_for(what):
-        names = listing([*dict.fromkeys([*TABLES, *VIEWS]), "report", "project", "all"], 40)
+        names = listing([*dict.fromkeys([*TABLES, *VIEWS]), *_WHOLES, "all"], 40)
         raise InputError(say("“{what}” cannot be saved. Choose from {names}.", what=what, names=names))
     if path.suffix.lower() not in suffixes_for(what):
         raise InputError(
@@ -92,6 +92,10 @@ def _write(work: Work, what: str, path: Path, progress: Progress) -> list[Notice
         from pcaviewer.outputs.report import write_report
 
         return write_report(work, path, progress)
+    elif what == "explorer":
+        from pcaviewer.outputs.explorer.page import write_explorer
+
+        return write_explorer(work, path, progress)
     elif path.suffix.lower() in TABLE_SUFFIXES:
         frame = work.frames[what] if what in work.frames else TABLES[what].build(project.results)
         write_table(for_people(frame, project.analysis) if path.suffix.lower() == ".html" else frame, path, progress)

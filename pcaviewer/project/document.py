@@ -9,12 +9,13 @@ from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.figures.catalogue import DISPLAY_GROUPS
+from pcaviewer.figures.explorer_options import Explorer
 from pcaviewer.figures.page import Page
 from pcaviewer.results.findings import Intent
 from pcaviewer.results.paper import Paper
 
 ANALYSIS_GROUPS: tuple[type, ...] = (Recipe, Intent)
-FIGURE_GROUPS: tuple[type, ...] = (*DISPLAY_GROUPS, Page, Paper)
+FIGURE_GROUPS: tuple[type, ...] = (*DISPLAY_GROUPS, Page, Paper, Explorer)
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@ from support import PENGUINS, WINE, lab_frame
 
 from pcaviewer.figures.page import Page
 from pcaviewer.figures.parts.markers import Markers
+from pcaviewer.gui.views.dialogs.explorer import ExplorerDialog
 from pcaviewer.gui.views.dialogs.export import ExportDialog
 
 
@@ -52,3 +53,17 @@ def test_a_style_is_kept_for_the_next_analysis(user):
     user.drop(PENGUINS)
     document = user.session.document
     assert (document[Markers].marker_size, document[Page].width_mm, document[Page].title) == (1.5, 85, "")
+
+
+def test_the_interactive_page_holds_the_columns_that_were_ticked(user, tmp_path):
+    user.drop(PENGUINS)
+    user.window.commands["export_explorer"].trigger()
+    dialog = user.window.findChild(ExplorerDialog)
+    (island,) = dialog.columns.findItems("island", Qt.MatchFlag.MatchExactly)
+    dialog.columns.setCurrentItem(island)
+    user.qtbot.keyClick(dialog.columns, Qt.Key.Key_Space)
+    user.will_pick(tmp_path / "page.html")
+    user.click(dialog.save)
+    user.wait()
+    page = (tmp_path / "page.html").read_text("utf-8")
+    assert ("Gentoo" in page, "Biscoe" in page) == (True, False)

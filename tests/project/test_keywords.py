@@ -37,6 +37,7 @@ EXAMPLES = {
     "time_by": "",
     "opacity": 0.5,
     "plate": ("scree", "loadings"),
+    "explorer_columns": ("site",),
     "label_rows": ("S03",),
     "pinned": {"transforms": ("snv",), "scale": "none"},
 }

@@ -104,6 +104,9 @@ class Exporter:
     def save_report(self) -> None:
         self._save("report", self._ask_path(tr("Save the report"), "-report", (".html", ".pdf")))
 
+    def save_explorer(self) -> None:
+        self._save("explorer", self._ask_path(tr("Interactive page"), "-explorer", (".html",)))
+
     def save_all(self) -> None:
         """Into a new folder, so that nothing is replaced without asking."""
         start = self._start("-pca")

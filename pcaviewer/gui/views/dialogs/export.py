@@ -104,7 +104,11 @@ class ExportDialog(QDialog):
         table_button.setMenu(parent.findChildren(QMenu, "table_menu")[0])
         others = [
             button(text, actions[name].trigger)
-            for name, text in (("export_report", tr("Report…")), ("export_all", tr("Export all…")))
+            for name, text in (
+                ("export_report", tr("Report…")),
+                ("export_explorer", tr("Interactive page…")),
+                ("export_all", tr("Export all…")),
+            )
         ]
         self.save_buttons = {
             suffix: button(

@@ -1,0 +1,1 @@
+"""The interactive page, whose script and style are in `resources/explorer`."""

@@ -1,0 +1,377 @@
+"""The interactive page, as a reader meets it in Chromium."""
+
+import json
+import os
+import re
+import select
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import zipfile
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import PENGUINS, WINE, factors, lab_frame, questionnaire
+
+from pcaviewer.base.language import set_language
+from pcaviewer.base.notices import InputError, no_progress
+from pcaviewer.engine.data.source import ImportOptions
+from pcaviewer.figures.explorer_options import Explorer
+from pcaviewer.files.formats.in_memory import read_in_memory
+from pcaviewer.files.reading import read_table
+from pcaviewer.outputs.explorer import page as explorer
+from pcaviewer.outputs.work import Work
+from pcaviewer.project.opening import analyse_table
+
+PATIENCE = 60
+FLAGS = (
+    "--headless --remote-debugging-pipe --disable-gpu --disable-dev-shm-usage --no-first-run "
+    "--disable-background-networking --disable-component-update --no-proxy-server"
+)
+
+
+class Browser:
+    """Chromium, driven over its debugging pipe: it reads messages from descriptor 3, and answers on 4."""
+
+    def __init__(self, program, profile):
+        flags = [
+            *FLAGS.split(),
+            f"--user-data-dir={profile}",
+            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+        ]
+        # Chromium's sandbox does not start under root, as in a container.
+        flags += ["--no-sandbox"] * (os.getuid() == 0)
+        self.process = subprocess.Popen(
+            ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "sh", program, *flags, "about:blank"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            start_new_session=True,
+        )
+        self.count, self.unread, self.events, self.session = 0, b"", [], {}
+        target = self.send("Target.createTarget", url="about:blank")
+        self.session = self.send("Target.attachToTarget", flatten=True, **target)
+        for domain in ("Page", "Network", "Runtime", "Log"):
+            self.send(f"{domain}.enable")
+
+    def close(self):
+        os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.communicate()
+
+    def receive(self):
+        while b"\0" not in self.unread:
+            assert select.select([self.process.stdout], [], [], PATIENCE)[0], "Chromium does not answer"
+            more = os.read(self.process.stdout.fileno(), 1 << 20)
+            assert more, "Chromium has ended"
+            self.unread += more
+        message, _, self.unread = self.unread.partition(b"\0")
+        self.events.append(json.loads(message))
+        return self.events[-1]
+
+    def send(self, method, **params):
+        self.count += 1
+        message = {"id": self.count, "method": method, "params": params, **self.session}
+        self.process.stdin.write(json.dumps(message).encode() + b"\0")
+        self.process.stdin.flush()
+        while (answer := self.receive()).get("id") != self.count:
+            pass
+        assert "error" not in answer, answer
+        return answer["result"]
+
+    def heard(self, method):
+        return [event["params"] for event in self.events if event.get("method") == method]
+
+    def open(self, path, width=1280, height=900, phone=False):
+        metrics = {"width": width, "height": height, "deviceScaleFactor": 1 + phone, "mobile": phone}
+        self.send("Emulation.setDeviceMetricsOverride", **metrics)
+        self.send("Emulation.setTouchEmulationEnabled", enabled=phone)
+        self.events.clear()
+        self.send("Page.navigate", url=path.as_uri())
+        while not self.heard("Page.loadEventFired"):
+            self.receive()
+        self.settle()
+        assert self.heard("Log.entryAdded") == []
+
+    def value(self, expression):
+        answer = self.send("Runtime.evaluate", expression=expression, returnByValue=True, awaitPromise=True)
+        assert "exceptionDetails" not in answer, answer
+        return answer["result"].get("value")
+
+    def settle(self):
+        self.value("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        assert self.heard("Runtime.exceptionThrown") == []
+
+    def text(self, selector):
+        return self.value(f"(own => own.checkVisibility() ? own.innerText : '')(document.querySelector({selector!r}))")
+
+    def place(self, row):
+        """Of a row of the table, counted from 1."""
+        return self.value(
+            f"""{{const at = whole(data.rows).indexOf({row}), [xs, ys] = scorePlaces();
+            const box = scores.canvas.getBoundingClientRect();
+            [box.x + scores.screenX(xs[at]), box.y + scores.screenY(ys[at])]}}"""
+        )
+
+    def mouse(self, kind, place, **more):
+        self.send("Input.dispatchMouseEvent", type=f"mouse{kind}", x=place[0], y=place[1], **more)
+        self.settle()
+
+    def click(self, place):
+        if isinstance(place, str):
+            box = self.value(f"document.querySelector({place!r}).getBoundingClientRect().toJSON()")
+            place = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        for kind in ("Pressed", "Released"):
+            self.mouse(kind, place, button="left", clickCount=1)
+
+    def touch(self, kind, *places):
+        fingers = [{"x": x, "y": y, "id": at} for at, (x, y) in enumerate(places)]
+        self.send("Input.dispatchTouchEvent", type=f"touch{kind}", touchPoints=fingers)
+        self.settle()
+
+    def search(self, text):
+        self.click("#search")
+        self.value("search.select()")
+        self.send("Input.insertText", text=text)
+        self.settle()
+
+    def choose(self, menu, start):
+        self.value(
+            f"""{{const own = byId({menu!r});
+            own.selectedIndex = [...own.options].findIndex(option => option.text.startsWith({start!r}));
+            own.dispatchEvent(new Event("change"))}}"""
+        )
+        self.settle()
+
+    def coloured_pixels(self):
+        return self.value(
+            """scores.pen.getImageData(0, 0, scores.canvas.width, scores.canvas.height).data
+            .filter((red, at, all) => at % 4 == 0 && all[at + 3] > 80 && Math.abs(red - all[at + 2]) > 70).length"""
+        )
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if program is None or sys.platform == "win32":
+        pytest.skip("Chromium was not found. On Debian: apt-get install chromium")
+    started = Browser(program, tmp_path_factory.mktemp("profile"))
+    yield started
+    started.close()
+
+
+def work_of(data, options=None, **keywords):
+    table = read_table(data, ImportOptions()) if hasattr(data, "suffix") else read_in_memory(data, ImportOptions())
+    project = analyse_table(table, keywords)
+    return Work(replace(project, document=project.document.put(options or Explorer())))
+
+
+def written(folder, work):
+    explorer.write_explorer(work, folder / "page.html", no_progress)
+    return folder / "page.html"
+
+
+def data_of(page):
+    return re.search(r'type="application/json">(.*?)</script>', page.read_text("utf-8"))[1]
+
+
+@pytest.fixture(scope="module")
+def lab_work():
+    return work_of(lab_frame())
+
+
+@pytest.fixture(scope="module")
+def lab_page(tmp_path_factory, lab_work):
+    return written(tmp_path_factory.mktemp("lab"), lab_work)
+
+
+@pytest.fixture
+def lab(browser, lab_page):
+    browser.open(lab_page)
+    return browser
+
+
+def units(browser, work, axes=(0, 1)):
+    """Pixels to a unit, across and up, from where two rows are."""
+    x, y = work.project.analysis.fitted.scores(axes)
+    across, down = np.subtract(browser.place(2), browser.place(1))
+    return across / (x[1] - x[0]), -down / (y[1] - y[0])
+
+
+def test_wine_is_small_and_has_every_part(browser, tmp_path):
+    page = written(tmp_path, work_of(WINE))
+    assert page.stat().st_size < 500_000
+    browser.open(page)
+    titles = browser.value("[...document.querySelectorAll('h2')].map(own => own.textContent)")
+    assert titles == ["Scores", "Loadings", "Scree", "Findings", "Methods", "Data receipt"]
+    assert "36.2\t19.2\t11.1" in browser.text("#scree")
+    assert "Analysed 178 of 178 rows" in browser.text("#sections")
+    assert browser.coloured_pixels() > 2000
+
+
+def test_hovering_names_a_point_and_a_click_says_what_sets_it_apart(lab):
+    lab.mouse("Moved", lab.place(5))
+    assert lab.text("#tip").startswith("S05\nsite: south\nPC1")
+    lab.click(lab.place(5))
+    values = lab_frame().iloc[:, 2:]
+    away = ((values - values.mean()) / values.std()).iloc[4]
+    rows = [
+        f"{name}\t{values[name][4]:g}\t{away[name]:+.1f}".replace("-", "−")
+        for name in away.abs().sort_values(ascending=False).index
+    ]
+    assert "What sets S05 apart" in lab.text("#detail")
+    assert [line.strip() for line in lab.text("#detail table").splitlines() if line.strip()][1:] == rows
+
+
+def test_search_finds_rows_groups_and_variables(lab):
+    lab.search("coast")
+    assert lab.text("#found span") == "Rows: 10. Variables: 0."
+    lab.search("REDOX")
+    assert lab.text("#found span") == "Rows: 0. Variables: 1."
+    lab.search("ｓ１７")
+    lab.click("#found button")
+    assert "What sets S17 apart" in lab.text("#detail")
+
+
+def test_the_legend_hides_a_group_and_brings_it_back(lab):
+    before = lab.coloured_pixels()
+    assert lab.text("#legend button span") == "coast"
+    lab.click("#legend button")
+    assert lab.coloured_pixels() < 0.8 * before
+    lab.mouse("Moved", lab.place(3))
+    assert "coast" not in lab.text("#tip")
+    lab.click("#legend button")
+    assert lab.coloured_pixels() == pytest.approx(before, rel=0.02)
+
+
+def test_zooming_panning_and_other_axes_keep_equal_units(lab, lab_work):
+    (across, up), anchor = units(lab, lab_work), np.round(lab.place(1))
+    assert across == pytest.approx(up, rel=1e-4)
+    lab.mouse("Wheel", anchor, deltaX=0, deltaY=-400)
+    assert units(lab, lab_work) == pytest.approx([across * np.exp(0.8)] * 2, rel=1e-3)
+    assert lab.place(1) == pytest.approx(anchor, abs=3)
+    lab.mouse("Pressed", anchor, button="left", clickCount=1)
+    lab.mouse("Moved", anchor + 30, button="left")
+    lab.mouse("Released", anchor + 30, button="left")
+    assert lab.place(1) == pytest.approx(anchor + 30, abs=3)
+    assert "What sets" not in lab.text("#detail")
+    lab.choose("up", "PC3")
+    across, up = units(lab, lab_work, (0, 2))
+    assert across == pytest.approx(up, rel=1e-4)
+
+
+def test_a_phone_taps_and_pinches(browser, lab_page, lab_work):
+    browser.open(lab_page, 360, 780, phone=True)
+    assert browser.value("document.documentElement.scrollWidth") == 360
+    browser.touch("Start", browser.place(5))
+    browser.touch("End")
+    assert "What sets S05 apart" in browser.text("#detail")
+    before, _ = units(browser, lab_work)
+    browser.touch("Start", (160, 450), (220, 450))
+    browser.touch("Move", (130, 450), (250, 450))
+    browser.touch("End")
+    assert units(browser, lab_work) == pytest.approx([2 * before] * 2, rel=0.02)
+
+
+def test_colour_and_shape_start_as_in_the_window_and_can_be_changed(browser, tmp_path):
+    browser.open(written(tmp_path, work_of(PENGUINS, colour_by="island", shape_by="sex")))
+    assert re.match(r"(?s)island.*Biscoe.*sex.*female", browser.text("#legend"))
+    browser.choose("colour", "body")
+    browser.choose("shape", "species")
+    assert re.match(r"(?s)body.*2,?700.*6,?300.*species.*Gentoo", browser.text("#legend"))
+
+
+def test_hostile_text_stays_text(browser, tmp_path):
+    hostile = "</script><img src=x onerror=hit=1><!--$data{name}"
+    frame = (
+        lab_frame().rename(columns={"pH": hostile, "site": f"<b>{hostile}"}).replace({"S05": hostile, "north": hostile})
+    )
+    frame.to_csv(source := tmp_path / "a&amp;b.csv", index=False)
+    browser.open(written(tmp_path, work_of(source)))
+    browser.mouse("Moved", browser.place(5))
+    browser.click(browser.place(5))
+    assert f"What sets {hostile} apart" in browser.text("#detail")
+    assert all(hostile in browser.text(part) for part in ("#tip", "#legend", "#detail table"))
+    assert "a&amp;b.csv" in browser.text("h1")
+    assert browser.value("[document.images.length, document.scripts.length, typeof hit]") == [0, 2, "undefined"]
+
+
+def test_the_page_asks_for_nothing_and_may_not(lab, lab_page):
+    assert [own["request"]["url"] for own in lab.heard("Network.requestWillBeSent")] == [lab_page.as_uri()]
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        refused = lab.value(
+            f"""new Promise(done => {{
+            addEventListener("securitypolicyviolation", event => done(event.effectiveDirective));
+            fetch("http://127.0.0.1:{server.getsockname()[1]}/").catch(() => {{}})}})"""
+        )
+        assert refused == "connect-src"
+        assert select.select([server], [], [], 0.1)[0] == []
+
+
+def test_too_many_rows_are_sampled_and_the_page_says_so(browser, tmp_path, monkeypatch):
+    monkeypatch.setattr(explorer, "MOST_POINTS", 3000)
+    notices = explorer.write_explorer(work_of(factors(3500, 3)), tmp_path / "page.html", no_progress)
+    browser.open(tmp_path / "page.html")
+    assert browser.text("#notes") == notices[0].message == "The page shows a random 3,000 of the 3,500 rows."
+    assert browser.value("new Set(whole(data.rows)).size") == 3000
+    assert browser.coloured_pixels() > 10_000
+
+
+def test_named_and_correlated_axes_in_japanese(browser, tmp_path):
+    set_language("ja")
+    browser.open(written(tmp_path, work_of(questionnaire(), components=3, rotate="promax", name_axis=["RC1=給与"])))
+    assert browser.value("[document.documentElement.lang, byId('across').value.slice(0, 7)]") == ["ja", "RC1: 給与"]
+    assert "相関しています" in browser.text("#notes")
+
+
+def test_without_values_the_page_estimates_and_says_so(browser, tmp_path):
+    page = written(tmp_path, work_of(lab_frame(), Explorer(explorer_values=False), components=2))
+    data = json.loads(data_of(page))
+    assert (data["traits"]["values"], len(data["axes"])) == (None, 2)
+    assert {own["name"] for own in data["colourings"]} == {"", "site", "sample"}
+    browser.open(page)
+    browser.click(browser.place(5))
+    assert "Estimated from the kept components" in browser.text("#detail")
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_columns_that_were_not_chosen_leave_no_trace(tmp_path, language):
+    set_language(language)
+    frame = lab_frame(60).rename(columns={"site": "clinic", "sample": "patient"})
+    frame["nitrate"] += 30 * (frame["clinic"] == "north")
+    frame.loc[7, "pH"] = np.nan
+    frame.loc[11, "redox"] = -999
+    keywords, private = {"omit": ["S03"], "where": ["clinic!=coast"]}, r"clinic|patient|north|coast|S\d\d"
+
+    def told(options):
+        data = json.loads(data_of(written(tmp_path, work_of(frame, options, **keywords))))
+        return set(re.findall(private, re.sub(r'"bytes": "[^"]*"', "", json.dumps(data, ensure_ascii=False))))
+
+    assert told(Explorer()) >= {"clinic", "patient", "north", "coast", "S03"}
+    assert told(Explorer(("clinic",))) == {"clinic", "north", "coast"}
+    assert told(Explorer(("none",))) == set()
+
+
+def test_no_path_gets_in(tmp_path):
+    (folder := tmp_path / "secret folder").mkdir()
+    frame = lab_frame().assign(sample=[f"{folder}/run {i}.raw" for i in range(30)], site="C:\\secret\\a.txt")
+    with zipfile.ZipFile(folder / "lab.zip", "w") as archive:
+        archive.writestr("secret inside/lab.csv", frame.to_csv(index=False))
+    data = data_of(written(tmp_path, work_of(folder / "lab.zip", Explorer(("sample", "site")), exclude_rows=[2])))
+    assert "run 7.raw" in data
+    assert "lab.csv" in data
+    assert re.findall(f".{{0,30}}(?:secret|{re.escape(str(tmp_path)[:10])}).{{0,30}}", data) == []
+
+
+def test_an_unknown_column_is_refused(tmp_path):
+    with pytest.raises(InputError, match="Did you mean site"):
+        written(tmp_path, work_of(lab_frame(), Explorer(("sitte",))))
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_wide_table_makes_a_small_page(tmp_path):
+    page = written(tmp_path, work_of(pd.DataFrame(factors(12, 20_000)).add_prefix("gene"), components=2))
+    assert page.stat().st_size < 500_000
+    assert "The 2,000 strongest of 20,000 variables are drawn." in data_of(page)
