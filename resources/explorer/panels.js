@@ -45,7 +45,7 @@ const tableRow = (tag, ...cells) => element("tr", "", ...cells.map((cell) => ele
 
 /** @param {number} share From -1 to 1. */
 function signedBar(share) {
-  const bar = element("div", share < 0 ? "below" : "");
+  const bar = element("div");
   bar.style.width = `${50 * Math.abs(share)}%`;
   bar.style.marginLeft = `${50 + 50 * Math.min(share, 0)}%`;
   return element("div", "track", bar);

@@ -58,7 +58,7 @@ def page_words() -> dict[str, str]:
         "share": tr("Share (%)"),
         "cumulative": tr("Cumulative (%)"),
         "component": tr("Component"),
-        "screeNote": tr("The kept components are in colour. Shares are those before any rotation."),
+        "screeNote": tr("The kept components have the stronger bars. Shares are those before any rotation."),
         "prompt": tr("Click or tap a point to see what sets it apart."),
         "hint": tr("Drag to pan; scroll or pinch to zoom. Both axes have the same units."),
     }
