@@ -286,6 +286,7 @@ def fit(
     name_axis: Sequence[str] = (),
     column_names: Mapping[str, str] | None = None,
     group_names: Mapping[str, Mapping[str, str]] | None = None,
+    memory: float | None = None,
     **figure: Any,
 ) -> Result:
     """Fit a principal component analysis. Input that cannot be used raises `InputError`.

@@ -1,6 +1,7 @@
 """What the user is told: notices about what happened to the data, and refusals."""
 
 from collections.abc import Callable, Mapping
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -15,8 +16,13 @@ Progress = Callable[[float], None]
 """Takes the share of the work that is done. It raises `Cancelled` to stop the work."""
 
 
+CHECKPOINT: ContextVar[Callable[[], None]] = ContextVar("checkpoint", default=lambda: None)
+"""Set by whoever runs work on a thread of its own, and may want to cancel it."""
+
+
 def no_progress(_share: float) -> None:
-    """For callers that neither watch nor cancel."""
+    """For work whose progress nobody shows. It can still be cancelled here."""
+    CHECKPOINT.get()()
 
 
 def part_of(progress: Progress, start: float, stop: float) -> Progress:

@@ -4,10 +4,14 @@ from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError
 
 MOST_CELLS = 500_000_000
+"""Of a table that has to be in memory at once."""
+MOST_STREAMED_CELLS, MOST_ROWS = 20_000_000_000, 200_000_000
 MOST_COLUMNS = 200_000
-MOST_TEXT_BYTES = 10_000_000_000
+MOST_TEXT_BYTES = 200_000_000_000
 MOST_LINE_BYTES = 20_000_000
 MOST_EXPANDED_BYTES = 2_000_000_000
+MOST_GZIP_RATIO = 20
+"""A gzip file may expand further than that, as far as a real table would."""
 MOST_SHEET_CELLS = 50_000_000
 MOST_JCAMP_BYTES = 50_000_000
 MOST_EMPTY_SHEET_CELLS, EMPTY_CELLS_PER_FILLED = 10_000_000, 20
@@ -20,6 +24,8 @@ def check_shape(rows: int, columns: int, most_cells: int | None = None) -> None:
         raise InputError(
             say("The table has {n} columns; the limit is {most}.", n=f"{columns:,}", most=f"{MOST_COLUMNS:,}")
         )
+    if rows > MOST_ROWS:
+        raise InputError(say("The table has {n} rows; the limit is {most}.", n=f"{rows:,}", most=f"{MOST_ROWS:,}"))
     if rows * columns > most:
         raise InputError(
             say(

@@ -21,7 +21,8 @@ def save_sparing_qt(work: Work, targets: Sequence[Target]) -> list[Notice]:
         what == "all" or what == "report" or path.suffix.lower() not in (*TABLE_SUFFIXES, ".pcav")
         for what, path in targets
     )
-    if not paints or _can_paint_here():
+    # A table on disk would have to pass through memory on its way to the child.
+    if not paints or _can_paint_here() or work.project.document.table.on_disk:
         return save(work, targets)
     child = subprocess.run(
         [sys.executable, "-P", "-m", __name__],

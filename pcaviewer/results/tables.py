@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from pcaviewer.base import storage
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.language import natural, say
 from pcaviewer.base.notices import InputError
@@ -62,7 +63,7 @@ def scores_frame(analysis: Analysis, projection: Projection | None = None) -> Fr
 
 def reconstruction_frame(analysis: Analysis, projection: Projection | None = None) -> Frame:
     projection = projection or analysis.fitted
-    rebuilt = np.empty(projection.matrix.shape, order="F")
+    rebuilt = storage.empty(projection.matrix.shape, projection.matrix.on_disk)
     for span, _ in projection.matrix.blocks():
         rebuilt[span] = projection.rebuilt(span)
     pairs = _identity(analysis, projection)
@@ -74,7 +75,8 @@ def prepared_frame(analysis: Analysis) -> Frame:
     """After the steps, before centring."""
     fitted = analysis.fitted
     return Frame.of(
-        [*_identity(analysis, fitted), *zip(analysis.model.variables, fitted.matrix.take().T, strict=True)], fitted.rows
+        [*_identity(analysis, fitted), *zip(analysis.model.variables, fitted.matrix.whole().T, strict=True)],
+        fitted.rows,
     )
 
 
@@ -110,13 +112,12 @@ def varimax_frame(analysis: Analysis) -> Frame:
 def contributions_frame(analysis: Analysis) -> Frame:
     """Each row's share of a component's variance, and the share of the row's squared length that lies along it."""
     model, fitted = analysis.model, analysis.fitted
-    squares = [own**2 for own in fitted.scores()]
-    lengths = np.maximum(np.sum(squares, axis=0) + fitted.q, 1e-300)
-    pairs = _identity(analysis, fitted)
-    pairs += [
-        (f"{component_name(j)} contribution", own / model.singular_values[j] ** 2) for j, own in enumerate(squares)
-    ]
-    pairs += [(f"{component_name(j)} cos2", own / lengths) for j, own in enumerate(squares)]
+    scores, shares = fitted.scores(), storage.empty((len(fitted.rows), 2 * model.k), fitted.matrix.on_disk).T
+    lengths = np.maximum(sum(own**2 for own in scores) + fitted.q, 1e-300)
+    for j, own in enumerate(scores):
+        shares[j], shares[model.k + j] = (own / model.singular_values[j]) ** 2, own**2 / lengths
+    names = [f"{component_name(j)} {kind}" for kind in ("contribution", "cos2") for j in range(model.k)]
+    pairs = [*_identity(analysis, fitted), *zip(names, shares, strict=True)]
     return Frame.of(pairs, fitted.rows)
 
 
@@ -142,9 +143,11 @@ def selection_frame(analysis: Analysis, rows: Ints | slice = slice(None)) -> Fra
     data = data_frame(analysis.table, analysis.roles).take(rows)
     pairs = list(zip(data.names, data.columns, strict=True))
     for own in each_basis(analysis):
-        scores = np.full((own.model.k, own.table.n_rows), np.nan)
+        scores = storage.empty((own.table.n_rows, own.model.k), own.table.on_disk).T
+        scores[:] = np.nan
         for projection in filter(None, (analysis.fitted, analysis.excluded)):
-            scores[:, projection.rows] = projection.scores(basis=own.basis)
+            for target, known in zip(scores, projection.scores(basis=own.basis), strict=True):
+                target[projection.rows] = known
         pairs += zip(own.basis.names(own.model.k), scores[:, rows], strict=True)
     return Frame.of(pairs, data.rows)
 

@@ -29,6 +29,13 @@ def _write_csv(path, n, p, gaps=0.0):
         arrow_csv.write_csv(table, file, arrow_csv.WriteOptions(include_header=False, quoting_style="none"))
 
 
+def _write_tenfold(path, tall):
+    """The tall table ten times over, so that its exact eigenvalues can be found from one tenth."""
+    header, body = tall.read_bytes().split(b"\n", 1)
+    with path.open("wb") as file:
+        file.writelines([header + b"\n", *[body] * 10])
+
+
 def _with_late_word(data):
     start = data.index(b",", data.index(b"\n", len(data) - 5000)) + 1
     return data[:start] + b"<LOD" + data[data.index(b",", start) :]
@@ -48,6 +55,7 @@ def file_for(folder: Path, name: str) -> Path:
     writers = {
         "tall.csv": lambda: _write_csv(path, 1_000_000, 50),
         "tenth.csv": lambda: _write_csv(path, 100_000, 50),
+        "vast.csv": lambda: _write_tenfold(path, file_for(folder, "tall.csv")),
         "wide.csv": lambda: _write_csv(path, 200, 20_000),
         "gaps.csv": lambda: _write_csv(path, 1_000_000, 50, gaps=0.01),
         "commas.csv": lambda: path.write_bytes(

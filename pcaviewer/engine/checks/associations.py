@@ -66,7 +66,7 @@ def _eta_squared(labels: Labels, scores: list[Floats]) -> tuple[list[float], flo
     counts = np.bincount(codes)
     if not 1 < (groups := int(np.count_nonzero(counts))) <= 2 * len(codes) / 3:
         return None
-    centred = [score[known] - score[known].mean() for score in scores]
+    centred = (score[known] - score[known].mean() for score in scores)
     between = [
         float((np.bincount(codes, score) ** 2 / np.maximum(counts, 1)).sum() / (score @ score or 1.0))
         for score in centred

@@ -7,13 +7,17 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from pcaviewer.base.arrays import Floats, Ints, Mask, Numbers
-from pcaviewer.base.notices import Progress, no_progress
+from pcaviewer.base.arrays import Floats, Ints, Mask, Numbers, sample_positions
+from pcaviewer.base.notices import Place, Progress, no_progress
 from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.moments import Moments
 from pcaviewer.engine.data.table import Table
 
 Summary = TypeVar("Summary")
+
+SAMPLED_CELLS, FEWEST_SAMPLED_ROWS = 5_000_000, 2000
+MOST_MARKED_CELLS = 2_000_000
+"""A notice about more cells than this points at their columns."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +83,24 @@ class Dataset:
     def computed(self, progress: Progress = no_progress) -> "Dataset":
         """The same, with its values worked out once and kept."""
         return replace(self, matrix=Matrix(self.matrix.copied(progress))) if self.matrix.computations else self
+
+    def sampled(self) -> "Dataset":
+        """For what needs all rows at once: itself, or of a table on disk as many random rows as memory holds."""
+        most = max(SAMPLED_CELLS // len(self.variables), FEWEST_SAMPLED_ROWS)
+        if not self.matrix.on_disk or len(self.rows) <= most:
+            return self
+        some = sample_positions(len(self.rows), most)
+        return self.once(
+            "sample", lambda: replace(self, rows=self.rows[some], matrix=Matrix(self.matrix.select_rows(some).copied()))
+        )
+
+    def place_of_gaps(self) -> Place:
+        counts = self.survey().column_gaps
+        if counts.sum() > MOST_MARKED_CELLS:
+            return Place(columns=self.variables[counts > 0])
+        found = [np.argwhere(np.isnan(block)) + np.array([span.start, 0]) for span, block in self.matrix.blocks()]
+        rows, columns = np.concatenate(found).T
+        return Place(self.rows[rows], self.variables[columns])
 
     def knows(self, name: Hashable) -> bool:
         return name in self._summaries

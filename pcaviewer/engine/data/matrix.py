@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from pcaviewer.base import storage
 from pcaviewer.base.arrays import Floats, Ints, Numbers
 from pcaviewer.base.notices import Progress, no_progress
 
@@ -30,6 +31,11 @@ class Matrix:
             if self.computations
             else len(self.base.T if self.columns is None else self.columns),
         )
+
+    @property
+    def on_disk(self) -> bool:
+        """If so, whatever is as long as it should be there too."""
+        return storage.is_on_disk(self.base)
 
     def select_rows(self, positions: Ints) -> "Matrix":
         return replace(self, rows=positions if self.rows is None else self.rows[positions])
@@ -71,10 +77,14 @@ class Matrix:
 
     def copied(self, progress: Progress = no_progress) -> Floats:
         """All of it, in an array that may be written to."""
-        values = np.empty(self.shape, order="F")
+        values = storage.empty(self.shape, self.on_disk)
         for span, block in self.blocks(progress):
             values[span] = block
         return values
+
+    def whole(self) -> Floats:
+        """Copied only if need be, so it must not be written to."""
+        return self.take() if self.rows is self.columns is None and not self.computations else self.copied()
 
     def column(self, position: int) -> Floats:
         return self.select_columns(np.array([position])).take()[:, 0]

@@ -6,6 +6,8 @@ from itertools import chain
 from pathlib import Path
 from typing import Annotated, Literal
 
+from msgspec import Meta
+
 from pcaviewer.base.language import encodable, mark, natural
 from pcaviewer.base.options import Count, Index, Option
 
@@ -57,6 +59,11 @@ _TABLE = Option(mark("Table"), mark("Which of several in one file, from 1."))
 _BLOCK = Option(mark("Block"), mark("The part that the names of its columns share."))
 _PIVOT = Option(mark("Pivot"), mark("The columns of a long table: NAMES,VALUES."), parse=_two_names, spell=",".join)
 _ANSWERS = Option(mark("Order of answers"), mark("Such as low<middle<high. The word none leaves answers as text."))
+_MEMORY = Option(
+    mark("Memory (GB)"),
+    mark("A table that needs more is kept on disk. By default, half of the free memory."),
+    decimals=1,
+)
 _AS_IS = Option(mark("Keep the rows as they stand"), mark("Another reading is then only suggested."))
 
 
@@ -87,6 +94,7 @@ class ImportOptions:
     keep_totals: Annotated[bool, Option(mark("Keep rows such as Total and Mean"))] = False
     sample_sheet: Annotated[tuple[str, ...], _SAMPLE_SHEET] = ()
     sheet_key: Annotated[str | None, _KEY] = None
+    memory: Annotated[Annotated[float, Meta(ge=0)] | None, _MEMORY] = None
 
 
 @dataclass(frozen=True)

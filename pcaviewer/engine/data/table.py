@@ -5,12 +5,14 @@ from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
 from typing import Any, Literal
+from weakref import WeakValueDictionary
 
 import numpy as np
 
+from pcaviewer.base import storage
 from pcaviewer.base.arrays import Floats, Ints, Numbers, Strings
 from pcaviewer.base.language import listing, say, tr
-from pcaviewer.base.notices import InputError, Notice
+from pcaviewer.base.notices import InputError, Notice, no_progress
 from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.moments import Moments, Scale
 from pcaviewer.engine.data.sketch import Sketch
@@ -140,6 +142,10 @@ class Table:
     def n_rows(self) -> int:
         return len(self.values)
 
+    @property
+    def on_disk(self) -> bool:
+        return storage.is_on_disk(self.values)
+
     @cached_property
     def every_row(self) -> Ints:
         """Shared, since for a photograph it is larger than the pixels."""
@@ -202,7 +208,17 @@ class Table:
         slots = [slot for index in columns if (slot := self.columns[index].slot) is not None]
         if len(slots) == len(columns):
             return Matrix(self.values).select_columns(np.array(slots, dtype=np.intp))
-        return Matrix(np.column_stack([self.numbers(index) for index in columns]))
+        if (values := _GATHERED.get((self, *columns))) is None:
+            values = storage.empty((self.n_rows, len(columns)), self.on_disk)
+            for target, index in zip(values.T, columns, strict=True):
+                no_progress(0)
+                target[:] = self.numbers(index)
+            _GATHERED[self, *columns] = values
+        return Matrix(values)
+
+
+_GATHERED: WeakValueDictionary[tuple[object, ...], Numbers] = WeakValueDictionary()
+"""Those copies, for as long as anything uses them."""
 
 
 def number_as_label(value: float) -> str:

@@ -178,11 +178,19 @@ class Analysis:
         """The data receipt: all that happened between the file and the fit."""
         return (
             *(notice for notice in self.table.notices if not self._answered(notice)),
+            *self._storage_notices(),
             *self._role_notices(),
             *self._row_notices(),
             *self.preparation.notices,
             *self._fit_notices(),
         )
+
+    def _storage_notices(self) -> list[Notice]:
+        text = say(
+            "The table ({size} GB) is past the memory budget, so it is kept in a temporary file and read in blocks.",
+            size=f"{self.source.values.nbytes / 1e9:.2g}",
+        )
+        return [Notice("on-disk", text, "info")] if self.source.on_disk else []
 
     def _role_notices(self) -> list[Notice]:
         columns = self.table.columns

@@ -52,8 +52,7 @@ def by_cross_products(
     if moments.cross is not None:
         prepared, product = None, moments.cross / np.outer(divisors, divisors)
     else:
-        prepared = matrix.take() - moments.mean
-        prepared /= divisors
+        prepared = matrix.mapped(lambda block: (block - moments.mean) / divisors).copied()
         product = prepared @ prepared.T
     values, vectors = leading_eigenvectors(product, LEADING_AXES) if leading else np.linalg.eigh(product)
     most = min(matrix.shape[0] - 1, matrix.shape[1])
@@ -73,8 +72,8 @@ def by_svd(matrix: Matrix, moments: Moments, divisors: Floats, progress: Progres
     def prepared(block: Floats) -> Floats:
         return ((block - moments.mean) / divisors)[:, order]
 
-    # numpy's QR holds the GIL, so it only gets blocks that it finishes quickly.
-    if n > 4 * p and p <= 256:
+    # numpy's QR holds the GIL, so it only gets blocks that it finishes quickly, or that spare memory.
+    if n > 4 * p and (p <= 256 or matrix.on_disk):
         reduced = np.empty((0, p))
         for _, block in matrix.blocks(progress):
             reduced = np.asarray(np.linalg.qr(np.vstack([reduced, prepared(block)]), mode="r"))

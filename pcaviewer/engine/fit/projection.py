@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from pcaviewer.base import storage
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.language import listing, say, say_n
 from pcaviewer.base.notices import InputError, Notice
@@ -46,7 +47,7 @@ class Projection:
         spread = model.scale * np.sqrt(model.squares / model.n_rows)
         centre_first = bool((np.abs(model.mean) > _HARMLESS_OFFSET * spread).any())
         centre = np.zeros((len(components), 1)) if centre_first else (weights @ model.mean)[:, None]
-        scores = np.empty((len(components), len(self.rows)))
+        scores = storage.empty((len(self.rows), len(components)), self.matrix.on_disk).T
         for span, block in self.matrix.blocks():
             np.subtract(weights @ (block - model.mean if centre_first else block).T, centre, out=scores[:, span])
         return scores
@@ -97,9 +98,14 @@ def joined(parts: Sequence[Projection]) -> Projection:
     """Different rows of one table, as one projection."""
     if len(parts) == 1:
         return parts[0]
-    rows, values = np.concatenate([part.rows for part in parts]), np.vstack([part.matrix.take() for part in parts])
-    order, notices = np.argsort(rows), tuple(notice for part in parts for notice in part.notices)
-    return Projection(parts[0].model, parts[0].table, rows[order], Matrix(values[order]), notices)
+    rows, first = np.sort(np.concatenate([part.rows for part in parts])), parts[0]
+    values = storage.empty((len(rows), first.matrix.shape[1]), first.table.on_disk)
+    for part in parts:
+        for span, block in part.matrix.blocks():
+            values[np.searchsorted(rows, part.rows[span])] = block
+    return Projection(
+        first.model, first.table, rows, Matrix(values), tuple(own for part in parts for own in part.notices)
+    )
 
 
 def project(model: Model, table: Table, rows: Ints | None = None) -> Projection:
@@ -116,16 +122,18 @@ def project(model: Model, table: Table, rows: Ints | None = None) -> Projection:
                 names=listing(lacking, 20),
             )
         )
-    rows = np.arange(table.n_rows) if rows is None else rows
+    rows = table.every_row if rows is None else rows
     data = Dataset.of(table, rows, np.array(columns), is_fitted=False)
-    empty, notices = np.isnan(data.matrix.take()).all(axis=1), []
+    empty, notices = data.survey().row_gaps == len(columns), []
     for fitted in model.pipeline.steps:
         notices += fitted.step.receipt_for_others(fitted.learned, data.with_rows(np.asarray(~empty)))
         data = fitted.apply(data)
-    values = data.matrix.copied()
-    usable = np.isfinite(values).all(axis=1) & ~empty
-    with np.errstate(over="ignore", invalid="ignore"):
-        reach = np.abs(model.standardise(values)).max(axis=1)
+    matrix = Matrix(data.matrix.copied())
+    usable, reach = ~empty, np.empty(len(rows))
+    for span, block in matrix.blocks():
+        usable[span] &= np.isfinite(block).all(axis=1)
+        with np.errstate(over="ignore", invalid="ignore"):
+            reach[span] = np.abs(model.standardise(block)).max(axis=1)
     # Both Q and T² must fit in a float.
     vast = usable & (reach > _FURTHEST * min(float(np.sqrt(model.eigenvalues[: model.n_axes].min())), 1.0))
     if vast.any():
@@ -142,5 +150,5 @@ def project(model: Model, table: Table, rows: Ints | None = None) -> Projection:
         )
         notices.append(Notice("new-rows-dropped", text))
     if not (kept := usable & ~vast).all():
-        rows, values = rows[kept], values[kept]
-    return Projection(model, table, rows, Matrix(values), tuple(notices))
+        rows, matrix = rows[kept], matrix.select_rows(np.flatnonzero(kept))
+    return Projection(model, table, rows, matrix, tuple(notices))

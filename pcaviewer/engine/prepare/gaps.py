@@ -7,20 +7,20 @@ import numpy as np
 
 from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import Text, listing, say, say_n
-from pcaviewer.base.notices import Notice, Place, Progress, part_of
+from pcaviewer.base.notices import Notice, Progress, part_of
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.numerics.real_count import real_count
 from pcaviewer.engine.numerics.subsample import checked_rows
-from pcaviewer.engine.prepare.impute import MOST_ROUNDS, fill_iteratively
+from pcaviewer.engine.prepare.impute import MOST_ROUNDS, fill_iteratively, filled_along
 from pcaviewer.engine.prepare.screening import gaps_by_variable
-from pcaviewer.engine.prepare.step import Learned, RowUse, Step
+from pcaviewer.engine.prepare.step import Learned, RowUse, Step, sample_notices
 
 
 @dataclass(frozen=True)
 class FillGaps(Step):
-    """The fitted rows get the cells that were learned for them; other rows get the means."""
+    """The fitted rows get what was learned for them, or from a sample of them. Other rows get the means."""
 
     name = "gaps"
 
@@ -33,32 +33,48 @@ class FillGaps(Step):
         if not data.survey(progress).column_gaps.any():
             # As the last step, it shares a pass with the fit.
             return {"means": data.moments(progress).mean if self.next_reads == "cells" else data.means(progress)}
-        values, means = data.matrix.copied(), data.means()
+        means = data.means(progress)
+        by_means = {"means": means, "outcome": np.array([0, True])}
+        if not self.components:
+            return by_means
+        sample = data.sampled()
+        values = sample.matrix.copied()
         columns, rows = np.nonzero(np.isnan(values).T)
         values[rows, columns] = means[columns]
-        k, converged = 0, True
         asked = self.components
         if asked == "real":
             # Counted while the gaps hold means: cells that PCA filled would vouch for the components that made them.
             asked = real_count(
                 values[checked_rows(*values.shape)], data.names, self.scale, part_of(progress, 0, 0.3)
             ).real
-        if asked:
-            fixed = asked if isinstance(asked, int) else None
-            k, converged = fill_iteratively(values, (rows, columns), self.scale, fixed, part_of(progress, 0.3, 1))
-        cells = values[rows, columns]
+        if not asked:
+            return by_means
+        fixed = asked if isinstance(asked, int) else None
+        found = fill_iteratively(values, (rows, columns), self.scale, fixed, part_of(progress, 0.3, 1))
+        learned = {"means": means, "outcome": np.array([found.components, found.converged])}
         if self.next_reads == "ratios":
             # An estimate can fall below zero, where a ratio would mean nothing.
-            cells = np.maximum(cells, data.survey().low[columns])
-        return {"means": means, "rows": rows, "columns": columns, "cells": cells, "outcome": np.array([k, converged])}
+            learned["floors"] = data.survey().low
+        if sample is data:
+            return learned | {"rows": rows, "columns": columns, "cells": values[rows, columns]}
+        return learned | {"centre": found.mean, "divisors": found.divisors, "axes": found.axes}
 
     def apply(self, learned: Learned, data: Dataset) -> Dataset:
         if not data.is_fitted:
             return super().apply(learned, data)
-        if "cells" not in learned:
+        if "outcome" not in learned:
             return data
-        values = data.matrix.copied()
-        values[learned["rows"], learned["columns"]] = learned["cells"]
+        if "axes" in learned:
+            matrix = data.matrix.mapped(
+                lambda own: filled_along(own, learned["centre"], learned["divisors"], learned["axes"])
+            )
+        else:
+            matrix = data.matrix.mapped(lambda own: np.where(np.isnan(own), learned["means"], own))
+        values = matrix.copied()
+        if "cells" in learned:
+            values[learned["rows"], learned["columns"]] = learned["cells"]
+        if "floors" in learned:
+            np.maximum(values, learned["floors"], out=values)
         return replace(data, matrix=Matrix(values))
 
     def compute(self, learned: Learned, values: Floats) -> Floats:
@@ -78,7 +94,7 @@ class FillGaps(Step):
         return filled
 
     def methods(self, learned: Learned) -> Text:
-        if "cells" not in learned:
+        if "outcome" not in learned:
             return Text({})
         if learned["outcome"][0]:
             return say("Gaps were filled by regularised iterative PCA.")
@@ -95,9 +111,13 @@ class FillGaps(Step):
         return [Notice("new-gaps-filled", text)] if gaps.any() else []
 
     def receipt(self, learned: Learned, data: Dataset) -> list[Notice]:
-        if "cells" not in learned:
+        if "outcome" not in learned:
             return []
-        (k, converged), count, gaps = learned["outcome"].tolist(), len(learned["cells"]), gaps_by_variable(data)
+        (k, converged), count, gaps = (
+            learned["outcome"].tolist(),
+            int(data.survey().column_gaps.sum()),
+            gaps_by_variable(data),
+        )
         if k:
             text = say_n(
                 "Filled {n} gap by iterative PCA (k = {k}): {gaps}.",
@@ -115,8 +135,7 @@ class FillGaps(Step):
             )
         if not k and self.components == "real":
             text = say("{filled} No component is shown to be real, so PCA would fill them no better.", filled=text)
-        filled = Notice(
-            "gaps-filled", text, place=Place(data.rows[learned["rows"]], data.variables[learned["columns"]])
-        )
+        filled = [Notice("gaps-filled", text, place=data.place_of_gaps())]
+        filled += sample_notices(data, say("the model that fills the gaps")) if k else []
         text = say("The filled values were still changing after {n} rounds. Treat them as rough.", n=MOST_ROUNDS)
-        return [filled] if converged else [Notice("filling-unsettled", text, "warning"), filled]
+        return filled if converged else [Notice("filling-unsettled", text, "warning"), *filled]

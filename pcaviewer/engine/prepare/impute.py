@@ -19,6 +19,22 @@ WARM_UP_ROUNDS = 4
 class Filling(NamedTuple):
     components: int
     converged: bool
+    mean: Floats
+    divisors: Floats
+    axes: Floats
+    """Variables × components, each shortened so that its squared length is its share of signal."""
+
+
+def filled_along(values: Floats, mean: Floats, divisors: Floats, axes: Floats) -> Floats:
+    """Rows with their gaps where the rounds below would bring them, if these axes stood still."""
+    gappy, k = np.flatnonzero(np.isnan(values).any(axis=1)), axes.shape[1]
+    gaps, filled = np.isnan(values[gappy]), values.copy(order="F")
+    known = np.where(gaps, 0, (values[gappy] - mean) / divisors)
+    lacking = (gaps @ (axes[:, :, None] * axes[:, None, :]).reshape(len(axes), -1)).reshape(-1, k, k)
+    # The small excess settles a row that has too few values for its scores.
+    scores = np.linalg.solve((1 + 1e-9) * np.eye(k) - lacking, (known @ axes)[..., None])[..., 0]
+    filled[gappy] = np.where(gaps, scores @ axes.T * divisors + mean, values[gappy])
+    return filled
 
 
 def fill_iteratively(
@@ -37,7 +53,7 @@ def fill_iteratively(
     rows, columns = gaps
     most = min(n - 2, p - 1)
     if most < 1:
-        return Filling(0, True)
+        return Filling(0, True, values.mean(axis=0), np.ones(p), np.empty((p, 0)))
     offset = values.mean(axis=0)
     values -= offset
     known_squares = np.einsum("ij,ij->j", values, values)
@@ -62,14 +78,15 @@ def fill_iteratively(
             continue
         total = float((squares / divisors**2).sum())
         k = k or min(components or default_components(variances / total), most)
-        shrunk_axes = (axes[:, :k] * _shrinkage(variances, total, n, p, k)) @ turn[:, :k].T
+        signal = _shrinkage(variances, total, n, p, k)
+        shrunk_axes = (axes[:, :k] * signal) @ turn[:, :k].T
         estimate = _cells(scores, shrunk_axes, rows, columns) * divisors[columns] + mean[columns]
-        change = np.sqrt(np.mean(((estimate - filled) / divisors[columns]) ** 2) / (total / (n * p)))
+        change = np.sqrt((((estimate - filled) / divisors[columns]) ** 2).sum() / max(len(rows), 1) / (total / (n * p)))
         values[rows, columns] = filled = estimate
         if converged := bool(change < TOLERANCE):
             break
     values += offset
-    return Filling(k, converged)
+    return Filling(k, converged, offset + mean, divisors, axes[:, :k] * np.sqrt(signal))
 
 
 def _shrinkage(variances: Floats, total: float, n: int, p: int, k: int) -> Floats:
@@ -81,5 +98,5 @@ def _shrinkage(variances: Floats, total: float, n: int, p: int, k: int) -> Float
 
 def _cells(scores: Floats, axes: Floats, rows: Ints, columns: Ints) -> Floats:
     """Single cells of scores · axesᵀ, in batches that bound the memory."""
-    batches = (slice(start, start + 100_000) for start in range(0, len(rows), 100_000))
+    batches = (slice(start, start + 100_000) for start in range(0, len(rows) or 1, 100_000))
     return np.concatenate([np.einsum("ij,ij->i", scores[rows[part]], axes[columns[part]]) for part in batches])

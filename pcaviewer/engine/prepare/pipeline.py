@@ -140,7 +140,7 @@ class Preparation:
     def measured_shares(self) -> Floats | None:
         """For each fitted row, the share of its cells that were there. None if all were."""
         filling = self.stage_of(FillGaps)
-        if filling is None or "cells" not in filling.fitted.learned:
+        if filling is None or "outcome" not in filling.fitted.learned:
             return None
         before = filling.before
         return 1 - before.survey().row_gaps[np.searchsorted(before.rows, self.rows)] / len(before.variables)

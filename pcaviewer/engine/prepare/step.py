@@ -177,6 +177,19 @@ class Selecting(Step):
         return [Notice("transformed", self.methods(learned)), *left_out(data, learned["kept"])]
 
 
+def sample_notices(data: Dataset, what: Text) -> list[Notice]:
+    """For a step that learns from `data.sampled()`."""
+    if data.sampled() is data:
+        return []
+    text = say(
+        "Since the table is on disk, {what} was learned from a random {count} of the {n} rows.",
+        what=what,
+        count=f"{len(data.sampled().rows):,}",
+        n=f"{len(data.rows):,}",
+    )
+    return [Notice("learned-from-sample", text)]
+
+
 def left_out(data: Dataset, kept: Mask) -> list[Notice]:
     gone = data.variables[~kept]
     names = listing(data.table.names(gone[:8]), total=len(gone))

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pcaviewer.base import storage
 from pcaviewer.base.arrays import Floats, Ints, Mask, Strings
 from pcaviewer.engine.data.table import Labels
 from pcaviewer.files.cells.batches import Batch, FlatBatch
@@ -59,9 +60,14 @@ class Collected:
 
 
 def collect(
-    batches: Iterable[Batch], width: int, text: frozenset[int], most_rows: int, spelling: Spelling
+    batches: Iterable[Batch],
+    width: int,
+    text: frozenset[int],
+    most_rows: int,
+    spelling: Spelling,
+    on_disk: bool = False,
 ) -> Collected:
-    collector = _Collector(width, text, most_rows, spelling)
+    collector = _Collector(width, text, storage.empty((most_rows, width - len(text)), on_disk), spelling)
     for batch in batches:
         collector.add(batch)
     return collector.finish()
@@ -88,10 +94,10 @@ def _copy_floats(array: pa.Array, target: Floats) -> None:
 
 
 class _Collector:
-    def __init__(self, width: int, text: frozenset[int], most_rows: int, spelling: Spelling) -> None:
+    def __init__(self, width: int, text: frozenset[int], values: Floats, spelling: Spelling) -> None:
         self.width, self.spelling = width, spelling
         self.numeric = np.delete(np.arange(width), sorted(text))
-        self.values = np.empty((most_rows, len(self.numeric)), order="F")
+        self.values = values
         self.text: dict[int, list[pa.Array]] = {column: [] for column in sorted(text)}
         self.count = 0
         self.lines: list[Ints] = [np.empty(0, np.int32)]

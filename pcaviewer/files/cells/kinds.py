@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints, Mask
+from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.files.cells.collect import Collected, OddCells
 
 MOST_WORDS = 0.3
@@ -54,8 +55,8 @@ def wordy_columns(collected: Collected) -> frozenset[int]:
     if not is_word.any():
         return frozenset()
     has_number = np.zeros(len(values), dtype=bool)
-    for start in range(0, values.shape[1], 64):
-        has_number |= ~np.isnan(values[:, start : start + 64]).all(axis=1)
+    for span, block in Matrix(values).blocks():
+        has_number[span] = ~np.isnan(block).all(axis=1)
     found = set()
     order = np.flatnonzero(is_word)[np.argsort(odd.slots[is_word], kind="stable")]
     for own in np.split(order, np.flatnonzero(np.diff(odd.slots[order])) + 1):

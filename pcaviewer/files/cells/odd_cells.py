@@ -7,7 +7,9 @@ import numpy as np
 
 from pcaviewer.base.arrays import Ints, Mask
 from pcaviewer.base.language import Text, listing, say, say_n, shorten
-from pcaviewer.base.notices import Level, Notice, Place, Remedy
+from pcaviewer.base.notices import Level, Notice, Place, Remedy, no_progress
+from pcaviewer.engine.data.dataset import MOST_MARKED_CELLS
+from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.table import number_as_label
 from pcaviewer.files.cells.answers import NO_SCALES, plain_answer
 from pcaviewer.files.cells.collect import Collected
@@ -29,7 +31,7 @@ class CellReport:
         values = collected.values
         if values.size:
             with np.errstate(all="ignore"):
-                sums = values.sum(axis=0)
+                sums = np.asarray(sum(block.sum(axis=0) for _, block in Matrix(values).blocks()))
             self._plain_gaps(np.flatnonzero(np.isnan(sums)))
             self._spelled_cells()
             self._numbers_that_are_gaps(spelling.missing_numbers, np.flatnonzero(~np.isfinite(sums)))
@@ -74,23 +76,28 @@ class CellReport:
 
     def _plain_gaps(self, slots: Ints) -> None:
         values, odd = self._collected.values, self._collected.odd
-        found = [
-            np.flatnonzero(np.isnan(values[:, slot])) + slot * len(values)
-            for slot in slots.tolist()
-            if self._columns[slot] >= 0
+        counts, rows = dict[int, int](), list[Ints]()
+        order = np.argsort(odd.slots, kind="stable")
+        ends, total = np.searchsorted(odd.slots[order], np.arange(values.shape[1] + 1)), 0
+        for slot in slots[self._columns[slots] >= 0].tolist():
+            no_progress(0)
+            gaps = np.isnan(values[:, slot])
+            gaps[odd.rows[order[ends[slot] : ends[slot + 1]]]] = False
+            if count := int(np.count_nonzero(gaps)):
+                counts[slot], total = count, total + count
+                rows += [np.flatnonzero(gaps)] if total <= MOST_MARKED_CELLS else []
+        if not total:
+            return
+        columns = self._columns[list(counts)]
+        parts = [
+            f"{self._names[j]} ({count:,})" for j, count in zip(columns[:_SHOWN_COLUMNS], counts.values(), strict=False)
         ]
-        if found:
-            cells = np.concatenate(found)
-            cells = cells[~np.isin(cells, odd.slots.astype(np.int64) * len(values) + odd.rows)]
-            self._add(
-                "gaps",
-                "info",
-                cells % len(values),
-                cells // len(values),
-                lambda n, where: say_n(
-                    "{n} cell is empty or NA: {where}.", "{n} cells are empty or NA: {where}.", n, where=where
-                ),
-            )
+        where = listing(parts, _SHOWN_COLUMNS, len(counts))
+        text = say_n("{n} cell is empty or NA: {where}.", "{n} cells are empty or NA: {where}.", total, where=where)
+        cells = (
+            (np.concatenate(rows), np.repeat(columns, list(counts.values()))) if total <= MOST_MARKED_CELLS else None
+        )
+        self.notices.append(Notice("gaps", text, "info", Place(*cells) if cells else Place(columns=columns)))
 
     def _spelled_cells(self) -> None:
         values, odd = self._collected.values, self._collected.odd
@@ -200,7 +207,10 @@ class CellReport:
     def _numbers_that_are_gaps(self, codes: list[float], not_finite: Ints) -> None:
         values = self._collected.values
         slots = range(values.shape[1]) if codes else not_finite.tolist()
-        found = [np.flatnonzero(np.isin(values[:, slot], codes) | np.isinf(values[:, slot])) for slot in slots]
+        found = []
+        for slot in slots:
+            no_progress(0)
+            found.append(np.flatnonzero(np.isin(values[:, slot], codes) | np.isinf(values[:, slot])))
         if found:
             rows, own_slots = np.concatenate(found), np.repeat(np.array(slots), [len(part) for part in found])
             was = values[rows, own_slots]

@@ -35,7 +35,7 @@ class Part:
             if steps is None and len(table.labels(0).levels) == table.n_rows:
                 return replace(part, names=table.labels(0).strings().tolist())
         variables = [index for index, column in enumerate(columns) if column.role == "variable"]
-        names, values = table.names(variables), table.matrix(variables).take()
+        names, values = table.names(variables), table.matrix(variables).whole()
         return Part(
             name, table, values, names, [own for own in columns if own.role != "variable"], find_wavelengths(names)
         )

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from pcaviewer.base import storage
 from pcaviewer.base.language import Text, listing, say
 from pcaviewer.base.notices import InputError, Notice, Progress, no_progress, part_of
 from pcaviewer.engine.data.source import ImportOptions, Source
@@ -51,14 +52,22 @@ def read_several(source: Source, files: list[Path], variables: Sequence[str], pr
     )
     reasons: list[Text] = []
     series: Series | None = None
+    options, held = source.options, 0
     for index, path in enumerate(files):
         progress(index / len(files))
         try:
             table = series.read(path) if series else None
             tables[path] = table or _read_one(
-                path, source.options, part_of(progress, index / len(files), (index + 1) / len(files))
+                path, options, part_of(progress, index / len(files), (index + 1) / len(files))
             )
             series = series if table else Series.begun_by(path, tables[path]) or series
+            held += tables[path].values.size
+            if options is source.options and storage.past_budget(held * len(files) // (index + 1), options.memory):
+                # Together they will be too large, however small each is.
+                options = replace(options, memory=0)
+                storage.require_room(16 * held * len(files) // (index + 1))
+        except storage.NoRoom:
+            raise
         except InputError as error:
             reasons.append(say("{name}: {message}", name=path.name, message=error.text))
     if not tables:
@@ -67,7 +76,8 @@ def read_several(source: Source, files: list[Path], variables: Sequence[str], pr
         )
     table = _together(tables, source.options, variables)
     skipped = (Notice("file-unreadable", say("Not read: {reason}", reason=reason), "warning") for reason in reasons)
-    return replace(table, notices=(*skipped, *table.notices))
+    read_as = replace(table.read_as, memory=source.options.memory)
+    return replace(table, notices=(*skipped, *table.notices), read_as=read_as)
 
 
 def _read_one(path: Path, options: ImportOptions, progress: Progress) -> Table:

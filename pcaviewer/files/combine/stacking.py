@@ -6,8 +6,10 @@ from itertools import chain
 
 import numpy as np
 
+from pcaviewer.base import storage
 from pcaviewer.base.language import Text, listing, say, say_n
 from pcaviewer.base.notices import Notice, Place
+from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.table import Column, Labels, Table
 from pcaviewer.files import limits
 from pcaviewer.files.cells.spelling import Spelling
@@ -23,12 +25,19 @@ def stacked(parts: list[Part]) -> Table:
     ends = np.cumsum([len(part.values) for part in parts]).tolist()
     layouts = dict.fromkeys(tuple(part.names) for part in {id(part.names): part for part in parts}.values())
     slots = {name: slot for slot, name in enumerate(dict.fromkeys(chain.from_iterable(layouts)))}
-    limits.check_shape(ends[-1], len(slots))
-    values, texts = np.full((ends[-1], len(slots)), np.nan, order="F"), defaultdict[str, dict[Part, Column]](dict)
+    limits.check_shape(ends[-1], len(slots), limits.MOST_STREAMED_CELLS)
+    on_disk = any(part.table.on_disk for part in parts) or storage.past_budget(
+        ends[-1] * len(slots), parts[0].table.read_as.memory
+    )
+    values, texts = storage.empty((ends[-1], len(slots)), on_disk), defaultdict[str, dict[Part, Column]](dict)
     lacking, wordy, every = defaultdict[str, list[str]](list), [], list(slots)
     for part, end in zip(parts, ends, strict=True):
         rows = values[end - len(part.values) : end]
-        rows[:, slice(None) if part.names == every else [slots[name] for name in part.names]] = part.values
+        places = slice(None) if part.names == every else [slots[name] for name in part.names]
+        for span, block in Matrix(part.values).blocks():
+            if len(part.names) < len(every):
+                rows[span] = np.nan
+            rows[span, places] = block
         for column in part.others:
             if column.name not in slots:
                 texts[column.name][part] = column
@@ -79,20 +88,22 @@ def stacked(parts: list[Part]) -> Table:
 
 
 def _joined(name: str, columns: dict[Part, Column], parts: list[Part]) -> Column:
-    def cells(part: Part) -> list[str]:
-        return (
-            part.table.labels(part.table.positions[name]).strings().tolist()
-            if part in columns
-            else [""] * len(part.values)
-        )
-
+    own_labels = [
+        part.table.labels(part.table.positions[name])
+        if part in columns
+        else Labels.of([""]).take(np.zeros(len(part.values), np.intp))
+        for part in parts
+    ]
+    levels = Labels.of(chain.from_iterable(own.levels for own in own_labels))
+    starts = np.cumsum([0, *(len(own.levels) for own in own_labels)])
+    codes = np.concatenate([levels.codes[start:][own.codes] for start, own in zip(starts, own_labels, strict=False)])
     numbers = [columns[part].numbers if part in columns else np.full(len(part.values), np.nan) for part in parts]
     known = [own for own in numbers if own is not None]
     return Column(
         name,
         "unused",
         np.concatenate(known) if len(known) == len(parts) else None,
-        Labels.of(chain.from_iterable(map(cells, parts))),
+        Labels(codes, levels.levels).compact(),
     )
 
 

@@ -25,9 +25,9 @@ def read_parquet(path: Path, options: ImportOptions, progress: Progress) -> Tabl
     import pyarrow.parquet as parquet
 
     try:
-        with parquet.ParquetFile(path) as file:
+        with parquet.ParquetFile(path, buffer_size=1 << 16, pre_buffer=False) as file:
             names, n = file.schema_arrow.names, file.metadata.num_rows
-            limits.check_shape(n, len(names))
+            limits.check_shape(n, len(names), None if options.transpose else limits.MOST_STREAMED_CELLS)
             index = (file.schema_arrow.pandas_metadata or {}).get("index_columns", [])
             order = sorted(range(len(names)), key=lambda j: names[j] not in index)
 

@@ -58,7 +58,7 @@ class TextSource:
                 breaks = count_byte(block, b"\n") + (block.count(b"\r") - block.count(b"\r\n") if b"\r" in block else 0)
                 size, lines, since_break = size + len(block), lines + breaks, 0 if breaks else since_break + len(block)
                 if size > total:
-                    limits.check_expansion(size)
+                    limits.check_expansion(size, max(limits.MOST_EXPANDED_BYTES, limits.MOST_GZIP_RATIO * total))
                 if since_break > limits.MOST_LINE_BYTES:
                     most = limits.MOST_LINE_BYTES // 10**6
                     raise InputError(

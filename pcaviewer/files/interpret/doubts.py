@@ -7,7 +7,9 @@ import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.language import listing, say
-from pcaviewer.base.notices import Notice, Place, Remedy
+from pcaviewer.base.notices import Notice, Place, Remedy, no_progress
+from pcaviewer.engine.data.dataset import Survey
+from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.table import Table, number_as_label
 from pcaviewer.files.interpret.edits import top_of, variables_of
 
@@ -38,7 +40,8 @@ def suspect_codes(table: Table) -> Iterator[Notice]:
     """Numbers such as -9 and 999 that lie far outside the rest of their column."""
     if not table.values.size:
         return
-    ends = np.isin(np.fmin.reduce(table.values), _CODES) | np.isin(np.fmax.reduce(table.values), _CODES)
+    survey = Survey.of(Matrix(table.values), no_progress)
+    ends = np.isin(survey.low, _CODES) | np.isin(survey.high, _CODES)
     suspects = [index for index in variables_of(table) if ends[table.columns[index].slot]][:_MOST_JUDGED]
     found = {index: rows for index in suspects if len(rows := _outside_the_scale(table.numbers(index)))}
     if not found:

@@ -7,6 +7,7 @@ import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.notices import Notice, Place
+from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.sketch import Sketch
 from pcaviewer.engine.data.table import Column, Labels, Role, Table
 from pcaviewer.files import limits
@@ -41,7 +42,7 @@ def without_rows(table: Table, rows: Ints) -> Table:
     kept = np.delete(np.arange(table.n_rows), rows)
     new_row = np.full(table.n_rows, -1)
     new_row[kept] = np.arange(len(kept))
-    values = np.asfortranarray(table.values[kept])
+    values = Matrix(table.values, kept).copied()
 
     def shortened(column: Column) -> Column:
         if column.slot is not None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from pcaviewer.base.language import listing, say, say_n
 from pcaviewer.base.notices import Notice, Place, Remedy
+from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.table import Table
 from pcaviewer.files.cells.spelling import UNKNOWN_LIMIT
 
@@ -25,8 +26,10 @@ def with_non_detects(table: Table, fitted: Table | None = None) -> Table:
     """Fills a table that has just been read. New rows take the values of the `fitted` one."""
     if table.read_as.below_limit != "half" or table.values.dtype != np.float64:
         return table
-    marked = table.values.view(np.uint64) == np.float64(UNKNOWN_LIMIT).view(np.uint64)
-    slots, filled, unfilled = set(np.flatnonzero(marked.any(axis=0)).tolist()), {}, []
+    unknown, found = np.float64(UNKNOWN_LIMIT).view(np.uint64), np.zeros(table.values.shape[1], dtype=bool)
+    for _, block in Matrix(table.values).blocks():
+        found |= (block.view(np.uint64) == unknown).any(axis=0)
+    slots, filled, unfilled = set(np.flatnonzero(found).tolist()), {}, []
     for index, column in enumerate(table.columns):
         if column.slot in slots:
             least = (
@@ -34,7 +37,7 @@ def with_non_detects(table: Table, fitted: Table | None = None) -> Table:
                 if fitted and column.name in fitted.positions
                 else _least_measured(table, index)
             )
-            rows = np.flatnonzero(marked[:, column.slot])
+            rows = np.flatnonzero(table.numbers(index).view(np.uint64) == unknown)
             table.values[rows, column.slot] = least / 2 if least < np.inf else np.nan
             filled.update({index: rows}) if least < np.inf else unfilled.append(index)
     notices = list(table.notices)

@@ -82,7 +82,7 @@ def read_grid(name: str, grid: Grid, options: ImportOptions, notices: list[Notic
         headed = named_samples and not any(map(str.isdigit, grid.head.cells[0][0]))
         if headed and not layout.header and options.header_rows is None:
             layout = find_layout(grid.head.cells, spelling, ImportOptions(header_rows=1))
-    limits.check_shape(grid.most_rows - layout.start - 1, layout.width)
+    limits.check_shape(grid.most_rows - layout.start - 1, layout.width, limits.MOST_STREAMED_CELLS)
     notices += _layout_notices(grid.head, layout)
     fitter = RowFitter(layout.names, spelling, notices, options.delimiter)
     first = fitter.fit(grid.head[layout.start :])

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from pcaviewer.base import storage
 from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import listing, say, say_n
 from pcaviewer.base.notices import InputError, Notice, Place
@@ -49,10 +50,13 @@ def spelling_for(options: ImportOptions) -> Spelling:
 
 def assemble(name: str, body: Body, read_as: ImportOptions) -> Table:
     width = len(body.names)
-    collected = collect(body.batches(body.text), width, body.text, body.most_rows, body.spelling)
+    on_disk = storage.past_budget(body.most_rows * (width - len(body.text)), read_as.memory)
+    collected = collect(body.batches(body.text), width, body.text, body.most_rows, body.spelling, on_disk)
     if late := wordy_columns(collected):
         del collected
-        collected = collect(body.batches(body.text | late), width, body.text | late, body.most_rows, body.spelling)
+        collected = collect(
+            body.batches(body.text | late), width, body.text | late, body.most_rows, body.spelling, on_disk
+        )
     notices = list(body.notices)
     if body.typed_by_hand:
         collected, stray = without_stray_rows(collected, body.names, read_as.keep_totals)

@@ -6,7 +6,7 @@ import numpy as np
 
 from pcaviewer.base.arrays import Ints, Mask
 from pcaviewer.base.language import Text, listing, say, say_n, shorten
-from pcaviewer.base.notices import Notice, Place, Remedy
+from pcaviewer.base.notices import Notice, Place, Remedy, no_progress
 from pcaviewer.engine.data.table import Labels
 from pcaviewer.files.cells.collect import Collected
 from pcaviewer.files.cells.spelling import Spelling
@@ -109,6 +109,7 @@ def _keep(collected: Collected, rows: Ints) -> Collected:
     values, odd, typed = collected.values, collected.odd, collected.typed
     if len(rows) and rows[-1] != len(rows) - 1:
         for column in values.T:
+            no_progress(0)
             column[: len(rows)] = column[rows]
     new_row = np.full(len(values), -1, dtype=np.int32)
     new_row[rows] = np.arange(len(rows))

@@ -6,7 +6,8 @@ from collections import Counter
 
 import numpy as np
 
-from pcaviewer.base.arrays import Floats, Ints
+from pcaviewer.base.arrays import Floats, Ints, sample_positions
+from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.files.cells.collect import Collected
 from pcaviewer.files.cells.spelling import tidy
 
@@ -22,7 +23,7 @@ _SPREAD = _names(
     r"|(min|max)(imum|\.)?|分散|標準誤差|最[大小]値?"
 )
 _LIMIT = _names(r"lo[dq]|mdl|detection limit|limit of \w+|(検出|定量)(下限|限界)値?|基準値")
-_END_ROWS, _JUDGED_COLUMNS, _MOST_LEVELS = 10, 8, 20_000
+_END_ROWS, _JUDGED_COLUMNS, _MOST_LEVELS, _TYPICAL_ROWS = 10, 8, 20_000, 100_000
 
 
 def find_summaries(collected: Collected, rows: Ints) -> tuple[list[int], list[int]]:
@@ -39,7 +40,7 @@ def find_summaries(collected: Collected, rows: Ints) -> tuple[list[int], list[in
     doubtful = []
     if named_totals - found:
         ordinary = np.setdiff1d(rows, [*found, *named_totals], assume_unique=True)
-        typical = _statistic(np.abs(values[ordinary]), "median")
+        typical = _statistic(np.abs(values[ordinary[sample_positions(len(ordinary), _TYPICAL_ROWS)]]), "median")
         for row in sorted(named_totals - found):
             with np.errstate(invalid="ignore"):
                 large = (np.abs(values[row]) > 1.8 * typical).sum() >= max(np.isfinite(values[row]).sum(), 1) / 2
@@ -82,8 +83,9 @@ def _statistic(values: Floats, kind: str) -> Floats:
         warnings.simplefilter("ignore", RuntimeWarning)
         if not len(values):
             return np.full(values.shape[1], np.nan)
-        return np.asarray(
-            np.nanstd(values, axis=0, ddof=1) if kind == "std" else getattr(np, f"nan{kind}")(values, axis=0)
+        # Column by column, since these functions copy what they are given.
+        return np.array(
+            [np.nanstd(own, ddof=1) if kind == "std" else getattr(np, f"nan{kind}")(own) for own in values.T]
         )
 
 
@@ -99,10 +101,10 @@ def _matches(row: Floats, values: Floats, others: Ints, kind: str) -> bool:
         and not (np.abs(row) > 10 * _statistic(np.abs(values[others[:50]]), "median")).any()
     ):
         return False
-    own = values[others]
+    own = Matrix(values, others).copied()
     with np.errstate(invalid="ignore"):
         tolerance = 1e-4 * np.abs(row) if kind == "sum" else 0.06 * _statistic(own, "std")
         close = np.abs(_statistic(own, kind) - row) <= tolerance
         # Among a few small whole numbers, a sum can match by chance.
-        close &= np.abs(row) > _statistic(np.abs(own), "max") if kind == "sum" else True
+        close &= np.abs(row) > np.maximum(_statistic(own, "max"), -_statistic(own, "min")) if kind == "sum" else True
     return bool(close[known].sum() >= max(2, 0.6 * known.sum()))

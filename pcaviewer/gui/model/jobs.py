@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from pcaviewer.base.notices import Cancelled, InputError, Progress
+from pcaviewer.base.notices import CHECKPOINT, Cancelled, InputError, Progress
 
 Outcome = TypeVar("Outcome")
 Policy = Literal["newest", "latest", "all"]
@@ -62,6 +62,7 @@ class Lane(QObject):
 
     def _run(self, job: Job, work: Callable[[Progress], object]) -> None:
         job.started = True
+        CHECKPOINT.set(lambda: job.progress(job.share))
         try:
             job.progress(0.0)
             self._ended.emit((job, work(job.progress), None))

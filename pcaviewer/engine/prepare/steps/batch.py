@@ -1,6 +1,7 @@
 """Removing batch effects by least squares, as limma's `removeBatchEffect` does (Ritchie et al. 2015)."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, Any, Self
 
@@ -67,28 +68,35 @@ class RemoveBatch(Step):
     def is_ready(self) -> bool:
         return bool(self.column)
 
-    def _protected(self, data: Dataset) -> Floats:
-        """The columns of the design, with its intercept."""
+    def _protected(self, data: Dataset) -> Callable[[slice], Floats]:
+        """Gives some rows of the design's columns, with its intercept."""
         if not self.keep:
-            return np.ones((len(data.rows), 1))
+            return lambda span: np.ones((span.stop - span.start, 1))
         labels, column = _groups(data, self.keep), data.table.columns[data.table.find(self.keep)]
         if column.text is None and column.role != "group" and len(labels.levels) > _MOST_NUMBERED_GROUPS:
             numbers = data.table.numbers(data.table.find(self.keep))[data.rows]
-            return np.column_stack([np.ones(len(numbers)), (numbers - numbers.mean()) / numbers.std()])
+            scaled = (numbers - numbers.mean()) / numbers.std()
+            return lambda span: np.vander(scaled[span], 2)
         return self._indicators(labels, self.keep)
 
     @staticmethod
-    def _indicators(labels: Labels, name: str) -> Floats:
+    def _indicators(labels: Labels, name: str) -> Callable[[slice], Floats]:
         if len(labels.levels) > min(_MOST_LEVELS, len(labels) - 1):
             raise InputError(say("{name} has too many different values to be groups of rows.", name=name))
-        return np.asarray(np.eye(len(labels.levels))[labels.codes])
+        return lambda span: np.asarray(labels.codes[span, None] == np.arange(len(labels.levels)), dtype=float)
 
     def learn(self, data: Dataset, progress: Progress) -> Learned:
         batches = _groups(data, self.column)
-        members, free = self._indicators(batches, self.column), len(batches.levels) - 1
-        contrasts = np.vstack([np.eye(free), -np.ones(free)])
-        design = np.hstack([members @ contrasts, self._protected(data)])
-        product = design.T @ design
+        members, protected, free = (
+            self._indicators(batches, self.column),
+            self._protected(data),
+            len(batches.levels) - 1,
+        )
+        contrasts, means = np.vstack([np.eye(free), -np.ones(free)]), data.means(progress)
+        product, sums = np.zeros((1, 1)), np.zeros((1, 1))
+        for span, block in data.matrix.blocks(progress):
+            design = np.hstack([members(span) @ contrasts, protected(span)])
+            product, sums = product + design.T @ design, sums + design.T @ (block - means)
         if np.linalg.matrix_rank(product, rtol=1e-10) < len(product):
             raise InputError(
                 say(
@@ -97,8 +105,6 @@ class RemoveBatch(Step):
                     **self.options,
                 )
             )
-        means = data.means(progress)
-        sums = sum(design[span].T @ (block - means) for span, block in data.matrix.blocks(progress))
         return {
             "batches": _hashes(batches),
             "effects": contrasts @ np.linalg.solve(product, sums)[: contrasts.shape[1]],

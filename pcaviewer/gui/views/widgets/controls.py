@@ -218,7 +218,7 @@ class Number(QDoubleSpinBox):
 
     def _set(self, value: float) -> None:
         whole = self._binding.declared.shape.allows(inspect.IntType)
-        automatic = self._optional and value == self.minimum()
+        automatic = self._optional and value < self.minimum() + 1
         self._binding.set(None if automatic else int(value) if whole else round(value / self._factor, 9))
 
     def refresh(self) -> None:
