@@ -14,6 +14,7 @@ from pcaviewer.files.writing import TABLE_SUFFIXES, write_table
 from pcaviewer.outputs.sheets import sheet_of
 from pcaviewer.outputs.work import Work
 from pcaviewer.project.stored.archive import save_project
+from pcaviewer.project.stored.reference import reference_notices
 from pcaviewer.results.catalogue import TABLES
 from pcaviewer.results.glossary import for_people
 
@@ -88,15 +89,16 @@ def _write(work: Work, what: str, path: Path, progress: Progress) -> list[Notice
         return _save_all(work, path, progress)
     if what == "project":
         save_project(project, path, progress)
-    elif what == "report":
+        return [notice for table in project.document.tables for notice in reference_notices(table)]
+    if what == "report":
         from pcaviewer.outputs.report import write_report
 
         return write_report(work, path, progress)
-    elif what == "explorer":
+    if what == "explorer":
         from pcaviewer.outputs.explorer.page import write_explorer
 
         return write_explorer(work, path, progress)
-    elif path.suffix.lower() in TABLE_SUFFIXES:
+    if path.suffix.lower() in TABLE_SUFFIXES:
         frame = work.frames[what] if what in work.frames else TABLES[what].build(project.results)
         write_table(for_people(frame, project.analysis) if path.suffix.lower() == ".html" else frame, path, progress)
     else:

@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from pcaviewer.base.language import say
-from pcaviewer.base.notices import InputError, Progress, no_progress, part_of
+from pcaviewer.base.notices import InputError, Notice, Progress, no_progress, part_of
+from pcaviewer.base.options import Settings
 from pcaviewer.engine.data.source import ImportOptions, Source
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.fit.analysis import Analysis
@@ -20,7 +21,7 @@ from pcaviewer.project.carrying import carried
 from pcaviewer.project.document import Document
 from pcaviewer.project.keywords import Given, applied, check_against, checked, reading_with
 from pcaviewer.project.project import Project
-from pcaviewer.project.stored.archive import is_project, open_project
+from pcaviewer.project.stored.archive import choices_without_table, is_project, open_project
 
 Reread = Callable[[Source, Progress], Table]
 """Reads a table, given where and how a project's own was read."""
@@ -58,12 +59,18 @@ def analyse_file(
     if more:
         raise InputError(say("“{name}” is a project, so it cannot be stacked with other files.", name=path.name))
     if (
-        replace(reading, transpose=reading.transpose or None, sample_sheet=(), sheet_key=None) != ImportOptions()
+        replace(reading, transpose=reading.transpose or None, sample_sheet=(), sheet_key=None, memory=None)
+        != ImportOptions()
         and other_data is None
     ):
         raise InputError(say("A project holds its data already read, so import options do not apply to it."))
     with readable(path):
-        project = open_project(path, part_of(progress, 0, 0.3))
+        if other_data is not None and (choices := choices_without_table(path)):
+            source = replace(choices[0], options=reading_with(choices[0].options, given))
+            return _with_choices(
+                other_data(source, part_of(progress, 0, 0.8)), choices[1], given, part_of(progress, 0.8, 1)
+            )
+        project = open_project(path, part_of(progress, 0, 0.3 if other_data else 0.8), reading.memory)
     document = project.document
     if other_data is not None:
         source = replace(document.table.source, options=reading_with(document.table.reading_again, given))
@@ -71,6 +78,16 @@ def analyse_file(
     elif reading.sample_sheet:
         document = carried(document, with_sheets(document.table, reading.sample_sheet, reading.sheet_key))
     return edited(project, given, part_of(progress, 0.8, 1), document)
+
+
+def _with_choices(table: Table, settings: Settings, given: Given, progress: Progress) -> Project:
+    text = say(
+        "The project’s choices were applied to this data. What has changed in it is not known, since the "
+        "project did not hold the earlier table."
+    )
+    table = replace(table, notices=(*table.notices, Notice("data-replaced", text)))
+    document = applied(Document(table, settings), given)
+    return Project(document, analyse(table, document.recipe, progress))
 
 
 def _read_for(paths: Sequence[Path], reading: ImportOptions, given: Given, progress: Progress) -> Table:
@@ -122,6 +139,7 @@ def reading_for_new_rows(training: ImportOptions, given: ImportOptions) -> Impor
         annotations=(*training.annotations, *given.annotations),
         pivot=training.pivot if given.pivot is None else given.pivot,
         answers=given.answers or training.answers,
+        memory=training.memory if given.memory is None else given.memory,
     )
 
 

@@ -27,9 +27,10 @@ from pcaviewer.gui.model.scheduler import Scheduler
 from pcaviewer.gui.model.session import ProjectFile
 from pcaviewer.project.carrying import carried
 from pcaviewer.project.keywords import applied, reading_with
-from pcaviewer.project.opening import analyse_file, analyse_table, refitted
+from pcaviewer.project.opening import Reread, analyse_file, analyse_table, refitted
 from pcaviewer.project.project import Project
 from pcaviewer.project.stored.archive import is_project
+from pcaviewer.project.stored.reference import SourceLost
 
 _TABLES = (
     "*.csv *.tsv *.txt *.dat *.data *.gz *.xlsx *.xlsm *.xls *.ods *.parquet "
@@ -104,14 +105,20 @@ class Opener:
         """Unsaved work is never replaced: the new file gets a window of its own."""
         return self.window.open_another() if self._session.modified or self.window.closing else self
 
-    def load(self, source: Source, table: Table | None = None, recovered: Copy | None = None) -> None:
-        """`table` is the source, if it has been read already."""
+    def load(
+        self,
+        source: Source,
+        table: Table | None = None,
+        recovered: Copy | None = None,
+        other_data: Reread | None = None,
+    ) -> None:
+        """`table` is the source, if it has been read already. `other_data` is for a project whose own is lost."""
         path, looks = source.path, style.kept()
 
         def work(progress: Progress) -> tuple[Project, ProjectFile | None]:
             if path is not None and is_project(path):
                 file = None if recovered else ProjectFile(path, stamp_of(path))
-                return analyse_file(path, {}, progress).worked_out(), file
+                return analyse_file(path, {}, progress, other_data).worked_out(), file
             try:
                 read = table or _plainly(read_source(source, part_of(progress, 0, 0.8)))
             except InputError as error:
@@ -125,7 +132,7 @@ class Opener:
         def done(outcome: tuple[Project, ProjectFile | None]) -> None:
             # Asked again, since the user may have gone on working while the file was read.
             opener = self._free()
-            opener._scheduler.start(*outcome, saved=not recovered)
+            opener._scheduler.start(*outcome, saved=not recovered and not other_data)
             if recovered:
                 opener._recovery.adopt(recovered)
             elif path is not None and RESOURCES not in path.parents and not source.more:
@@ -135,11 +142,22 @@ class Opener:
         def offer_options() -> None:
             self.window.show_import_options(source, lambda chosen: self.load(chosen.source, chosen))
 
+        def offer_other_data() -> None:
+            if paths := self.choose_tables(tr("Replace the data")):
+                self.load(
+                    source, None, recovered, lambda own, progress: read_source(Source.of(paths, own.options), progress)
+                )
+
         def refused(error: BaseException) -> None:
             if not isinstance(error, InputError):
                 self._session.failed.emit(error)
                 return
-            offers = {tr("Import options…"): offer_options} if isinstance(error, _Unreadable) or error.notices else None
+            offers = {tr("Import options…"): offer_options} if isinstance(error, _Unreadable) or error.notices else {}
+            if isinstance(error, SourceLost):
+                offers = (
+                    {} if error.missing else {tr("Reload"): partial(self.load, source, None, recovered, read_source)}
+                )
+                offers[tr("Replace the data…")] = offer_other_data
             self.window.tell(tr("{name} was not opened. {reason}", name=source.name, reason=error.text), offers)
             if isinstance(error, _Unreadable):
                 offer_options()

@@ -77,7 +77,8 @@ class Recovery(QObject):
         analysis = self._session.analysis
         if analysis is not None and not self._timer.isActive():
             # A large table takes long to write, so it is copied less often.
-            self._timer.start(_DELAY_MS + analysis.table.values.size // _CELLS_PER_MS)
+            table = analysis.table
+            self._timer.start(_DELAY_MS + (table.n_rows if table.on_disk else table.values.size) // _CELLS_PER_MS)
 
     def keep_copy(self) -> None:
         project, copy = self._session.project() if self._session.modified else None, self._copy
@@ -89,7 +90,12 @@ class Recovery(QObject):
             with writable(copy.path):
                 copy.path.parent.mkdir(parents=True, exist_ok=True)
             copy.claim()
-            save_project(project.counted(progress), copy.path, progress)
+            save_project(
+                project.counted(progress),
+                copy.path,
+                progress,
+                refers=lambda own: own.on_disk and bool(own.source.paths),
+            )
 
         self.lane.submit(work, self._succeed, self._fail)
 

@@ -4,20 +4,26 @@ import json
 import tokenize
 import zipfile
 import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
 import msgspec
 
 from pcaviewer.base.language import say
-from pcaviewer.base.notices import InputError, Progress, no_progress
+from pcaviewer.base.notices import InputError, Progress, no_progress, part_of
+from pcaviewer.base.options import Settings
+from pcaviewer.engine.data.source import Source
+from pcaviewer.engine.data.table import Table
 from pcaviewer.files import limits
 from pcaviewer.files.atomic import replacing
 from pcaviewer.project.project import Project
 from pcaviewer.project.stored import shared, version1
 from pcaviewer.project.stored import version2 as stored
 from pcaviewer.project.stored.migration import open_version_1
-from pcaviewer.project.stored.reader import Reader, require
+from pcaviewer.project.stored.reader import Reader, require, settings_from, source_from
+from pcaviewer.project.stored.reference import can_refer_to, located
 from pcaviewer.project.stored.writer import Writer
 
 INDEX = "project.json"
@@ -28,17 +34,39 @@ def is_project(path: Path) -> bool:
     return path.suffix.lower() == ".pcav"
 
 
-def save_project(project: Project, path: Path, progress: Progress = no_progress) -> None:
+def save_project(
+    project: Project, path: Path, progress: Progress = no_progress, refers: Callable[[Table], bool] = can_refer_to
+) -> None:
     with replacing(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        contents = Writer(archive, progress).project(project)
+        contents = Writer(archive, progress, refers).project(project)
         # The standard library's JSON, since it can escape a file name that is not UTF-8.
         archive.writestr(INDEX, json.dumps(msgspec.to_builtins(contents)))
 
 
-def open_project(path: Path, progress: Progress = no_progress) -> Project:
+def open_project(path: Path, progress: Progress = no_progress, memory: float | None = None) -> Project:
+    with _opened(path) as (archive, contents):
+        reader = Reader(archive, memory)
+        if isinstance(contents, version1.StoredProject):
+            return open_version_1(contents, reader, progress)
+        prepare = partial(reader.preparation, contents.preparation, progress=part_of(progress, 0.8, 1))
+        return reader.project(contents, reader.table(contents.table, part_of(progress, 0, 0.8)), prepare)
+
+
+def choices_without_table(path: Path) -> tuple[Source, Settings] | None:
+    """Of a project that only refers to its table."""
+    with _opened(path) as (_, contents):
+        if isinstance(contents, version1.StoredProject) or contents.table.checksum is None:
+            return None
+        return located(source_from(contents.table.source), path.parent), settings_from(contents)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, version1.StoredProject | stored.StoredProject]]:
     try:
         with zipfile.ZipFile(path) as archive:
-            limits.check_expansion(sum(member.file_size for member in archive.infolist()), _MOST_PROJECT_BYTES)
+            # Large tables are stored as they are, so they do not expand.
+            most = _MOST_PROJECT_BYTES + path.stat().st_size
+            limits.check_expansion(sum(member.file_size for member in archive.infolist()), most)
             limits.check_expansion(archive.getinfo(INDEX).file_size)
             index = json.loads(archive.read(INDEX))
             header = msgspec.convert(index, shared.Header)
@@ -50,12 +78,10 @@ def open_project(path: Path, progress: Progress = no_progress) -> Project:
                         version=header.version,
                     )
                 )
-            reader = Reader(archive)
             if header.version == 1:
-                return open_version_1(msgspec.convert(index, version1.StoredProject), reader, progress)
-            contents = msgspec.convert(index, stored.StoredProject)
-            prepare = partial(reader.preparation, contents.preparation, progress=progress)
-            return reader.project(contents, reader.table(contents.table), prepare)
+                yield archive, msgspec.convert(index, version1.StoredProject)
+            else:
+                yield archive, msgspec.convert(index, stored.StoredProject)
     except InputError:
         raise
     except (

@@ -11,8 +11,9 @@ import msgspec
 import numpy as np
 from numpy.lib import format as npy
 
+from pcaviewer.base import storage
 from pcaviewer.base.arrays import Numbers
-from pcaviewer.base.notices import Notice, Place, Progress, Remedy
+from pcaviewer.base.notices import Notice, Place, Progress, Remedy, no_progress
 from pcaviewer.base.options import Settings, types_of
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.roles import Roles
@@ -31,11 +32,15 @@ from pcaviewer.engine.prepare.late_screening import ScreenAgain
 from pcaviewer.engine.prepare.pipeline import Pipeline, Plan, Preparation, run_steps
 from pcaviewer.engine.prepare.robust import KeepAgreeing
 from pcaviewer.engine.prepare.step import FittedStep, Step
+from pcaviewer.files.reading import Fitted
 from pcaviewer.project.document import ANALYSIS_GROUPS, FIGURE_GROUPS, Document
 from pcaviewer.project.keywords import checked
 from pcaviewer.project.project import Project
 from pcaviewer.project.stored import shared
 from pcaviewer.project.stored import version2 as stored
+from pcaviewer.project.stored.reference import located, read_again
+
+_PIECE = 1 << 22
 
 
 def require(condition: object, what: str) -> None:
@@ -59,23 +64,38 @@ def step_from(step: stored.StoredStep) -> Step:
     return made
 
 
+def settings_from(contents: stored.Contents) -> Settings:
+    settings = Settings().put(*groups_from(contents.options, *ANALYSIS_GROUPS, *FIGURE_GROUPS))
+    return settings.put(replace(settings[Recipe], steps=tuple(map(step_from, contents.steps))))
+
+
+def source_from(source: stored.StoredSource) -> Source:
+    (options,) = groups_from(source.options, ImportOptions)
+    return Source(Path(source.path) if source.path else None, options, source.stamp, more=tuple(map(Path, source.more)))
+
+
 class Reader:
     """Checks every shape and index, so that a damaged file is refused now and not in some later view."""
 
-    def __init__(self, archive: zipfile.ZipFile) -> None:
-        self._archive = archive
+    def __init__(self, archive: zipfile.ZipFile, memory: float | None = None) -> None:
+        self._archive, self._memory = archive, memory
 
-    def array(self, name: str, kinds: str, *shape: int | None) -> Numbers:
+    def array(self, name: str, kinds: str, *shape: int | None, is_table: bool = False) -> Numbers:
         """Of any shape, if none is given."""
         with self._archive.open(name) as file:
             require(npy.read_magic(file) == (1, 0), name)
-            found, _, dtype = npy.read_array_header_1_0(file)
+            found, by_columns, dtype = npy.read_array_header_1_0(file)
             require(dtype.kind in kinds and len(shape) in (len(found), 0), name)
             require(all(want in (None, own) for want, own in zip(shape, found, strict=False)), name)
             # The whole member is then read, which is when its checksum is verified.
             require(file.tell() + math.prod(found) * dtype.itemsize == self._archive.getinfo(name).file_size, name)
-            file.seek(0)
-            return npy.read_array(file, allow_pickle=False)
+            on_disk = is_table and storage.past_budget(math.prod(found), self._memory)
+            array = storage.empty(found if by_columns else found[::-1], on_disk, dtype)
+            raw = array.reshape(-1, order="F").view(np.uint8)
+            for start in range(0, len(raw), _PIECE):
+                no_progress(0)
+                raw[start : start + _PIECE] = np.frombuffer(file.read(_PIECE), np.uint8)
+            return array if by_columns else array.T
 
     def indices(self, name: str, bound: int, *shape: int | None) -> Numbers:
         found = self.array(name, "i", *shape)
@@ -89,13 +109,26 @@ class Reader:
             else Labels(self.indices(labels.codes, len(labels.levels), *shape), np.array(labels.levels, dtype=object))
         )
 
-    def table(self, table: stored.StoredTable) -> Table:
+    def table(self, table: stored.StoredTable, progress: Progress = no_progress, fitted: Fitted | None = None) -> Table:
+        source = source_from(table.source)
+        if table.checksum is not None:
+            require(source.paths, "source")
+            source = located(source, Path(self._archive.filename or "").parent)
+            source = (
+                source
+                if self._memory is None
+                else replace(source, options=replace(source.options, memory=self._memory))
+            )
+            read = read_again(source, table.checksum, fitted, progress)
+            return replace(
+                read, notices=tuple(self.notice(own, read.n_rows, len(read.columns)) for own in table.notices)
+            )
         picture = None
         if table.picture is not None:
             pixels = self.array(table.picture.pixels, "u", None, None, 3)
             alpha = None if table.picture.alpha is None else self.array(table.picture.alpha, "u", *pixels.shape[:2])
             picture = Picture(pixels, alpha, table.picture.colour_profile)
-        values = picture.visible_pixels() if picture else self.array(table.values or "", "f", None, None)
+        values = picture.visible_pixels() if picture else self.array(table.values or "", "f", None, None, is_table=True)
         n, columns = len(values), []
         for own in table.columns:
             numbers = (
@@ -109,15 +142,7 @@ class Reader:
             columns.append(Column(own.name, own.role, numbers, self.labels(own.text, n), own.slot))
         notices = tuple(self.notice(notice, n, len(columns)) for notice in table.notices)
         typed = self.labels(table.typed, *values.shape)
-        (options,), (read_as,) = (
-            groups_from(fields, ImportOptions) for fields in (table.source.options, table.read_as)
-        )
-        source = Source(
-            Path(table.source.path) if table.source.path else None,
-            options,
-            table.source.stamp,
-            more=tuple(map(Path, table.source.more)),
-        )
+        (read_as,) = groups_from(table.read_as, ImportOptions)
         return Table(table.name, values, tuple(columns), notices, typed, read_as, tuple(table.sheets), picture, source)
 
     def notice(self, notice: stored.StoredNotice, n_rows: int, n_columns: int) -> Notice:
@@ -157,7 +182,7 @@ class Reader:
             return tuple(self.notice(notice, table.n_rows, len(table.columns)) for notice in kept)
 
         rows, variables = (
-            self.indices(preparation.rows, table.n_rows, None),
+            table.every_row if preparation.rows is None else self.indices(preparation.rows, table.n_rows, None),
             self.indices(preparation.variables, len(table.columns), None),
         )
         require(len(rows) > 1 and (np.diff(rows) > 0).all() and preparation.stages, "preparation")
@@ -175,11 +200,12 @@ class Reader:
     def project(
         self, contents: stored.Contents, source: Table, prepare: Callable[[Table, Plan], Preparation]
     ) -> Project:
-        settings = Settings().put(*groups_from(contents.options, *ANALYSIS_GROUPS, *FIGURE_GROUPS))
-        recipe = replace(settings[Recipe], steps=tuple(map(step_from, contents.steps)))
-        document = Document(source, settings.put(recipe), self.table(contents.new_rows) if contents.new_rows else None)
+        settings = settings_from(contents)
+        recipe = settings[Recipe]
         table = recipe.with_named_groups(source)
         preparation = prepare(source, plan_for(source, recipe))
+        fitted = Fitted(source, preparation.pipeline.inputs)
+        new_rows = self.table(contents.new_rows, fitted=fitted) if contents.new_rows else None
         model = self.model(contents.model, preparation.pipeline)
         belongs = (tuple(preparation.data.names), len(preparation.rows)) == (model.variables, model.n_rows)
         require(belongs and np.isfinite(preparation.moments.mean).all(), "its model does not belong to its data")
@@ -187,4 +213,4 @@ class Reader:
         project_rows(model, source, preparation.rows[:1])  # Fails if what a step learned has the wrong shape.
         analysis = finished(Analysis(source, table, recipe, Roles.resolve(table, recipe.roles), preparation, model))
         selection = None if contents.selection is None else self.array(contents.selection, "b", table.n_rows)
-        return Project(document, analysis, selection, contents.view)
+        return Project(Document(source, settings, new_rows), analysis, selection, contents.view)

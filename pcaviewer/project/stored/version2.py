@@ -43,6 +43,8 @@ class StoredTable(Stored):
     values: ArrayName | None = None
     typed: StoredLabels | None = None
     picture: StoredPicture | None = None
+    checksum: str | None = None
+    """Stands in for the values and the columns of a table that is read again from its source."""
 
 
 class StoredStep(Stored):
@@ -59,7 +61,8 @@ class StoredStage(Stored):
 class StoredPreparation(Stored):
     """What was done, in its order, so that the rules of a later release never come into it."""
 
-    rows: ArrayName
+    rows: ArrayName | None
+    """None for all of them."""
     variables: ArrayName
     notices: list[StoredNotice]
     stages: list[StoredStage]

@@ -1,7 +1,7 @@
 """From a project to the stored structs, with its arrays written on the way."""
 
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import msgspec
 import numpy as np
@@ -18,6 +18,7 @@ from pcaviewer.project.document import ANALYSIS_GROUPS, FIGURE_GROUPS
 from pcaviewer.project.project import Project
 from pcaviewer.project.stored import shared
 from pcaviewer.project.stored import version2 as stored
+from pcaviewer.project.stored.reference import checksum
 
 _MOST_COMPRESSED_BYTES = 20_000_000
 
@@ -27,8 +28,8 @@ def _step(step: Step) -> stored.StoredStep:
 
 
 class Writer:
-    def __init__(self, archive: zipfile.ZipFile, progress: Progress) -> None:
-        self._archive, self._progress = archive, progress
+    def __init__(self, archive: zipfile.ZipFile, progress: Progress, refers: Callable[[Table], bool]) -> None:
+        self._archive, self._progress, self._refers = archive, progress, refers
 
     def array(self, array: Numbers) -> str:
         self._progress(0.5)
@@ -64,6 +65,7 @@ class Writer:
         return [kept(notice, notice.place or Place()) for notice in notices]
 
     def table(self, table: Table) -> stored.StoredTable:
+        refers = self._refers(table)
         columns = [
             shared.StoredColumn(
                 own.name,
@@ -72,7 +74,7 @@ class Writer:
                 self.optional(own.numbers if own.slot is None else None),
                 self.labels(own.text),
             )
-            for own in table.columns
+            for own in (() if refers else table.columns)
         ]
         own = table.picture
         picture = (
@@ -85,7 +87,7 @@ class Writer:
             table.source.stamp,
             tuple(map(str, table.source.more)),
         )
-        values = None if picture else self.array(table.values)
+        values = None if picture or refers else self.array(table.values)
         return stored.StoredTable(
             table.name,
             source,
@@ -94,8 +96,9 @@ class Writer:
             msgspec.to_builtins(table.read_as),
             list(table.sheets),
             values,
-            self.labels(table.typed),
+            self.labels(None if refers else table.typed),
             picture,
+            checksum(table, self._progress) if refers else None,
         )
 
     def preparation(self, preparation: Preparation) -> stored.StoredPreparation:
@@ -108,7 +111,8 @@ class Writer:
             for fitted in preparation.pipeline.steps
         ]
         screened, notices = preparation.screened, self.notices(preparation.screening_notices)
-        return stored.StoredPreparation(self.array(screened.rows), self.array(screened.variables), notices, stages)
+        rows = None if len(screened.rows) == screened.table.n_rows else self.array(screened.rows)
+        return stored.StoredPreparation(rows, self.array(screened.variables), notices, stages)
 
     def model(self, analysis: Analysis) -> stored.StoredModel:
         model = analysis.model
