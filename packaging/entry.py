@@ -3,9 +3,12 @@
 import sys
 
 from pcaviewer.__main__ import main
+from pcaviewer.files.formats import book_process
 from pcaviewer.files.programs import survey_process
 
 if sys.argv[1:2] == [survey_process.FLAG]:
     survey_process.main(*sys.argv[2:])
+elif sys.argv[1:2] == [book_process.FLAG]:
+    book_process.main(*sys.argv[2:])
 else:
     sys.exit(main())

@@ -9,7 +9,7 @@ import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 from xml.parsers import expat
 
 from pcaviewer.base.language import say
@@ -34,15 +34,27 @@ class _Extent:
         self.rows, self.columns, self.filled = max(self.rows, row), max(self.columns, column), self.filled + count
 
 
+class WorkbookSize(NamedTuple):
+    expanded_bytes: int
+    cells: int
+    """Of all sheets, with the empty ones before the furthest."""
+
+
 def damaged_workbook(error: Exception) -> InputError:
     return InputError(say("The workbook is damaged or protected by a password ({reason}).", reason=str(error)))
 
 
-def check_workbook(path: Path, progress: Progress) -> None:
+def check_workbook(path: Path, progress: Progress) -> WorkbookSize:
     try:
         with path.open("rb") as file:
             zipped = file.read(2) == b"PK"
-        extents = list(_archive_extents(path, progress)) if zipped else _xls_extents(path)
+        if zipped:
+            with zipfile.ZipFile(path) as archive:
+                expanded_bytes = sum(member.file_size for member in archive.infolist())
+                limits.check_expansion(expanded_bytes)
+                extents = list(_archive_extents(archive, progress))
+        else:
+            expanded_bytes, extents = path.stat().st_size, _xls_extents(path, progress)
     except InputError:
         raise
     except (zipfile.BadZipFile, expat.ExpatError, struct.error, ValueError, IndexError, RuntimeError) as error:
@@ -60,19 +72,18 @@ def check_workbook(path: Path, progress: Progress) -> None:
                 column=f"{extent.columns:,}",
             )
             raise InputError(text)
+    return WorkbookSize(expanded_bytes, sum(extent.rows * extent.columns for extent in extents))
 
 
-def _archive_extents(path: Path, progress: Progress) -> Iterator[_Extent]:
-    with zipfile.ZipFile(path) as archive:
-        limits.check_expansion(sum(member.file_size for member in archive.infolist()))
-        if not {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
-            raise InputError(say("This zip archive holds no text table. Unpack it, and open the table inside."))
-        for name in archive.namelist():
-            with archive.open(name) as file:
-                if name == "content.xml":
-                    yield from _OdsScanner().extents(file, progress)
-                elif name.lower().startswith("xl/worksheets/") and name.endswith((".xml", ".bin")):
-                    yield (_xlsx_extent if name.endswith(".xml") else _xlsb_extent)(file, progress)
+def _archive_extents(archive: zipfile.ZipFile, progress: Progress) -> Iterator[_Extent]:
+    if not {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
+        raise InputError(say("This zip archive holds no text table. Unpack it, and open the table inside."))
+    for name in archive.namelist():
+        with archive.open(name) as file:
+            if name == "content.xml":
+                yield from _OdsScanner().extents(file, progress)
+            elif name.lower().startswith("xl/worksheets/") and name.endswith((".xml", ".bin")):
+                yield (_xlsx_extent if name.endswith(".xml") else _xlsb_extent)(file, progress)
 
 
 def _xlsx_extent(file: IO[bytes], progress: Progress) -> _Extent:
@@ -88,7 +99,10 @@ def _xlsx_extent(file: IO[bytes], progress: Progress) -> _Extent:
 
 
 def _xlsb_extent(file: IO[bytes], progress: Progress) -> _Extent:
-    data, at, row, extent = file.read(), 0, 0, _Extent()
+    data, at, row, extent = bytearray(), 0, 0, _Extent()
+    while block := file.read(_BLOCK):
+        progress(0)
+        data += block
 
     def number() -> int:
         """Seven bits a byte; the eighth says that another follows."""
@@ -110,13 +124,16 @@ def _xlsb_extent(file: IO[bytes], progress: Progress) -> _Extent:
     return extent
 
 
-def _xls_extents(path: Path) -> list[_Extent]:
+def _xls_extents(path: Path, progress: Progress) -> list[_Extent]:
     import olefile
 
     with olefile.OleFileIO(str(path)) as container:
         data = b"".join(container.openstream(name).read() for name in ("Workbook", "Book") if container.exists(name))
-    extents, at = [_Extent()], 0
+    extents, at, reported = [_Extent()], 0, 0
     while at + 8 <= len(data):
+        if at >= reported + _BLOCK:
+            progress(0)
+            reported = at
         kind, size, row, column = struct.unpack_from("<4H", data, at)
         if kind == _XLS_START:
             extents.append(_Extent())

@@ -3,38 +3,30 @@
 import re
 import zipfile
 from pathlib import Path
-from xml.etree.ElementTree import ParseError, fromstring
+from xml.etree.ElementTree import ParseError
 
 from pcaviewer.base.language import listing, say, say_n
-from pcaviewer.base.notices import Notice
+from pcaviewer.base.notices import Notice, Progress
+from pcaviewer.files.formats.xlsx_pieces import sheet_member
 
 _BLOCK = 1 << 20
 _HIDDEN = re.compile(rb'<(row|col) ([^>]*\bhidden="(?:1|true)"[^>]*)>')
 _ERROR = re.compile(rb'<c r="([A-Z]+\d+)"[^>]*\bt="e"')
 
 
-def _member(archive: zipfile.ZipFile, sheet: str) -> str:
-    sheets = fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
-    link = next(
-        value for one in sheets if one.get("name") == sheet for key, value in one.items() if key.endswith("}id")
-    )
-    links = fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-    target = next(one.get("Target", "") for one in links if one.get("Id") == link)
-    return target[1:] if target.startswith("/") else f"xl/{target}"
-
-
-def sheet_marks(path: Path, sheet: str) -> list[Notice]:
+def sheet_marks(path: Path, sheet: str, progress: Progress) -> list[Notice]:
     hidden: dict[bytes, list[str]] = {b"row": [], b"col": []}
     errors, unfinished = list[bytes](), b""
     try:
-        with zipfile.ZipFile(path) as archive, archive.open(_member(archive, sheet)) as file:
+        with zipfile.ZipFile(path) as archive, archive.open(member := sheet_member(archive, sheet)) as file:
             while block := file.read(_BLOCK):
+                progress(file.tell() / archive.getinfo(member).file_size)
                 whole, end, unfinished = (unfinished[-_BLOCK:] + block).rpartition(b">")
                 errors += _ERROR.findall(whole) if b't="e"' in whole else []
                 for kind, attributes in _HIDDEN.findall(whole + end) if b"hidden=" in whole else ():
                     span = re.findall(r'\b(?:r|min|max)="(\d+)"', attributes.decode(errors="replace"))
                     hidden[kind].append("–".join(dict.fromkeys(span)))
-    except (zipfile.BadZipFile, KeyError, StopIteration, ParseError):  # Another kind of workbook.
+    except (zipfile.BadZipFile, KeyError, ParseError):  # Another kind of workbook.
         return []
     notices = []
     if hidden[b"row"]:

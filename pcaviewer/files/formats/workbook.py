@@ -1,53 +1,67 @@
 """Reading workbooks: xlsx, xls and ods."""
 
 import datetime
+from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
-from typing import Any
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError
 
 from pcaviewer.base.language import listing, say, say_n
-from pcaviewer.base.notices import InputError, Notice, Progress
+from pcaviewer.base.notices import InputError, Notice, Progress, part_of
 from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.data.table import Table, number_as_label
 from pcaviewer.files import limits
 from pcaviewer.files.cells.batches import Rows
+from pcaviewer.files.formats.book import Book
+from pcaviewer.files.formats.book_process import BookInProcess, book_in_process
 from pcaviewer.files.formats.extents import check_workbook, damaged_workbook
+from pcaviewer.files.formats.merged_cells import count_filled, filled_rows
+from pcaviewer.files.formats.sheet_cells import SheetCells
 from pcaviewer.files.formats.sheet_marks import sheet_marks
 from pcaviewer.files.formats.sheets import check_sheet
-from pcaviewer.files.layout.grid import Grid, read_grid, settle_decimal
+from pcaviewer.files.layout.grid import _BATCH_CELLS, Grid, read_grid, settle_decimal
 from pcaviewer.files.layout.header import HEAD_ROWS
 
-Corner = tuple[int, int]
+# Up to here calamine is done in about a tenth of a second, which is worth neither a process nor cancelling.
+_SMALL_BYTES, _SMALL_CELLS = 2_000_000, 200_000
 
 
 def read_workbook(path: Path, options: ImportOptions, progress: Progress) -> Table:
     """The sheet that the options name, or else the first that holds a table of numbers."""
-    check_workbook(path, progress)
+    size = check_workbook(path, progress)
+    small = size.expanded_bytes <= _SMALL_BYTES and size.cells <= _SMALL_CELLS
     try:
-        with path.open("rb") as file:
-            book = CalamineWorkbook.from_filelike(file)
-        sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-        names = tuple(sheet.name for sheet in sheets)
-        check_sheet(options.sheet, names)
-        visible_first = [
-            sheet.name for sheet in sorted(sheets, key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
-        ]
-        table = _best_sheet(path.name, book, [options.sheet] if options.sheet else visible_first, options, progress)
-        return replace(table, sheets=names, notices=(*table.notices, *sheet_marks(path, table.read_as.sheet or "")))
+        with nullcontext(Book(path)) if small else book_in_process(path) as book:
+            every_sheet = book.sheets(part_of(progress, 0, 0.1))
+            sheets = [sheet for sheet in every_sheet if sheet.has_cells]
+            names = tuple(sheet.name for sheet in sheets)
+            check_sheet(options.sheet, names)
+            visible_first = [sheet.name for sheet in sorted(sheets, key=lambda sheet: not sheet.visible)]
+            tried = [options.sheet] if options.sheet else visible_first
+            table = _best_sheet(path.name, book, tried, [sheet.name for sheet in every_sheet], options, progress)
     except CalamineError as error:
         raise damaged_workbook(error) from error
+    marks = sheet_marks(path, table.read_as.sheet or "", part_of(progress, 0.9, 0.95))
+    return replace(table, sheets=names, notices=(*table.notices, *marks))
 
 
 def _best_sheet(
-    name: str, book: CalamineWorkbook, sheets: list[str], options: ImportOptions, progress: Progress
+    name: str,
+    book: Book | BookInProcess,
+    sheets: list[str],
+    every_name: list[str],
+    options: ImportOptions,
+    progress: Progress,
 ) -> Table:
     tables: list[Table] = []
     refusal = InputError(say("The file is empty."))
     for sheet in sheets:
         try:
-            tables.append(_read_sheet(name, book, replace(options, sheet=sheet), progress))
+            cells = book.cells(sheet, part_of(progress, 0.1, 0.5))
+            tables.append(_read_sheet(name, cells, every_name, replace(options, sheet=sheet), progress))
         except InputError as error:
             refusal = error if sheet == sheets[0] else refusal
         else:
@@ -62,15 +76,12 @@ def _variables(table: Table) -> int:
     return sum(column.role == "variable" for column in table.columns)
 
 
-def _read_sheet(name: str, book: CalamineWorkbook, options: ImportOptions, progress: Progress) -> Table:
-    sheet = book.get_sheet_by_name(options.sheet or "")
-    limits.check_shape(sheet.height, sheet.width, limits.MOST_SHEET_CELLS)
-    stored = []
-    for row in sheet.iter_rows() if sheet.height else ():
-        stored.append(row)
-        progress(0.1 + 0.4 * len(stored) / (sheet.total_height + 1))
-    merged = _fill_merged(stored, sheet.merged_cell_ranges or [], sheet.start or (0, 0))
-    notices = [Notice("read-as", say("Read the sheet “{sheet}” of the workbook.", sheet=sheet.name), "info")]
+def _read_sheet(
+    name: str, cells: SheetCells, every_name: list[str], options: ImportOptions, progress: Progress
+) -> Table:
+    limits.check_shape(len(cells.rows), len(cells.columns), limits.MOST_SHEET_CELLS)
+    merged = count_filled(cells, part_of(progress, 0.5, 0.52))
+    notices = [Notice("read-as", say("Read the sheet “{sheet}” of the workbook.", sheet=options.sheet), "info")]
     if merged:
         text = say_n(
             "{n} cell that is merged with one above it took that cell’s value.",
@@ -78,27 +89,28 @@ def _read_sheet(name: str, book: CalamineWorkbook, options: ImportOptions, progr
             merged,
         )
         notices.append(Notice("merged-cells", text))
-    if others := [other for other in book.sheet_names if other != sheet.name]:
+    if others := [other for other in every_name if other != options.sheet]:
         notices.append(Notice("other-sheets", say("Sheets that were not used: {names}.", names=listing(others))))
     # Only numbers that were typed as text have a decimal mark; stored numbers are then written with the same one.
-    typed = [[cell if isinstance(cell, str) else "" for cell in row] for row in stored[:HEAD_ROWS]]
+    typed = [[cell if isinstance(cell, str) else "" for cell in row] for row in islice(filled_rows(cells), HEAD_ROWS)]
     options = settle_decimal(typed, options, notices)
-    cells = []
-    for row in stored:
-        cells.append([_as_typed(cell, options.decimal or ".") for cell in row])
-        progress(0.5 + 0.4 * len(cells) / len(stored))
-    return read_grid(name, Grid.of(Rows(cells, list(range(1, len(cells) + 1)))), options, notices)
+    return read_grid(name, _grid(cells, options.decimal or ".", part_of(progress, 0.52, 0.9)), options, notices)
 
 
-def _fill_merged(rows: list[list[Any]], ranges: list[tuple[Corner, Corner]], start: Corner) -> int:
-    """Downwards only: a title that is merged across the table must not pass for a header."""
-    count = 0
-    for (top, left), (bottom, _) in ranges:
-        column = left - start[1]
-        if top < len(rows) and 0 <= column < len(rows[top]) and rows[top][column] != "":
-            for row in rows[top + 1 : bottom + 1]:
-                row[column], count = rows[top][column], count + 1
-    return count
+def _grid(cells: SheetCells, decimal: str, progress: Progress) -> Grid:
+    """In the batches of `Grid.of`, since the layout is judged by the first, but with few of them in memory."""
+    height, step = cells.rows.stop, max(_BATCH_CELLS // max(len(cells.columns), 1), 30)
+
+    def batches(first: int) -> Iterator[Rows]:
+        remaining = islice(filled_rows(cells), first, None)
+        for start in range(first, height, step):
+            typed: list[list[str]] = []
+            for row in islice(remaining, step):
+                progress((start + len(typed)) / height)
+                typed.append([_as_typed(cell, decimal) for cell in row])
+            yield Rows(typed, list(range(start + 1, start + len(typed) + 1)))
+
+    return Grid(next(batches(0), Rows([], [])), lambda *_: batches(step), height)
 
 
 def _as_typed(cell: object, decimal: str) -> str:

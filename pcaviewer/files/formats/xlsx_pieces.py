@@ -1,0 +1,62 @@
+"""Cutting a large sheet of an xlsx file into small workbooks, since calamine takes 80 bytes a cell to load one."""
+
+import io
+import re
+from collections.abc import Iterator
+from typing import IO
+from xml.etree.ElementTree import fromstring
+from zipfile import ZipFile
+
+PIECE_BYTES = 4_000_000
+_SHARED_PART = re.compile(r"(?!xl/calcChain)((xl/)?(_rels/)?[^/]*\.(xml|rels))", re.IGNORECASE)
+_ROWS_START = re.compile(rb"<(\w+:|)sheetData\s*>")
+
+
+def sheet_member(archive: ZipFile, sheet: str) -> str:
+    """Raises `KeyError` or `ParseError` in another kind of workbook."""
+    sheets = fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+    links = {one.get("name"): value for one in sheets for key, value in one.items() if key.endswith("}id")}
+    targets = {one.get("Id"): one.get("Target", "") for one in fromstring(archive.read("xl/_rels/workbook.xml.rels"))}
+    target = targets[links[sheet]]
+    return target[1:] if target.startswith("/") else f"xl/{target}"
+
+
+def is_worth_cutting(archive: ZipFile) -> bool:
+    return "xl/workbook.xml" in archive.namelist() and any(one.file_size > PIECE_BYTES for one in archive.infolist())
+
+
+def without_sheets(archive: ZipFile) -> io.BytesIO:
+    """The names, styles and texts that all sheets share."""
+    with ZipFile(shared := io.BytesIO(), "w") as copy:
+        for name in filter(_SHARED_PART.fullmatch, archive.namelist()):
+            copy.writestr(name, archive.read(name))
+    shared.seek(0)
+    return shared
+
+
+def pieces(archive: ZipFile, sheet: str) -> Iterator[tuple[io.BytesIO, float]]:
+    """Workbooks in which the sheet has some of its rows, in their own places, each with the share that is done."""
+    member, shared = sheet_member(archive, sheet), without_sheets(archive).getvalue()
+    # The shared texts are parsed again for every piece, which must remain a small part of the work.
+    size = max(PIECE_BYTES, 4 * len(shared))
+    with archive.open(member) as file:
+        for xml in _cut_between_rows(file, size):
+            with ZipFile(piece := io.BytesIO(shared), "a") as book:
+                book.writestr(member, xml)
+            piece.seek(0)
+            yield piece, file.tell() / max(archive.getinfo(member).file_size, 1)
+
+
+def _cut_between_rows(file: IO[bytes], size: int) -> Iterator[bytes]:
+    """Only before a row that states its number. The last piece has the sheet's end, which lists the merged cells."""
+    xml = file.read(size)
+    if start := _ROWS_START.search(xml):
+        opening, closing = xml[: start.end()], b"</%bsheetData></%bworksheet>" % (start[1], start[1])
+        numbered_row = re.compile(rb"<%brow\s(?:[^>]*?\s)?r=" % start[1])
+        while ahead := file.read(size // 16):
+            if cut := numbered_row.search(ahead):
+                yield b"".join((xml, ahead[: cut.start()], closing))
+                xml = opening + ahead[cut.start() :] + file.read(size)
+            else:
+                xml += ahead + file.read(len(xml))
+    yield xml + file.read()
