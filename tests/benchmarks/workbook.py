@@ -1,5 +1,6 @@
 """Measures reading a large xlsx sheet, and prints one JSON object: python tests/benchmarks/workbook.py FOLDER"""
 
+import gc
 import json
 import subprocess
 import sys
@@ -74,7 +75,7 @@ def read_in_new_process(path: Path, tiny: Path) -> tuple[int, dict[str, float]]:
                 family = [process, *process.children(recursive=True)]
                 # A child that has not yet begun its own program still shows its parent's memory.
                 peak = max(peak, sum({tuple(one.cmdline()): one.memory_info().rss for one in family}.values()))
-            time.sleep(0.005)
+            time.sleep(0.02)
         return peak, json.load(process.stdout)
 
 
@@ -91,6 +92,9 @@ def measure(folder: Path) -> dict[str, float]:
 
 
 if __name__ == "__main__":
+    # As in the window.
+    gc.disable()
+    sys.setswitchinterval(0.0002)
     if sys.argv[1] == "--read":
         read(Path(sys.argv[2]))  # So that imports are not timed.
         figures = read_and_time(Path(sys.argv[3]))

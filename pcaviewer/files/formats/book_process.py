@@ -4,11 +4,11 @@ import os
 import pickle
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, cast
 
 from python_calamine import CalamineError
 
@@ -18,62 +18,77 @@ from pcaviewer.files.formats.sheet_cells import SheetCells
 FLAG = "--load-workbook"
 """Makes a frozen program, which has no Python to call, act as that process."""
 _SECONDS_BETWEEN_PROGRESS = 0.05
+_LARGE_SHEET_CELLS = 500_000
 
 
 class BookInProcess:
     """Answers as a `Book` does, but keeps calling `progress` meanwhile."""
 
-    def __init__(self, process: subprocess.Popen[bytes], listener: ThreadPoolExecutor) -> None:
-        self._process, self._listener = process, listener
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._process: subprocess.Popen[bytes] | None = None
 
     def sheets(self, progress: Callable[[float], None]) -> list[Sheet]:
         return cast(list[Sheet], self._ask(None, progress))
 
     def cells(self, name: str, progress: Callable[[float], None]) -> SheetCells:
-        return cast(SheetCells, self._ask(name, progress))
+        cells = cast(SheetCells, self._ask(name, progress))
+        # The table needs the process's memory, and another sheet is seldom wanted after a large one.
+        if len(cells.rows) * len(cells.columns) > _LARGE_SHEET_CELLS:
+            self.close()
+        return cells
+
+    def close(self) -> None:
+        """A later question starts another process."""
+        process, self._process = self._process, None
+        if process:
+            with suppress(OSError), process:  # A question that was never taken cannot be flushed.
+                process.kill()
 
     def _ask(self, sheet: str | None, progress: Callable[[float], None]) -> object:
-        assert self._process.stdin and self._process.stdout
-        with suppress(OSError):  # If the process has ended, the missing answer shows it.
-            _send(sheet, self._process.stdin)
-        answer: Any = 0.0
-        while isinstance(answer, float):
-            # In a thread, because Windows cannot wait on a pipe for a limited time.
-            coming = self._listener.submit(pickle.load, self._process.stdout)
-            progress(answer)
-            while not wait([coming], _SECONDS_BETWEEN_PROGRESS).done:
-                progress(answer)
+        process = self._process = self._process or _start(self._path)
+        # In a thread, because Windows cannot wait on a pipe for a limited time.
+        with ThreadPoolExecutor(1) as listener:
             try:
-                answer = coming.result()
-            except (EOFError, pickle.UnpicklingError) as error:
-                self._process.kill()
-                raise CalamineError(f"exit status {self._process.wait()}") from error
+                answer = _answer(process, listener, sheet, progress)
+            except BaseException:
+                process.kill()  # Or the listener would go on waiting.
+                raise
         if isinstance(answer, Exception):
             raise answer
         return answer
 
 
-@contextmanager
-def book_in_process(path: Path) -> Iterator[BookInProcess]:
+def _start(path: Path) -> subprocess.Popen[bytes]:
     start = [FLAG] if getattr(sys, "frozen", False) else ["-P", "-m", __name__]
-    with (
-        subprocess.Popen(
-            [sys.executable, *start, path.absolute()],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            # This package need not be installed.
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
-        ) as process,
-        ThreadPoolExecutor(1) as listener,
-    ):
+    return subprocess.Popen(
+        [sys.executable, *start, path.absolute()],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        # This package need not be installed.
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+    )
+
+
+def _answer(
+    process: subprocess.Popen[bytes], listener: ThreadPoolExecutor, sheet: str | None, progress: Callable[[float], None]
+) -> object:
+    assert process.stdin and process.stdout
+    with suppress(OSError):  # If the process has ended, the missing answer shows it.
+        _send(sheet, process.stdin)
+    message: object = 0.0
+    while isinstance(message, float):
+        coming = listener.submit(pickle.load, process.stdout)
+        progress(message)
+        while not wait([coming], _SECONDS_BETWEEN_PROGRESS).done:
+            progress(message)
         try:
-            yield BookInProcess(process, listener)
-        finally:
+            message = coming.result()
+        except (EOFError, pickle.UnpicklingError) as error:
             process.kill()
-            assert process.stdin
-            with suppress(OSError):  # A question that was never taken cannot be flushed.
-                process.stdin.close()
+            raise CalamineError(f"exit status {process.wait()}") from error
+    return message
 
 
 def _send(message: object, pipe: IO[bytes]) -> None:

@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Iterator
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -16,7 +16,7 @@ from pcaviewer.engine.data.table import Table, number_as_label
 from pcaviewer.files import limits
 from pcaviewer.files.cells.batches import Rows
 from pcaviewer.files.formats.book import Book
-from pcaviewer.files.formats.book_process import BookInProcess, book_in_process
+from pcaviewer.files.formats.book_process import BookInProcess
 from pcaviewer.files.formats.extents import check_workbook, damaged_workbook
 from pcaviewer.files.formats.merged_cells import count_filled, filled_rows
 from pcaviewer.files.formats.sheet_cells import SheetCells
@@ -34,7 +34,7 @@ def read_workbook(path: Path, options: ImportOptions, progress: Progress) -> Tab
     size = check_workbook(path, progress)
     small = size.expanded_bytes <= _SMALL_BYTES and size.cells <= _SMALL_CELLS
     try:
-        with nullcontext(Book(path)) if small else book_in_process(path) as book:
+        with nullcontext(Book(path)) if small else closing(BookInProcess(path)) as book:
             every_sheet = book.sheets(part_of(progress, 0, 0.1))
             sheets = [sheet for sheet in every_sheet if sheet.has_cells]
             names = tuple(sheet.name for sheet in sheets)
@@ -109,6 +109,7 @@ def _grid(cells: SheetCells, decimal: str, progress: Progress) -> Grid:
                 progress((start + len(typed)) / height)
                 typed.append([_as_typed(cell, decimal) for cell in row])
             yield Rows(typed, list(range(start + 1, start + len(typed) + 1)))
+            typed.clear()  # The reader is done with these rows, but would hold them until it has the next.
 
     return Grid(next(batches(0), Rows([], [])), lambda *_: batches(step), height)
 
