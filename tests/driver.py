@@ -71,9 +71,7 @@ class User:
 
         def busy(window):
             lanes = [*window.findChildren(Lane), *window.session.lanes[:-1]]
-            held = not window.updatesEnabled() or (
-                window.has_workspace and not window.workspace.stage.plot.updatesEnabled()
-            )
+            held = not window.updatesEnabled() or (window.has_workspace and window.workspace.stage.plot.painted.waiting)
             return held or any(lane.jobs for lane in lanes) or (checks and window.bench.scheduler.busy)
 
         deadline, quiet = time.monotonic() + 90, 0
@@ -189,11 +187,12 @@ class User:
         QTest.mouseRelease(self.plot.viewport(), button, modifiers, path[-1])
         self.wait()
 
-    def wheel(self, at, notches):
+    def wheel(self, at, notches, wait=True):
         surface, phase = self.plot.viewport(), Qt.ScrollPhase.NoScrollPhase
         turn = QPoint(0, 120 * notches)
         QApplication.sendEvent(
             surface,
             QWheelEvent(at, surface.mapToGlobal(at), QPoint(), turn, Qt.MouseButton.NoButton, PLAIN, phase, False),
         )
-        self.wait()
+        if wait:
+            self.wait()

@@ -136,14 +136,14 @@ def _paint_layer(
     x, y, colouring, size = points.x, points.y, points.colouring, points.size
     binned = grid_for(points, viewport, canvas.dense_cell, canvas.grids)
     if binned is not None and chosen is not None:
-        binned = binned.only(np.flatnonzero(chosen))
+        binned = binned.only(chosen)
     if binned is not None and binned.counts.sum() > MOST_MARKERS:
         # Pixels keep more of their own colour, which is what they are there to show.
         faintest = 0.8 if isinstance(colouring.colours, np.ndarray) else 0.42
         fine = binned
         if canvas.pixel is not None and canvas.pixel < canvas.dense_cell:
             fine = Binned.of(x, y, viewport, canvas.pixel)
-            fine = (fine if chosen is None else fine.only(np.flatnonzero(chosen))).spread(round(_DOT / canvas.pixel))
+            fine = (fine if chosen is None else fine.only(chosen)).spread(round(_DOT / canvas.pixel))
         image = fine.image(colouring.codes, canvas.theme.table(colouring.colours), min(1.35 * opacity, 1), faintest)
         canvas.image(viewport.box, image, smooth=False)
         shown, ringed = binned.lone_points(), False

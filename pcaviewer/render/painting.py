@@ -1,12 +1,13 @@
 """Painting a whole figure: its text, legend, and each panel's frame and marks."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from pcaviewer.figures.geometry.ticks import Ticks
 from pcaviewer.figures.geometry.viewport import Viewport
 from pcaviewer.figures.spec import ColourScale, Figure, Panel
 from pcaviewer.render.canvas import Canvas
-from pcaviewer.render.labels import PaintedLabel
 from pcaviewer.render.layout import SMALL, SUBTITLE_HEIGHT, TEXT, TITLE_HEIGHT, Layout, PanelLayout
 from pcaviewer.render.legend import paint_legend
 from pcaviewer.render.marks import paint_marks
@@ -14,19 +15,30 @@ from pcaviewer.render.marks import paint_marks
 _SCALE_WIDTH = 72.0
 
 
-def paint_figure(canvas: Canvas, figure: Figure, layout: Layout, viewports: list[Viewport]) -> list[PaintedLabel]:
+def paint_figure(canvas: Canvas, figure: Figure, layout: Layout, viewports: list[Viewport]) -> None:
+    paint_surroundings(canvas, figure, layout)
+    for panel, placed, viewport in zip(figure.panels, layout.panels, viewports, strict=True):
+        with framed(canvas, panel, placed, viewport):
+            paint_marks(canvas, panel, viewport)
+
+
+def paint_surroundings(canvas: Canvas, figure: Figure, layout: Layout) -> None:
+    """All that stays when a panel is panned or zoomed."""
     for line in layout.lines:
         canvas.text(line.x, line.y, line.text, line.size, line.colour, bold=line.bold)
     paint_legend(canvas, figure.legend, layout.legend)
-    labels = []
-    for panel, placed, viewport in zip(figure.panels, layout.panels, viewports, strict=True):
+    for panel, placed in zip(figure.panels, layout.panels, strict=True):
         _paint_titles(canvas, panel, placed)
-        if not panel.bare:
-            _paint_axes(canvas, panel, placed, viewport)
-        labels += paint_marks(canvas, panel, viewport)
-        if not panel.bare:
-            canvas.outline(viewport.box, canvas.pen("faint", 0.9))
-    return labels
+
+
+@contextmanager
+def framed(canvas: Canvas, panel: Panel, placed: PanelLayout, viewport: Viewport) -> Iterator[None]:
+    """Axes and grid under what is painted meanwhile, and the outline over it."""
+    if not panel.bare:
+        _paint_axes(canvas, panel, placed, viewport)
+    yield
+    if not panel.bare:
+        canvas.outline(viewport.box, canvas.pen("faint", 0.9))
 
 
 def _paint_titles(canvas: Canvas, panel: Panel, placed: PanelLayout) -> None:

@@ -1,27 +1,20 @@
 """A figure on screen: pyqtgraph's view boxes own each panel's range, moves and aspect lock, under one picture."""
 
 import pyqtgraph as pg
-from PySide6.QtCore import QTimer, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QResizeEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 
-from pcaviewer.figures.geometry.density import Grids, grid_for
 from pcaviewer.figures.geometry.viewport import Ranges, Viewport
 from pcaviewer.figures.parts.palette import LIGHT, Theme
-from pcaviewer.figures.spec import Figure, Points
-from pcaviewer.render.canvas import SCREEN_CELL, Canvas, Marking, rectangle
+from pcaviewer.figures.spec import Figure
+from pcaviewer.render.canvas import Canvas, Marking, rectangle
 from pcaviewer.render.fonts import Fonts
 from pcaviewer.render.labels import PaintedLabel
+from pcaviewer.render.layers import Layer, Sight
 from pcaviewer.render.layout import Layout, lay_out
-from pcaviewer.render.painting import paint_figure
+from pcaviewer.render.screen import InBackground, Screen, Shot
 
 _CLOSEST_ZOOM, _FURTHEST_ZOOM = 1e-5, 100.0
-
-
-def paint_a_moment_later(widget: QWidget) -> None:
-    """After slow work, so that the user's input gets a turn between it and the painting."""
-    widget.setUpdatesEnabled(False)
-    QTimer.singleShot(3, widget, lambda: widget.setUpdatesEnabled(True))
 
 
 class FigureView(pg.GraphicsView):  # type: ignore[misc]
@@ -29,8 +22,8 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
 
     zoomed = Signal()
 
-    def __init__(self, parent: QWidget | None = None) -> None:
-        super().__init__(parent, background=None)
+    def __init__(self, in_background: InBackground) -> None:
+        super().__init__(background=None)
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         # pyqtgraph's own exporter fails on line plots, so it is not offered.
         self.scene().contextMenu.pop().setParent(None)
@@ -41,10 +34,20 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         self.boxes: list[pg.ViewBox] = []
         self._moved: set[int] = set()
         """The panels that the user has panned or zoomed."""
-        self.labels: list[PaintedLabel] = []
         self.figure_layout: Layout = lay_out(self.figure, 100, 100, self.fonts)
-        self.grids: Grids = {}
-        self._picture: QPixmap | None = None
+        self._ratio = self.devicePixelRatioF()
+        self.painted = Screen(self.fonts, in_background, self)
+        self.painted.changed.connect(self.viewport().update)
+
+    @property
+    def labels(self) -> list[PaintedLabel]:
+        layers = (self.layer(index) for index in range(len(self.figure.panels)))
+        return [label for layer in layers if layer for label in layer.labels]
+
+    def layer(self, index: int) -> Layer | None:
+        """None until the panel has been painted with its present ranges."""
+        layer = self.painted.layers.get(self.figure.panels[index])
+        return layer if layer and layer.sight.viewport == self.viewports()[index] else None
 
     @property
     def zoom(self) -> dict[int, Ranges]:
@@ -56,18 +59,13 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         self._moved = {
             index for index in self._moved if keep_zoom and len(old) == len(new) and old[index] == new[index]
         }
-        self.figure, self.grids = figure, {}
+        self.figure = figure
         while len(self.boxes) < len(figure.panels):
             box = pg.ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0)
             box.disableAutoRange()
             self.scene().addItem(box)
             self.boxes.append(box)
         self._arrange()
-        for panel, viewport in zip(figure.panels, self.viewports(), strict=True):
-            for mark in (mark for mark in panel.marks if isinstance(mark, Points)):
-                grid_for(mark, viewport, SCREEN_CELL, self.grids)
-        if self.grids:
-            paint_a_moment_later(self)
 
     def set_look(self, theme: Theme, marking: Marking) -> None:
         self.theme, self.marking = theme, marking
@@ -107,7 +105,7 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
 
     def _after_move(self, index: int) -> None:
         self._moved.add(index)
-        self._repaint()
+        self._repaint(index)
         self.zoomed.emit()
 
     def _arrange(self) -> None:
@@ -123,31 +121,27 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         self._repaint()
         self.zoomed.emit()
 
-    def _repaint(self) -> None:
-        self._picture = None
-        self.viewport().update()
+    def _repaint(self, moving: int | None = None) -> None:
+        self._ratio = self.devicePixelRatioF()
+        sights = [
+            Sight(panel, viewport, self.theme, self.marking, self._ratio)
+            for panel, viewport in zip(self.figure.panels, self.viewports(), strict=True)
+        ]
+        self.painted.show(Shot(self.figure, self.figure_layout, sights, self.theme, self.size(), self._ratio), moving)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
-        if hasattr(self, "_picture"):
+        if hasattr(self, "painted"):
             self._arrange()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        ratio = self.devicePixelRatioF()
-        if self._picture is None or self._picture.devicePixelRatio() != ratio:
-            self._picture = QPixmap(self.size() * ratio)
-            self._picture.setDevicePixelRatio(ratio)
-            self._picture.fill(self.theme["paper"])
-            with QPainter(self._picture) as painter:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                self.labels = paint_figure(
-                    Canvas(painter, self.theme, self.fonts, self.marking, grids=self.grids),
-                    self.figure,
-                    self.figure_layout,
-                    self.viewports(),
-                )
+        if self._ratio != self.devicePixelRatioF():
+            self._repaint()
+        picture = self.painted.picture()
         with QPainter(self.viewport()) as painter:
-            painter.drawPixmap(0, 0, self._picture)
+            if picture.size() != self.size() * self._ratio:
+                painter.fillRect(self.rect(), self.theme["paper"])
+            painter.drawPixmap(0, 0, picture)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self.paint_overlay(Canvas(painter, self.theme, self.fonts))
 

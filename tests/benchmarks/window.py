@@ -7,11 +7,13 @@ import tempfile
 import time
 from pathlib import Path
 from statistics import median
+from types import SimpleNamespace
 
 import numpy as np
+import psutil
 import pyqtgraph as pg
 import pytest
-from PySide6.QtCore import QEventLoop, QPoint, QTimer
+from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -21,6 +23,8 @@ from driver import LEFT, User, running_application
 from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.files.samples import SAMPLES
 from pcaviewer.gui.process import prepare_for_work
+
+MIDDLE = Qt.MouseButton.MiddleButton
 
 
 def watched(act, done):
@@ -48,7 +52,7 @@ def until_drawn(user, act):
 
     def drawn():
         working = any(lane.jobs for lane in (*window.lanes, *window.session.lanes[:-1]))
-        return not working and user.plot.updatesEnabled()
+        return not working and window.updatesEnabled() and not user.plot.painted.waiting
 
     return watched(act, drawn)
 
@@ -74,6 +78,64 @@ def peer_pan(points):
     return frame(lambda _: (widget.getViewBox().translateBy(x=0.1), widget.viewport().repaint()), 5)
 
 
+def gestures(user):
+    """A step of the wheel and of a drag, in the slower of Overview and Scores, and the redrawing at rest."""
+    found = []
+    for view in ("overview", "scores"):
+        user.show(view)
+        user.wait(checks=True)
+        surface, centre = user.plot.viewport(), user.spot(0, 0)
+        wheel = frame(lambda i, at=centre: user.wheel(at, (-1) ** i, wait=False), 41)
+        QTest.mousePress(surface, MIDDLE, pos=centre)
+        drag = frame(lambda i, at=centre: user.move(at + QPoint(5 + i, i), MIDDLE), 41)
+        QTest.mouseRelease(surface, MIDDLE, pos=centre)
+        found.append((wheel, drag, *until_drawn(user, lambda: None)))
+    return dict(zip(("wheel", "drag", "redraw", "stall while redrawing"), np.max(found, axis=0), strict=True))
+
+
+def lasso(user):
+    centre = user.spot(0, 0)
+    circle = [centre + QPoint(round(110 * np.cos(own)), round(110 * np.sin(own))) for own in np.linspace(0, 6.2, 100)]
+    QTest.mousePress(user.plot.viewport(), LEFT, pos=circle[0])
+    for point in circle:
+        user.move(point, LEFT)
+    return until_drawn(user, lambda: QTest.mouseRelease(user.plot.viewport(), LEFT, pos=circle[-1]))
+
+
+def cancel(user, path):
+    loading, free = user.session.loading, []
+    user.drop(path, wait=False)
+    watched(lambda: None, lambda: loading.jobs[0].share > 0.4)
+    return watched(
+        lambda: (user.window.editor.cancel(), loading.submit(lambda _: None, free.append, print)), lambda: free
+    )[0]
+
+
+def vast(user, path):
+    """As on a computer with 2 GB free. Seconds and longest stall of each action."""
+    patch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=2e9))
+    window = user.window
+    found = {"first plot": until_drawn(user, lambda: user.drop(path, wait=False))}
+    assert user.session.analysis.source.on_disk
+    found["checks"] = watched(lambda: None, lambda: not window.bench.scheduler.busy)
+    moves = gestures(user)
+    found["redraw"] = moves["redraw"], moves["stall while redrawing"]
+    found["lasso"] = lasso(user)
+    tables = user.workspace.tables.view
+    for name, act in {
+        "select all": window.select_all,
+        "select none": user.session.selection.clear,
+        "scroll": tables.scrollToBottom,
+        "sort": lambda: tables.horizontalHeader().sectionClicked.emit(1),
+        "switch scaling": lambda: user.edit(scale="none"),
+        "select one": lambda: user.session.selection.select_rows(np.array([5])),
+        "exclude": window.editor.exclude_selection,
+    }.items():
+        found[name] = until_drawn(user, act)
+    user.will_answer("Discard")
+    return {"actions": found, **moves, "cancel": cancel(user, path)}
+
+
 def tall(user, path):
     found, session = {}, user.session
     found["load"], found["stall while loading"] = until_drawn(user, lambda: user.drop(path, wait=False))
@@ -81,24 +143,11 @@ def tall(user, path):
     found["switch"] = median(
         until_drawn(user, lambda own=own: user.edit(scale=own))[0] for own in ("none", "standard") * 2
     )
-    user.show("scores")
-    user.wait(checks=True)
+    found |= gestures(user)
     plot, centre = user.plot, user.spot(0, 0)
-    found["pan"] = frame(lambda i: plot.pan(0, 5, (-1) ** i))
-    found["zoom"] = frame(lambda i: plot.magnify(0, 1.1 ** (-1) ** i))
     found["hover"] = frame(lambda i: user.move(centre + QPoint(7 * i, 0)))
-    circle = [
-        centre + QPoint(round(110 * np.cos(angle)), round(110 * np.sin(angle))) for angle in np.linspace(0, 6.2, 100)
-    ]
-
-    def lasso():
-        QTest.mousePress(plot.viewport(), LEFT, pos=circle[0])
-        for point in circle:
-            user.move(point, LEFT)
-        return frame(lambda _: QTest.mouseRelease(plot.viewport(), LEFT, pos=circle[-1]), 1)
-
-    found["lasso"] = median(lasso() for _ in range(5))
-    found["select all"] = frame(lambda _: user.window.select_all())
+    found["lasso"] = median(lasso(user)[0] for _ in range(5))
+    found["select all"] = until_drawn(user, user.window.select_all)[0]
     session.selection.clear()
     header = user.workspace.tables.view.horizontalHeader()
     found["sort"] = median(until_drawn(user, lambda j=j: header.sectionClicked.emit(j))[0] for j in (1, 2, 3))
@@ -110,12 +159,7 @@ def tall(user, path):
         stalls.append(until_drawn(user, acts.get(target.suffix, lambda own=exporter: own.save_figure(".svg")))[1])
         target.unlink()
     found["stall while exporting"] = max(stalls)
-    user.drop(path, wait=False)
-    watched(lambda: None, lambda: session.loading.jobs[0].share > 0.4)
-    free = []
-    found["cancel"] = watched(
-        lambda: (user.window.editor.cancel(), session.loading.submit(lambda _: None, free.append, print)), lambda: free
-    )[0]
+    found["cancel"] = cancel(user, path)
     found["peer_pan"] = peer_pan(plot.figure.panels[0].marks[0])
     return found
 

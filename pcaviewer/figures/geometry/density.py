@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pcaviewer.base.arrays import Floats, Ints, Numbers
+from pcaviewer.base.arrays import Floats, Ints, Mask, Numbers
 from pcaviewer.figures.geometry.viewport import Viewport
 from pcaviewer.figures.spec import Points
 
@@ -29,8 +29,7 @@ class Binned:
         width, height = (max(round(side / cell), 1) for side in (viewport.width, viewport.height))
         x_low, x_high, y_low, y_high = viewport.ranges
         x_scale, y_scale = width / (x_high - x_low), -height / (y_high - y_low)
-        cells = np.empty(len(x), dtype=np.intp)
-        owners = np.zeros((height + 2) * (width + 2), dtype=np.int32)
+        cells = np.empty(len(x), dtype=np.int32)
         # In pieces that stay in the processor's cache.
         for start in range(0, len(x), _CHUNK):
             span = slice(start, start + _CHUNK)
@@ -39,18 +38,24 @@ class Binned:
             own *= width + 2
             own += np.clip(column, 0, width + 1, out=column).astype(np.int32)
             cells[span] = own
-            owners[cells[span]] = np.arange(start, start + len(own), dtype=np.int32)
-        counts = np.bincount(cells, minlength=len(owners))
-        shape = height + 2, width + 2
-        return Binned(counts.reshape(shape)[1:-1, 1:-1], owners.reshape(shape)[1:-1, 1:-1], cells)
+        return Binned._counted(cells, (height + 2, width + 2), None)
 
-    def only(self, which: Ints) -> "Binned":
+    @staticmethod
+    def _counted(cells: Ints, shape: tuple[int, int], chosen: Mask | None) -> "Binned":
+        counts, owners = np.zeros(shape, dtype=np.intp), np.zeros(shape, dtype=np.int32)
+        for start in range(0, len(cells), _CHUNK):
+            span = slice(start, start + _CHUNK)
+            own = cells[span].astype(np.intp)
+            points = np.arange(start, start + len(own), dtype=np.int32)
+            if chosen is not None:
+                own, points = own.compress(chosen[span]), points.compress(chosen[span])
+            owners.ravel()[own] = points
+            np.add.at(counts.ravel(), own, 1)
+        return Binned(counts[1:-1, 1:-1], owners[1:-1, 1:-1], cells)
+
+    def only(self, chosen: Mask) -> "Binned":
         """The same grid with only these points in it. They keep their numbers."""
-        shape, cells = (self.counts.shape[0] + 2, self.counts.shape[1] + 2), self.cells.take(which)
-        owners = np.zeros(shape[0] * shape[1], dtype=np.int32)
-        owners[cells] = which
-        counts = np.bincount(cells, minlength=len(owners))
-        return Binned(counts.reshape(shape)[1:-1, 1:-1], owners.reshape(shape)[1:-1, 1:-1], self.cells)
+        return Binned._counted(self.cells, (self.counts.shape[0] + 2, self.counts.shape[1] + 2), chosen)
 
     def spread(self, side: int) -> "Binned":
         """Each point covers a square of cells, so that it shows however fine the grid is."""

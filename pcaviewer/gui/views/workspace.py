@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
 
@@ -17,7 +17,6 @@ from pcaviewer.gui.views.prepare.panel import PreparePanel
 from pcaviewer.gui.views.prepare.receipt import Receipt
 from pcaviewer.gui.views.tables.dock import Tables
 from pcaviewer.gui.views.widgets.basics import holder, icon, row, with_properties
-from pcaviewer.render.view import paint_a_moment_later
 
 _PANEL_WIDTH, _TABLE_HEIGHT = 286, 150
 
@@ -57,7 +56,7 @@ class Workspace:
 
     @property
     def lanes(self) -> tuple[Lane, ...]:
-        return self.stage.lane, *self.tables.lanes
+        return self.stage.lane, *self.stage.plot.lanes, *self.tables.lanes
 
     def _toggle_tables(self) -> None:
         enlarge = self.table_dock.height() < 0.4 * self._window.height()
@@ -82,7 +81,9 @@ class Workspace:
             self.stage.plot.fonts.width("PC1 −0.5 %", size, bold)
 
     def arrange(self) -> None:
-        paint_a_moment_later(self._window)
+        # Painted a moment later, so that the user's input gets a turn after the slow layout.
+        self._window.setUpdatesEnabled(False)
+        QTimer.singleShot(3, self._window, lambda: self._window.setUpdatesEnabled(True))
         self._window.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.side_dock)
         self._window.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, self.table_dock)
         self.side_dock.show()

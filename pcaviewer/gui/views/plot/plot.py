@@ -9,13 +9,15 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPolygonF, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
+from pcaviewer.base.arrays import Ints
 from pcaviewer.base.language import tr
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.figures.geometry.picking import Hit, enclosed, hit_at
 from pcaviewer.figures.geometry.placing import Box
 from pcaviewer.figures.spec import Drag
 from pcaviewer.gui.controllers.editor import Editor
-from pcaviewer.gui.model.selection import combine_for
+from pcaviewer.gui.model.jobs import Lane
+from pcaviewer.gui.model.selection import Combine, combine_for
 from pcaviewer.gui.views.widgets.basics import plain_tip
 from pcaviewer.render.canvas import Canvas
 from pcaviewer.render.labels import PaintedLabel
@@ -54,8 +56,9 @@ class Plot(FigureView):
     range_marked = Signal(QPoint, float, float)
 
     def __init__(self, editor: Editor) -> None:
-        super().__init__()
+        super().__init__(lambda work, done: self._painting.submit(lambda _: work(), done, self._session.failed.emit))
         self._editor, self._session = editor, editor.session
+        self.lanes = self._painting, self._picking = Lane("paint", "latest", self), Lane("pick", "all", self)
         self.tool: Tool = "lasso"
         self.stale = False
         """The figure is of another table, so its rows must not be looked up."""
@@ -83,8 +86,10 @@ class Plot(FigureView):
         return None
 
     def _hit(self, x: float, y: float) -> Hit | None:
-        index = self.panel_at(x, y)
-        return None if index is None else hit_at(self.figure.panels[index], self.viewports()[index], x, y, self.grids)
+        if (index := self.panel_at(x, y)) is None:
+            return None
+        layer = self.layer(index)
+        return hit_at(self.figure.panels[index], self.viewports()[index], x, y, layer.grids if layer else {})
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.stale:
@@ -149,11 +154,22 @@ class Plot(FigureView):
             ends = (self.viewports()[drag.panel].data_at(*end)[0] for end in (drag.start, drag.path[-1]))
             self.range_marked.emit(event.globalPosition().toPoint(), *sorted(ends))
         elif drag.kind in ("lasso", "box") and drag.panel is not None and drag.panel < len(self.figure.panels):
-            rows, variables = enclosed(self.figure.panels[drag.panel], self.viewports()[drag.panel], drag.outline)
+            self._select_within(drag.panel, drag.outline, combine_for(event.modifiers()))
+
+    def _select_within(self, index: int, outline: list[tuple[float, float]], combine: Combine) -> None:
+        panel, viewport, session = self.figure.panels[index], self.viewports()[index], self._session
+        table = session.analysis and session.analysis.source
+
+        def select(found: tuple[Ints | None, Ints | None]) -> None:
+            rows, variables = found
+            if session.analysis is None or session.analysis.source is not table:
+                return
             if variables is not None and (rows is None or not len(rows)):
-                self._session.selection.select_variables(variables.tolist(), combine_for(event.modifiers()))
+                session.selection.select_variables(variables.tolist(), combine)
             if rows is not None:
-                self._session.selection.select_rows(rows, combine_for(event.modifiers()))
+                session.selection.select_rows(rows, combine)
+
+        self._picking.submit(lambda _: enclosed(panel, viewport, outline), select, session.failed.emit)
 
     def _click(self, drag: _Gesture, modifiers: Qt.KeyboardModifier) -> None:
         session, combine, legend = self._session, combine_for(modifiers, single=True), self.figure.legend
@@ -174,7 +190,9 @@ class Plot(FigureView):
             session.selection.clear()
 
     def _hover(self, x: float, y: float, where: QPoint) -> None:
-        hit, index = self._hit(x, y), self.panel_at(x, y)
+        index = self.panel_at(x, y)
+        # Without a layer's grid, every move of the pointer would search all the points.
+        hit = self._hit(x, y) if index is not None and self.layer(index) else None
         tip, clickable = (hit.tip, bool(hit.keeps)) if hit else ("", False)
         if self._entry_at(x, y) is not None:
             tip, clickable = tr("Click to select this group. Right-click for more."), True

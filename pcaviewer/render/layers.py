@@ -1,0 +1,72 @@
+"""A panel's marks as a transparent image, which any thread can paint and a gesture can move."""
+
+import math
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QImage, QPainter
+
+from pcaviewer.figures.geometry.density import Grids
+from pcaviewer.figures.geometry.viewport import Viewport
+from pcaviewer.figures.parts.palette import Theme
+from pcaviewer.figures.spec import Arrows, Line, Panel, Points
+from pcaviewer.render.canvas import Canvas, Marking, rectangle
+from pcaviewer.render.fonts import Fonts
+from pcaviewer.render.labels import PaintedLabel
+from pcaviewer.render.marks import paint_marks
+
+_MOST_AT_ONCE = 20_000
+
+
+@dataclass(frozen=True)
+class Sight:
+    """All that decides how a panel's marks look."""
+
+    panel: Panel
+    viewport: Viewport
+    theme: Theme
+    marking: Marking
+    ratio: float
+
+    @property
+    def slow(self) -> bool:
+        """Too much to paint between two steps of a gesture."""
+        return sum(len(mark.x) for mark in self.panel.marks if isinstance(mark, Points | Line | Arrows)) > _MOST_AT_ONCE
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    sight: Sight
+    image: QImage
+    corner: QPointF
+    labels: list[PaintedLabel]
+    grids: Grids
+
+    @staticmethod
+    def of(sight: Sight, fonts: Fonts, earlier: "Layer | None") -> "Layer":
+        # On whole pixels of the screen, so that it is not blurred.
+        left, top, right, bottom = (math.floor(side * sight.ratio) for side in sight.viewport.box)
+        image = QImage(max(right - left, 0) + 1, max(bottom - top, 0) + 1, QImage.Format.Format_ARGB32_Premultiplied)
+        image.setDevicePixelRatio(sight.ratio)
+        image.fill(0)
+        corner = QPointF(left, top) / sight.ratio
+        grids = dict(earlier.grids) if earlier else {}
+        with QPainter(image) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.translate(-corner)
+            canvas = Canvas(painter, sight.theme, fonts, sight.marking, grids=grids)
+            labels = paint_marks(canvas, sight.panel, sight.viewport)
+        return Layer(sight, image, corner, labels, grids)
+
+    def paint(self, painter: QPainter, viewport: Viewport) -> None:
+        """Shifted and stretched to where its data lie in `viewport`."""
+        own = self.sight.viewport
+        painter.save()
+        if own != viewport:
+            x, y = own.data_at(0, 0)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            painter.setClipRect(rectangle(viewport.box))
+            painter.translate(viewport.x(x), viewport.y(y))
+            painter.scale(viewport.x_unit / own.x_unit, viewport.y_unit / own.y_unit)
+        painter.drawImage(self.corner, self.image)
+        painter.restore()
