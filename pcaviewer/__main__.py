@@ -4,11 +4,12 @@ import sys
 
 
 def main() -> int:
-    from pcaviewer.cli.start import COMMANDS, command_first, start_console, window_arguments
+    from pcaviewer.cli.start import COMMANDS, command_first, collect_rarely, start_console, window_arguments
 
     start_console()
     words = command_first(sys.argv[1:])
     if words and words[0] in COMMANDS:
+        collect_rarely()
         from pcaviewer.cli.commands import run
 
         return run(words)

@@ -1,5 +1,7 @@
 """What runs before any command or window, and so imports little."""
 
+import atexit
+import gc
 import io
 import os
 import re
@@ -28,6 +30,12 @@ def start_console() -> None:
         elif isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     set_language(next((os.environ[name] for name in ("LC_ALL", "LC_MESSAGES", "LANG") if os.environ.get(name)), "en"))
+
+
+def collect_rarely() -> None:
+    """Most of a command's objects live to its end, so looking for garbage among them, also on exit, is time lost."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 def command_first(words: list[str]) -> list[str]:
