@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import lru_cache
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -60,13 +61,19 @@ def beside_a_spectrum(names: Sequence[str]) -> list[int]:
     sample = names[:: max(len(names) // 20, 1)]
     if len(names) < 2 * FEWEST or 2 * sum(bool(_NAME.fullmatch(name)) for name in sample) < len(sample):
         return []
-    others = [j for j, name in enumerate(names) if not _NAME.fullmatch(name)]
-    rest = [name for name in names if _NAME.fullmatch(name)]
+    placed = ~np.isnan(positions_in(names))
+    others, rest = np.flatnonzero(~placed).tolist(), list(compress(names, placed))
     return others if 5 * len(others) < len(names) and find_wavelengths(rest) else []
 
 
 def positions_in(names: Sequence[str]) -> Floats:
     """NaN for a name that is no place on an axis."""
+    return _positions_in(tuple(names)).copy()
+
+
+@lru_cache(maxsize=2)
+def _positions_in(names: tuple[str, ...]) -> Floats:
+    """Kept, since every stage from reading to the remarks asks about the same thousands of names."""
     return np.array(
         [float(found[1].replace(",", ".")) if (found := _NAME.fullmatch(name)) else np.nan for name in names]
     )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pcaviewer.base import storage
 from pcaviewer.base.arrays import EPSILON, Floats
 from pcaviewer.base.notices import Progress, no_progress
 from pcaviewer.engine.data.matrix import Matrix
@@ -52,7 +53,10 @@ def by_cross_products(
     if moments.cross is not None:
         prepared, product = None, moments.cross / np.outer(divisors, divisors)
     else:
-        prepared = matrix.mapped(lambda block: (block - moments.mean) / divisors).copied()
+        prepared = storage.empty(matrix.shape, matrix.on_disk)
+        # In place, since one block of a wide table may be all of it, and fresh memory costs more than the sums.
+        for span, block in matrix.blocks():
+            np.divide(np.subtract(block, moments.mean, out=prepared[span]), divisors, out=prepared[span])
         product = prepared @ prepared.T
     values, vectors = leading_eigenvectors(product, LEADING_AXES) if leading else np.linalg.eigh(product)
     most = min(matrix.shape[0] - 1, matrix.shape[1])

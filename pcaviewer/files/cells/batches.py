@@ -12,10 +12,12 @@ from pcaviewer.base.arrays import Ints
 
 def text_array(cells: Iterable[str]) -> pa.Array:
     """Built from buffers, because `pyarrow.array` imports pandas, which takes longer than reading most files."""
-    encoded = [cell.encode(errors="replace") for cell in cells]
-    offsets = np.zeros(len(encoded) + 1, dtype=np.int32)
-    np.cumsum(np.fromiter(map(len, encoded), np.int32, len(encoded)), out=offsets[1:])
-    return pa.StringArray.from_buffers(len(encoded), pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded)))
+    texts = list(cells)
+    data = "".join(texts).encode(errors="replace")
+    sizes = map(len, texts) if data.isascii() else (len(text.encode(errors="replace")) for text in texts)
+    offsets = np.zeros(len(texts) + 1, dtype=np.int32)
+    np.cumsum(np.fromiter(sizes, np.int32, len(texts)), out=offsets[1:])
+    return pa.StringArray.from_buffers(len(texts), pa.py_buffer(offsets), pa.py_buffer(data))
 
 
 @dataclass(frozen=True, eq=False)

@@ -96,7 +96,9 @@ def _copy_floats(array: pa.Array, target: Floats) -> None:
 class _Collector:
     def __init__(self, width: int, text: frozenset[int], values: Floats, spelling: Spelling) -> None:
         self.width, self.spelling = width, spelling
-        self.numeric = np.delete(np.arange(width), sorted(text))
+        self.is_numeric = np.ones(width, dtype=bool)
+        self.is_numeric[list(text)] = False
+        self.numeric = np.flatnonzero(self.is_numeric)
         self.values = values
         self.text: dict[int, list[pa.Array]] = {column: [] for column in sorted(text)}
         self.count = 0
@@ -115,7 +117,7 @@ class _Collector:
             starts = np.arange(n) * self.width
             for column, parts in self.text.items():
                 parts.append(batch.cells.take(_indices(starts + column)))
-            cells = batch.cells.take(_indices(starts[:, None] + self.numeric)) if self.text else batch.cells
+            cells = batch.cells.filter(_mask(np.tile(self.is_numeric, n))) if self.text else batch.cells
             self._read(cells, target, 0)
             small = self.typed is not None and (self.count + n) * self.width <= MOST_TYPED_CELLS
             self.typed = [*(self.typed or []), cells] if small else None
@@ -182,3 +184,8 @@ class _Collector:
 def _indices(positions: Ints) -> pa.Array:
     flat = np.ascontiguousarray(positions, dtype=np.int64).ravel()
     return pa.Array.from_buffers(pa.int64(), len(flat), [None, pa.py_buffer(flat)])
+
+
+def _mask(kept: Mask) -> pa.Array:
+    """Filtering copies whole runs of cells, where taking would copy them one by one."""
+    return pa.Array.from_buffers(pa.bool_(), len(kept), [None, pa.py_buffer(np.packbits(kept, bitorder="little"))])
