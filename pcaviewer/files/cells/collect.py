@@ -75,12 +75,15 @@ def collect(
 
 def _labels(cells: pa.ChunkedArray) -> Labels:
     encoded = pc.dictionary_encode(cells.cast(pa.large_string()).combine_chunks(), null_encoding="encode")
+    # For a column of identifiers, the hash table that was just freed is as large as the strings to come.
+    pa.default_memory_pool().release_unused()
     levels = encoded.dictionary
     # In pieces, because the conversion holds the GIL.
-    texts = [text or "" for start in range(0, len(levels), 50_000) for text in levels.slice(start, 50_000).to_pylist()]
-    stripped = [text.strip() for text in texts]
-    labels = Labels(np.from_dlpack(encoded.indices).astype(np.int32), np.array(texts, dtype=object))
-    return labels if stripped == texts and not levels.null_count else Labels.of(stripped).take(labels.codes)
+    pieces = (text or "" for start in range(0, len(levels), 50_000) for text in levels.slice(start, 50_000).to_pylist())
+    labels = Labels(np.from_dlpack(encoded.indices).astype(np.int32), np.fromiter(pieces, object, len(levels)))
+    if levels.null_count or any(text != text.strip() for text in labels.levels):
+        return Labels.of(map(str.strip, labels.levels)).take(labels.codes)
+    return labels
 
 
 def _copy_floats(array: pa.Array, target: Floats) -> None:
@@ -146,8 +149,9 @@ class _Collector:
         except pa.ArrowInvalid:
             is_plain = pc.match_substring_regex(plain, _PLAIN_NUMBER)
             _copy_floats(pc.if_else(is_plain, plain, pa.nulls(len(plain), plain.type)).cast(pa.float64()), target)
-            is_gap = pc.match_substring_regex(cells, f"^({'|'.join(PLAIN_GAPS)})$")
-            self._read_odd(cells, pc.indices_nonzero(pc.invert(pc.or_(is_plain, is_gap))), target, first_slot)
+            others = pc.indices_nonzero(pc.invert(is_plain))
+            is_gap = pc.match_substring_regex(cells.take(others), f"^({'|'.join(PLAIN_GAPS)})$")
+            self._read_odd(cells, others.filter(pc.invert(is_gap)), target, first_slot)
 
     def _read_odd(self, cells: pa.Array, positions: pa.Array, target: Floats, first_slot: int) -> None:
         if not len(positions):
