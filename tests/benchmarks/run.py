@@ -60,12 +60,20 @@ def engine(file):
         return "-m", "pcaviewer", "fit", file(name), "--components", 10
 
     tall, peer, tenth = in_turn(fit("tall.csv"), ("-c", PEER, file("tall.csv")), fit("tenth.csv"))
-    show("fit 1,000,000 x 50: time", tall[0], peer[0], 0.6)
-    show("fit 1,000,000 x 50: memory", tall[1], peer[1], 0.6, "MB")
+    show("fit 1,000,000 x 50: time", tall[0], peer[0], 0.45)
+    show("fit 1,000,000 x 50: memory", tall[1], peer[1], 0.45, "MB")
     show("ten times the rows: time", tall[0], tenth[0], 11)
     show("ten times the rows: memory", tall[1], tenth[1], 11, "MB")
     wide, peer = in_turn(fit("wide.csv"), ("-c", PEER, file("wide.csv")))
-    show("fit 200 x 20,000: time", wide[0], peer[0], 0.4)
+    show("fit 200 x 20,000: time", wide[0], peer[0], 0.25)
+    own, peer = (measured("engine.py", "vast", side, file("vast.csv"), file("tall.csv")) for side in ("own", "peer"))
+    show("fit 10,000,000 x 50 in 1 GB: time", own["seconds"], tall[0], 13)
+    limit("fit 10,000,000 x 50 in 1 GB: memory", own["megabytes"], 1000, "MB")
+    for name, found in (("pcaviewer", own), ("IncrementalPCA", peer)):
+        print(
+            "    {}: {seconds:.1f} s, {megabytes:.0f} MB, ten eigenvalues within {error:.0e}".format(name, **found),
+            flush=True,
+        )
     square = measured("engine.py", "square")
     show("fit 20,000 x 2,000 in memory", square["own"], square["peer"], 0.7)
     print(f"    relative error of ten eigenvalues: {square['own_error']:.0e} against {square['peer_error']:.0e}")
