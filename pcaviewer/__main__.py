@@ -4,7 +4,7 @@ import sys
 
 
 def main() -> int:
-    from pcaviewer.cli.start import COMMANDS, command_first, collect_rarely, start_console, window_arguments
+    from pcaviewer.cli.start import COMMANDS, collect_rarely, command_first, start_console, window_arguments
 
     start_console()
     words = command_first(sys.argv[1:])

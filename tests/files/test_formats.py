@@ -173,3 +173,15 @@ def test_limits(tmp_path, monkeypatch):
     for name in ("bomb.gz", "bomb.xlsx"):
         with pytest.raises(InputError, match="more than 2 MB"):
             read(tmp_path / name)
+
+
+@pytest.mark.parametrize("note", ["short", "long" * 100, '"two,\nlines"', "気温"])
+def test_blocks_within_a_slab_do_not_show(tmp_path, monkeypatch, small_slabs, note):
+    monkeypatch.setattr(delimited, "_BLOCK_BYTES", 60)
+    monkeypatch.setattr(delimited, "_BLOCK_BYTES_A_COLUMN", 0)
+    notes = [note if row % 7 == 0 else "none given" for row in range(200)]
+    path = tmp_path / "notes.csv"
+    path.write_bytes(("a,b,note\n" + "".join(f"{i}.5,{i % 9}.25,{own}\n" for i, own in enumerate(notes))).encode())
+    table = read(path)
+    assert table.values.tolist() == [[i + 0.5, i % 9 + 0.25] for i in range(200)]
+    assert table.labels(2).strings().tolist() == [own.strip('"') for own in notes]
