@@ -247,27 +247,37 @@ class Tables(QWidget):
             selection.select_variables(shown.frame.variables[shown.lines(span)].tolist(), combine)
         self._selecting = False
 
-    def _selected_places(self) -> Ints | None:
-        """Among the view's rows."""
-        shown, selection = self.model.shown, self._session.selection
-        if self.model.live and shown.frame.rows is not None and selection.rows is not None:
-            chosen = selection.rows.take(shown.frame.rows)
-        elif self.model.live and shown.frame.variables is not None and selection.variables:
-            chosen = np.isin(shown.frame.variables, list(selection.variables))
-        else:
-            return None
-        return np.flatnonzero(chosen if shown.order is None else chosen.take(shown.order))
+    def _with_selected_places(self, then: Callable[[Ints], None]) -> None:
+        """Among the view's rows. Found in the background, since a sorted table may have many millions."""
+        shown, selection, live = self.model.shown, self._session.selection, self.model.live
+        rows, variables = selection.rows, selection.variables
+
+        def work(_: object) -> Ints:
+            if live and shown.frame.rows is not None and rows is not None:
+                chosen = rows.take(shown.frame.rows)
+            elif live and shown.frame.variables is not None and variables:
+                chosen = np.isin(shown.frame.variables, list(variables))
+            else:
+                return np.arange(0)
+            return np.flatnonzero(chosen if shown.order is None else chosen.take(shown.order))
+
+        self._searching.submit(
+            work, lambda places: then(places) if self.model.shown is shown else None, self._session.failed.emit
+        )
 
     def _follow_selection(self, scroll: bool = True) -> None:
         analysis = self._session.analysis
         self.model.live = analysis is not None and analysis.source is self._source
         self.view.viewport().update()
         if scroll and not self._selecting and self.model.live:
-            places, variables = self._selected_places(), self._session.selection.variables
-            if places is not None and len(places):
-                self.view.scrollTo(self.model.index(int(places[0]), max(self.view.columnAt(0), 0)))
-            elif variables and self.name == "data":
-                self.view.scrollTo(self.model.index(max(self.view.rowAt(0), 0), min(variables)))
+            self._with_selected_places(self._scroll_to)
+
+    def _scroll_to(self, places: Ints) -> None:
+        variables = self._session.selection.variables
+        if len(places):
+            self.view.scrollTo(self.model.index(int(places[0]), max(self.view.columnAt(0), 0)))
+        elif variables and self.name == "data":
+            self.view.scrollTo(self.model.index(max(self.view.rowAt(0), 0), min(variables)))
 
     def _find(self, text: str) -> None:
         analysis, selection = self._session.analysis, self._session.selection
@@ -288,17 +298,20 @@ class Tables(QWidget):
         )
 
     def copy(self) -> None:
-        shown, places = self.model.shown, self._selected_places()
+        self._with_selected_places(self._copy)
+
+    def _copy(self, places: Ints) -> None:
+        shown = self.model.shown
         if not shown.frame.names:
             self._session.announced.emit(tr("The table is not ready yet."))
             return
         lines = shown.lines(slice(None))
-        lines = lines if places is None or not len(places) else lines[places]
-        if len(lines) * len(shown.frame.names) > MOST_COPIED_CELLS:
+        if (len(places) or len(lines)) * len(shown.frame.names) > MOST_COPIED_CELLS:
             self._session.announced.emit(
                 tr("That is too much for the clipboard. Select fewer rows, or export the table.")
             )
             return
         self._exporter.copy_lines(
-            partial(shown.as_shown, lines), shown.frame if shown.order is None else replace(shown.frame, rules=())
+            partial(shown.as_shown, lines[places] if len(places) else lines),
+            shown.frame if shown.order is None else replace(shown.frame, rules=()),
         )
