@@ -81,6 +81,9 @@ def engine(file):
     clean, *others = measured("engine.py", "reading", *map(file, names))
     for name, seconds in zip(names[1:], others, strict=True):
         show(f"read {name}", seconds, clean, 2)
+    sheet = measured("workbook.py", file("tall.csv").parent)
+    limit(f"read xlsx, 100,000 x 50, {sheet['seconds']:.1f} s: a cell", sheet["bytes_a_cell"], 60, "B")
+    limit("read xlsx: longest wait for a cancel", 1000 * sheet["longest_seconds_without_progress"], 500)
 
 
 def window(file):
@@ -89,12 +92,19 @@ def window(file):
     runs = [measured("window.py", "tall", file("tall.csv")) for _ in range(REPEATS)]
     found = {name: median(run[name] for run in runs) for name in runs[0]}
     show("switch scaling, against the first load", found["switch"], found["load"], 0.1)
-    show("pan, against ScatterPlotItem", found["pan"], found["peer_pan"], 1 / 15)
-    show("zoom, against ScatterPlotItem", found["zoom"], found["peer_pan"], 1 / 15)
+    for name in ("wheel", "drag"):
+        show(f"{name}, against ScatterPlotItem", 1000 * found[name], 1000 * found["peer_pan"], 1 / 30, "ms")
+    print(f"drop to first plot {found['load']:.1f} s; redrawn at rest in {found['redraw']:.2f} s")
     for name, most in (("hover", 5), ("lasso", 100), ("sort", 300), ("select all", 50), ("cancel", 500)):
         limit(name, 1000 * found[name], most)
     for name in ("stall while loading", "stall while exporting"):
         limit(name, 1000 * found[name], 100)
+    vast = measured("window.py", "vast", file("vast.csv"))
+    for name in ("wheel", "drag"):
+        show(f"10 million rows: {name}, against 1 million", 1000 * vast[name], 1000 * found[name], 1, "ms")
+    limit("10 million rows: cancel", 1000 * vast["cancel"], 500)
+    for name, (seconds, stall) in vast["actions"].items():
+        limit(f"10 million rows: {name}, {seconds:.2f} s: stall", 1000 * stall, 100)
     for name in ("tall.csv", "wide.csv"):
         views = measured("window.py", "views", file(name))
         slowest, stall = max(views, key=lambda view: views[view][0]), max(own[1] for own in views.values())

@@ -105,7 +105,7 @@ def lasso(user):
 def cancel(user, path):
     loading, free = user.session.loading, []
     user.drop(path, wait=False)
-    watched(lambda: None, lambda: loading.jobs[0].share > 0.4)
+    watched(lambda: None, lambda: not loading.jobs or loading.jobs[0].share > 0.4)
     return watched(
         lambda: (user.window.editor.cancel(), loading.submit(lambda _: None, free.append, print)), lambda: free
     )[0]
@@ -114,7 +114,7 @@ def cancel(user, path):
 def vast(user, path):
     """As on a computer with 2 GB free. Seconds and longest stall of each action."""
     patch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=2e9))
-    window = user.window
+    window, cancelled = user.window, cancel(user, path)
     found = {"first plot": until_drawn(user, lambda: user.drop(path, wait=False))}
     assert user.session.analysis.source.on_disk
     found["checks"] = watched(lambda: None, lambda: not window.bench.scheduler.busy)
@@ -129,11 +129,11 @@ def vast(user, path):
         "sort": lambda: tables.horizontalHeader().sectionClicked.emit(1),
         "switch scaling": lambda: user.edit(scale="none"),
         "select one": lambda: user.session.selection.select_rows(np.array([5])),
-        "exclude": window.editor.exclude_selection,
+        "exclude": window.editor.exclude_selected,
     }.items():
         found[name] = until_drawn(user, act)
-    user.will_answer("Discard")
-    return {"actions": found, **moves, "cancel": cancel(user, path)}
+        user.wait(checks=True)
+    return {"actions": found, **moves, "cancel": cancelled}
 
 
 def tall(user, path):
