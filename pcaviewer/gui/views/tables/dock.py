@@ -298,13 +298,13 @@ class Tables(QWidget):
         )
 
     def copy(self) -> None:
-        self._with_selected_places(self._copy)
+        if self.model.shown.frame.names:
+            self._with_selected_places(self._copy)
+        else:
+            self._session.announced.emit(tr("The table is not ready yet."))
 
     def _copy(self, places: Ints) -> None:
         shown = self.model.shown
-        if not shown.frame.names:
-            self._session.announced.emit(tr("The table is not ready yet."))
-            return
         lines = shown.lines(slice(None))
         if (len(places) or len(lines)) * len(shown.frame.names) > MOST_COPIED_CELLS:
             self._session.announced.emit(
