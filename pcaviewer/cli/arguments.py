@@ -9,7 +9,7 @@ from msgspec import Meta, inspect
 
 from pcaviewer.base.language import mark, sentences, tr
 from pcaviewer.base.options import Count, Index, Shape
-from pcaviewer.cli.parsing import Formatter, add_language
+from pcaviewer.cli.parsing import Files, Formatter, add_language
 from pcaviewer.engine.fit.colour_shift import AugmentForm
 from pcaviewer.files.samples import SAMPLES
 from pcaviewer.outputs.saving import Target, check_target
@@ -127,7 +127,12 @@ def command_parser() -> ArgumentParser:
     )
     source = fit.add_mutually_exclusive_group(required=True)
     source.add_argument(
-        "files", nargs="*", default=[], type=Path, metavar="FILE", help=tr("several files, or a folder, make one table")
+        "files",
+        nargs="*",
+        default=[],
+        action=Files,
+        metavar="FILE",
+        help=tr("several files, or a folder, make one table"),
     )
     source.add_argument("--sample", choices=SAMPLES, help=tr("a bundled data set"))
     data = fit.add_mutually_exclusive_group()
@@ -140,7 +145,7 @@ def command_parser() -> ArgumentParser:
         "apply", formatter_class=Formatter, description=tr("Project new rows with a saved analysis.")
     )
     apply.add_argument("project", type=Path, metavar="PROJECT")
-    apply.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    apply.add_argument("files", nargs="+", action=Files, metavar="FILE")
     _add_output(apply)
     _add_keywords(apply, "reading", "figure")
     augment = commands.add_parser(
@@ -149,7 +154,7 @@ def command_parser() -> ArgumentParser:
         description=tr("Write variants of images, shifted along their colour axes."),
     )
     add = augment.add_argument
-    add("images", nargs="+", type=Path, metavar="IMAGE", help=tr("images, or folders of them"))
+    add("images", nargs="+", action=Files, metavar="IMAGE", help=tr("images, or folders of them"))
     add("--out", type=Path, default=Path("augmented"), metavar="DIR", help=tr("default: augmented"))
     add("--count", type=_reader(Count), default=10, metavar="N", help=tr("variants of each image; default: 10"))
     add(

@@ -1,10 +1,14 @@
 """The commands that need no window. Exit status: 0 done, 1 input refused, 2 wrong usage."""
 
+import errno
+import json
 import os
+import re
 import sys
 import time
 from argparse import Namespace
 from dataclasses import replace
+from typing import TextIO
 
 import msgspec
 
@@ -49,7 +53,7 @@ class _Console:
 
     def complain(self, text: str) -> None:
         self._clear()
-        print(for_terminal(text), file=sys.stderr)
+        _print(for_terminal(text), sys.stderr)
 
     def tell(self, notices: list[Notice] | tuple[Notice, ...]) -> None:
         self.notices += notices
@@ -64,13 +68,22 @@ class _Console:
             text = for_terminal(text)
         else:
             text = msgspec.json.encode(text | {"notices": notices_json(self.notices)}).decode()
+            # Whoever reads a pipe may take it to be in the console's code page.
+            if not sys.stdout.isatty():
+                text = re.sub(r"[^\x00-\x7f]+", lambda found: json.dumps(found[0])[1:-1], text)
         with writable("stdout"):
-            try:
-                print(text, flush=True)
-            except OSError:
-                # Python would try to write the rest again as it exits.
-                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-                raise
+            _print(text, sys.stdout)
+
+
+def _print(text: str, stream: TextIO) -> None:
+    """A reader such as `head` may stop listening, and the work goes on. Windows calls that an invalid argument."""
+    try:
+        print(text, file=stream, flush=True)
+    except OSError as error:
+        # Python would try to write the rest again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        if error.errno not in (errno.EPIPE, errno.EINVAL):
+            raise
 
 
 def run(words: list[str]) -> int:
@@ -84,8 +97,6 @@ def run(words: list[str]) -> int:
         console.complain(tr("There is not enough memory for this. Close other programs, or use fewer rows or columns."))
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        return 0
     except Exception as error:
         console.complain(tr("Something went wrong inside pcaviewer: {reason}", reason=repr(error)))
     return 1

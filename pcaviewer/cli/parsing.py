@@ -1,12 +1,16 @@
 """argparse in the user's language: its own words, and lines that allow for wide characters."""
 
 import argparse
+import glob
+import os
 import re
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
 from pcaviewer.base.abridge import columns_of
 from pcaviewer.base.language import LANGUAGES, language, mark, set_language, tr
+from pcaviewer.base.shell import unescaped
 
 _USAGE = mark("usage: ")
 _WORDS_OF_ARGPARSE = {
@@ -61,6 +65,17 @@ class Formatter(argparse.HelpFormatter):
         return super()._format_usage(usage, actions, groups, stand_in).replace(stand_in, prefix, 1)
 
 
+class Files(argparse.Action):
+    """Expands `*` and `?`, which Windows' shells leave to the program."""
+
+    def __call__(self, _parser: object, found: argparse.Namespace, names: Any, _flag: str | None = None) -> None:
+        setattr(found, self.dest, [Path(path) for name in names for path in _matching(name) or [name]])
+
+
+def _matching(name: str) -> list[str]:
+    return [] if os.path.lexists(name) else sorted(glob.glob(name.replace("[", "[[]")))  # noqa: PTH207
+
+
 def add_language(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--language", choices=LANGUAGES, help=tr("default: the system's"))
 
@@ -80,6 +95,6 @@ def parsed(build_parser: Callable[[], argparse.ArgumentParser], words: list[str]
     usual = {name: vars(argparse)[name] for name in hooks}
     vars(argparse).update(hooks)
     try:
-        return build_parser().parse_args(words)
+        return build_parser().parse_args(unescaped(words))
     finally:
         vars(argparse).update(usual)

@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import locale
 import os
 import re
 import sys
@@ -11,7 +12,7 @@ from pathlib import Path
 
 from pcaviewer.base.language import mark, set_language, tr
 from pcaviewer.base.version import VERSION
-from pcaviewer.cli.parsing import Formatter, add_language, parsed
+from pcaviewer.cli.parsing import Files, Formatter, add_language, parsed
 from pcaviewer.files.samples import SAMPLES
 
 COMMANDS = ("fit", "apply", "augment")
@@ -29,7 +30,16 @@ def start_console() -> None:
             setattr(sys, name, io.StringIO())
         elif isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    set_language(next((os.environ[name] for name in ("LC_ALL", "LC_MESSAGES", "LANG") if os.environ.get(name)), "en"))
+    set_language(next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), _display_language()))
+
+
+def _display_language() -> str:
+    """Windows has no variable for it."""
+    if sys.platform != "win32":
+        return "en"
+    import ctypes
+
+    return locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "en")
 
 
 def collect_rarely() -> None:
@@ -51,7 +61,7 @@ def _window_parser() -> ArgumentParser:
         "pcaviewer", description=tr("Open the window."), epilog=tr(_OVERVIEW), formatter_class=Formatter
     )
     add = parser.add_argument
-    add("files", nargs="*", type=Path, metavar="FILE", help=tr("a table, an image or a project"))
+    add("files", nargs="*", action=Files, metavar="FILE", help=tr("a table, an image or a project"))
     add("--sample", choices=SAMPLES, help=tr("open a bundled data set"))
     add("--version", action="version", version=f"pcaviewer {VERSION}", help=tr("show the version and exit"))
     add_language(parser)

@@ -5,7 +5,7 @@ import secrets
 import shutil
 import stat
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -53,8 +53,23 @@ def _check_place(target: Path, shown: Path) -> None:
     elif not os.access(folder, os.W_OK):
         reason = say("its folder is write-protected")
     else:
+        with _unless_in_use(shown), suppress(FileNotFoundError):
+            os.close(os.open(target, os.O_WRONLY))
         return
     raise InputError(say("“{path}” cannot be written: {reason}.", path=shown, reason=reason))
+
+
+@contextmanager
+def _unless_in_use(path: Path) -> Iterator[None]:
+    """For a file whose permissions are in order. Windows then denies access only because a program holds it."""
+    try:
+        yield
+    except PermissionError as error:
+        text = say(
+            "“{name}” seems to be open in another program, such as Excel. Close it there, or choose another name.",
+            name=path.name,
+        )
+        raise InputError(text) from error
 
 
 @contextmanager
@@ -62,8 +77,6 @@ def writable(path: Path | str) -> Iterator[None]:
     """Turns the system's complaints about writing into refusals."""
     try:
         yield
-    except BrokenPipeError:
-        raise
     except OSError as error:
         reason = error.strerror or error
         raise InputError(say("“{path}” cannot be written: {reason}.", path=path, reason=reason)) from error
@@ -84,7 +97,8 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
                 os.fsync(file.fileno())
             if target.is_file():
                 shutil.copymode(target, draft)
-            draft.replace(target)
+            with _unless_in_use(path):
+                draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
 

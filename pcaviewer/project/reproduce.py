@@ -1,12 +1,12 @@
 """Keywords spelled out as a command, or as Python."""
 
 import json
-import shlex
 import sys
 from collections.abc import Iterator, Sequence
 
 from msgspec import inspect
 
+from pcaviewer.base.shell import quoted
 from pcaviewer.project.keywords import KEYWORDS, Given, checked
 
 
@@ -25,22 +25,13 @@ def _words(given: Given) -> Iterator[str]:
             yield from (f"{keyword.flag}={item}" for item in (value if isinstance(value, tuple) else [value]))
 
 
-def _powershell_word(word: str) -> str:
-    """PowerShell takes curly single quotes as quotes too."""
-    return "'" + "".join(2 * char if char in "'‘’‚‛" else char for char in word) + "'"
-
-
-def _quoted(words: list[str], platform: str) -> str:
-    return " ".join(map(_powershell_word if platform == "win32" else shlex.quote, words))
-
-
 def as_flags(given: Given) -> str:
-    return _quoted(list(_words(given)), sys.platform)
+    return quoted(list(_words(given)), sys.platform)
 
 
 def as_command(paths: Sequence[str], given: Given, platform: str = sys.platform) -> str:
-    """For a POSIX shell, or on Windows for PowerShell."""
-    return "pcaviewer fit " + _quoted(
+    """For a POSIX shell, or on Windows for cmd.exe and PowerShell alike."""
+    return "pcaviewer fit " + quoted(
         [*("./" * path.startswith("-") + path for path in paths), *_words(given)], platform
     )
 

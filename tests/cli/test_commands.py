@@ -130,10 +130,11 @@ def test_the_copied_command_and_python_give_the_same_numbers(command, tmp_path):
     analysis, keywords = opened.analysis, keywords_of(opened.document, opened.analysis)
     found = json.loads(command(*shlex.split(as_command([str(path)], keywords, "linux"))[1:], "--json")[1])
     assert (found["components"], found["t2_limit"]) == (analysis.model.weights[:, :2].T.tolist(), analysis.limits.t2)
+    on_windows = [word.strip('"') for word in shlex.split(as_command([str(path)], keywords, "win32"), posix=False)]
+    assert json.loads(command(*on_windows[1:], "--json")[1]) == found
     space = {}
     exec(as_python([str(path)], keywords), space)
     assert space["result"].scores.PC2.tolist() == analysis.fitted.scores()[1].tolist()
-    assert "'--exclude=-it''s $(odd) \"name\"'" in as_command([str(path)], keywords, "win32")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux runs without a display")
