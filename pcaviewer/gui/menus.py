@@ -1,5 +1,6 @@
 """The menus, and the actions that stand for the commands."""
 
+import sys
 from collections.abc import Callable
 from functools import partial
 
@@ -28,6 +29,12 @@ _MENUS = {
 }
 _THEMES = {"system": mark("As the system"), "light": mark("Light"), "dark": mark("Dark")}
 _ROLES = {"quit": QAction.MenuRole.QuitRole, "about": QAction.MenuRole.AboutRole}
+# Qt's Ctrl is ⌘ there, and ⌘Tab is the system's; its Meta is the control key. The key marked "delete" is Backspace.
+_ON_MACOS: dict[str | Key, tuple[str | Key, ...]] = {
+    "Ctrl+Tab": ("Meta+Tab",),
+    "Ctrl+Shift+Tab": ("Meta+Shift+Tab",),
+    Key.Delete: ("Backspace", Key.Delete),
+}
 
 
 class _Actions(QObject):
@@ -48,7 +55,9 @@ class _Actions(QObject):
 
 def _action_for(command: Command, window: MainWindow) -> QAction:
     action = QAction(tr(command.text), window, checkable=command.checked is not None)
-    bound = (QKeySequence.keyBindings(key) if isinstance(key, Key) else [QKeySequence(key)] for key in command.keys)
+    replaced = _ON_MACOS if sys.platform == "darwin" else {}
+    wanted = (own for key in command.keys for own in replaced.get(key, (key,)))
+    bound = (QKeySequence.keyBindings(key) if isinstance(key, Key) else [QKeySequence(key)] for key in wanted)
     action.setShortcuts([key for keys in bound for key in keys])
     action.setMenuRole(_ROLES.get(command.name, QAction.MenuRole.NoRole))
     action.triggered.connect(lambda: command.run(window))

@@ -6,7 +6,6 @@ from typing import Protocol
 
 import numpy as np
 from PySide6.QtCore import QMimeData
-from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 
 from pcaviewer.base.language import say, tr, tr_n
@@ -17,6 +16,7 @@ from pcaviewer.figures.page import Page
 from pcaviewer.files.atomic import check_targets
 from pcaviewer.files.samples import RESOURCES
 from pcaviewer.files.writing import TABLE_SUFFIXES, clipboard_text, html_table, write_table
+from pcaviewer.gui.controllers.clipboard import drawn_for_clipboard
 from pcaviewer.gui.model import settings
 from pcaviewer.gui.model.session import ProjectFile, Session
 from pcaviewer.outputs.augmenting import AugmentJob, augment_files
@@ -170,15 +170,11 @@ class Exporter:
     def copy_figure(self) -> None:
         session, work, view = self._session, self.work(), self._session.view
 
-        def draw(progress: Progress) -> tuple[QImage, bytes]:
-            sheet = sheet_of(work, view, work.project.document[Page], progress)
-            return sheet.image(), sheet.svg()
+        def draw(progress: Progress) -> Callable[[], None]:
+            return drawn_for_clipboard(sheet_of(work, view, work.project.document[Page], progress))
 
-        def done(drawn: tuple[QImage, bytes]) -> None:
-            data = QMimeData()
-            data.setImageData(drawn[0])
-            data.setData("image/svg+xml", drawn[1])
-            QApplication.clipboard().setMimeData(data)
+        def done(copy: Callable[[], None]) -> None:
+            copy()
             session.announced.emit(tr("Copied the figure."))
 
         session.writing.submit(draw, done, session.failed.emit, tr("Copying…"))
