@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.cluster.hierarchy import linkage
 from scipy.stats import chi2
 from sklearn.cluster import AgglomerativeClustering
 from sklearn.metrics import adjusted_rand_score, silhouette_score
@@ -13,6 +14,7 @@ from pcaviewer.engine.checks.advice import advise
 from pcaviewer.engine.checks.suitability import suitability
 from pcaviewer.engine.data.times import is_dated, times_of
 from pcaviewer.engine.fit.colour_shift import ColourAxes
+from pcaviewer.engine.numerics.ward import ward_merges
 from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.figures.spec import Corner
 from pcaviewer.files.samples import SAMPLES
@@ -64,6 +66,17 @@ def test_clusters_are_wards_and_weak_ones_are_called_so():
     assert np.isnan(
         pcaviewer.fit(regions(), clusters="auto").table("associations").set_index("column").loc["cluster", "PC1 p"]
     )
+
+
+@pytest.mark.parametrize("shape", [(2, 1), (3, 2), (60, 1), (400, 7)])
+def test_the_tree_is_scipys(shape):
+    points = np.random.default_rng(0).normal(size=shape)
+    assert ward_merges(points) == pytest.approx(linkage(points, "ward"))
+
+
+def test_repeated_rows_merge_first():
+    merges = ward_merges(np.tile(np.random.default_rng(0).normal(size=(4, 2)), (5, 1)))
+    assert not merges[:16, 2].any() and merges[16:, 2].all() and merges[-1, 3] == 20
 
 
 def test_many_rows_are_clustered_from_the_tree_of_a_sample():

@@ -7,6 +7,7 @@ import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints, sample_positions
 from pcaviewer.base.notices import Progress, no_progress
+from pcaviewer.engine.numerics.ward import ward_merges
 
 MOST_TREE_ROWS, MOST_PROPOSED, MOST_CLUSTERS = 5000, 10, 50
 WEAK_SILHOUETTE = 0.5
@@ -30,11 +31,9 @@ class Tree:
 
     @staticmethod
     def of(scores: list[Floats]) -> "Tree":
-        from scipy.cluster.hierarchy import linkage
-
         positions = sample_positions(len(scores[0]), MOST_TREE_ROWS)
         points = np.column_stack([axis[positions] for axis in scores])
-        return Tree(positions, points, linkage(points, "ward"))
+        return Tree(positions, points, ward_merges(points))
 
     def cut(self, count: int) -> Ints:
         """For each leaf, its cluster, from 0 in order of first appearance."""
