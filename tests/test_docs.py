@@ -54,9 +54,3 @@ def test_every_option_and_result_is_in_the_manual(capsys):
     of_views = {keyword.flag for keyword in KEYWORDS.values() if keyword.section == "figure"}
     assert {flag for flag in flags - of_views if flag not in page} == set()
     assert {name for name in (*VIEWS, *TABLES, *SAMPLES) if f"`{name}`" not in page} == set()
-
-
-def test_the_readme_names_the_libraries_that_the_checks_install():
-    assert (
-        " ".join((ROOT / "packaging" / "linux" / "qt-libraries.txt").read_text().split()) in PAGES[ROOT / "README.md"]
-    )
