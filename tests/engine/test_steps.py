@@ -11,6 +11,7 @@ import pcaviewer
 from pcaviewer.engine.fit.projection import project
 from pcaviewer.engine.prepare.catalogue import parse_step
 from pcaviewer.engine.prepare.kinds import recognised
+from pcaviewer.engine.prepare.steps.savgol import SavitzkyGolay
 from pcaviewer.files.samples import SAMPLES
 
 RANDOM = np.random.default_rng(1)
@@ -142,3 +143,9 @@ def test_removing_batches_makes_no_components_out_of_noise():
         return analysis_of(noise, transforms=["batch:batch"]).preparation.real_count("none").real
 
     assert sum(count(seed) > 0 for seed in range(10)) <= 2
+
+
+@pytest.mark.parametrize("shape", [(1, 0, 0), (2, 1, 1), (5, 2, 0), (6, 3, 1), (11, 2, 2), (12, 4, 3), (25, 5, 1)])
+def test_the_filter_is_scipys_at_the_edges_too(shape):
+    rows = np.random.default_rng(0).normal(size=(3, 25))
+    assert SavitzkyGolay(*shape).compute({}, rows) == pytest.approx(savgol_filter(rows, *shape), abs=1e-9)

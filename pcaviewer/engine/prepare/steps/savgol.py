@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
+from numpy.polynomial import legendre
 
 from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import Text, listing, mark, say
@@ -53,15 +54,25 @@ class SavitzkyGolay(Step):
         return super().apply(learned, data.with_variables(learned["kept"]) if learned else data)
 
     def compute(self, learned: Learned, values: Floats) -> Floats:
-        from scipy.signal import savgol_filter
-
         whole = np.isfinite(values).all(axis=1)
         filtered = np.full(values.shape, np.nan)
         if whole.any():
             parts = np.split(values[whole], learned.get("starts", []), axis=1)
-            filtered[whole] = np.hstack(
-                [savgol_filter(part, self.window, self.degree, self.derivative, axis=1) for part in parts]
-            )
+            filtered[whole] = np.hstack([self._filtered(part) for part in parts])
+        return filtered
+
+    def _filtered(self, rows: Floats) -> Floats:
+        """As scipy's `savgol_filter`, whose import takes a second and most of scipy with it."""
+        from scipy.ndimage import correlate1d
+
+        half, span = self.window // 2, max(self.window - 1, 1) / 2
+        places = (np.arange(self.window) - (self.window - 1) / 2) / span
+        # Column j is the derivative of the polynomial that fits a window which is 1 at j and 0 elsewhere.
+        fits = legendre.legder(np.linalg.pinv(legendre.legvander(places, self.degree)), self.derivative, 1 / span)
+        weights = legendre.legval(places, fits)
+        filtered: Floats = correlate1d(rows, legendre.legval(0.0, fits), origin=self.window % 2 - 1)
+        filtered[:, :half] = rows[:, : self.window] @ weights[:, :half]
+        filtered[:, rows.shape[1] - half :] = rows[:, -self.window :] @ weights[:, self.window - half :]
         return filtered
 
     def methods(self, learned: Learned) -> Text:
