@@ -94,6 +94,9 @@ def _is_text(column: pa.Array) -> bool:
 
 
 def _texts(column: pa.Array) -> list[str]:
+    if pa.types.is_timestamp(column.type):
+        # Nanoseconds would need pandas, which a frozen build lacks.
+        column = column.cast(pa.timestamp("us", column.type.tz), safe=False)
     return ["" if cell is None else str(cell) for cell in column.to_pylist()]
 
 
