@@ -70,7 +70,7 @@ class SavitzkyGolay(Step):
         # Column j is the derivative of the polynomial that fits a window which is 1 at j and 0 elsewhere.
         fits = legendre.legder(np.linalg.pinv(legendre.legvander(places, self.degree)), self.derivative, 1 / span)
         weights = legendre.legval(places, fits)
-        filtered: Floats = correlate1d(rows, legendre.legval(0.0, fits), origin=self.window % 2 - 1)
+        filtered: Floats = correlate1d(rows, np.asarray(legendre.legval(0.0, fits)), origin=self.window % 2 - 1)
         filtered[:, :half] = rows[:, : self.window] @ weights[:, :half]
         filtered[:, rows.shape[1] - half :] = rows[:, -self.window :] @ weights[:, self.window - half :]
         return filtered
