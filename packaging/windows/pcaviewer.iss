@@ -11,6 +11,7 @@ PrivilegesRequiredOverridesAllowed=dialog
 ArchitecturesAllowed=x64compatible
 ArchitecturesInstallIn64BitMode=x64compatible
 ChangesAssociations=yes
+ChangesEnvironment=yes
 SourceDir=..\..
 LicenseFile=LICENSE
 SetupIconFile=build\icons\pcaviewer.ico
@@ -47,3 +48,47 @@ Root: HKA; Subkey: "Software\Classes\.csv\OpenWithProgids"; ValueType: string; V
 
 [Run]
 Filename: "{app}\pcaviewerw.exe"; Description: "{cm:LaunchProgram,pcaviewer}"; Flags: nowait postinstall skipifsilent
+
+[Code]
+// Puts the program's folder on the path of whoever it is installed for, or takes it off.
+procedure SetOnPath(Wanted: Boolean);
+var
+  Root: Integer;
+  Key, Before, Path, Entry: String;
+  At: Integer;
+begin
+  Root := HKEY_CURRENT_USER;
+  Key := 'Environment';
+  if IsAdminInstallMode then begin
+    Root := HKEY_LOCAL_MACHINE;
+    Key := 'SYSTEM\CurrentControlSet\Control\Session Manager\Environment';
+  end;
+  Before := '';
+  // A path that cannot be read must not be replaced.
+  if RegValueExists(Root, Key, 'Path') and not RegQueryStringValue(Root, Key, 'Path', Before) then
+    exit;
+  Entry := ';' + ExpandConstant('{app}');
+  Path := ';' + Before;
+  At := Pos(AnsiUppercase(Entry + ';'), AnsiUppercase(Path + ';'));
+  if Wanted = (At > 0) then
+    exit;
+  if not Wanted then
+    Delete(Path, At, Length(Entry))
+  else if Before = '' then
+    Path := Entry
+  else
+    Path := Path + Entry;
+  RegWriteExpandStringValue(Root, Key, 'Path', Copy(Path, 2, Length(Path)));
+end;
+
+procedure CurStepChanged(Step: TSetupStep);
+begin
+  if Step = ssPostInstall then
+    SetOnPath(True);
+end;
+
+procedure CurUninstallStepChanged(Step: TUninstallStep);
+begin
+  if Step = usPostUninstall then
+    SetOnPath(False);
+end;
