@@ -10,6 +10,7 @@ from licences import gather_debian_licences, gather_python_licences
 from PIL import Image
 from PySide6.QtCore import QBuffer, QSize
 from PySide6.QtGui import QImageReader
+from slim import slim
 
 from pcaviewer.base.version import VERSION
 
@@ -33,29 +34,21 @@ def make_icons() -> None:
     image.resize((256, 256)).save(BUILD / "icons" / "pcaviewer.png")
 
 
-def strip_symbols(folder: Path) -> None:
-    """Not of the libraries that wheels have patched (numpy's, scipy's and Pillow's), which `strip` would break."""
-    found = [
-        path
-        for place in ("", "pyarrow", "regex", "msgspec", "python_calamine", "python3*/lib-dynload")
-        for path in folder.glob(f"{place}/*.so*".lstrip("/"))
-    ]
-    run("strip", "--strip-unneeded", *(path for path in found if not path.is_symlink()))
-
-
 def freeze() -> None:
     # PyInstaller cannot follow the mapping of resources/ to its package name, so it gets a copy under that name.
     resources = BUILD / "modules" / "pcaviewer_resources"
     shutil.copytree(ROOT / "resources", resources, ignore=shutil.ignore_patterns("__pycache__", "*.po"))
-    gather_python_licences(resources / "licences")
+    gather_python_licences(BUILD / "licences")
     run(sys.executable, "-m", "PyInstaller", "--noconfirm", "--log-level=WARN", HERE / "pcaviewer.spec")
     if sys.platform == "linux":
-        strip_symbols(DIST / "pcaviewer" / "_internal")
+        slim(DIST / "pcaviewer" / "_internal")
     licences = DIST / "pcaviewer" / "licences"
-    shutil.copytree(resources / "licences", licences)
+    shutil.copytree(BUILD / "licences", licences)
     shutil.copy(BUILD / "icons" / "pcaviewer.png", DIST / "pcaviewer")
     if shutil.which("dpkg"):
-        gather_debian_licences(licences, (BUILD / "binaries.txt").read_text("utf-8").splitlines())
+        binaries = (BUILD / "binaries.txt").read_text("utf-8").splitlines()
+        kept = {path.name for path in (DIST / "pcaviewer").rglob("*.so*")}
+        gather_debian_licences(licences, [path for path in binaries if Path(path).name in kept])
 
 
 def megabytes(folder: Path) -> float:
@@ -85,17 +78,17 @@ def make_deb() -> None:
     run("dpkg-deb", "--root-owner-group", "-Zgzip", "--build", tree, DIST / f"pcaviewer_{VERSION}_{architecture}.deb")
 
 
+def make_disk_image() -> None:
+    tree = BUILD / "dmg"
+    shutil.copytree(DIST / "pcaviewer.app", tree / "pcaviewer.app", symlinks=True)
+    shutil.copytree(DIST / "pcaviewer" / "licences", tree / "Licences")
+    (tree / "Applications").symlink_to("/Applications")
+    run("hdiutil", "create", "-volname", "pcaviewer", "-srcfolder", tree, DIST / f"pcaviewer-{VERSION}.dmg")
+
+
 def make_installer() -> None:
     if sys.platform == "darwin":
-        run(
-            "hdiutil",
-            "create",
-            "-volname",
-            "pcaviewer",
-            "-srcfolder",
-            DIST / "pcaviewer.app",
-            DIST / f"pcaviewer-{VERSION}.dmg",
-        )
+        make_disk_image()
     elif sys.platform == "win32" and shutil.which("iscc"):
         run("iscc", f"/DVersion={VERSION}", HERE / "windows" / "pcaviewer.iss")
     elif shutil.which("dpkg-deb"):

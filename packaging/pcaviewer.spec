@@ -10,36 +10,41 @@ from pcaviewer.base.version import VERSION
 ROOT = Path(SPECPATH).parent
 ICONS = ROOT / "build" / "icons"
 
-# pandas serves only the Python API, which a frozen build does not offer.
-UNUSED_MODULES = """
-    pandas sklearn matplotlib tkinter setuptools pytest hypothesis mypy babel IPython openpyxl odf lxml yaml pygments
-    pyarrow.flight pyarrow.substrait pyarrow.dataset pyarrow.acero pyarrow.orc pyarrow.cuda pyarrow.tests
-    pyarrow._s3fs pyarrow._gcsfs pyarrow._azurefs pyarrow._hdfs
-    PIL.ImageTk PIL.ImageQt PIL._avif PIL._webp PySide6.QtNetwork PySide6.QtQml PySide6.QtQuick PySide6.QtUiTools
-""".split()
+# pandas serves only the Python API, which a frozen build does not offer. entry.py stands in for OpenGL.
+UNUSED_MODULES = [*(ROOT / "packaging" / "unused-modules.txt").read_text("utf-8").split(), "PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets"]
 UNUSED_FILES = re.compile(
     r"arrow_(python_)?(flight|s3|gcs|azure)|pyarrow/_(flight|s3fs|gcsfs|azurefs|hdfs|dataset|acero|substrait|orc)"
     r"|libarrow_python\w*\.so(\.\d+\.0\.0)?$|pyarrow/(include|includes|src|tests)/|\.(pyx|pxd|pxi|pyi|h|a|lib)$"
     r"|Qt6?(Network|Qml|Quick|Pdf|VirtualKeyboard|EglFS|EglFs)|opengl32sw"
-    r"|plugins/(tls|networkinformation|generic|egldeviceintegrations)/|q(gtk3|vnc|eglfs|linuxfb|vkkhrdisplay|minimal\w*|pdf|tiff|webp|tga|wbmp|gif)\."
-    r"|pyqtgraph/(examples|icons/peegee)|translations/qt(?!base_ja)\w+\.qm"
+    r"|plugins/(tls|networkinformation|generic|egldeviceintegrations|xcbglintegrations|wayland-graphics-integration-client)/"
+    r"|(ivi|qt|fullscreen|wl)-shell|q(gtk3|vnc|eglfs|linuxfb|vkkhrdisplay|minimal\w*|pdf|tiff|webp|tga|wbmp|gif)\."
+    r"|pyqtgraph/(examples|icons/peegee|colors/maps)|translations/qt(?!base_ja)\w+\.qm"
 )
-# Taken from the system, whose drivers and fonts need its own versions of them.
-SYSTEM_LIBRARIES = re.compile(r"lib(stdc\+\+|gcc_s|fontconfig|freetype|X11|X11-xcb|glib-2\.0|gthread-2\.0|dbus-1|xkbcommon(-x11)?)\.so")
-DESKTOP_LIBRARIES = re.compile(r"lib(gtk|gdk|cairo|pango|atk|atspi|epoxy|harfbuzz\.|gio|gobject|gmodule|pixman|systemd|gcrypt|gpg)")
+# Taken from the system: its drivers and fonts need its own versions of the first, and every system has the rest.
+SYSTEM_LIBRARIES = re.compile(
+    r"lib(stdc\+\+|gcc_s|fontconfig|freetype|X11|X11-xcb|glib-2\.0|gthread-2\.0|dbus-1|xkbcommon(-x11)?"
+    r"|crypto|ssl|z|zstd|lzma)\.so"
+)
 
 
 def needed(entry):
     name = entry[0].replace("\\", "/")
-    return not (UNUSED_FILES.search(name) or SYSTEM_LIBRARIES.match(name) or DESKTOP_LIBRARIES.match(name))
+    return not (UNUSED_FILES.search(name) or SYSTEM_LIBRARIES.match(name))
 
 
 found = Analysis(
     [str(ROOT / "packaging" / "entry.py")],
     pathex=[str(ROOT), str(ROOT / "build" / "modules")],
-    datas=[(str(ROOT / "build" / "modules" / "pcaviewer_resources"), "pcaviewer_resources"), *collect_data_files("chardet")],
-    hiddenimports=[*collect_submodules("chardet"), *collect_submodules("pyreadstat"), "narwhals.stable.v2", "scipy.special"],
+    datas=[
+        (str(ROOT / "build" / "modules" / "pcaviewer_resources"), "pcaviewer_resources"),
+        *collect_data_files("chardet"),
+        # An app is moved on its own, so it holds them itself.
+        *([(str(ROOT / "build" / "licences"), "licences")] if sys.platform == "darwin" else []),
+    ],
+    # Compiled modules import these, unseen.
+    hiddenimports=[*collect_submodules("chardet"), *collect_submodules("pyreadstat"), "narwhals.stable.v2", "scipy.special", "ssl", "zoneinfo"],
     excludes=UNUSED_MODULES,
+    optimize=2,
 )
 binaries, datas = (list(filter(needed, entries)) for entries in (found.binaries, found.datas))
 archive = PYZ(found.pure)
