@@ -10,6 +10,7 @@ import pcaviewer
 from pcaviewer.engine.fit.decompose import LEADING_AXES
 from pcaviewer.engine.fit.fitting import analyse
 from pcaviewer.engine.fit.recipe import Recipe
+from pcaviewer.engine.numerics import eigen
 from pcaviewer.engine.numerics.eigen import leading_eigenvectors
 from pcaviewer.project.stored.archive import open_project
 
@@ -24,6 +25,17 @@ def test_leading_eigenvectors_of_a_known_matrix(seed, n, repeated, size):
     np.testing.assert_allclose(values / size, known, atol=1e-12)
     np.testing.assert_allclose(vectors.T @ vectors, np.eye(count), atol=1e-11)
     np.testing.assert_allclose(matrix @ vectors, vectors * known[-count:], atol=1e-11)
+
+
+def test_the_vectors_are_found_where_the_quick_routine_gives_up(monkeypatch):
+    def giving_up(name, *arguments, lapack=eigen._lapack):
+        if name == "dstemr":
+            raise np.linalg.LinAlgError
+        lapack(name, *arguments)
+
+    monkeypatch.setattr(eigen, "_lapack", giving_up)
+    values, vectors = leading_eigenvectors(np.diag([2.0, 3.0, 1.0]), 2)
+    assert (values.tolist(), abs(vectors).tolist()) == (pytest.approx([1, 2, 3]), [[1, 0], [0, 1], [0, 0]])
 
 
 @pytest.mark.parametrize("shape", [(1300, 1000), (1000, 1300)])

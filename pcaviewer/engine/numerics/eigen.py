@@ -26,7 +26,12 @@ def leading_eigenvectors(symmetric: Floats, count: int) -> tuple[Floats, Floats]
     _lapack("dsterf", n, values, beside.copy())
     which = (0.0, 0.0, n - count + 1, n)
     found = (0, np.empty(n), vectors, n, count, np.zeros(2 * n, dtype=np.int64))
-    _lapack("dstemr", b"V", b"I", n, diagonal, beside, *which, *found, 1, work, room, np.zeros(room, np.int64), room)
+    room_for_integers = np.zeros(room, np.int64)
+    try:
+        _lapack("dstemr", b"V", b"I", n, diagonal, beside, *which, *found, 1, work, room, room_for_integers, room)
+    except np.linalg.LinAlgError:
+        # It can give up on many eigenvalues that are equal but for rounding, as in a designed experiment.
+        return values * size, np.linalg.eigh(symmetric)[1][:, n - count :]
     _lapack("dormtr", b"L", b"L", b"N", n, count, reflectors, n, factors, vectors, n, work, room)
     return values * size, vectors
 
