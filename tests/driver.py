@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, QSettings, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog, QMenu, QMessageBox, QWidget
 
 from pcaviewer.gui.application import Application
 from pcaviewer.gui.model import settings
@@ -135,7 +135,8 @@ class User:
         for title in titles:
             action = next(action for action in menu.actions() if action.text().startswith(title))
             QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(action).center())
-            if (menu := action.menu()) is not None:
+            # Not action.menu(), after which PySide 6.8 deletes the menu with the action's wrapper.
+            if menu := next((own for own in menu.findChildren(QMenu) if own.title() == action.text()), None):
                 menu.popup(QPoint(60, 60))
         while (left_open := QApplication.activePopupWidget()) is not None:
             left_open.close()

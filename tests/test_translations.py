@@ -43,7 +43,8 @@ TOOL = runpy.run_path(str(ROOT / "packaging" / "translations.py"))
 NAMES = {"sample": "試料", "site": "地点", "nitrate": "硝酸", "pH": "酸度", "conductivity": "導電率", "redox": "電位"}
 # Names of programs, formats and units, and words to type, which Japanese leaves as they are.
 BORROWED = re.compile(
-    r"pcaviewer|prcomp|scikit-learn|FactoMineR|Python|Parquet|Excel|Shift|Ctrl|English|Language|Savitzky|Golay|Krizhevsky|Welch|dpi|log1\w|utf|csv|cos|none"
+    r"pcaviewer|prcomp|scikit-learn|FactoMineR|Python|Parquet|Excel|Shift|Ctrl|English|Language|Savitzky|Golay|Krizhevsky|Welch|dpi"
+    r"|log1\w|utf|csv|cos|none|Noto Sans"
 )
 
 

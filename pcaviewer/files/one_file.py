@@ -1,5 +1,6 @@
 """Opening a table: its first bytes, and not its name, say which reader it needs."""
 
+import errno
 import io
 import zlib
 from collections.abc import Callable, Iterator
@@ -29,9 +30,10 @@ def readable(path: Path) -> Iterator[None]:
     """Turns the system's complaints about a file into refusals."""
     try:
         yield
-    except FileNotFoundError as error:
-        raise InputError(say("There is no file “{path}”.", path=path)) from error
     except (OSError, EOFError, zlib.error) as error:
+        # Windows calls a name with a wildcard invalid.
+        if isinstance(error, OSError) and error.errno in (errno.ENOENT, errno.EINVAL) and not path.exists():
+            raise InputError(say("There is no file “{path}”.", path=path)) from error
         if path.is_dir() and isinstance(error, IsADirectoryError | PermissionError):
             raise InputError(say("“{name}” is a folder, not a file.", name=path.name)) from error
         reason = getattr(error, "strerror", None) or str(error)

@@ -81,7 +81,8 @@ def test_a_remedy_in_the_receipt_removes_its_notice_until_it_is_undone(user, tmp
 
 
 def test_a_click_in_the_file_corrects_a_column_and_can_be_undone(user, tmp_path):
-    (tmp_path / "t.csv").write_text("Run 7\n" + lab_frame().assign(Judge=[1, 2, 3] * 10).to_csv(index=False))
+    text = "Run 7\n" + lab_frame().assign(Judge=[1, 2, 3] * 10).to_csv(index=False)
+    (tmp_path / "t.csv").write_text(text, newline="")
     user.drop(tmp_path / "t.csv")
     user.press("Ctrl+I")
     dialog = user.window.findChild(ImportDialog)

@@ -131,7 +131,7 @@ def test_a_file_whose_name_is_not_utf8_is_dropped_saved_and_reopened(user, tmp_p
 
 @pytest.mark.parametrize(
     ("address", "path"),
-    [("file:///a%20b/c.csv", "/a b/c.csv"), ("file:///C:/a.csv", "C:/a.csv"), ("file://host/a.csv", "//host/a.csv")],
+    [("file:///a%20b/c.csv", "/a b/c.csv"), ("file:///C:/a.csv", "C:/a.csv"), ("file://host/s/a", "//host/s/a")],
 )
 def test_dropped_addresses_become_paths(address, path):
     data = QMimeData()
