@@ -74,6 +74,7 @@ def test_a_folder_of_spectra_is_cut_differentiated_cleaned_and_used_on_a_new_bat
     assert abs(cut.low - 1850) < 6 and abs(cut.high - 2050) < 6
     assert not any(line.x.min() < 1950 < line.x.max() for line in user.plot.figure.panels[1].marks)
     user.show("outliers")
+    user.wait(checks=True)
     points = user.plot.figure.panels[0].marks[0]
     user.click_plot(user.spot(points.x[points.y.argmax()], points.y.max()))
     user.press("Del")
@@ -118,5 +119,5 @@ def test_a_pinned_recipe_stays_beside_the_current_one(user):
     pinned, current = (panel for panel in user.plot.figure.panels if panel.equal)
     assert (pinned.title, current.title) == ("Pinned", "Current") and pinned.x.title != current.x.title
     points = pinned.marks[0]
-    user.click_plot(user.spot(points.x.max(), points.y[points.x.argmax()]))
+    user.click_plot(user.spot(points.x[points.y.argmax()], points.y.max()))
     assert user.selected == [points.rows[points.x.argmax()]]
