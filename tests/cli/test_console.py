@@ -74,10 +74,11 @@ def test_a_file_that_another_program_holds_is_named_and_kept(capsys, monkeypatch
     assert {path.name: path.read_text() for path in Path().iterdir()} == {"s.csv": "kept"}
 
 
-@given(st.lists(st.text("a2F=-~\"'%!$`“”\\ \n\t&|<>^(){};,気", min_size=1), min_size=1))
+@given(st.lists(st.text("a2F=-~\"'%!$`“”\\ \n\t&|<>^(){};,気"), min_size=1))
 def test_words_for_windows_hold_nothing_that_a_shell_would_change(words):
     line = quoted(words, "win32")
     assert not re.search(r'[%!$`“”\n\t]|\\"', line)
+    assert '""' not in line
     split = re.findall(r'"[^"]*"|[\w=-]+', line)
     assert " ".join(split) == line
     assert unescaped([word.strip('"') for word in split]) == words
