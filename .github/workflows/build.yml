@@ -37,9 +37,8 @@ jobs:
         run: |
           choco install innosetup --no-progress
           echo 'C:\Program Files (x86)\Inno Setup 6' >> "$GITHUB_PATH"
-          echo 'QT_QPA_FONTDIR=C:\Windows\Fonts' >> "$GITHUB_ENV"
       - run: python -m pip install -e '.[test,bundle]'
-      - run: python -m pytest
+      - run: python -m pytest --numprocesses=2
       - run: python packaging/build.py
       - name: Install the package and try it
         if: runner.os == 'Linux'
@@ -52,6 +51,7 @@ jobs:
         run: |
           $folder = Join-Path $env:RUNNER_TEMP pcaviewer
           Start-Process (Get-Item dist/*-setup.exe) -Wait -ArgumentList '/VERYSILENT', '/CURRENTUSER', "/DIR=$folder"
+          if ([Environment]::GetEnvironmentVariable('Path', 'User').Split(';') -notcontains $folder) { exit 1 }
           python packaging/smoke_test.py "$folder/pcaviewer.exe"
       - name: Try the app
         if: runner.os == 'macOS'
