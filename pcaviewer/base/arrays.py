@@ -21,6 +21,12 @@ def sample_positions(count: int, most: int, seed: int = 0) -> Ints:
     return np.sort(np.random.default_rng(seed).choice(count, most, replace=False))
 
 
+def mask_of(positions: Ints | slice, count: int) -> Mask:
+    mask = np.zeros(count, dtype=bool)
+    mask[positions] = True
+    return mask
+
+
 def largest(values: Floats, most: int) -> Ints:
     """Positions of the `most` largest values, the largest first."""
     top = np.argpartition(-values, most)[:most] if len(values) > most else np.arange(len(values))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pcaviewer.base.arrays import Ints, Mask
+from pcaviewer.base.arrays import Ints, Mask, mask_of
 from pcaviewer.base.language import Text, listing, say, say_n, shorten
 from pcaviewer.base.notices import Notice, Place, Remedy, no_progress
 from pcaviewer.engine.data.table import Labels
@@ -91,8 +91,7 @@ def _rows_without_numbers(collected: Collected) -> tuple[Mask, Mask]:
         candidates = candidates[np.isnan(part).all(axis=1)]
         if not len(candidates):
             break
-    numberless = np.zeros(n, dtype=bool)
-    numberless[candidates] = True
+    numberless = mask_of(candidates, n)
     if not numberless.any() or numberless.all():
         return np.zeros(n, dtype=bool), np.zeros(n, dtype=bool)
     filled = np.bincount(odd.rows, minlength=n)

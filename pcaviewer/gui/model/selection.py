@@ -5,9 +5,10 @@ from typing import Literal
 import numpy as np
 from PySide6.QtCore import QObject, Qt, Signal
 
-from pcaviewer.base.arrays import Ints, Mask
+from pcaviewer.base.arrays import Ints, Mask, mask_of
 
 Combine = Literal["replace", "add", "subtract", "toggle"]
+_COMBINED = {"add": np.logical_or, "subtract": np.greater, "toggle": np.logical_xor}
 
 
 def combine_for(modifiers: Qt.KeyboardModifier, single: bool = False) -> Combine:
@@ -42,8 +43,12 @@ class Selection(QObject):
         self.reset(self._n_rows)
 
     def select_rows(self, rows: Ints | slice, combine: Combine = "replace") -> None:
-        mask = np.zeros(self._n_rows, dtype=bool) if self.rows is None or combine == "replace" else self.rows.copy()
-        mask[rows] = ~mask[rows] if combine == "toggle" else combine != "subtract"
+        self.select_mask(mask_of(rows, self._n_rows), combine)
+
+    def select_mask(self, new: Mask, combine: Combine = "replace") -> None:
+        """For a worker's finding: marking millions of scattered rows takes too long for the GUI thread."""
+        own = np.zeros_like(new) if self.rows is None else self.rows
+        mask = new if combine == "replace" else _COMBINED[combine](own, new)
         self.rows = mask if mask.any() else None
         self.changed.emit()
 

@@ -1,6 +1,7 @@
 """The figure under the pointer and the keyboard: hovering, selecting, zooming and dragging."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -9,7 +10,7 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPolygonF, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
-from pcaviewer.base.arrays import Ints
+from pcaviewer.base.arrays import Ints, Mask, mask_of
 from pcaviewer.base.language import tr
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.figures.geometry.picking import Hit, enclosed, hit_at
@@ -157,25 +158,38 @@ class Plot(FigureView):
             self._select_within(drag.panel, drag.outline, combine_for(event.modifiers()))
 
     def _select_within(self, index: int, outline: list[tuple[float, float]], combine: Combine) -> None:
-        panel, viewport, session = self.figure.panels[index], self.viewports()[index], self._session
-        table = session.analysis and session.analysis.source
+        panel, viewport = self.figure.panels[index], self.viewports()[index]
+        self._select_found(lambda: enclosed(panel, viewport, outline), combine)
 
-        def select(found: tuple[Ints | None, Ints | None]) -> None:
+    def _select_found(self, find: Callable[[], tuple[Ints | None, Ints | None]], combine: Combine) -> None:
+        """Rows and variables, which are found in the background."""
+        session = self._session
+        if session.analysis is None:
+            return
+        table = session.analysis.source
+
+        def work(_: object) -> tuple[Mask | None, Ints | None]:
+            rows, variables = find()
+            if rows is None:
+                return None, variables
+            return mask_of(rows, table.n_rows), None if len(rows) else variables
+
+        def select(found: tuple[Mask | None, Ints | None]) -> None:
             rows, variables = found
             if session.analysis is None or session.analysis.source is not table:
                 return
-            if variables is not None and (rows is None or not len(rows)):
+            if variables is not None:
                 session.selection.select_variables(variables.tolist(), combine)
             if rows is not None:
-                session.selection.select_rows(rows, combine)
+                session.selection.select_mask(rows, combine)
 
-        self._picking.submit(lambda _: enclosed(panel, viewport, outline), select, session.failed.emit)
+        self._picking.submit(work, select, session.failed.emit)
 
     def _click(self, drag: _Gesture, modifiers: Qt.KeyboardModifier) -> None:
         session, combine, legend = self._session, combine_for(modifiers, single=True), self.figure.legend
         hit = self._hit(*drag.start) or (drag.label and Hit("", None, drag.label.row, drag.label.variable))
-        if (entry := self._entry_at(*drag.start)) is not None and legend.rows_of is not None:
-            session.selection.select_rows(legend.rows_of(entry), combine)
+        if (entry := self._entry_at(*drag.start)) is not None and (rows_of := legend.rows_of) is not None:
+            self._select_found(lambda: (rows_of(entry), None), combine)
         elif (component := self._axis_title_at(*drag.start)) is not None:
             self._editor.flip(component)
         elif hit and hit.row is not None:

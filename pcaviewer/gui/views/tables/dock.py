@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QTabBar, QWidget
 
-from pcaviewer.base.arrays import Ints
+from pcaviewer.base.arrays import Ints, Mask
 from pcaviewer.base.language import shorten, tr
 from pcaviewer.base.notices import Place
 from pcaviewer.base.options import options_of
@@ -284,16 +284,16 @@ class Tables(QWidget):
         if analysis is None:
             return
 
-        def work(_: object) -> Ints:
+        def work(_: object) -> Mask:
             found = np.zeros(analysis.table.n_rows, dtype=bool)
             for j in [*analysis.roles.columns("label"), *analysis.roles.columns("group")] if text.strip() else []:
                 labels, wanted = analysis.table.labels(j), text.strip().casefold()
                 found |= np.array([wanted in level.casefold() for level in labels.levels])[labels.codes]
-            return np.flatnonzero(found)
+            return found
 
         self._searching.submit(
             work,
-            lambda rows: selection.select_rows(rows) if self._session.analysis is analysis else None,
+            lambda rows: selection.select_mask(rows) if self._session.analysis is analysis else None,
             self._session.failed.emit,
         )
 
