@@ -12,12 +12,32 @@ from pathlib import Path
 from statistics import median
 
 HERE = Path(__file__).parent
-REPEATS = 3
+REPEATS, WHOLE_PROCESS_REPEATS = 3, 9
 PEER = """
 import sys, pandas
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import StandardScaler
 PCA(10).fit_transform(StandardScaler().fit_transform(pandas.read_csv(sys.argv[1]).select_dtypes("number")))
+"""
+# Two floors. pyarrow parses half of the file on each core, and nothing is kept.
+PARSING = """
+import sys, concurrent.futures, pyarrow.csv
+data = pyarrow.memory_map(sys.argv[1]).read_buffer()
+middle = len(data) // 2 + data[len(data) // 2 :][:9999].to_pybytes().index(b"\\n") + 1
+options = pyarrow.csv.ReadOptions(block_size=500_000, use_threads=False)
+parse = lambda half: sum(map(len, pyarrow.csv.open_csv(pyarrow.BufferReader(half), options)))
+list(concurrent.futures.ThreadPoolExecutor(2).map(parse, (data[:middle], data[middle:])))
+"""
+# An exact fit of a file whose layout is known, with nothing checked or reported.
+BARE = """
+import sys, numpy, pyarrow.csv
+table = pyarrow.csv.read_csv(sys.argv[1], pyarrow.csv.ReadOptions(block_size=500_000)).drop_columns("site")
+blocks = [numpy.stack([numpy.from_dlpack(own) for own in batch.columns]) for batch in table.to_batches()]
+mean = sum(block.sum(axis=1) for block in blocks)[:, None] / len(table)
+cross = sum(numpy.subtract(block, mean, out=block) @ block.T for block in blocks)
+scale = numpy.sqrt(cross.diagonal())
+weights = numpy.linalg.eigh(cross / numpy.outer(scale, scale))[1][:, -10:].T / scale
+scores = [weights @ block for block in blocks]
 """
 
 
@@ -36,7 +56,7 @@ def process(*words):
 
 def in_turn(*commands):
     """The median seconds and megabytes of each command."""
-    rounds = [[process(*command) for command in commands] for _ in range(REPEATS)]
+    rounds = [[process(*command) for command in commands] for _ in range(WHOLE_PROCESS_REPEATS)]
     return [(median(run[0] for run in runs), median(run[1] for run in runs)) for runs in zip(*rounds, strict=True)]
 
 
@@ -59,8 +79,11 @@ def engine(file):
     def fit(name):
         return "-m", "pcaviewer", "fit", file(name), "--components", 10
 
-    tall, peer, tenth = in_turn(fit("tall.csv"), ("-c", PEER, file("tall.csv")), fit("tenth.csv"))
+    others = [("-c", program, file("tall.csv")) for program in (PEER, PARSING, BARE)]
+    tall, tenth, peer, *floors = in_turn(fit("tall.csv"), fit("tenth.csv"), *others)
     show("fit 1,000,000 x 50: time", tall[0], peer[0], 0.45)
+    for name, (seconds, _) in zip(("parsing alone", "a bare pyarrow and numpy script"), floors, strict=True):
+        print(f"    {name}: {seconds:.2f} s, or {seconds / peer[0]:.2f} of the peer's", flush=True)
     show("fit 1,000,000 x 50: memory", tall[1], peer[1], 0.45, "MB")
     show("ten times the rows: time", tall[0], tenth[0], 11)
     show("ten times the rows: memory", tall[1], tenth[1], 11, "MB")
