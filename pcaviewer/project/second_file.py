@@ -10,7 +10,6 @@ from pcaviewer.base.notices import InputError, Progress
 from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.fit.analysis import Analysis
-from pcaviewer.files.combine.sample_sheet import best_link, with_sample_sheet
 from pcaviewer.files.one_file import read_sheet
 from pcaviewer.project.opening import read_new_rows
 
@@ -32,6 +31,8 @@ def recognise(
     paths: Sequence[Path], reading: ImportOptions, analysis: Analysis, progress: Progress
 ) -> Rows | SampleSheet | None:
     """None for files that have nothing to do with it. A sheet that cannot be used is refused."""
+    from pcaviewer.files.combine.sample_sheet import best_link, with_sample_sheet
+
     inputs = analysis.model.pipeline.inputs
     with suppress(InputError):
         table = read_new_rows(paths, reading, analysis, progress)

@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from pyqtgraph.functions import arrayToQPath
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPolygonF
 
@@ -55,6 +54,8 @@ def paint_marks(canvas: Canvas, panel: Panel, viewport: Viewport) -> list[Painte
 
 
 def _line(canvas: Canvas, line: Line, viewport: Viewport) -> None:
+    from pyqtgraph.functions import arrayToQPath  # Slow to load, and the window is shown without it.
+
     width, opacity, selection = line.width, line.opacity, canvas.marking.rows
     if line.row is not None and selection is not None:
         width, opacity = (1.0, 1.0) if selection[line.row] else (width, 0.08)

@@ -152,6 +152,11 @@ def test_fitting_a_file_loads_neither_qt_nor_pandas():
     assert pcaviewer.__all__ == ["InputError", "Result", "__version__", "augment", "fit"]
 
 
+def test_the_empty_window_waits_for_no_library_that_only_data_needs():
+    slow = {"pyqtgraph", "pyarrow", "pandas", "scipy"}
+    assert python("-c", f"import sys, pcaviewer.gui.process; print({slow} & set(sys.modules))").stdout == "set()\n"
+
+
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
