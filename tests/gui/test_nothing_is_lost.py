@@ -78,6 +78,7 @@ def test_closing_again_or_dropping_during_the_closing_save(user, edited, hold, t
     assert not edited.close()
     assert not edited.close()
     user.drop(PENGUINS, wait=False)
+    assert user.window is not edited, "a closing window cancels whatever it is reading"
     gate.set()
     user.qtbot.waitUntil(lambda: edited not in user.application.windows)
     user.wait()

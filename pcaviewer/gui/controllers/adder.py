@@ -34,6 +34,7 @@ class Adder:
             return
         if (
             analysis is None
+            or self._opener.window.closing
             or analysis.table.picture
             or not all(map(may_be_table, paths))
             or set(paths) & set(analysis.source.source.paths)
