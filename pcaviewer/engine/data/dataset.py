@@ -34,15 +34,20 @@ class Survey:
         n, p = matrix.shape
         low, high = np.full(p, np.inf), np.full(p, -np.inf)
         column_gaps, row_gaps = np.zeros(p, dtype=np.int64), np.zeros(n, dtype=np.int32)
-        for span, block in matrix.blocks(progress):
-            block_low, block_high = block.min(axis=0), block.max(axis=0)
-            if np.isnan(block_low).any():
-                gaps = np.isnan(block)
-                column_gaps += gaps.sum(axis=0)
-                row_gaps[span] = gaps.sum(axis=1)
-                block_low, block_high = np.fmin.reduce(block), np.fmax.reduce(block)
-            low, high = np.fmin(low, block_low), np.fmax(high, block_high)
+        for span, part in matrix.summaries(Survey._of_block, progress):
+            low, high = np.fmin(low, part.low), np.fmax(high, part.high)
+            if part.column_gaps.any():
+                column_gaps += part.column_gaps
+                row_gaps[span] = part.row_gaps
         return Survey(low, high, column_gaps, row_gaps)
+
+    @staticmethod
+    def _of_block(block: Floats) -> "Survey":
+        low = block.min(axis=0)
+        if not np.isnan(low).any():
+            return Survey(low, block.max(axis=0), np.zeros(len(low), np.int64), np.zeros(len(block), np.int32))
+        gaps = np.isnan(block)
+        return Survey(np.fmin.reduce(block), np.fmax.reduce(block), gaps.sum(axis=0), gaps.sum(axis=1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +126,8 @@ class Dataset:
 
     def summed(self, of_block: Callable[[Floats], Numbers], progress: Progress = no_progress) -> Numbers:
         """Down each column, of what a function makes of the cells. Gaps count as nothing."""
-        return np.asarray(sum(np.nansum(of_block(block), axis=0) for _, block in self.matrix.blocks(progress)))
+        parts = self.matrix.summaries(lambda block: np.nansum(of_block(block), axis=0), progress)
+        return np.asarray(sum(part for _, part in parts))
 
     def means(self, progress: Progress = no_progress) -> Floats:
         """Of the values that are there."""

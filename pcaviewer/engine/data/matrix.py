@@ -9,10 +9,13 @@ import numpy as np
 from pcaviewer.base import storage
 from pcaviewer.base.arrays import Floats, Ints, Numbers
 from pcaviewer.base.notices import Progress, no_progress
+from pcaviewer.base.threads import Result, map_ahead
 
 # A block fits the processor's cache, yet has enough rows to pay for merging its p × p cross-products.
 BLOCK_CELLS = 200_000
 FEWEST_BLOCK_ROWS = 4096
+# A thread takes this many at once, to pay for the handing over. The products of wider tables BLAS shares out itself.
+_SHARED_BLOCKS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,10 +92,22 @@ class Matrix:
     def column(self, position: int) -> Floats:
         return self.select_columns(np.array([position])).take()[:, 0]
 
-    def blocks(self, progress: Progress = no_progress) -> Iterator[tuple[slice, Floats]]:
+    def _spans(self, cells: int, progress: Progress) -> Iterator[slice]:
         n, p = self.shape
-        step = max(BLOCK_CELLS // max(p, 1), min(FEWEST_BLOCK_ROWS, 50 * BLOCK_CELLS // max(p, 1)), 1)
+        step = max(cells // max(p, 1), min(FEWEST_BLOCK_ROWS, 50 * BLOCK_CELLS // max(p, 1)), 1)
         for start in range(0, n, step):
             progress(start / n)
-            span = slice(start, min(start + step, n))
-            yield span, self.take(span)
+            yield slice(start, min(start + step, n))
+
+    def blocks(self, progress: Progress = no_progress) -> Iterator[tuple[slice, Floats]]:
+        return ((span, self.take(span)) for span in self._spans(BLOCK_CELLS, progress))
+
+    def summaries(
+        self, summarise: Callable[[Floats], Result], progress: Progress = no_progress
+    ) -> Iterator[tuple[slice, Result]]:
+        """What a function makes of each block, in order. Two threads may call it at once."""
+        n, p = self.shape
+        cells = _SHARED_BLOCKS * BLOCK_CELLS
+        if n * p <= cells or p * FEWEST_BLOCK_ROWS > cells:
+            return ((span, summarise(block)) for span, block in self.blocks(progress))
+        return map_ahead(lambda span: (span, summarise(self.take(span))), self._spans(cells, progress))

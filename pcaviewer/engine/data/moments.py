@@ -1,6 +1,7 @@
 """Means and cross-products that can be merged across blocks of rows, in any order."""
 
 from dataclasses import dataclass
+from functools import partial, reduce
 from typing import Literal
 
 import numpy as np
@@ -40,11 +41,8 @@ class Moments:
 
     @staticmethod
     def of(matrix: Matrix, with_cross: bool, progress: Progress = no_progress) -> "Moments":
-        parts = (Moments.of_block(block, with_cross) for _, block in matrix.blocks(progress))
-        total = next(parts)
-        for part in parts:
-            total = total.merge(part)
-        return total
+        parts = matrix.summaries(partial(Moments.of_block, with_cross=with_cross), progress)
+        return reduce(Moments.merge, (part for _, part in parts))
 
     def merge(self, other: "Moments") -> "Moments":
         """The moments of both sets of rows together (Chan, Golub and LeVeque 1979)."""

@@ -48,8 +48,8 @@ class Projection:
         centre_first = bool((np.abs(model.mean) > _HARMLESS_OFFSET * spread).any())
         centre = np.zeros((len(components), 1)) if centre_first else (weights @ model.mean)[:, None]
         scores = storage.empty((len(self.rows), len(components)), self.matrix.on_disk).T
-        for span, block in self.matrix.blocks():
-            np.subtract(weights @ (block - model.mean if centre_first else block).T, centre, out=scores[:, span])
+        for span, part in self.matrix.summaries(lambda own: weights @ (own - model.mean if centre_first else own).T):
+            np.subtract(part, centre, out=scores[:, span])
         return scores
 
     def of_positions(self, positions: Ints) -> "Projection":

@@ -66,8 +66,9 @@ def collect(
     most_rows: int,
     spelling: Spelling,
     on_disk: bool = False,
+    keep_typed: bool = True,
 ) -> Collected:
-    collector = _Collector(width, text, storage.empty((most_rows, width - len(text)), on_disk), spelling)
+    collector = _Collector(width, text, storage.empty((most_rows, width - len(text)), on_disk), spelling, keep_typed)
     for batch in batches:
         collector.add(batch)
     return collector.finish()
@@ -97,7 +98,7 @@ def _copy_floats(array: pa.Array, target: Floats) -> None:
 
 
 class _Collector:
-    def __init__(self, width: int, text: frozenset[int], values: Floats, spelling: Spelling) -> None:
+    def __init__(self, width: int, text: frozenset[int], values: Floats, spelling: Spelling, keep_typed: bool) -> None:
         self.width, self.spelling = width, spelling
         self.is_numeric = np.ones(width, dtype=bool)
         self.is_numeric[list(text)] = False
@@ -109,7 +110,7 @@ class _Collector:
         self.odd: list[Ints] = [np.empty((3, 0), np.int32)]
         self.codes: dict[str, int] = {}
         self.readings: list[Cell] = []
-        self.typed: list[pa.Array] | None = []
+        self.typed: list[pa.Array] | None = [] if keep_typed else None
 
     def add(self, batch: Batch) -> None:
         n = len(batch.lines)

@@ -31,7 +31,7 @@ class CellReport:
         values = collected.values
         if values.size:
             with np.errstate(all="ignore"):
-                sums = np.asarray(sum(block.sum(axis=0) for _, block in Matrix(values).blocks()))
+                sums = np.asarray(sum(part for _, part in Matrix(values).summaries(lambda block: block.sum(axis=0))))
             self._plain_gaps(np.flatnonzero(np.isnan(sums)))
             self._spelled_cells()
             self._numbers_that_are_gaps(spelling.missing_numbers, np.flatnonzero(~np.isfinite(sums)))

@@ -2,9 +2,7 @@
 
 import codecs
 import re
-from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from itertools import islice
 from typing import IO
@@ -12,6 +10,7 @@ from typing import IO
 from pcaviewer.base.arrays import Ints
 from pcaviewer.base.language import mark, say
 from pcaviewer.base.notices import InputError, Notice, Progress, no_progress, part_of
+from pcaviewer.base.threads import map_ahead
 from pcaviewer.engine.data.source import ENCODINGS, ImportOptions, encoding_title
 from pcaviewer.engine.data.table import Table
 from pcaviewer.files.cells.batches import Batch, Rows
@@ -28,7 +27,6 @@ _DELIMITER_NAMES = {
     SPACES: mark("spaces"),
     WIDE_SPACES: mark("spaces"),
 }
-_SPLITTING_THREADS = 2
 
 
 def read_text(name: str, opener: Callable[[], IO[bytes]], options: ImportOptions, progress: Progress) -> Table:
@@ -71,17 +69,12 @@ def read_text(name: str, opener: Callable[[], IO[bytes]], options: ImportOptions
     )
 
     def rest(width: int, as_text: frozenset[int], spelling: Spelling) -> Iterator[Rows | Batch]:
-        def split(slab: bytes, lines: Ints) -> Rows | Batch:
+        def split(numbered: tuple[bytes, Ints]) -> Rows | Batch:
+            slab, lines = numbered
             slab = unquoted(slab) if quoted else slab
             return splitter.regular(slab, lines, width, as_text, spelling.decimal) or splitter.rows(slab, int(lines[0]))
 
-        with ThreadPoolExecutor(_SPLITTING_THREADS) as pool:
-            waiting: deque[Future[Rows | Batch]] = deque()
-            for slab, lines in islice(source.slabs(part_of(progress, 0.1, 0.95)), 1, None):
-                waiting.append(pool.submit(split, slab, lines))
-                if len(waiting) > _SPLITTING_THREADS:
-                    yield waiting.popleft().result()
-            yield from (future.result() for future in waiting)
+        return map_ahead(split, islice(source.slabs(part_of(progress, 0.1, 0.95)), 1, None))
 
     table = read_grid(name, Grid(rows, rest, source.most_lines), options, [Notice("read-as", text, "info"), *notices])
     previews = {

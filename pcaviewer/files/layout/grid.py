@@ -91,7 +91,7 @@ def read_grid(name: str, grid: Grid, options: ImportOptions, notices: list[Notic
     # Under a name such as "Sample ID", 3a and 1E3 are names and not numbers with something odd about them.
     named = (j for j in judged_columns(layout.width) if is_identifier(layout.names[j]))
     text |= {j for j in named if any(_NUMBER_WITH_LETTER.fullmatch(row[j]) for row in top if j < len(row))}
-    text |= wordy_columns(collect([first], layout.width, text, len(first.lines), spelling))
+    text |= wordy_columns(collect([first], layout.width, text, len(first.lines), spelling, keep_typed=False))
 
     def batches(as_text: frozenset[int]) -> Iterator[Batch]:
         yield first

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import cache
 from itertools import accumulate
 from statistics import median_low
 
@@ -64,8 +65,9 @@ class _Head:
             numbers = [cell.unit for cell in cells if cell.kind == "number"]
             if numbers and len(numbers) >= sum(cell.kind == "word" for cell in cells):
                 self.units[j] = Counter(reversed(numbers)).most_common(1)[0][0]
+        self.numbers = cache(self._numbers)
 
-    def numbers(self, i: int) -> dict[int, float]:
+    def _numbers(self, i: int) -> dict[int, float]:
         cells = self.cells[i]
         return {
             j: cells[j].value
