@@ -160,6 +160,11 @@ class Table:
     def positions(self) -> dict[str, int]:
         return {column.name: index for index, column in enumerate(self.columns)}
 
+    @cached_property
+    def variables(self) -> list[int]:
+        """The columns that the reader took for measurements. `Roles` has the user's choice."""
+        return [index for index, column in enumerate(self.columns) if column.role == "variable"]
+
     def column_for(self, name: str) -> int | None:
         """Also behind the apostrophe that an exported name gets when it looks like a formula."""
         return self.positions.get(name, self.positions.get("'" + name))

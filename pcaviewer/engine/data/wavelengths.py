@@ -71,7 +71,7 @@ def positions_in(names: Sequence[str]) -> Floats:
     return _positions_in(tuple(names)).copy()
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=4)
 def _positions_in(names: tuple[str, ...]) -> Floats:
     """Kept, since every stage from reading to the remarks asks about the same thousands of names."""
     return np.array(

@@ -140,7 +140,7 @@ def _variables_to_analyse(table: Table, roles: Roles) -> list[int]:
     variables = roles.columns("variable")
     if variables:
         return variables
-    if any(column.role == "variable" for column in table.columns):
+    if table.variables:
         raise InputError(say("No variable is left to analyse. Give at least one column the role “variable”."))
     names = listing(table.names(range(len(table.columns))))
     raise InputError(say("There is no numeric column to analyse. The columns are {names}.", names=names))

@@ -85,7 +85,7 @@ def _read_one(path: Path, options: ImportOptions, progress: Progress) -> Table:
     table = read_file(path, replace(options, transpose=None) if options.transpose else options, progress)
     if table.picture is not None:
         raise InputError(say("It is a picture, not a table."))
-    measured = sum(column.role == "variable" for column in table.columns) > 1 and len(table.columns) > 2
+    measured = len(table.variables) > 1 and len(table.columns) > 2
     return (
         read_file(path, options, progress) if options.transpose and measured and not table.read_as.transpose else table
     )

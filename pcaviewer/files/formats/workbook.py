@@ -65,15 +65,11 @@ def _best_sheet(
         except InputError as error:
             refusal = error if sheet == sheets[0] else refusal
         else:
-            if _variables(tables[-1]) >= 2 and tables[-1].n_rows >= 3:
+            if len(tables[-1].variables) >= 2 and tables[-1].n_rows >= 3:
                 return tables[-1]
     if not tables:
         raise refusal
-    return max(tables, key=lambda table: _variables(table) * table.n_rows)
-
-
-def _variables(table: Table) -> int:
-    return sum(column.role == "variable" for column in table.columns)
+    return max(tables, key=lambda table: len(table.variables) * table.n_rows)
 
 
 def _read_sheet(

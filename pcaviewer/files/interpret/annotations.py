@@ -10,7 +10,7 @@ from pcaviewer.base.language import listing, mark, say
 from pcaviewer.base.notices import Place, Remedy
 from pcaviewer.engine.data.table import Role, Table
 from pcaviewer.engine.data.wavelengths import positions_in
-from pcaviewer.files.interpret.edits import recast, variables_of
+from pcaviewer.files.interpret.edits import recast
 from pcaviewer.files.interpret.finding import Finding, decided
 from pcaviewer.files.meaning.suggest import MOST_GROUPS
 
@@ -48,7 +48,7 @@ Known = dict[int, Floats]
 
 def with_annotations(table: Table, measured: frozenset[int]) -> Table:
     """`measured` are the columns that the user has vouched for."""
-    variables = variables_of(table)
+    variables = table.variables
     ends = variables if len(variables) <= 2 * _ENDS else [*variables[:_ENDS], *variables[-_ENDS:]]
     tops = ((index, table.numbers(index)[:_JUDGED_ROWS]) for index in ends)
     known = {index: top[~np.isnan(top)] for index, top in tops if not np.isnan(top).all()}
@@ -56,7 +56,7 @@ def with_annotations(table: Table, measured: frozenset[int]) -> Table:
         known = {index: top for index, top in known.items() if table.columns[index].role == "variable"}
         found = [index for index in find(table, known) if index not in measured]
         # A table of nothing else is about these columns, unless it is a long one with a single column of values.
-        if found and len(variables_of(table)) - len(found) >= (1 if role == "group" else 2):
+        if found and len(table.variables) - len(found) >= (1 if role == "group" else 2):
             table = decided(table, _finding(table, found, code, role, strong, evidence))
     return table
 
@@ -166,7 +166,7 @@ def _possible_codes(table: Table, known: Known) -> Iterator[int]:
 
 
 def _beside_an_axis(table: Table, known: Known) -> Iterator[int]:
-    variables = variables_of(table)
+    variables = table.variables
     middle = table.columns[variables[len(variables) // 2]].name if variables else ""
     if len(variables) <= 10 or np.isnan(positions_in([middle])[0]):
         return

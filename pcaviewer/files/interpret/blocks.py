@@ -10,7 +10,6 @@ from pcaviewer.base.language import listing, say
 from pcaviewer.base.notices import InputError
 from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.data.table import Table
-from pcaviewer.files.interpret.edits import variables_of
 
 _FEWEST = 3
 # In the order in which an analyst would choose among them.
@@ -62,7 +61,7 @@ def by_hand(table: Table, options: ImportOptions) -> tuple[list[int], list[int]]
 def named_blocks(table: Table) -> dict[str, list[int]]:
     """The best first."""
     blocks = defaultdict(list)
-    for index in variables_of(table):
+    for index in table.variables:
         name = table.columns[index].name
         if found := _BEFORE.fullmatch(name) or _AFTER.fullmatch(name):
             blocks[found[1]].append(index)
@@ -76,7 +75,7 @@ def named_blocks(table: Table) -> dict[str, list[int]]:
 
 def chosen_block(table: Table, text: str) -> Block:
     blocks = named_blocks(table)
-    holding = [index for index in variables_of(table) if text.casefold() in table.columns[index].name.casefold()]
+    holding = [index for index in table.variables if text.casefold() in table.columns[index].name.casefold()]
     if len(columns := blocks.get(text, holding)) < 2:
         raise InputError(
             say(
@@ -93,7 +92,7 @@ def likely_block(table: Table) -> Block:
     if blocks := named_blocks(table):
         best = next(iter(blocks))
         return Block(blocks[best], best)
-    variables = variables_of(table)
+    variables = table.variables
     files = [index for index in variables if FILE_NAME.fullmatch(table.columns[index].name)]
     if len(files) >= _FEWEST:
         return Block(files)

@@ -10,7 +10,7 @@ from pcaviewer.base.language import Text, listing, say
 from pcaviewer.base.notices import Place, Remedy
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.data.wavelengths import positions_in
-from pcaviewer.files.interpret.edits import top_of, variables_of, without_rows
+from pcaviewer.files.interpret.edits import top_of, without_rows
 from pcaviewer.files.interpret.finding import Finding
 
 _MOST_ROWS, _JUDGED_COLUMNS, _FEWEST_SUMS, _DEEPEST = 20_000, 12, 3, 4
@@ -28,7 +28,7 @@ def _finding(table: Table, code: str, rows: Ints, evidence: Text, undo: Remedy) 
 
 def second_header(table: Table) -> Finding | None:
     """A first row that numbers the columns, or gives their axis in another unit."""
-    variables = variables_of(table)[:200]
+    variables = table.variables[:200]
     if len(variables) < 4 or table.n_rows < 4:
         return None
     top, axis = top_of(table, variables, 30), positions_in(table.names(variables))
@@ -53,7 +53,7 @@ def second_header(table: Table) -> Finding | None:
 
 def subtotals(table: Table) -> Finding | None:
     texts = [index for index, column in enumerate(table.columns[:20]) if column.text is not None]
-    variables = variables_of(table)[: 4 * _JUDGED_COLUMNS]
+    variables = table.variables[: 4 * _JUDGED_COLUMNS]
     if not texts or not 4 <= table.n_rows <= _MOST_ROWS or len(variables) < _FEWEST_SUMS:
         return None
     values = np.nan_to_num(top_of(table, variables, table.n_rows), posinf=0)

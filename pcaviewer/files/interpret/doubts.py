@@ -11,7 +11,7 @@ from pcaviewer.base.notices import Notice, Place, Remedy, no_progress
 from pcaviewer.engine.data.dataset import Survey
 from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.table import Table, number_as_label
-from pcaviewer.files.interpret.edits import top_of, variables_of
+from pcaviewer.files.interpret.edits import top_of
 
 _NINES = [10.0**digits - 1 for digits in range(2, 10)]
 _CODES = [*_NINES, *(-nines for nines in _NINES), -999.9, -99.9, -98, -88, -77, -9, -8, -7, 77, 88, 97, 98, 997, 998]
@@ -23,7 +23,7 @@ _AGGREGATE = re.compile(
 
 
 def square_matrix(table: Table) -> Iterator[Notice]:
-    variables = variables_of(table)
+    variables = table.variables
     if len(variables) != table.n_rows or table.n_rows < 3:
         return
     corner = top_of(table, variables[:100], 100)
@@ -42,7 +42,7 @@ def suspect_codes(table: Table) -> Iterator[Notice]:
         return
     survey = Survey.of(Matrix(table.values), no_progress)
     ends = np.isin(survey.low, _CODES) | np.isin(survey.high, _CODES)
-    suspects = [index for index in variables_of(table) if ends[table.columns[index].slot]][:_MOST_JUDGED]
+    suspects = [index for index in table.variables if ends[table.columns[index].slot]][:_MOST_JUDGED]
     found = {index: rows for index in suspects if len(rows := _outside_the_scale(table.numbers(index)))}
     if not found:
         return

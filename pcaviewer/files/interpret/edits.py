@@ -18,10 +18,6 @@ def noted(table: Table, *notices: Notice) -> Table:
     return replace(table, notices=(*table.notices, *notices))
 
 
-def variables_of(table: Table) -> list[int]:
-    return [index for index, column in enumerate(table.columns) if column.role == "variable"]
-
-
 def measuring(table: Table, columns: Iterable[int]) -> Sketch | None:
     """The table's sketch, with these columns as its block."""
     return table.sketch and replace(table.sketch, measured=frozenset(table.names(columns)))

@@ -10,7 +10,7 @@ from pcaviewer.base.language import Text, listing, say
 from pcaviewer.base.notices import InputError, Notice, Remedy
 from pcaviewer.engine.data.table import Column, Labels, Role, Table
 from pcaviewer.files import limits
-from pcaviewer.files.interpret.edits import noted, rearranged, variables_of
+from pcaviewer.files.interpret.edits import noted, rearranged
 from pcaviewer.files.interpret.finding import Finding
 from pcaviewer.files.meaning.suggest import MOST_GROUPS
 
@@ -72,7 +72,7 @@ def _repeats(table: Table, grid: _Grid) -> Text:
 
 
 def _filled_variables(table: Table) -> list[int]:
-    return [index for index in variables_of(table) if not np.isnan(table.numbers(index)[:2000]).all()]
+    return [index for index in table.variables if not np.isnan(table.numbers(index)[:2000]).all()]
 
 
 def _count(codes: Ints) -> int:

@@ -15,7 +15,7 @@ from pcaviewer.engine.data.table import Column, Labels, Table
 from pcaviewer.engine.data.wavelengths import FEWEST, find_wavelengths
 from pcaviewer.files import limits
 from pcaviewer.files.interpret.blocks import FILE_NAME, Block, likely_block, named_blocks
-from pcaviewer.files.interpret.edits import measuring, noted, rearranged, top_of, variables_of
+from pcaviewer.files.interpret.edits import measuring, noted, rearranged, top_of
 from pcaviewer.files.interpret.finding import Finding
 
 _MOST_SAMPLES = 5000
@@ -92,7 +92,7 @@ def _is_long_and_plain(table: Table) -> bool:
 
 
 def _along_an_axis(table: Table, block: Block | None) -> _Turn | None:
-    variables = variables_of(table)
+    variables = table.variables
     for index, column in enumerate(table.columns[:3]):
         named = bool(_AXIS.fullmatch(column.name))
         if column.numbers is None or table.n_rows < FEWEST or not (named or (index == 0 and _may_be_an_axis(table))):
@@ -131,7 +131,7 @@ def _may_be_an_axis(table: Table) -> bool:
     """An unnamed first column in the range of wavelengths and wavenumbers, beside smooth curves."""
     if not (_UNNAMED.fullmatch(table.columns[0].name) and 50 <= table.n_rows <= limits.MOST_COLUMNS):
         return False
-    axis, curves = table.numbers(0), [index for index in variables_of(table) if index]
+    axis, curves = table.numbers(0), [index for index in table.variables if index]
     years = axis.min() > 1700 and axis.max() < 2100
     return bool(100 < axis.min() < axis.max() < 30_000 and not years and curves and _roughness(table, curves) < 0.2)
 
@@ -143,7 +143,7 @@ def _roughness(table: Table, columns: list[int]) -> float:
 
 
 def _of_features(table: Table, block: Block | None) -> _Turn | None:
-    if table.n_rows < 2 or not 3 <= len(variables_of(table)) <= _MOST_SAMPLES:
+    if table.n_rows < 2 or not 3 <= len(table.variables) <= _MOST_SAMPLES:
         return None
     block = block or likely_block(table)
     masses = [index for index, column in enumerate(table.columns[:20]) if _MASS.fullmatch(column.name)]

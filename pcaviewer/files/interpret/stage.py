@@ -11,7 +11,7 @@ from pcaviewer.files.interpret.annotations import with_annotations
 from pcaviewer.files.interpret.blocks import by_hand, chosen_block, named_blocks
 from pcaviewer.files.interpret.derived_rows import second_header, subtotals
 from pcaviewer.files.interpret.doubts import aggregates, square_matrix, suspect_codes
-from pcaviewer.files.interpret.edits import measuring, noted, recast, variables_of
+from pcaviewer.files.interpret.edits import measuring, noted, recast
 from pcaviewer.files.interpret.finding import decided
 from pcaviewer.files.interpret.groups import case_slips, typed_once, with_one_form
 from pcaviewer.files.interpret.long_tables import long_table
@@ -39,7 +39,7 @@ def interpreted(read: Read, options: ImportOptions) -> Table:
         joining, leaving = by_hand(table, options)
         table = _outside(recast(table, joining, "variable"), leaving)
         table = with_annotations(table, frozenset(joining))
-        table = replace(table, sketch=measuring(table, variables_of(table)))
+        table = replace(table, sketch=measuring(table, table.variables))
     table = with_one_form(table)
     table = decided(table, case_slips(table), options.merge_groups)
     table = decided(table, typed_once(table), options.fill_down)
@@ -56,7 +56,7 @@ def interpreted(read: Read, options: ImportOptions) -> Table:
 def as_told(table: Table, options: ImportOptions) -> Table:
     """For data that a program hands over, whose rows and columns change only on request."""
     if options.block and any(options.block in name for name in table.positions):
-        table = _outside(table, set(variables_of(table)) - set(chosen_block(table, options.block).columns))
+        table = _outside(table, set(table.variables) - set(chosen_block(table, options.block).columns))
     joining, leaving = by_hand(table, options)
     table = _outside(recast(table, joining, "variable"), leaving)
     table = decided(table, case_slips(table), True) if options.merge_groups else table
@@ -91,10 +91,10 @@ def _oriented(read: Read, options: ImportOptions) -> Table:
     block = chosen_block(plain, options.block) if options.block else None
     finding = samples_in_columns(plain, block, transposed)
     if finding is None and options.transpose:
-        return replace(transposed(), sketch=measuring(plain, variables_of(plain)))
+        return replace(transposed(), sketch=measuring(plain, plain.variables))
     table = decided(plain, finding, options.transpose, not options.as_is)
     if not table.read_as.transpose:
-        return table if block is None else _outside(table, set(variables_of(table)) - set(block.columns))
+        return table if block is None else _outside(table, set(table.variables) - set(block.columns))
     blocks = tuple(named_blocks(plain))
     if len(blocks) > 1 and table.read_as.block:
         others = [name for name in blocks if name != table.read_as.block]

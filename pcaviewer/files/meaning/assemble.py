@@ -111,6 +111,8 @@ def _numbers_of(labels: Labels, spelling: Spelling) -> Floats | None:
 
 
 def distinct_names(given: list[str], notices: list[Notice]) -> list[str]:
+    if all(given) and len(set(given)) == len(given):
+        return given
     taken, seen, names, renamed = set(given), Counter[str](), [], []
     for index, own in enumerate(given):
         name = own or ("row" if index == 0 and any(given) else f"V{index + 1}")

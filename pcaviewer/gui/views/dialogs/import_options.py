@@ -124,7 +124,7 @@ class ImportDialog(QDialog):
                 self.tabs.setTabVisible(0, True)
                 self.tabs.setCurrentIndex(0)
         self.apply.setEnabled(True)
-        variables = sum(own.role == "variable" for own in table.columns)
+        variables = len(table.variables)
         self.verdict.setText(tr("{n} rows × {p} variables", n=f"{table.n_rows:,}", p=f"{variables:,}"))
         self._details.setPlainText("\n".join(notice.message for notice in table.notices))
         self._show_what_is_offered()
