@@ -106,8 +106,8 @@ def _reader_for(path: Path, start: bytes, progress: Progress) -> Callable[[Impor
 
         return partial(read_jcamp, path)
     if start.startswith((_ZIP, b"\xd0\xcf\x11\xe0")):
-        from pcaviewer.files.formats.workbook import read_workbook
         from pcaviewer.files.formats.zipped import read_zipped, tables_in
+        from pcaviewer.files.workbooks.workbook import read_workbook
 
         sizes = tables_in(path) if start.startswith(_ZIP) else {}
         return (

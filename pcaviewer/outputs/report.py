@@ -14,7 +14,7 @@ from pcaviewer.outputs.work import Work, in_full
 from pcaviewer.project.keywords import keywords_of
 from pcaviewer.project.project import Project
 from pcaviewer.project.reproduce import as_command
-from pcaviewer.render.report import Block, Bullets, Grid, Heading, Paragraph, html_report, pdf_report
+from pcaviewer.render.paper.report import Block, Bullets, Grid, Heading, Paragraph, html_report, pdf_report
 from pcaviewer.results.axes_in_words import axes_in_words, clusters_in_words
 from pcaviewer.results.catalogue import TABLES, Results
 from pcaviewer.results.describe import methods_paragraph

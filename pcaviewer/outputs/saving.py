@@ -19,7 +19,7 @@ from pcaviewer.results.catalogue import TABLES
 from pcaviewer.results.glossary import for_people
 
 if TYPE_CHECKING:
-    from pcaviewer.render.page import Sheet
+    from pcaviewer.render.paper.page import Sheet
 
 FIGURE_SUFFIXES = (".svg", ".pdf", ".png")
 _WHOLES = {"report": (".html", ".pdf"), "explorer": (".html",), "project": (".pcav",)}

@@ -11,13 +11,13 @@ from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.outputs.work import Work
 
 if TYPE_CHECKING:
-    from pcaviewer.render.page import Sheet
+    from pcaviewer.render.paper.page import Sheet
 
 
 def sheet_of(work: Work, name: str, page: Page, progress: Progress = no_progress) -> "Sheet":
     try:
         from pcaviewer.render.canvas import Marking
-        from pcaviewer.render.page import Sheet
+        from pcaviewer.render.paper.page import Sheet
     except ImportError as error:
         raise InputError(
             say(

@@ -9,9 +9,9 @@ from support import WINE, analysis_of, factors, refitted, said, same_up_to_sign
 from pcaviewer.base.notices import InputError
 from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.moments import Moments
-from pcaviewer.engine.fit.decompose import by_cross_products, by_svd, decompose
 from pcaviewer.engine.fit.fitting import aligned, analyse
 from pcaviewer.engine.fit.recipe import Recipe
+from pcaviewer.engine.numerics.decompose import by_cross_products, by_svd, decompose
 
 seeds = st.integers(0, 10**6)
 

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from support import analysis_of, factors, same_up_to_sign
 
 import pcaviewer
-from pcaviewer.engine.fit.decompose import LEADING_AXES
 from pcaviewer.engine.fit.fitting import analyse
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.engine.numerics import eigen
+from pcaviewer.engine.numerics.decompose import LEADING_AXES
 from pcaviewer.engine.numerics.eigen import leading_eigenvectors
 from pcaviewer.project.stored.archive import open_project
 

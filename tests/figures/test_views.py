@@ -16,7 +16,7 @@ from pcaviewer.figures.scene import Scene
 from pcaviewer.figures.spec import Arrows, Line, Points, Segments
 from pcaviewer.files.samples import SAMPLES
 from pcaviewer.render.canvas import Marking
-from pcaviewer.render.page import Sheet
+from pcaviewer.render.paper.page import Sheet
 
 DATA = {
     "penguins": lambda: analysis_of(PENGUINS, rotate="varimax", excluded=(0, 1, 3), roles={"year": "unused"}),

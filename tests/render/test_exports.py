@@ -17,7 +17,7 @@ from pcaviewer.figures.parts.panels import circle
 from pcaviewer.figures.scene import Scene
 from pcaviewer.figures.spec import Axis, Figure, Line, Panel
 from pcaviewer.render import fonts
-from pcaviewer.render.page import Sheet
+from pcaviewer.render.paper.page import Sheet
 
 AWKWARD = {"nitrate": "conc <LOD (mg) & <b>", "pH": "気温（℃）", "redox": "<script>x\x01"}
 

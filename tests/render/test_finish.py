@@ -15,7 +15,7 @@ from pcaviewer.base.abridge import abridged
 from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.figures.page import Page
 from pcaviewer.figures.spec import Arrows, Labels
-from pcaviewer.render.page import Sheet
+from pcaviewer.render.paper.page import Sheet
 
 FLAT = np.random.default_rng(0).normal(size=(80, 3)) * [10, 1, 0.3]
 

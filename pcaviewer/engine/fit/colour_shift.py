@@ -7,7 +7,7 @@ import numpy as np
 
 from pcaviewer.base.arrays import Floats, Numbers
 from pcaviewer.engine.data.moments import Scale
-from pcaviewer.engine.fit.decompose import signs
+from pcaviewer.engine.numerics.decompose import signs
 
 AugmentForm = Literal["deviation", "krizhevsky"]
 

@@ -15,10 +15,10 @@ from pcaviewer.engine.data.roles import Roles
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.basis import Basis
-from pcaviewer.engine.fit.decompose import LEADING_AXES, decompose
 from pcaviewer.engine.fit.finishing import finished
 from pcaviewer.engine.fit.model import Model
 from pcaviewer.engine.fit.recipe import Recipe
+from pcaviewer.engine.numerics.decompose import LEADING_AXES, decompose
 from pcaviewer.engine.numerics.parallel import parallel_to_keep
 from pcaviewer.engine.numerics.shares import default_components
 from pcaviewer.engine.prepare.gaps import FillGaps

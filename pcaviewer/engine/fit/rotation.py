@@ -6,7 +6,7 @@ import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.engine.fit.basis import Basis
-from pcaviewer.engine.fit.decompose import signs
+from pcaviewer.engine.numerics.decompose import signs
 
 _STARTS, _MOST_RESTARTED_CELLS = 8, 5000
 _PROMAX_POWER = 4

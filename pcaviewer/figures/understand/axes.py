@@ -9,8 +9,8 @@ from msgspec import Meta
 from pcaviewer.base.arrays import Floats, sample_positions
 from pcaviewer.base.language import mark, percent, shorten, tr
 from pcaviewer.base.options import Option, Settings, captions
-from pcaviewer.engine.fit.decompose import signs
 from pcaviewer.engine.fit.model import component_name
+from pcaviewer.engine.numerics.decompose import signs
 from pcaviewer.figures.parts.cloud import sample_points
 from pcaviewer.figures.parts.colouring import Colours, colour_rows, plain
 from pcaviewer.figures.parts.panels import MOST_DROP_LINES, at, from_zero, number, spanning

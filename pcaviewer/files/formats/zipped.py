@@ -9,8 +9,8 @@ from pcaviewer.base.notices import InputError, Notice, Progress
 from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.data.table import Table
 from pcaviewer.files import limits
-from pcaviewer.files.formats.sheets import check_sheet
 from pcaviewer.files.formats.text_table import read_text
+from pcaviewer.files.workbooks.sheets import check_sheet
 
 _TABLES = (".csv", ".tsv", ".txt", ".tab", ".dat", ".data")
 

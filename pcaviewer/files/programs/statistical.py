@@ -16,8 +16,8 @@ from pcaviewer.engine.data.table import Table
 from pcaviewer.files import limits
 from pcaviewer.files.formats.columnar import read_columns
 from pcaviewer.files.formats.in_memory import read_in_memory
-from pcaviewer.files.formats.sheets import check_sheet
 from pcaviewer.files.programs import survey_process
+from pcaviewer.files.workbooks.sheets import check_sheet
 
 
 @contextmanager

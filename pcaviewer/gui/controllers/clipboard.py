@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication, QImage
 
-from pcaviewer.render.page import Sheet
+from pcaviewer.render.paper.page import Sheet
 
 
 def drawn_for_clipboard(sheet: Sheet) -> Callable[[], None]:

@@ -20,12 +20,12 @@ from pcaviewer.engine.data.roles import Roles
 from pcaviewer.engine.data.source import ImportOptions, Source
 from pcaviewer.engine.data.table import Column, Labels, Picture, Table
 from pcaviewer.engine.fit.analysis import Analysis
-from pcaviewer.engine.fit.decompose import LEADING_AXES
 from pcaviewer.engine.fit.finishing import finished
 from pcaviewer.engine.fit.fitting import plan_for
 from pcaviewer.engine.fit.model import Model
 from pcaviewer.engine.fit.projection import project as project_rows
 from pcaviewer.engine.fit.recipe import Recipe
+from pcaviewer.engine.numerics.decompose import LEADING_AXES
 from pcaviewer.engine.prepare.catalogue import STEPS
 from pcaviewer.engine.prepare.gaps import FillGaps
 from pcaviewer.engine.prepare.late_screening import ScreenAgain

@@ -9,7 +9,7 @@ from shiboken6 import isValid
 from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import mark, tr
 from pcaviewer.engine.checks.suitability import correlations, covariances
-from pcaviewer.engine.fit.decompose import signs
+from pcaviewer.engine.numerics.decompose import signs
 from pcaviewer.figures.parts.panels import number
 from pcaviewer.figures.scene import Scene
 from pcaviewer.figures.understand.axes import chosen_pair

@@ -31,7 +31,7 @@ from pcaviewer.gui.views.widgets.controls import Combo
 from pcaviewer.gui.views.widgets.forms import form_for
 from pcaviewer.outputs.sheets import sheet_of
 from pcaviewer.render.fonts import families
-from pcaviewer.render.page import MM_PER_INCH
+from pcaviewer.render.paper.page import MM_PER_INCH
 
 _SIZES: dict[tuple[float, float | None, float], str] = {
     (85.0, None, 7.0): mark("Single column (85 mm)"),

@@ -113,7 +113,7 @@ class Stage(QWidget):
             self.plot.set_look(theme.current(), Marking(rows, selection.variables, offsets))
 
     def _check_font(self) -> None:
-        from pcaviewer.render.page import font_notices
+        from pcaviewer.render.paper.page import font_notices
 
         if not self._warned_of_font and (notices := font_notices(self.plot.fonts)):
             self._warned_of_font = True

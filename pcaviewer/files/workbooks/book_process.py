@@ -12,8 +12,8 @@ from typing import IO, cast
 
 from python_calamine import CalamineError
 
-from pcaviewer.files.formats.book import Book, Sheet
-from pcaviewer.files.formats.sheet_cells import SheetCells
+from pcaviewer.files.workbooks.book import Book, Sheet
+from pcaviewer.files.workbooks.sheet_cells import SheetCells
 
 FLAG = "--load-workbook"
 """Makes a frozen program, which has no Python to call, act as that process."""

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import ParseError
 
 from pcaviewer.base.language import listing, say, say_n
 from pcaviewer.base.notices import Notice, Progress
-from pcaviewer.files.formats.xlsx_pieces import sheet_member
+from pcaviewer.files.workbooks.xlsx_pieces import sheet_member
 
 _BLOCK = 1 << 20
 _HIDDEN = re.compile(rb'<(row|col) ([^>]*\bhidden="(?:1|true)"[^>]*)>')

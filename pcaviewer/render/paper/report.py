@@ -12,7 +12,7 @@ from pcaviewer.base.notices import Notice, Progress
 from pcaviewer.figures.parts.palette import LIGHT
 from pcaviewer.render.canvas import Canvas
 from pcaviewer.render.fonts import Fonts, printable
-from pcaviewer.render.page import MM_PER_INCH, Sheet, finished_pdf, font_notices, pdf_writer
+from pcaviewer.render.paper.page import MM_PER_INCH, Sheet, finished_pdf, font_notices, pdf_writer
 
 
 @dataclass(frozen=True)

@@ -17,10 +17,10 @@ from pcaviewer.figures.page import Page
 from pcaviewer.figures.parts.palette import GREY, LIGHT
 from pcaviewer.figures.spec import Figure
 from pcaviewer.render.canvas import Canvas, Marking
-from pcaviewer.render.fitting import NARROWEST_FOR_PANELS, fitted, with_shaped_frames
 from pcaviewer.render.fonts import JAPANESE, Fonts, start_qt
 from pcaviewer.render.layout import TEXT, Layout, lay_out
 from pcaviewer.render.painting import paint_figure
+from pcaviewer.render.paper.fitting import NARROWEST_FOR_PANELS, fitted, with_shaped_frames
 
 MM_PER_INCH = 25.4
 _TALLEST_MM = 600.0

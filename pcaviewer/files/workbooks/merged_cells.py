@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from pcaviewer.base.notices import Progress
-from pcaviewer.files.formats.sheet_cells import Row, SheetCells
+from pcaviewer.files.workbooks.sheet_cells import Row, SheetCells
 
 _CELLS_AT_A_TIME = 100_000
 

@@ -15,15 +15,15 @@ from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.data.table import Table, number_as_label
 from pcaviewer.files import limits
 from pcaviewer.files.cells.batches import Rows
-from pcaviewer.files.formats.book import Book
-from pcaviewer.files.formats.book_process import BookInProcess
-from pcaviewer.files.formats.extents import check_workbook, damaged_workbook
-from pcaviewer.files.formats.merged_cells import count_filled, filled_rows
-from pcaviewer.files.formats.sheet_cells import SheetCells
-from pcaviewer.files.formats.sheet_marks import sheet_marks
-from pcaviewer.files.formats.sheets import check_sheet
 from pcaviewer.files.layout.grid import _BATCH_CELLS, Grid, read_grid, settle_decimal
 from pcaviewer.files.layout.header import HEAD_ROWS
+from pcaviewer.files.workbooks.book import Book
+from pcaviewer.files.workbooks.book_process import BookInProcess
+from pcaviewer.files.workbooks.extents import check_workbook, damaged_workbook
+from pcaviewer.files.workbooks.merged_cells import count_filled, filled_rows
+from pcaviewer.files.workbooks.sheet_cells import SheetCells
+from pcaviewer.files.workbooks.sheet_marks import sheet_marks
+from pcaviewer.files.workbooks.sheets import check_sheet
 
 # Up to here calamine is done in about a tenth of a second, which is worth neither a process nor cancelling.
 _SMALL_BYTES, _SMALL_CELLS = 2_000_000, 200_000

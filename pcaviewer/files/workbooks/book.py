@@ -11,8 +11,8 @@ from zipfile import BadZipFile, ZipFile
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from pcaviewer.files.formats import xlsx_pieces
-from pcaviewer.files.formats.sheet_cells import Block, SheetCells, packed
+from pcaviewer.files.workbooks import xlsx_pieces
+from pcaviewer.files.workbooks.sheet_cells import Block, SheetCells, packed
 
 # An unusual file is loaded whole, so that calamine alone decides whether it is damaged.
 _NOT_IN_PIECES = (BadZipFile, KeyError, ParseError, CalamineError)

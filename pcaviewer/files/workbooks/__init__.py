@@ -1,0 +1,1 @@
+"""Workbooks: their sheets, cells and marks."""

@@ -1,0 +1,1 @@
+"""Figures and reports as files: SVG, PDF and PNG."""
