@@ -37,13 +37,18 @@ class Canvas:
     theme: Theme
     fonts: Fonts
     marking: Marking = field(default_factory=Marking)
-    vector: bool = False
+    images: list[Numbers] | None = None
+    """On a vector page, images are gathered here and stand-ins are drawn: see `paper/vector.py`."""
     dense_cell: float = SCREEN_CELL
     """The side of a cell in the image of a dense cloud."""
     pixel: float | None = None
     """The side of a pixel of the page, where that is finer."""
     grid: bool = True
     grids: Grids = field(default_factory=dict)
+
+    @property
+    def vector(self) -> bool:
+        return self.images is not None
 
     def colour(self, name: str, opacity: float = 1.0) -> QColor:
         colour = QColor(self.theme[name])
@@ -98,6 +103,9 @@ class Canvas:
         data = np.ascontiguousarray(pixels)
         if self.theme.greyscale:
             data = np.dstack([self.theme.table(data[..., :3]), data[..., 3]])
+        if self.images is not None:
+            self.images.append(data)
+            data = np.full((len(self.images), 1, 4), (255, 0, 0, max(data[..., 3].min(), 1)), np.uint8)
         image = QImage(data.data, data.shape[1], data.shape[0], QImage.Format.Format_RGBA8888)
         self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
         self.painter.drawImage(rectangle(box), image.copy() if self.vector else image)

@@ -15,7 +15,7 @@ from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.figures.page import Page
 from pcaviewer.figures.parts.panels import circle
 from pcaviewer.figures.scene import Scene
-from pcaviewer.figures.spec import Axis, Figure, Line, Panel
+from pcaviewer.figures.spec import Axis, Figure, Line, Panel, Raster
 from pcaviewer.render import fonts
 from pcaviewer.render.paper.page import Sheet
 
@@ -52,7 +52,7 @@ def test_vector_files_look_like_the_png(view, kind):
 @pytest.mark.parametrize("size", [(180, 70), (60, 150)])
 def test_a_circle_stays_round_on_any_page(kind, size):
     panel = Panel(Axis(-1.1, 1.1), Axis(-1.1, 1.1), [Line(*circle(), "#ff0000", 3)], equal=True)
-    pixels = np.asarray(rendered(Sheet(Figure([panel]), Page(*size, dpi=100)), kind)).astype(int)
+    pixels = np.asarray(rendered(Sheet(Figure([panel]), Page(size[0], False, size[1], dpi=100)), kind)).astype(int)
     down, across = np.nonzero(pixels[..., 0] - pixels[..., 1] > 128)
     assert np.ptp(across) == pytest.approx(np.ptp(down), abs=2)
 
@@ -80,6 +80,31 @@ def test_a_dense_cloud_is_one_image_under_vector_axes():
     assert text.count("<image") == 1
     assert "PC1 (" in text
     assert len(text) < 1_500_000
+
+
+@pytest.mark.parametrize("kind", ["svg", "pdf"])
+def test_each_image_of_a_vector_file_has_its_own_pixels(kind):
+    colours = [(200, 30, 90, 255), (0, 0, 255, 128), (80, 80, 80, 255)]
+    panels = []
+    for at, colour in enumerate(colours):
+        pixels = np.full((30, 40, 4), colour, np.uint8)
+        pixels[:10, :20] = 0, 160, 0, 255
+        panels.append(Panel(Axis(0, 40), Axis(0, 30), [Raster(pixels)], cell=(at / 3, 0, (at + 1) / 3, 1)))
+    own = Sheet(Figure(panels), Page(height_mm=70, dpi=100))
+    expected = rendered(own, "png")
+    found = np.asarray(rendered(own, kind).resize(expected.size), int)
+    assert np.quantile(np.abs(found - np.asarray(expected)).max(axis=2), 0.85) <= 2
+    for colour in ((200, 30, 90), (127, 127, 255), (80, 80, 80), (0, 160, 0)):
+        assert (np.abs(found - colour).max(axis=2) <= 2).mean() > 0.02
+
+
+def test_a_pdf_says_where_each_of_its_objects_starts():
+    """Renderers mend a wrong table silently, but a publisher's checks do not."""
+    data = sheet("scores", factors(30_000)).pdf()
+    table = data[int(data.split(b"startxref")[-1].split()[0]) :].split(b"trailer")[0].splitlines()
+    assert table[0] == b"xref" and len(table) > 20 and b"/Width 1\n" not in data
+    for number, line in enumerate(table[3:], 1):
+        assert data.startswith(b"%d 0 obj" % number, int(line[:10]))
 
 
 def test_greyscale_has_no_colour():

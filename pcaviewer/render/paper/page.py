@@ -1,15 +1,14 @@
 """A figure on a page of a given size: as SVG, PDF or pixels."""
 
 import math
-import re
-import unicodedata
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
-from PySide6.QtGui import QImage, QPageLayout, QPageSize, QPainter, QPdfWriter
+from PySide6.QtCore import QBuffer, QRectF, QSize
+from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
 
+from pcaviewer.base.arrays import Numbers
 from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError, Notice
 from pcaviewer.figures.geometry.viewport import Ranges, Viewport, home_ranges
@@ -17,10 +16,11 @@ from pcaviewer.figures.page import Page
 from pcaviewer.figures.parts.palette import GREY, LIGHT
 from pcaviewer.figures.spec import Figure
 from pcaviewer.render.canvas import Canvas, Marking
-from pcaviewer.render.fonts import JAPANESE, Fonts, start_qt
+from pcaviewer.render.fonts import Fonts, start_qt
 from pcaviewer.render.layout import TEXT, Layout, lay_out
 from pcaviewer.render.painting import paint_figure
 from pcaviewer.render.paper.fitting import NARROWEST_FOR_PANELS, fitted, with_shaped_frames
+from pcaviewer.render.paper.vector import finished_pdf, finished_svg, pdf_writer
 
 MM_PER_INCH = 25.4
 _TALLEST_MM = 600.0
@@ -69,17 +69,18 @@ class Sheet:
             page = replace(page, height_mm=min(1.15 * page.width_mm, _TALLEST_MM))
         return replace(self, figure=figure, page=page)
 
-    def paint(self, painter: QPainter, device_width: float, vector: bool) -> None:
+    def paint(self, painter: QPainter, device_width: float, images: list[Numbers] | None = None) -> None:
+        """A vector page gives `images`: see `Canvas`."""
         (width, height), page, figure = self.size, self.page, self.figure
         fonts = Fonts(page.font)
-        pixels = page.width_mm / MM_PER_INCH * page.dpi if vector else device_width
+        pixels = device_width if images is None else page.width_mm / MM_PER_INCH * page.dpi
         pixel = max(width / pixels, math.sqrt(width * height / _MOST_CLOUD_PIXELS))
         canvas = Canvas(
             painter,
             GREY if page.greyscale else LIGHT,
             fonts,
             self.marking,
-            vector,
+            images,
             dense_cell=1.0,
             pixel=pixel,
             grid=page.grid,
@@ -117,7 +118,7 @@ class Sheet:
             raise MemoryError
         image.fill(0xFFFFFFFF)
         with QPainter(image) as painter:
-            self.paint(painter, width, vector=False)
+            self.paint(painter, width)
         image.setDotsPerMeterX(round(1000 * per_mm))
         image.setDotsPerMeterY(round(1000 * per_mm))
         return image
@@ -137,7 +138,7 @@ class Sheet:
 
     def svg(self) -> bytes:
         start_qt()
-        buffer, (width, height) = QBuffer(), self.size
+        buffer, images, (width, height) = QBuffer(), list[Numbers](), self.size
         # SVG Tiny, Qt's default, cannot clip.
         generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
         generator.setOutputDevice(buffer)
@@ -145,38 +146,16 @@ class Sheet:
         generator.setSize(QSize(round(width), round(height)))
         generator.setViewBox(QRectF(0, 0, width, height))
         with QPainter(generator) as painter:
-            self.paint(painter, width, vector=True)
-        return _tidy_svg(bytes(buffer.data().data()).decode(), self.page).encode()
+            self.paint(painter, width, images)
+        return finished_svg(buffer, images, self.page)
 
     def pdf(self) -> bytes:
-        buffer = QBuffer()
+        buffer, images = QBuffer(), list[Numbers]()
         writer = pdf_writer(buffer, self.page.width_mm, self.page.height_mm)
         with QPainter(writer) as painter:
             painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-            self.paint(painter, self.page.width_mm / MM_PER_INCH * writer.resolution(), vector=True)
-        return finished_pdf(buffer)
-
-
-def pdf_writer(buffer: QBuffer, width_mm: float, height_mm: float) -> QPdfWriter:
-    start_qt()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    writer = QPdfWriter(buffer)
-    writer.setCreator("pcaviewer")
-    size = QPageSize(QSizeF(width_mm, height_mm), QPageSize.Unit.Millimeter, "", QPageSize.SizeMatchPolicy.ExactMatch)
-    writer.setPageLayout(QPageLayout(size, QPageLayout.Orientation.Portrait, QMarginsF()))
-    return writer
-
-
-def finished_pdf(buffer: QBuffer) -> bytes:
-    """Qt names a kanji by the radical that shares its glyph. The kanji's code is as long, so no offset moves."""
-
-    def kanji(code: re.Match[bytes]) -> bytes:
-        return b"<%04X>" % ord(unicodedata.normalize("NFKC", chr(int(code[1], 16))))
-
-    def mended(table: re.Match[bytes]) -> bytes:
-        return re.sub(rb"<(2F[0-9A-D][0-9A-F])>", kanji, table[0])
-
-    return re.sub(rb"(?s)beginbfrange.*?endbfrange", mended, bytes(buffer.data().data()))
+            self.paint(painter, self.page.width_mm / MM_PER_INCH * writer.resolution(), images)
+        return finished_pdf(buffer, images)
 
 
 def font_notices(fonts: Fonts, wanted: str = "") -> list[Notice]:
@@ -195,22 +174,3 @@ def font_notices(fonts: Fonts, wanted: str = "") -> list[Notice]:
         )
         notices.append(Notice("no-japanese-font", text, "warning"))
     return notices
-
-
-def _tidy_svg(text: str, page: Page) -> str:
-    """The exact size, and fonts to fall back on where the file is opened. Qt's empty groups go."""
-    text = re.sub(
-        r'<svg width="[^"]*" height="[^"]*"',
-        f'<svg width="{page.width_mm:g}mm" height="{page.height_mm:g}mm"',
-        text,
-        count=1,
-    )
-    text = re.sub(r"<title>.*?</desc>\s*", "", text, count=1, flags=re.DOTALL)
-    text = re.sub(r"<g [^<>]*>\s*</g>\s*", "", text)
-    text = re.sub(r"<g [^<>]*>", lambda tag: re.sub(r'\s(font-\w+|vector-effect)="[^"]*"', "", tag[0]), text)
-
-    def with_fallbacks(found: re.Match[str]) -> str:
-        others = JAPANESE[:4] if found[2] in JAPANESE else ("Arial", "Helvetica")
-        return f'{found[1]}"' + "".join(f"'{name}', " for name in dict.fromkeys([found[2], *others])) + 'sans-serif"'
-
-    return re.sub(r'(<text [^<>]*font-family=)"([^"]*)"', with_fallbacks, text)

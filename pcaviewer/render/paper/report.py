@@ -7,12 +7,14 @@ from html import escape
 from PySide6.QtCore import QBuffer
 from PySide6.QtGui import QPainter
 
+from pcaviewer.base.arrays import Numbers
 from pcaviewer.base.language import language
 from pcaviewer.base.notices import Notice, Progress
 from pcaviewer.figures.parts.palette import LIGHT
 from pcaviewer.render.canvas import Canvas
 from pcaviewer.render.fonts import Fonts, printable
-from pcaviewer.render.paper.page import MM_PER_INCH, Sheet, finished_pdf, font_notices, pdf_writer
+from pcaviewer.render.paper.page import MM_PER_INCH, Sheet, font_notices
+from pcaviewer.render.paper.vector import finished_pdf, pdf_writer
 
 
 @dataclass(frozen=True)
@@ -100,7 +102,8 @@ class _Pages:
         self.buffer = QBuffer()
         self.writer = pdf_writer(self.buffer, 210, 297)
         self.fonts = Fonts()
-        self.canvas = Canvas(QPainter(self.writer), LIGHT, self.fonts, vector=True)
+        self.images: list[Numbers] = []
+        self.canvas = Canvas(QPainter(self.writer), LIGHT, self.fonts, images=self.images)
         self.canvas.painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         scale = self.writer.resolution() / MM_PER_INCH / self._UNITS_PER_MM
         self.canvas.painter.scale(scale, scale)
@@ -165,7 +168,7 @@ class _Pages:
             self._make_room(self._height(block))
             self.canvas.painter.save()
             self.canvas.painter.translate(self._LEFT, self._y)
-            block.paint(self.canvas.painter, self._WIDTH, vector=True)
+            block.paint(self.canvas.painter, self._WIDTH, self.images)
             self.canvas.painter.restore()
             self._y += self._height(block) - 44
 
@@ -183,4 +186,4 @@ def pdf_report(title: str, blocks: list[Block], progress: Progress) -> tuple[byt
             pages.add(block, following)
     finally:
         pages.canvas.painter.end()
-    return finished_pdf(pages.buffer), [*font_notices(pages.fonts), *_figure_notices(blocks)]
+    return finished_pdf(pages.buffer, pages.images), [*font_notices(pages.fonts), *_figure_notices(blocks)]
