@@ -70,7 +70,7 @@ class User:
         """Until the work is done and painted. The slow checks are only waited for on request."""
 
         def busy(window):
-            lanes = [*window.findChildren(Lane), *window.session.lanes[:-1]]
+            lanes = [*window.findChildren(Lane), *window.session.lanes[:-1], window.session.selection.lane]
             held = not window.updatesEnabled() or (window.has_workspace and window.workspace.stage.plot.painted.waiting)
             return held or any(lane.jobs for lane in lanes) or (checks and window.bench.scheduler.busy)
 

@@ -51,7 +51,7 @@ def until_drawn(user, act):
     window = user.window
 
     def drawn():
-        working = any(lane.jobs for lane in (*window.lanes, *window.session.lanes[:-1]))
+        working = any(lane.jobs for lane in (*window.lanes, *window.session.lanes[:-1], window.session.selection.lane))
         return not working and window.updatesEnabled() and not user.plot.painted.waiting
 
     return watched(act, drawn)
@@ -127,12 +127,17 @@ def vast(user, path):
         "select none": user.session.selection.clear,
         "scroll": tables.scrollToBottom,
         "sort": lambda: tables.horizontalHeader().sectionClicked.emit(1),
+        "select all in the sorted table": lambda: QTest.keyClick(tables, "a", Qt.KeyboardModifier.ControlModifier),
         "switch scaling": lambda: user.edit(scale="none"),
         "select one": lambda: user.session.selection.select_rows(np.array([5])),
         "exclude": window.editor.exclude_selected,
     }.items():
         found[name] = until_drawn(user, act)
         user.wait(checks=True)
+    user.will_answer("Discard")
+    user.application.new_window()
+    start = time.perf_counter()
+    found["close"] = watched(window.close, lambda: time.perf_counter() > start + 8)
     return {"actions": found, **moves, "cancel": cancelled}
 
 

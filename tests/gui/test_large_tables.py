@@ -5,10 +5,13 @@ import numpy as np
 import pandas as pd
 import psutil
 import pytest
+from driver import LEFT
 from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
 
 from pcaviewer.base import storage
 from pcaviewer.gui.model import settings
+from pcaviewer.gui.views.plot import plot as plot_module
 from pcaviewer.render.layers import Layer
 
 ROWS = 25_000
@@ -73,6 +76,23 @@ def test_a_table_on_disk_is_selected_in_sorted_and_refitted(user, dense, little_
     user.window.commands["exclude"].trigger()
     user.wait()
     assert user.session.analysis.model.n_rows == ROWS - count
+
+
+def test_a_click_is_not_overtaken_by_a_slow_lasso(user, dense, monkeypatch):
+    user.drop(dense)
+    user.show("scores")
+    clicked, enclosed = threading.Event(), plot_module.enclosed
+    monkeypatch.setattr(plot_module, "enclosed", lambda *given: clicked.wait(60) and enclosed(*given))
+    x, y = user.session.analysis.fitted.scores([0, 1])
+    corners, surface = [user.spot(*at) for at in ((0, 0), (2, 0), (2, 2), (0, 2))], user.plot.viewport()
+    QTest.mousePress(surface, LEFT, pos=corners[0])
+    for corner in corners:
+        user.move(corner, LEFT)
+    QTest.mouseRelease(surface, LEFT, pos=corners[-1])
+    QTest.mouseClick(surface, LEFT, pos=user.spot(x.min(), y[x.argmin()]))
+    clicked.set()
+    user.wait()
+    assert user.selected == [x.argmin()]
 
 
 def test_a_recovery_copy_holds_no_table_and_a_changed_source_can_be_reloaded(user, dense, little_memory, tmp_path):

@@ -42,6 +42,7 @@ class Session(QObject):
         self.checking, self.writing = Lane("checks", "newest", self), Lane("write", "all", self)
         self.editing = Lane("edit", "all", self)
         self.selection = Selection(self)
+        self.selection.failed.connect(self.failed)
         self.history = History(Document(Table("", np.empty((0, 0)), ())))
         self.project_file: ProjectFile | None = None
         self.saved: Document | None = None
@@ -115,6 +116,6 @@ class Session(QObject):
         return self.fit.results_with(self.document.settings)
 
     def close(self) -> None:
-        for lane in self.lanes:
+        for lane in (*self.lanes, self.selection.lane):
             lane.close()
         self.fit = self.last_advice = None

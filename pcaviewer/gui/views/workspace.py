@@ -56,7 +56,7 @@ class Workspace:
 
     @property
     def lanes(self) -> tuple[Lane, ...]:
-        return self.stage.lane, *self.stage.plot.lanes, *self.tables.lanes
+        return self.stage.lane, self.stage.plot.lane, *self.tables.lanes
 
     def _toggle_tables(self) -> None:
         enlarge = self.table_dock.height() < 0.4 * self._window.height()

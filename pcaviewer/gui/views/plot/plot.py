@@ -1,7 +1,6 @@
 """The figure under the pointer and the keyboard: hovering, selecting, zooming and dragging."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -10,7 +9,6 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPolygonF, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
-from pcaviewer.base.arrays import Ints, Mask, mask_of
 from pcaviewer.base.language import tr
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.figures.geometry.picking import Hit, enclosed, hit_at
@@ -57,9 +55,9 @@ class Plot(FigureView):
     range_marked = Signal(QPoint, float, float)
 
     def __init__(self, editor: Editor) -> None:
-        super().__init__(lambda work, done: self._painting.submit(lambda _: work(), done, self._session.failed.emit))
+        super().__init__(lambda work, done: self.lane.submit(lambda _: work(), done, self._session.failed.emit))
         self._editor, self._session = editor, editor.session
-        self.lanes = self._painting, self._picking = Lane("paint", "latest", self), Lane("pick", "all", self)
+        self.lane = Lane("paint", "latest", self)
         self.tool: Tool = "lasso"
         self.stale = False
         """The figure is of another table, so its rows must not be looked up."""
@@ -159,37 +157,13 @@ class Plot(FigureView):
 
     def _select_within(self, index: int, outline: list[tuple[float, float]], combine: Combine) -> None:
         panel, viewport = self.figure.panels[index], self.viewports()[index]
-        self._select_found(lambda: enclosed(panel, viewport, outline), combine)
-
-    def _select_found(self, find: Callable[[], tuple[Ints | None, Ints | None]], combine: Combine) -> None:
-        """Rows and variables, which are found in the background."""
-        session = self._session
-        if session.analysis is None:
-            return
-        table = session.analysis.source
-
-        def work(_: object) -> tuple[Mask | None, Ints | None]:
-            rows, variables = find()
-            if rows is None:
-                return None, variables
-            return mask_of(rows, table.n_rows), None if len(rows) else variables
-
-        def select(found: tuple[Mask | None, Ints | None]) -> None:
-            rows, variables = found
-            if session.analysis is None or session.analysis.source is not table:
-                return
-            if variables is not None:
-                session.selection.select_variables(variables.tolist(), combine)
-            if rows is not None:
-                session.selection.select_mask(rows, combine)
-
-        self._picking.submit(work, select, session.failed.emit)
+        self._session.selection.select_found(lambda: enclosed(panel, viewport, outline), combine)
 
     def _click(self, drag: _Gesture, modifiers: Qt.KeyboardModifier) -> None:
         session, combine, legend = self._session, combine_for(modifiers, single=True), self.figure.legend
         hit = self._hit(*drag.start) or (drag.label and Hit("", None, drag.label.row, drag.label.variable))
         if (entry := self._entry_at(*drag.start)) is not None and (rows_of := legend.rows_of) is not None:
-            self._select_found(lambda: (rows_of(entry), None), combine)
+            session.selection.select_found(lambda: (rows_of(entry), None), combine)
         elif (component := self._axis_title_at(*drag.start)) is not None:
             self._editor.flip(component)
         elif hit and hit.row is not None:

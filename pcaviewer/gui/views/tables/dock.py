@@ -16,7 +16,7 @@ from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.gui.controllers.workbench import Workbench
 from pcaviewer.gui.model.jobs import Lane
-from pcaviewer.gui.model.selection import Combine, combine_for
+from pcaviewer.gui.model.selection import Combine, Found, combine_for
 from pcaviewer.gui.views.tables.frame_model import FrameModel, Shown, sort_order
 from pcaviewer.gui.views.tables.frame_view import FrameView
 from pcaviewer.gui.views.widgets.basics import button, column, holder, icon_button, pop_up, row, with_properties
@@ -61,7 +61,6 @@ class Tables(QWidget):
         self._sorting: tuple[str, bool] | None = None
         self._asked_for: set[str] = set()
         self._results: Results | None = None
-        self._selecting = False
         self.tabs = with_properties(QTabBar(expanding=False), accessibleName=tr("Tables"))
         for table in _TABS:
             self.tabs.addTab(tr(table.title))
@@ -239,13 +238,15 @@ class Tables(QWidget):
         self._build()
 
     def _select(self, span: slice, combine: Combine) -> None:
-        shown, selection = self.model.shown, self._session.selection
-        self._selecting = True
-        if self.model.live and shown.frame.rows is not None:
-            selection.select_rows(shown.frame.rows[span if shown.order is None else shown.order[span]], combine)
-        elif self.model.live and shown.frame.variables is not None:
-            selection.select_variables(shown.frame.variables[shown.lines(span)].tolist(), combine)
-        self._selecting = False
+        shown = self.model.shown
+
+        def find() -> Found:
+            if shown.frame.rows is not None:
+                return shown.frame.rows[span if shown.order is None else shown.order[span]], None
+            return None, None if shown.frame.variables is None else shown.frame.variables[shown.lines(span)]
+
+        if self.model.live:
+            self._session.selection.select_found(find, combine, chooser=self)
 
     def _with_selected_places(self, then: Callable[[Ints], None]) -> None:
         """Among the view's rows. Found in the background, since a sorted table may have many millions."""
@@ -269,7 +270,7 @@ class Tables(QWidget):
         analysis = self._session.analysis
         self.model.live = analysis is not None and analysis.source is self._source
         self.view.viewport().update()
-        if scroll and not self._selecting and self.model.live:
+        if scroll and self._session.selection.chooser is not self and self.model.live:
             self._with_selected_places(self._scroll_to)
 
     def _scroll_to(self, places: Ints) -> None:
