@@ -13,13 +13,15 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from pcaviewer.base.arrays import Ints, Numbers
+from pcaviewer.base.arrays import Floats, Ints, Numbers
 from pcaviewer.base.language import Text, listing, shorten
+from pcaviewer.base.notices import no_progress
 from pcaviewer.engine.data.table import Labels, Table
 
 _COUNTED = re.compile(r"(.*) #([1-9]\d{0,9})", re.DOTALL)
 _HASH = re.compile(r"[0-9a-f]{16}")
 _REMEMBERED_LOOKUPS = 8
+_HASHED_ROWS = 30_000
 
 
 class Located(NamedTuple):
@@ -42,7 +44,10 @@ def cell_codes(table: Table, column: int) -> Numbers:
     """One 64-bit number for each cell, equal wherever the cells are."""
     if (text := table.columns[column].text) is not None:
         return np.array([text_hash(level) for level in text.levels], dtype=np.uint64)[text.codes]
-    numbers = table.numbers(column)
+    return _number_codes(table.numbers(column))
+
+
+def _number_codes(numbers: Floats) -> Numbers:
     # Adding zero merges the two zeros; NaN has many patterns of bits.
     return np.where(np.isnan(numbers), np.inf, numbers + 0.0).view(np.uint64)
 
@@ -50,10 +55,16 @@ def cell_codes(table: Table, column: int) -> Numbers:
 def row_hashes(table: Table, columns: Iterable[int]) -> Numbers:
     hashes = np.zeros(table.n_rows, dtype=np.uint64)
     for column in columns:
-        hashes ^= cell_codes(table, column)
-        for factor in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):
-            hashes ^= hashes >> np.uint64(31)
-            hashes *= np.uint64(factor)
+        no_progress(0)
+        is_text = table.columns[column].text is not None
+        cells: Numbers = cell_codes(table, column) if is_text else table.numbers(column)
+        # In pieces that stay in the processor's cache.
+        for start in range(0, table.n_rows, _HASHED_ROWS):
+            own, part = hashes[start : start + _HASHED_ROWS], cells[start : start + _HASHED_ROWS]
+            own ^= part if is_text else _number_codes(part)
+            for factor in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):
+                own ^= own >> np.uint64(31)
+                own *= np.uint64(factor)
     return hashes
 
 
