@@ -7,11 +7,13 @@ They are plain numpy arrays over a mapped file, so code that reads them in block
 import math
 import mmap
 import os
+import queue
 import shutil
 import sys
 import tempfile
 import threading
 import weakref
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -24,6 +26,7 @@ _ALWAYS_FITS = 50_000_000
 # Small arrays share a file of this size, since a process may hold only so many open.
 _SHARED_BYTES = 1 << 26
 _SPARE_BYTES = 200_000_000
+_UNMAPPED_BYTES = 1 << 23
 
 
 class NoRoom(InputError):
@@ -33,9 +36,35 @@ class NoRoom(InputError):
 class _File(mmap.mmap):
     used = 0
 
+    def __del__(self) -> None:
+        """Giving gigabytes back takes seconds, which whoever dropped the last array must not wait for."""
+        _chores.put(self._give_back)
+
+    def _give_back(self) -> None:
+        if sys.platform == "linux":
+            # In pieces, since no other thread can get memory while pages are being unmapped.
+            for start in range(0, len(self), _UNMAPPED_BYTES):
+                self.madvise(mmap.MADV_DONTNEED, start, _UNMAPPED_BYTES)
+        self.close()
+
 
 _newest: weakref.WeakValueDictionary[None, _File] = weakref.WeakValueDictionary()
 _lock = threading.Lock()
+# Of all queues and locks, only this kind may be used in `__del__`.
+_chores: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
+
+
+def _do_chores() -> None:
+    while True:
+        _chores.get()()
+
+
+def await_freed_files() -> None:
+    if not any(thread.name == __name__ for thread in threading.enumerate()):
+        threading.Thread(target=_do_chores, name=__name__, daemon=True).start()
+    done = threading.Event()
+    _chores.put(done.set)
+    done.wait()
 
 
 def past_budget(cells: int, gigabytes: float | None) -> bool:
@@ -73,6 +102,7 @@ def folder() -> str:
 
 
 def require_room(size: int) -> None:
+    await_freed_files()
     if (free := shutil.disk_usage(folder()).free) < size + _SPARE_BYTES:
         raise NoRoom(
             say(

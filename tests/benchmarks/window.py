@@ -135,7 +135,7 @@ def vast(user, path):
         found[name] = until_drawn(user, act)
         user.wait(checks=True)
     user.will_answer("Discard")
-    user.application.new_window()
+    watched(user.application.new_window, lambda: "workspace" in vars(user.window))
     start = time.perf_counter()
     found["close"] = watched(window.close, lambda: time.perf_counter() > start + 8)
     return {"actions": found, **moves, "cancel": cancelled}

@@ -3,6 +3,7 @@
 import gc
 import shutil
 import sys
+import threading
 import zipfile
 from collections import namedtuple
 
@@ -158,9 +159,18 @@ def test_the_file_goes_with_its_array_and_with_a_crash(tmp_path, monkeypatch):
     assert len(mapped()) == 1
     del array
     gc.collect()
+    storage.await_freed_files()
     assert mapped() == []
     python("-c", "import os; from pcaviewer.base.storage import empty; a = empty(9, True); a[:] = 1; os._exit(0)")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_whoever_drops_an_array_does_not_wait_for_its_file(monkeypatch):
+    closers, close = [], storage._File.close
+    monkeypatch.setattr(storage._File, "close", lambda file: (closers.append(threading.current_thread()), close(file)))
+    storage.empty(9_000_000, on_disk=True)
+    storage.await_freed_files()
+    assert closers and threading.current_thread() not in closers
 
 
 def test_passes_that_show_no_progress_can_be_cancelled(data):
