@@ -1,7 +1,6 @@
 """Whether a path may be written, and writing it so that it is either whole or untouched."""
 
 import os
-import secrets
 import shutil
 import stat
 from collections.abc import Iterable, Iterator
@@ -87,7 +86,7 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
     """A file beside `path` that takes its place once the block has ended without an error."""
     check_targets([path])
     target = path.resolve()
-    draft = target.with_name(f".{target.stem[:32]}.{secrets.token_hex(6)}{DRAFT_SUFFIX}")
+    draft = target.with_name(f".{target.stem[:32]}.{os.urandom(6).hex()}{DRAFT_SUFFIX}")
     with writable(path):
         try:
             target.parent.mkdir(parents=True, exist_ok=True)

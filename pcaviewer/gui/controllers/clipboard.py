@@ -3,14 +3,16 @@
 import sys
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication, QImage
 
-from pcaviewer.render.paper.page import Sheet
+if TYPE_CHECKING:
+    from pcaviewer.render.paper.page import Sheet
 
 
-def drawn_for_clipboard(sheet: Sheet) -> Callable[[], None]:
+def drawn_for_clipboard(sheet: "Sheet") -> Callable[[], None]:
     """Draws on any thread. Calling the result, on the GUI thread, copies."""
     if sys.platform == "darwin":
         return partial(_copy_on_macos, {"com.adobe.pdf": sheet.pdf(), "public.png": sheet.png()})

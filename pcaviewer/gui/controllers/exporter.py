@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 from PySide6.QtCore import QMimeData
@@ -19,7 +19,6 @@ from pcaviewer.files.writing import TABLE_SUFFIXES, clipboard_text, html_table, 
 from pcaviewer.gui.controllers.clipboard import drawn_for_clipboard
 from pcaviewer.gui.model import settings
 from pcaviewer.gui.model.session import ProjectFile, Session
-from pcaviewer.outputs.augmenting import AugmentJob, augment_files
 from pcaviewer.outputs.saving import FIGURE_SUFFIXES, save
 from pcaviewer.outputs.sheets import sheet_of
 from pcaviewer.outputs.work import Work
@@ -27,6 +26,9 @@ from pcaviewer.project.keywords import keywords_of
 from pcaviewer.project.reproduce import as_command, as_python
 from pcaviewer.results.frame import Frame
 from pcaviewer.results.tables import selection_frame
+
+if TYPE_CHECKING:
+    from pcaviewer.outputs.augmenting import AugmentJob
 
 _MOST_STYLED_CELLS = 20_000
 
@@ -132,7 +134,9 @@ class Exporter:
         if path is not None:
             self._write(path, work)
 
-    def save_variants(self, job: AugmentJob) -> None:
+    def save_variants(self, job: "AugmentJob") -> None:
+        from pcaviewer.outputs.augmenting import augment_files
+
         def work(progress: Progress) -> list[Notice]:
             return [notice for notice in augment_files(job, progress).notices if notice.level == "warning"]
 
