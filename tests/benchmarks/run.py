@@ -19,26 +19,7 @@ from sklearn.decomposition import PCA
 from sklearn.preprocessing import StandardScaler
 PCA(10).fit_transform(StandardScaler().fit_transform(pandas.read_csv(sys.argv[1]).select_dtypes("number")))
 """
-# Two floors. pyarrow parses half of the file on each core, and nothing is kept.
-PARSING = """
-import sys, concurrent.futures, pyarrow.csv
-data = pyarrow.memory_map(sys.argv[1]).read_buffer()
-middle = len(data) // 2 + data[len(data) // 2 :][:9999].to_pybytes().index(b"\\n") + 1
-options = pyarrow.csv.ReadOptions(block_size=500_000, use_threads=False)
-parse = lambda half: sum(map(len, pyarrow.csv.open_csv(pyarrow.BufferReader(half), options)))
-list(concurrent.futures.ThreadPoolExecutor(2).map(parse, (data[:middle], data[middle:])))
-"""
-# An exact fit of a file whose layout is known, with nothing checked or reported.
-BARE = """
-import sys, numpy, pyarrow.csv
-table = pyarrow.csv.read_csv(sys.argv[1], pyarrow.csv.ReadOptions(block_size=500_000)).drop_columns("site")
-blocks = [numpy.stack([numpy.from_dlpack(own) for own in batch.columns]) for batch in table.to_batches()]
-mean = sum(block.sum(axis=1) for block in blocks)[:, None] / len(table)
-cross = sum(numpy.subtract(block, mean, out=block) @ block.T for block in blocks)
-scale = numpy.sqrt(cross.diagonal())
-weights = numpy.linalg.eigh(cross / numpy.outer(scale, scale))[1][:, -10:].T / scale
-scores = [weights @ block for block in blocks]
-"""
+IMPORTS = "import pcaviewer.cli.commands, pcaviewer.files.formats.text_table, pcaviewer.files.interpret.stage"
 
 
 def process(*words):
@@ -79,10 +60,16 @@ def engine(file):
     def fit(name):
         return "-m", "pcaviewer", "fit", file(name), "--components", 10
 
-    others = [("-c", program, file("tall.csv")) for program in (PEER, PARSING, BARE)]
-    tall, tenth, peer, *floors = in_turn(fit("tall.csv"), fit("tenth.csv"), *others)
+    floors = {
+        "parsing alone": (HERE / "floor.py", "parse", file("tall.csv")),
+        "a bare fit": (HERE / "floor.py", "fit", file("tall.csv")),
+        "pcaviewer's imports alone": ("-c", IMPORTS),
+    }
+    tall, tenth, peer, *least = in_turn(
+        fit("tall.csv"), fit("tenth.csv"), ("-c", PEER, file("tall.csv")), *floors.values()
+    )
     show("fit 1,000,000 x 50: time", tall[0], peer[0], 0.45)
-    for name, (seconds, _) in zip(("parsing alone", "a bare pyarrow and numpy script"), floors, strict=True):
+    for name, (seconds, _) in zip(floors, least, strict=True):
         print(f"    {name}: {seconds:.2f} s, or {seconds / peer[0]:.2f} of the peer's", flush=True)
     show("fit 1,000,000 x 50: memory", tall[1], peer[1], 0.45, "MB")
     show("ten times the rows: time", tall[0], tenth[0], 11)
