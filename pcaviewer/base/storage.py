@@ -41,11 +41,11 @@ class _File(mmap.mmap):
         _chores.put(self._give_back)
 
     def _give_back(self) -> None:
-        if sys.platform == "linux":
+        """It closes with this last reference. Closing it here would pull it from under an array made meanwhile."""
+        if sys.platform == "linux" and not self.closed:
             # In pieces, since no other thread can get memory while pages are being unmapped.
             for start in range(0, len(self), _UNMAPPED_BYTES):
                 self.madvise(mmap.MADV_DONTNEED, start, _UNMAPPED_BYTES)
-        self.close()
 
 
 _newest: weakref.WeakValueDictionary[None, _File] = weakref.WeakValueDictionary()

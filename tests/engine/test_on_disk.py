@@ -166,11 +166,22 @@ def test_the_file_goes_with_its_array_and_with_a_crash(tmp_path, monkeypatch):
 
 
 def test_whoever_drops_an_array_does_not_wait_for_its_file(monkeypatch):
-    closers, close = [], storage._File.close
-    monkeypatch.setattr(storage._File, "close", lambda file: (closers.append(threading.current_thread()), close(file)))
+    closers = []
+    monkeypatch.setattr(storage._File, "_give_back", lambda _: closers.append(threading.current_thread()))
     storage.empty(9_000_000, on_disk=True)
     storage.await_freed_files()
     assert closers and threading.current_thread() not in closers
+
+
+def test_a_file_that_is_about_to_go_may_be_used_again():
+    done = python(
+        "-c",
+        "import threading; from pcaviewer.base import storage; first = storage.empty(9, True);"
+        "go = threading.Event(); storage._chores.put(go.wait); del first;"
+        "second = storage.empty(9, True); second[:] = 1; go.set(); storage.await_freed_files();"
+        "print(second.sum())",
+    )
+    assert (done.returncode, done.stdout.strip(), done.stderr) == (0, "9.0", "")
 
 
 def test_passes_that_show_no_progress_can_be_cancelled(data):
