@@ -60,6 +60,7 @@ def _do_chores() -> None:
 
 
 def await_freed_files() -> None:
+    """Also starts the thread that frees them, which `__del__` cannot safely do."""
     if not any(thread.name == __name__ for thread in threading.enumerate()):
         threading.Thread(target=_do_chores, name=__name__, daemon=True).start()
     done = threading.Event()

@@ -25,7 +25,7 @@ class Roles:
 
     @staticmethod
     def resolve(table: Table, chosen: Mapping[str, Role]) -> "Roles":
-        return Roles(tuple([chosen.get(column.name, column.role) for column in table.columns]))
+        return Roles(tuple(chosen.get(column.name, column.role) for column in table.columns))
 
     @cached_property
     def _by_role(self) -> dict[Role, list[int]]:

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from functools import cache
 from itertools import accumulate
 from statistics import median_low
 
@@ -65,15 +64,17 @@ class _Head:
             numbers = [cell.unit for cell in cells if cell.kind == "number"]
             if numbers and len(numbers) >= sum(cell.kind == "word" for cell in cells):
                 self.units[j] = Counter(reversed(numbers)).most_common(1)[0][0]
-        self.numbers = cache(self._numbers)
-
-    def _numbers(self, i: int) -> dict[int, float]:
-        cells = self.cells[i]
-        return {
-            j: cells[j].value
-            for j, unit in self.units.items()
-            if cells[j].kind == "number" and cells[j].unit in ("", unit)
+        self._numbers = {
+            i: {
+                j: cells[j].value
+                for j, unit in self.units.items()
+                if cells[j].kind == "number" and cells[j].unit in ("", unit)
+            }
+            for i, cells in self.cells.items()
         }
+
+    def numbers(self, i: int) -> dict[int, float]:
+        return self._numbers[i]
 
     def words(self, i: int) -> int:
         return sum(self.cells[i][j].kind in ("word", "number") for j in self.units) - len(self.numbers(i))
