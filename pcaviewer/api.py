@@ -4,7 +4,6 @@ import inspect
 import re
 import warnings
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -16,6 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError
 from pcaviewer.base.options import Count
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.moments import Convention, Scale
 from pcaviewer.engine.data.source import BelowLimit, ImportOptions, Source
 from pcaviewer.engine.data.table import Labels, Picture, Table

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
-from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Ints
 from pcaviewer.base.language import Text
@@ -47,8 +47,7 @@ class ChangedOnDisk(InputError):
     """A save would replace what another window or program has written."""
 
 
-@dataclass(frozen=True, eq=False)
-class Place:
+class Place(Struct, frozen=True, eq=False):
     """Whole rows, whole columns, or, when both are given, one cell for each pair of them."""
 
     rows: Ints | None = None
@@ -59,16 +58,14 @@ class Place:
         return Place(columns=np.array(columns, dtype=np.intp))
 
 
-@dataclass(frozen=True, eq=False)
-class Remedy:
+class Remedy(Struct, frozen=True, eq=False):
     """An edit that deals with a notice, in the keywords of `fit`. The window shows a button; a command, the flags."""
 
     title: Text
     keywords: Mapping[str, Any]
 
 
-@dataclass(frozen=True, eq=False)
-class Notice:
+class Notice(Struct, frozen=True, eq=False):
     """One entry of the data receipt. A `change` left out, converted or filled something."""
 
     code: str

@@ -1,4 +1,4 @@
-"""Options, each declared once: a field of a frozen dataclass, annotated with its limits and an `Option`.
+"""Options, each declared once: a field of a frozen struct, annotated with its limits and an `Option`.
 
 Its control, flag, keyword, stored field and words in captions all come from that declaration.
 """
@@ -6,12 +6,11 @@ Its control, flag, keyword, stored field and words in captions all come from tha
 import json
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import Field, dataclass, field, fields, replace
 from functools import cache, cached_property
-from typing import Annotated, Any, ClassVar, Protocol, TypeVar, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
 
 import msgspec
-from msgspec import Meta, inspect
+from msgspec import Meta, Struct, field, inspect
 
 from pcaviewer.base.language import tr
 
@@ -20,17 +19,12 @@ Count = Annotated[int, Meta(ge=1)]
 Share = Annotated[float, Meta(gt=0, lt=1)]
 
 
-class Group(Protocol):
-    """A frozen dataclass whose fields all have defaults."""
-
-    __dataclass_fields__: ClassVar[dict[str, Field[Any]]]
-
-
+Group = Struct
+"""A frozen struct whose fields all have defaults."""
 SomeGroup = TypeVar("SomeGroup", bound=Group)
 
 
-@dataclass(frozen=True, eq=False)
-class Option:
+class Option(Struct, frozen=True, eq=False):
     """How an option meets the user. Its functions take the `Scene`, for what depends on the data."""
 
     label: str
@@ -59,8 +53,7 @@ class Option:
     """From and to the text of its flag, where that is not simply the value."""
 
 
-@dataclass(frozen=True)
-class Shape:
+class Shape(Struct, frozen=True, dict=True):
     """What a type allows, in the terms that controls and flags are chosen by."""
 
     hint: Any
@@ -100,21 +93,20 @@ class Shape:
         raise ValueError(text)
 
 
-@dataclass(frozen=True, eq=False)
-class Declared:
+class Declared(Struct, frozen=True, eq=False):
     group: type
     name: str
     shape: Shape
     option: Option
 
     def put(self, group: SomeGroup, value: object) -> SomeGroup:
-        return replace(group, **{self.name: self.shape.checked(value)})
+        return msgspec.structs.replace(group, **{self.name: self.shape.checked(value)})
 
 
 @cache
-def types_of(group: type) -> dict[str, Any]:
+def types_of(group: type[Group]) -> dict[str, Any]:
     hints = get_type_hints(group, include_extras=True)
-    return {own.name: hints[own.name] for own in fields(group)}
+    return {name: hints[name] for name in group.__struct_fields__}
 
 
 _DECLARED: dict[type, dict[str, Declared]] = {}
@@ -138,8 +130,7 @@ def captions(group: Group, *names: str, **values: object) -> list[str]:
     return [tr(template, **values) for template in templates if template]
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(Struct, frozen=True):
     """One value of each group of options. A group that was never set has its defaults."""
 
     _changed: Mapping[type, Any] = field(default_factory=dict)

@@ -7,13 +7,13 @@ import re
 import sys
 import time
 from argparse import Namespace
-from dataclasses import replace
 from typing import TextIO
 
 import msgspec
 
 from pcaviewer.base.language import encodable, say, tr, tr_n
 from pcaviewer.base.notices import InputError, Notice
+from pcaviewer.base.records import replace
 from pcaviewer.cli.arguments import command_parser, keywords_in
 from pcaviewer.cli.parsing import parsed
 from pcaviewer.cli.summary import analysis_json, for_terminal, frame_text, notices_json, summary

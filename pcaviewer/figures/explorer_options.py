@@ -1,7 +1,8 @@
 """What goes into the interactive page."""
 
-from dataclasses import dataclass
 from typing import Annotated
+
+from msgspec import Struct
 
 from pcaviewer.base.language import mark
 from pcaviewer.base.options import Option
@@ -21,8 +22,7 @@ _VALUES = Option(
 )
 
 
-@dataclass(frozen=True)
-class Explorer:
+class Explorer(Struct, frozen=True):
     explorer_columns: Annotated[tuple[str, ...], _COLUMNS] = ()
     explorer_values: Annotated[bool, _VALUES] = True
 

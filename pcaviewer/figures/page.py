@@ -1,9 +1,8 @@
 """The size and style of exported figures."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 from pcaviewer.base.language import mark
 from pcaviewer.base.options import Option
@@ -16,8 +15,7 @@ _FIT_HEIGHT = Option(mark("Fit the height to the figure"), in_effect=lambda scen
 _HEIGHT = Option(mark("Height"), decimals=1, unit="mm", applies=lambda scene: not scene[Page].is_fitted)
 
 
-@dataclass(frozen=True)
-class Page:
+class Page(Struct, frozen=True):
     width_mm: Annotated[float, Meta(ge=40, le=600), Option(mark("Width"), decimals=1, unit="mm")] = 180.0
     fit_height: Annotated[bool | None, _FIT_HEIGHT] = None
     """`None` fits it unless a height was given."""

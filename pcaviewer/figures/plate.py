@@ -1,12 +1,14 @@
 """Several views on one page, lettered, with one legend."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
 from string import ascii_lowercase
 from typing import Annotated, Any
 
+from msgspec import Struct
+
 from pcaviewer.base.language import mark, sentences, tr
 from pcaviewer.base.options import Option
+from pcaviewer.base.records import replace
 from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.figures.parts.panels import at, message_panel
 from pcaviewer.figures.scene import Plane, Scene
@@ -26,8 +28,7 @@ def _chosen(scene: Scene) -> tuple[str, ...]:
     return tuple(name for name in scene[Plate].plate if name in _choices(scene))[:MOST_VIEWS]
 
 
-@dataclass(frozen=True)
-class Plate:
+class Plate(Struct, frozen=True):
     plate: Annotated[
         tuple[str, ...],
         Option(mark("Views"), mark("Up to six, on one page."), _choices, in_effect=_chosen, labelled=False),

@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Annotated
 
 import numpy as np
+from msgspec import Struct, field
 
 from pcaviewer.base.abridge import abridged
 from pcaviewer.base.arrays import Floats, Ints, Mask, largest, sample_positions
 from pcaviewer.base.language import mark, percent, shared_start, tr
 from pcaviewer.base.options import Count, Option, Settings, SomeGroup
+from pcaviewer.base.records import replace
 from pcaviewer.engine.checks.advice import Advice
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.basis import Basis
@@ -44,13 +45,11 @@ _AXES = Option(
 )
 
 
-@dataclass(frozen=True)
-class Plane:
+class Plane(Struct, frozen=True):
     axes: Annotated[tuple[Count, Count], _AXES] = (1, 2)
 
 
-@dataclass(frozen=True)
-class Rotated:
+class Rotated(Struct, frozen=True):
     unrotated: Annotated[
         bool, Option(mark("Show the axes before rotation"), applies=lambda scene: scene.analysis.basis.n_rotated > 0)
     ] = False
@@ -60,15 +59,13 @@ def _shown_axis(scene: "Scene") -> int:
     return min(scene[OneAxis].shown_axis, scene.basis.n_axes)
 
 
-@dataclass(frozen=True)
-class OneAxis:
+class OneAxis(Struct, frozen=True):
     shown_axis: Annotated[
         Count, Option(mark("Axis"), choices=component_choices, in_effect=_shown_axis, labelled=False)
     ] = 1
 
 
-@dataclass(frozen=True, eq=False)
-class Scene:
+class Scene(Struct, frozen=True, eq=False, dict=True):
     analysis: Analysis
     settings: Settings = field(default_factory=Settings)
     advice: Advice | None = None

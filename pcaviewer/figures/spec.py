@@ -4,11 +4,13 @@ A colour is `#rrggbb`, or a name that the theme resolves (see `palette`).
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
 from typing import Literal
+
+from msgspec import Struct, field
 
 from pcaviewer.base.arrays import Floats, Ints, Numbers
 from pcaviewer.base.options import Group, Settings
+from pcaviewer.base.records import replace
 
 Describe = Callable[[int], str]
 """Text for one item of a mark, made on demand, since a mark may have a million items."""
@@ -16,8 +18,7 @@ LegendPosition = Literal["right", "top", "bottom", "none"]
 Dash = Literal["solid", "dashed", "dotted"]
 
 
-@dataclass(frozen=True, eq=False)
-class Colouring:
+class Colouring(Struct, frozen=True, eq=False):
     """Item i has `colours[codes[i]]`, which is a name or a row of R, G, B."""
 
     codes: Ints
@@ -34,8 +35,7 @@ class Colouring:
         return Colouring(self.codes[positions], self.colours, self.shapes, shapes, sizes)
 
 
-@dataclass(frozen=True, eq=False)
-class Points:
+class Points(Struct, frozen=True, eq=False):
     x: Floats
     y: Floats
     colouring: Colouring
@@ -48,8 +48,7 @@ class Points:
     new: bool = False
 
 
-@dataclass(frozen=True, eq=False)
-class Line:
+class Line(Struct, frozen=True, eq=False):
     x: Floats
     y: Floats
     colour: str = "ink"
@@ -60,8 +59,7 @@ class Line:
     row: int | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class Segments:
+class Segments(Struct, frozen=True, eq=False):
     """Separate strokes, which darken where they overlap."""
 
     x0: Floats
@@ -73,8 +71,7 @@ class Segments:
     opacity: float = 1.0
 
 
-@dataclass(frozen=True, eq=False)
-class Arrows:
+class Arrows(Struct, frozen=True, eq=False):
     x: Floats
     y: Floats
     colour: str = "arrow"
@@ -86,8 +83,7 @@ class Arrows:
     dash: Dash = "solid"
 
 
-@dataclass(frozen=True, eq=False)
-class Boxes:
+class Boxes(Struct, frozen=True, eq=False):
     """Bars, and the cells of a heat map."""
 
     left: Floats
@@ -101,8 +97,7 @@ class Boxes:
     """The number of components that a click on each box keeps."""
 
 
-@dataclass(frozen=True, eq=False)
-class Labels:
+class Labels(Struct, frozen=True, eq=False):
     """Names that are placed where they cover nothing. `order` lists the most deserving first."""
 
     x: Floats
@@ -120,8 +115,7 @@ class Labels:
     variables: Ints | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class Texts:
+class Texts(Struct, frozen=True, eq=False):
     """Text at fixed places. It is left out where `room`, a width and height in data units, cannot hold it."""
 
     x: Floats
@@ -132,8 +126,7 @@ class Texts:
     room: tuple[float | None, float | None] = (None, None)
 
 
-@dataclass(frozen=True, eq=False)
-class Corner:
+class Corner(Struct, frozen=True, eq=False):
     """The right angle between two unit vectors. `apparent` takes the angle that it shows, where that is not 90°."""
 
     origin: tuple[float, float]
@@ -142,8 +135,7 @@ class Corner:
     apparent: Callable[[float], str]
 
 
-@dataclass(frozen=True, eq=False)
-class Raster:
+class Raster(Struct, frozen=True, eq=False):
     """RGBA bytes, with the top row first, one data unit a pixel."""
 
     pixels: Numbers
@@ -152,8 +144,7 @@ class Raster:
 Mark = Points | Line | Segments | Arrows | Boxes | Labels | Texts | Corner | Raster
 
 
-@dataclass(frozen=True)
-class Axis:
+class Axis(Struct, frozen=True):
     low: float
     high: float
     title: str = ""
@@ -174,16 +165,14 @@ class Axis:
         return self.ticks is not None and 0 < self.high < 1
 
 
-@dataclass(frozen=True)
-class ColourScale:
+class ColourScale(Struct, frozen=True):
     """Of a heat map, from −`top` to `top`."""
 
     top: str
     colours: Sequence[str]
 
 
-@dataclass(frozen=True)
-class Drag:
+class Drag(Struct, frozen=True):
     """A move of the pointer in figure units. `to` is where it ends, in data units; an arrow key has no such place."""
 
     across: float
@@ -191,8 +180,7 @@ class Drag:
     to: tuple[float, float] | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class Panel:
+class Panel(Struct, frozen=True, eq=False):
     x: Axis
     y: Axis
     marks: Sequence[Mark]
@@ -217,8 +205,7 @@ class Panel:
     """Shown in the middle of a panel that has nothing to draw."""
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(Struct, frozen=True):
     text: str
     colour: str
     shape: int | None = 0
@@ -230,8 +217,7 @@ class Entry:
     is_heading: bool = False
 
 
-@dataclass(frozen=True, eq=False)
-class Legend:
+class Legend(Struct, frozen=True, eq=False):
     title: str = ""
     entries: Sequence[Entry] = ()
     colour_range: tuple[float, float] | None = None
@@ -243,8 +229,7 @@ class Legend:
         return replace(self, entries=[*self.entries, *entries])
 
 
-@dataclass(frozen=True, eq=False)
-class Figure:
+class Figure(Struct, frozen=True, eq=False):
     panels: Sequence[Panel]
     legend: Legend = field(default_factory=Legend)
     notes: Sequence[str] = ()

@@ -1,11 +1,13 @@
 """What a view declares about itself."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
 from typing import Literal
+
+from msgspec import Struct, field
 
 from pcaviewer.base.language import listing, tr
 from pcaviewer.base.options import Declared, options_of
+from pcaviewer.base.records import replace
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.figures.scene import Scene
@@ -20,8 +22,7 @@ COMPONENTS, ALPHA, ROBUST, CLUSTERS = (
 )
 
 
-@dataclass(frozen=True)
-class View:
+class View(Struct, frozen=True):
     name: str
     title: str
     section: Section

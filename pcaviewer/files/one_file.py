@@ -5,12 +5,12 @@ import io
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from pcaviewer.base.language import encodable, say
 from pcaviewer.base.notices import InputError, Progress, no_progress
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.source import PASTED_NAME, ImportOptions
 from pcaviewer.engine.data.table import Table
 

@@ -1,12 +1,12 @@
 """Reading a source: one file or many, with its sample sheets."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError, Progress, no_progress
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.source import ImportOptions, Source
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.data.wavelengths import find_wavelengths

@@ -1,17 +1,16 @@
 """The bundled data sets. Their credits are in resources/samples/README.md."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 import pcaviewer_resources
+from msgspec import Struct
 
 from pcaviewer.base.language import mark
 
 RESOURCES = Path(pcaviewer_resources.__file__).parent
 
 
-@dataclass(frozen=True)
-class Sample:
+class Sample(Struct, frozen=True):
     file: str
     title: str
     summary: str

@@ -1,11 +1,12 @@
 """The commands of the window, declared as data."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 
+from msgspec import Struct
 from PySide6.QtGui import QKeySequence
 
 from pcaviewer.base.language import mark, tr
+from pcaviewer.base.records import replace
 from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.figures.check.compare import Comparison
 from pcaviewer.figures.parts.cloud import PointLabels
@@ -42,8 +43,7 @@ def _excluded_among_selected(session: Session) -> int:
     return int(rows[analysis.excluded_rows].sum())
 
 
-@dataclass(frozen=True)
-class Command:
+class Command(Struct, frozen=True):
     name: str
     text: str
     run: Callable[[MainWindow], object]

@@ -1,12 +1,12 @@
 """Writing colour variants of image files."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from functools import reduce
 from itertools import chain
 from pathlib import Path
 
 import numpy as np
+from msgspec import Struct, field
 
 from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import say
@@ -22,8 +22,7 @@ IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
 MOST_VARIANTS = 100_000
 
 
-@dataclass(frozen=True)
-class AugmentJob:
+class AugmentJob(Struct, frozen=True):
     sources: tuple[Path, ...]
     """Images, or folders of them."""
     folder: Path
@@ -36,15 +35,13 @@ class AugmentJob:
     suffix: str = ".png"
 
 
-@dataclass(frozen=True, eq=False)
-class Augmented:
+class Augmented(Struct, frozen=True, eq=False):
     source: Path
     files: list[Path]
     shifts: Floats
 
 
-@dataclass(eq=False)
-class Outcome:
+class Outcome(Struct, eq=False):
     images: list[Augmented] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
 

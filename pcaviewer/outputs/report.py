@@ -1,11 +1,11 @@
 """What the report says."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from pcaviewer.base.language import encodable, sentences, shorten, tr
 from pcaviewer.base.notices import Notice, Progress, part_of
+from pcaviewer.base.records import replace
 from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.figures.page import Page
 from pcaviewer.files.atomic import write_bytes

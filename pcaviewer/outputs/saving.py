@@ -1,12 +1,12 @@
 """Saving one result by name, or all of them."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pcaviewer.base.language import listing, say
 from pcaviewer.base.notices import InputError, Notice, Progress, no_progress, part_of
+from pcaviewer.base.records import replace
 from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.figures.page import Page
 from pcaviewer.files.atomic import check_targets, write_bytes

@@ -1,10 +1,10 @@
 """A view laid out on a page. Qt is loaded only here, when a figure is first asked for."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from pcaviewer.base.language import say, tr
 from pcaviewer.base.notices import InputError, Progress, no_progress
+from pcaviewer.base.records import replace
 from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.figures.page import Page
 from pcaviewer.figures.parts.cloud import PointLabels

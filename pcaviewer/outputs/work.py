@@ -1,11 +1,13 @@
 """A project with everything that is worked out from it on the way to a file."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
 from pathlib import Path
+
+from msgspec import Struct, field
 
 from pcaviewer.base.language import sentences, tr
 from pcaviewer.base.notices import Progress, no_progress
+from pcaviewer.base.records import replace
 from pcaviewer.engine.checks.advice import Advice, advise, group_to_predict
 from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.figures.geometry.viewport import Ranges
@@ -19,8 +21,7 @@ from pcaviewer.results.describe import preprocessing, shares
 from pcaviewer.results.frame import Frame
 
 
-@dataclass(eq=False)
-class Work:
+class Work(Struct, eq=False):
     project: Project
     known_advice: Advice | None = None
     zoom: dict[str, dict[int, Ranges]] = field(default_factory=dict)

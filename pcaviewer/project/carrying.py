@@ -1,13 +1,13 @@
 """Carrying the user's choices over to a table that was read anew, or to another key column."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from pcaviewer.base.arrays import Ints
 from pcaviewer.base.language import Text, listing, mark, say
 from pcaviewer.base.notices import Notice, Place
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.keys import keys_of, row_list
 from pcaviewer.engine.data.matching import Match
 from pcaviewer.engine.data.roles import NamedRows, Roles, key_column, with_role

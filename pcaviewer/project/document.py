@@ -1,9 +1,11 @@
 """The data and every choice made about it, in one frozen value."""
 
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from msgspec import Struct, field
+
 from pcaviewer.base.options import Group, Settings, SomeGroup
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.roles import key_column
 from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.data.table import Table
@@ -18,8 +20,7 @@ ANALYSIS_GROUPS: tuple[type, ...] = (Recipe, Intent)
 FIGURE_GROUPS: tuple[type, ...] = (*DISPLAY_GROUPS, Page, Paper, Explorer)
 
 
-@dataclass(frozen=True)
-class Document:
+class Document(Struct, frozen=True):
     """Tables are never changed and compare by identity, so a document is cheap to keep and to compare."""
 
     table: Table

@@ -1,17 +1,17 @@
 """Every choice by name. The API's keywords, the flags, remedies and “Copy as command” are all read from here."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import Any, Literal
 
 import msgspec
 import numpy as np
-from msgspec import inspect
+from msgspec import Struct, inspect
 
 from pcaviewer.base.language import listing, say
 from pcaviewer.base.notices import InputError
 from pcaviewer.base.options import Declared, Option, Shape, options_of
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.figures.parts.colouring import colour_name
@@ -24,8 +24,7 @@ Given = Mapping[str, Any]
 """Values by keyword. One that is `None` or an empty list leaves its choice as it is."""
 
 
-@dataclass(frozen=True, eq=False)
-class Keyword:
+class Keyword(Struct, frozen=True, eq=False):
     name: str
     section: Section
     shape: Shape

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +9,7 @@ import numpy as np
 from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError, Notice, Progress, no_progress, part_of
 from pcaviewer.base.options import Settings
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.source import ImportOptions, Source
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.fit.analysis import Analysis

@@ -1,11 +1,13 @@
 """A document with its analysis: what a window shows, a command writes out, and a project file holds."""
 
-from dataclasses import dataclass, replace
 from functools import cached_property
+
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Mask
 from pcaviewer.base.notices import InputError, Notice, Progress
 from pcaviewer.base.options import Settings
+from pcaviewer.base.records import replace
 from pcaviewer.engine.checks.remarks import remarks
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.fitting import counted
@@ -18,8 +20,7 @@ from pcaviewer.results.catalogue import Results
 from pcaviewer.results.paper import Paper
 
 
-@dataclass(frozen=True, eq=False)
-class Project:
+class Project(Struct, frozen=True, eq=False, dict=True):
     document: Document
     analysis: Analysis
     selection: Mask | None = None

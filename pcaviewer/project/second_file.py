@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError, Progress
@@ -14,15 +15,13 @@ from pcaviewer.files.one_file import read_sheet
 from pcaviewer.project.opening import read_new_rows
 
 
-@dataclass(frozen=True)
-class Rows:
+class Rows(Struct, frozen=True):
     """They have the analysis's variables, so they can be projected or added."""
 
     table: Table
 
 
-@dataclass(frozen=True)
-class SampleSheet:
+class SampleSheet(Struct, frozen=True):
     key: str
     matched: int
 

@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
 from typing import Annotated, Any
 
 import numpy as np
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 from pcaviewer.base.language import listing, mark, say, tr
 from pcaviewer.base.notices import InputError
 from pcaviewer.base.options import Count, Option
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.conditions import Condition, rows_meeting
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.keys import keys_of, locate
@@ -29,8 +29,7 @@ from pcaviewer.project.document import Document
 _MOST_NUMBERED_ROWS, _MOST_SPELLED_KEYS = 10_000_000, 50
 
 
-@dataclass(frozen=True)
-class Verb:
+class Verb(Struct, frozen=True):
     """`read` gives the value that `apply` would need to reach a document. Rows and axes count from 1."""
 
     name: str

@@ -1,9 +1,9 @@
 """A painter with the figure's theme and fonts. Screen, PNG, SVG and PDF all draw through it, in figure units."""
 
-from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct, field
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
@@ -22,8 +22,7 @@ def rectangle(box: Box) -> QRectF:
     return QRectF(QPointF(box[0], box[1]), QPointF(box[2], box[3])).normalized()
 
 
-@dataclass(frozen=True, eq=False)
-class Marking:
+class Marking(Struct, frozen=True, eq=False):
     """What the user has done to a figure without changing it."""
 
     rows: Mask | None = None
@@ -31,8 +30,7 @@ class Marking:
     label_offsets: dict[str, tuple[float, float]] = field(default_factory=dict)
 
 
-@dataclass(frozen=True, eq=False)
-class Canvas:
+class Canvas(Struct, frozen=True, eq=False):
     painter: QPainter
     theme: Theme
     fonts: Fonts

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.figures.geometry.placing import Box, Wish, place
@@ -17,8 +17,7 @@ _MOST_SELECTED = 30
 _AREA_OF_A_LABEL = 5000.0
 
 
-@dataclass(frozen=True)
-class PaintedLabel:
+class PaintedLabel(Struct, frozen=True):
     key: Callable[[], str]
     """Asked for only when the label is dragged, since the keys of a large table take time to work out."""
     box: Box

@@ -1,8 +1,8 @@
 """A panel's marks as a transparent image, which any thread can paint and a gesture can move."""
 
 import math
-from dataclasses import dataclass
 
+from msgspec import Struct
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QImage, QPainter
 
@@ -18,8 +18,7 @@ from pcaviewer.render.marks import paint_marks
 _MOST_AT_ONCE = 20_000
 
 
-@dataclass(frozen=True)
-class Sight:
+class Sight(Struct, frozen=True):
     """All that decides how a panel's marks look."""
 
     panel: Panel
@@ -34,8 +33,7 @@ class Sight:
         return sum(len(mark.x) for mark in self.panel.marks if isinstance(mark, Points | Line | Arrows)) > _MOST_AT_ONCE
 
 
-@dataclass(frozen=True, eq=False)
-class Layer:
+class Layer(Struct, frozen=True, eq=False):
     sight: Sight
     image: QImage
     corner: QPointF

@@ -1,6 +1,6 @@
 """Dividing a figure's area among its text, legend and panels."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from pcaviewer.base.language import sentences
 from pcaviewer.figures.geometry.placing import Box
@@ -15,8 +15,7 @@ _MARGIN, _TALLEST_ROW = 9.0, 30.0
 _WIDEST_CELL = 90.0
 
 
-@dataclass(frozen=True)
-class TextLine:
+class TextLine(Struct, frozen=True):
     x: float
     y: float
     text: str
@@ -25,16 +24,14 @@ class TextLine:
     bold: bool = False
 
 
-@dataclass(frozen=True)
-class PanelLayout:
+class PanelLayout(Struct, frozen=True):
     cell: Box
     plot: Box
     slanted: bool
     """Whether the names under the x axis are too long to lie flat."""
 
 
-@dataclass(frozen=True, eq=False)
-class Layout:
+class Layout(Struct, frozen=True, eq=False):
     lines: list[TextLine]
     legend: LegendLayout
     panels: list[PanelLayout]

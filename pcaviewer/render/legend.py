@@ -1,6 +1,6 @@
 """Laying out and painting the legend."""
 
-from dataclasses import dataclass, field
+from msgspec import Struct, field
 
 from pcaviewer.figures.geometry.placing import Box
 from pcaviewer.figures.geometry.ticks import date_ticks, scale_ticks
@@ -13,8 +13,7 @@ from pcaviewer.render.markers import paint_marker
 _SIZE, _ROW, _SWATCH, _BAR = 12.0, 18.0, 21.0, 130.0
 
 
-@dataclass(frozen=True, eq=False)
-class LegendLayout:
+class LegendLayout(Struct, frozen=True, eq=False):
     title: tuple[float, float] | None = None
     entries: list[Box] = field(default_factory=list)
     bar: Box | None = None

@@ -1,8 +1,8 @@
 """The picture of a figure on screen, kept up to date with as little painting as a change needs."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
+from msgspec import Struct
 from PySide6.QtCore import QObject, QSize, QTimer, Signal
 from PySide6.QtGui import QPainter, QPixmap
 
@@ -19,8 +19,7 @@ InBackground = Callable[[Callable[[], list[Layer]], Callable[[list[Layer]], None
 _REST_MS = 90
 
 
-@dataclass(frozen=True, eq=False)
-class Shot:
+class Shot(Struct, frozen=True, eq=False):
     figure: Figure
     layout: Layout
     sights: list[Sight]

@@ -1,8 +1,9 @@
 """Every table that the window, the command line and the report can show."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
+
+from msgspec import Struct, field
 
 from pcaviewer.base.language import mark
 from pcaviewer.engine.fit.analysis import Analysis
@@ -22,8 +23,7 @@ class Results(NamedTuple):
     paper: Paper = Paper()
 
 
-@dataclass(frozen=True)
-class ResultTable:
+class ResultTable(Struct, frozen=True):
     name: str
     title: str
     build: Callable[[Results], Frame]

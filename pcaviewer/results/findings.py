@@ -1,9 +1,9 @@
 """The checks' results in plain words, the same in the window, on the command line and in the report."""
 
-from dataclasses import dataclass
 from typing import Annotated, Literal
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import correlation, sample_positions
 from pcaviewer.base.language import listing, mark, percent, say, say_n, sentences, shorten, tr
@@ -28,8 +28,7 @@ _PURPOSES = {
 }
 
 
-@dataclass(frozen=True)
-class Intent:
+class Intent(Struct, frozen=True):
     """What the scaling advice needs to know from the user."""
 
     purpose: Annotated[Purpose, Option(mark("What is the PCA for?"), choices=_PURPOSES)] = "look"

@@ -1,15 +1,15 @@
 """A result table: named columns of numbers or text."""
 
-from dataclasses import dataclass, replace
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Ints, Numbers
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.table import Labels
 
 Cells = Numbers | Labels
 
 
-@dataclass(frozen=True, eq=False)
-class Frame:
+class Frame(Struct, frozen=True, eq=False):
     """Named columns of one length. `rows` or `variables` says which table row or column each line stands for."""
 
     names: list[str]

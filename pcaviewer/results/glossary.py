@@ -1,10 +1,9 @@
 """The result tables' columns, named and explained for a reader. Exported files keep the English names."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from pcaviewer.base.language import mark, shorten, tr
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.table import Labels
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.results.frame import Frame

@@ -1,10 +1,9 @@
 """The table for a paper: sorted loadings with the small ones blank, communalities, and each axis's variance."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 from pcaviewer.base.language import mark, sentences, tr
 from pcaviewer.base.options import Option, captions
@@ -22,8 +21,7 @@ _BLANK = Option(
 )
 
 
-@dataclass(frozen=True)
-class Paper:
+class Paper(Struct, frozen=True):
     blank_below: Annotated[float, Meta(ge=0, le=2), _BLANK] = 0.3
 
 

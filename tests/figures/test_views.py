@@ -1,6 +1,5 @@
 """What every view must do, on ordinary and on awkward data."""
 
-from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -8,6 +7,7 @@ import pytest
 from scipy import stats
 from support import PENGUINS, WINE, analysis_of, factors, lab_frame, scene_of
 
+from pcaviewer.base.records import replace
 from pcaviewer.engine.checks.advice import advise, group_to_predict
 from pcaviewer.engine.fit.projection import project
 from pcaviewer.figures.catalogue import VIEWS

@@ -6,6 +6,7 @@ import pyreadstat
 import pytest
 import scipy.io
 import xlsxwriter
+from msgspec.structs import asdict
 from support import lab_frame, said, table_of, variables_of
 
 import pcaviewer
@@ -42,7 +43,7 @@ def saved(frame, path):
 
 def after_remedy(frame, code):
     remedy = next(notice.remedy for notice in read(frame).notices if notice.code == code)
-    return read(frame, **vars(reading_with(ImportOptions(), remedy.keywords)))
+    return read(frame, **asdict(reading_with(ImportOptions(), remedy.keywords)))
 
 
 @pytest.mark.parametrize("transpose", [None, True])

@@ -10,7 +10,6 @@ import socket
 import subprocess
 import sys
 import zipfile
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -19,6 +18,7 @@ from support import PENGUINS, WINE, factors, lab_frame, questionnaire
 
 from pcaviewer.base.language import set_language
 from pcaviewer.base.notices import InputError, no_progress
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.figures.explorer_options import Explorer
 from pcaviewer.files.formats.in_memory import read_in_memory

@@ -1,8 +1,7 @@
 """The slow checks, run together. All are seeded, so the same data always gets the same advice."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, sample_positions
 from pcaviewer.base.notices import Progress, no_progress, part_of
@@ -20,8 +19,7 @@ CHECKED_COMPONENTS = 10
 MOST_CLASSES = 50
 
 
-@dataclass(frozen=True, eq=False)
-class Checks:
+class Checks(Struct, frozen=True, eq=False):
     """What was checked for one scaling."""
 
     parallel: int
@@ -30,8 +28,7 @@ class Checks:
     bootstrap: Bootstrap
 
 
-@dataclass(frozen=True, eq=False)
-class Accuracy:
+class Accuracy(Struct, frozen=True, eq=False):
     """Entry j is for j + 1 components."""
 
     column: str
@@ -42,8 +39,7 @@ class Accuracy:
     """The accuracy of always guessing the largest group."""
 
 
-@dataclass(frozen=True, eq=False)
-class Advice:
+class Advice(Struct, frozen=True, eq=False):
     made_for: Analysis
     group: int | None
     sample: Subsample

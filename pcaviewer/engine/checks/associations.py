@@ -1,9 +1,9 @@
 """Which of the columns that were not analysed go with each component, and whether that is more than chance."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, Ints, correlation, sample_positions
 from pcaviewer.base.notices import Progress, no_progress
@@ -19,8 +19,7 @@ MOST_TESTED_GROUPS, MOST_TESTED_COMPONENTS = 50, 10
 _MOST_TESTED_CELLS, _FEWEST_SAMPLED_ROWS = 200_000, 300
 
 
-@dataclass(frozen=True, eq=False)
-class Associations:
+class Associations(Struct, frozen=True, eq=False):
     columns: Ints
     measures: list[str]
     values: Floats
@@ -74,8 +73,7 @@ def _eta_squared(labels: Labels, scores: list[Floats]) -> tuple[list[float], flo
     return between, (groups - 1) / (len(codes) - 1)
 
 
-@dataclass(frozen=True, eq=False)
-class Tests:
+class Tests(Struct, frozen=True, eq=False):
     p: dict[int, Floats]
     """By column, for each of the leading kept components, adjusted for all of them together."""
     n_rows: int

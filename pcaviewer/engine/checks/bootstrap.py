@@ -1,8 +1,7 @@
 """How far the axes move when the rows are drawn again with replacement."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.notices import Progress, no_progress
@@ -14,8 +13,7 @@ RESAMPLES = 200
 WIDENING = 1.25
 
 
-@dataclass(frozen=True, eq=False)
-class Bootstrap:
+class Bootstrap(Struct, frozen=True, eq=False):
     weights: Floats
     """p × components, from all rows."""
     wobble: Floats

@@ -1,8 +1,7 @@
 """What sets a selection of rows apart from the others."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, Ints, Mask
 from pcaviewer.engine.data.dataset import Dataset
@@ -10,8 +9,7 @@ from pcaviewer.engine.data.table import Labels
 from pcaviewer.engine.fit.analysis import Analysis
 
 
-@dataclass(frozen=True, eq=False)
-class Contrast:
+class Contrast(Struct, frozen=True, eq=False):
     count: int
     inside: Floats
     outside: Floats

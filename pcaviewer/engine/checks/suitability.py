@@ -1,8 +1,7 @@
 """Whether variables share enough to be factored: Kaiser's measure of sampling adequacy (KMO), and Bartlett's test."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.language import Text, say
@@ -13,8 +12,7 @@ MOST_VARIABLES = 2000
 _SINGULAR = 1e-10
 
 
-@dataclass(frozen=True, eq=False)
-class Suitability:
+class Suitability(Struct, frozen=True, eq=False):
     kmo: float
     by_variable: Floats
     chi2: float

@@ -1,14 +1,15 @@
 """Some rows and variables of a table, with their values at some point of the preparation."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, Ints, Mask, Numbers, sample_positions
 from pcaviewer.base.notices import Place, Progress, no_progress
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.moments import Moments
 from pcaviewer.engine.data.table import Table
@@ -20,8 +21,7 @@ MOST_MARKED_CELLS = 2_000_000
 """A notice about more cells than this points at their columns."""
 
 
-@dataclass(frozen=True, eq=False)
-class Survey:
+class Survey(Struct, frozen=True, eq=False):
     """Each column's extremes and number of gaps, and each row's number of gaps."""
 
     low: Floats
@@ -50,8 +50,7 @@ class Survey:
         return Survey(np.fmin.reduce(block), np.fmax.reduce(block), gaps.sum(axis=0), gaps.sum(axis=1))
 
 
-@dataclass(frozen=True, eq=False)
-class Dataset:
+class Dataset(Struct, frozen=True, eq=False, dict=True):
     """`rows` and `variables` are positions in the table, which has the rows' keys and the other columns."""
 
     table: Table
@@ -60,7 +59,6 @@ class Dataset:
     matrix: Matrix
     is_fitted: bool = True
     """As against excluded and new rows, from which nothing is learned."""
-    _summaries: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     @staticmethod
     def of(table: Table, rows: Ints, variables: Ints, is_fitted: bool = True) -> "Dataset":
@@ -106,6 +104,11 @@ class Dataset:
         found = [np.argwhere(np.isnan(block)) + np.array([span.start, 0]) for span, block in self.matrix.blocks()]
         rows, columns = np.concatenate(found).T
         return Place(self.rows[rows], self.variables[columns])
+
+    @cached_property
+    def _summaries(self) -> dict[Hashable, Any]:
+        """Not a field, so that `replace` leaves them behind."""
+        return {}
 
     def knows(self, name: Hashable) -> bool:
         return name in self._summaries

@@ -1,16 +1,14 @@
 """Which row of a table that was read anew is which row of the old one."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Ints, Numbers
 from pcaviewer.engine.data.keys import Occurrences, cell_codes, counts_the_rows, row_hashes
 from pcaviewer.engine.data.table import Table
 
 
-@dataclass(frozen=True, eq=False)
-class Match:
+class Match(Struct, frozen=True, eq=False):
     old: Table
     new: Table
     new_row: Ints

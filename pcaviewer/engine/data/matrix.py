@@ -1,14 +1,15 @@
 """Some rows and columns of a large array, read block by block so that the whole is never copied."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base import storage
 from pcaviewer.base.arrays import Floats, Ints, Numbers
 from pcaviewer.base.notices import Progress, no_progress
+from pcaviewer.base.records import replace
 from pcaviewer.base.threads import Result, map_ahead
 
 # A block fits the processor's cache, yet has enough rows to pay for merging its p × p cross-products.
@@ -18,8 +19,7 @@ FEWEST_BLOCK_ROWS = 4096
 _SHARED_BLOCKS = 4
 
 
-@dataclass(frozen=True, eq=False)
-class Matrix:
+class Matrix(Struct, frozen=True, eq=False):
     base: Numbers
     rows: Ints | None = None
     columns: Ints | None = None

@@ -1,10 +1,10 @@
 """Means and cross-products that can be merged across blocks of rows, in any order."""
 
-from dataclasses import dataclass
 from functools import partial, reduce
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import EPSILON, Floats, Mask
 from pcaviewer.base.notices import Progress, no_progress
@@ -19,8 +19,7 @@ def is_constant(low: Floats, high: Floats) -> Mask:
     return high - low <= 8 * EPSILON * np.maximum(np.abs(low), np.abs(high))
 
 
-@dataclass(frozen=True, eq=False)
-class Moments:
+class Moments(Struct, frozen=True, eq=False):
     """`squares` are the sums of squared deviations. `cross` (p × p) is left out for wide tables."""
 
     count: int

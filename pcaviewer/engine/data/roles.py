@@ -1,26 +1,25 @@
 """Which part each column plays: the reader's suggestion, overridden by the user."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.language import mark
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.keys import counts_the_rows, locate
 from pcaviewer.engine.data.table import Column, Labels, Role, Table
 
 NAMED_GROUPS_COLUMN, CLUSTER_COLUMN = "selection", "cluster"
 
 
-@dataclass(frozen=True)
-class NamedRows:
+class NamedRows(Struct, frozen=True):
     name: str
     keys: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Roles:
+class Roles(Struct, frozen=True, dict=True):
     of_column: tuple[Role, ...]
 
     @staticmethod

@@ -1,16 +1,16 @@
 """The top of a file as it stands, with the part that each of its rows and columns was given."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 Part = Literal["block", "annotation", "header", "skipped"]
 
 SKETCH_ROWS, SKETCH_COLUMNS = 200, 150
 
 
-@dataclass(frozen=True, eq=False)
-class Sketch:
+class Sketch(Struct, frozen=True, eq=False):
     cells: list[list[str]]
     lines: list[int]
     header: frozenset[int]

@@ -1,12 +1,11 @@
 """Where a table came from and how it was read, so that it can be read again."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 from typing import Annotated, Literal
 
-from msgspec import Meta
+from msgspec import Meta, Struct, field
 
 from pcaviewer.base.language import encodable, mark, natural
 from pcaviewer.base.options import Count, Index, Option
@@ -67,8 +66,7 @@ _MEMORY = Option(
 _AS_IS = Option(mark("Keep the rows as they stand"), mark("Another reading is then only suggested."))
 
 
-@dataclass(frozen=True)
-class ImportOptions:
+class ImportOptions(Struct, frozen=True):
     """How to read a file. `None` leaves a choice to the reader."""
 
     sheet: Annotated[str | None, _SHEET] = None
@@ -97,8 +95,7 @@ class ImportOptions:
     memory: Annotated[Annotated[float, Meta(ge=0)] | None, _MEMORY] = None
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(Struct, frozen=True):
     path: Path | None = None
     options: ImportOptions = field(default_factory=ImportOptions)
     stamp: Stamp | None = None

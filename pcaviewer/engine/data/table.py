@@ -1,18 +1,19 @@
 """A table as it was read: numbers in one matrix, text as codes. It is never changed afterwards."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
 from typing import Any, Literal
 from weakref import WeakValueDictionary
 
 import numpy as np
+from msgspec import Struct, field
 
 from pcaviewer.base import storage
 from pcaviewer.base.arrays import Floats, Ints, Numbers, Strings
 from pcaviewer.base.language import listing, say, tr
 from pcaviewer.base.notices import InputError, Notice, no_progress
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.moments import Moments, Scale
 from pcaviewer.engine.data.sketch import Sketch
@@ -23,8 +24,7 @@ Role = Literal["variable", "group", "label", "unused"]
 PREVIEW_PIXELS = 640
 
 
-@dataclass(frozen=True, eq=False)
-class Labels:
+class Labels(Struct, frozen=True, eq=False):
     """Text cells: `levels[codes[row]]`. An empty cell is the level ""."""
 
     codes: Ints
@@ -54,8 +54,7 @@ class Labels:
         return self.levels[self.codes]
 
 
-@dataclass(frozen=True, eq=False)
-class Column:
+class Column(Struct, frozen=True, eq=False, weakref=True):
     """A column has numbers, text, or both (`007`). `slot` is its place in the table's matrix, if it has one."""
 
     name: str
@@ -73,8 +72,7 @@ class Column:
         return self.given_name or (tr(self.made_as) if self.made_as else self.name)
 
 
-@dataclass(frozen=True, eq=False)
-class Picture:
+class Picture(Struct, frozen=True, eq=False, dict=True):
     """An upright image. `pixels` is height × width × 3, in the file's own 8 or 16 bits."""
 
     pixels: Numbers
@@ -101,8 +99,7 @@ class Picture:
         return Picture(self.pixels[::step, ::step].copy(), None if self.alpha is None else self.alpha[::step, ::step])
 
 
-@dataclass(frozen=True, eq=False)
-class Table:
+class Table(Struct, frozen=True, eq=False, dict=True, weakref=True):
     name: str
     values: Numbers
     """Rows × numeric columns; a gap is NaN."""

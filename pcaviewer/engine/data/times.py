@@ -3,12 +3,12 @@
 import re
 import unicodedata
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, Strings
 from pcaviewer.engine.data.table import Column, Table
@@ -33,8 +33,7 @@ _JUDGED, _MOSTLY = 40, 0.8
 _EXCEL_1970 = 25_569
 
 
-@dataclass(frozen=True, eq=False)
-class Times:
+class Times(Struct, frozen=True, eq=False):
     seconds: Floats
     assumed: Order | None = None
     """Where nothing in the column says whether 01/02 is in January."""

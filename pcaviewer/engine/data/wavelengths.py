@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import compress, pairwise
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, Ints, Mask
 from pcaviewer.base.language import tr
@@ -23,8 +23,7 @@ _UNITS = {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class Wavelengths:
+class Wavelengths(Struct, frozen=True, eq=False):
     positions: Floats
     unit: str
 

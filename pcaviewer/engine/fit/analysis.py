@@ -1,15 +1,16 @@
 """An analysis: a table, the recipe that was applied to it, and what came out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Ints, Mask
 from pcaviewer.base.language import listing, mark, say, say_n
 from pcaviewer.base.notices import Notice, Place, Progress, Remedy, no_progress
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.conditions import rows_meeting
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.keys import keys_of, row_list
@@ -32,8 +33,7 @@ from pcaviewer.engine.prepare.robust import KeepAgreeing
 _MOST_DATE_CANDIDATES = 30
 
 
-@dataclass(frozen=True, eq=False)
-class Analysis:
+class Analysis(Struct, frozen=True, eq=False, dict=True):
     source: Table
     """The table as it was read."""
     table: Table

@@ -1,12 +1,12 @@
 """The names that users give to axes, and whether an axis is still the one that was named."""
 
-from dataclasses import dataclass, field, replace
 from typing import Annotated
 
 import numpy as np
-from msgspec import Meta
+from msgspec import Meta, Struct, field
 
 from pcaviewer.base.arrays import largest
+from pcaviewer.base.records import replace
 from pcaviewer.engine.fit.basis import Basis
 
 AXIS = r"^[PR]C[1-9][0-9]{0,5}$"
@@ -15,8 +15,7 @@ _REMEMBERED_VARIABLES = 50
 _RECOGNISABLE = 0.85
 
 
-@dataclass(frozen=True)
-class NamedAxis:
+class NamedAxis(Struct, frozen=True):
     axis: Annotated[str, Meta(pattern=AXIS)]
     """Such as PC1 or RC2."""
     name: str

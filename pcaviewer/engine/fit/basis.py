@@ -1,17 +1,16 @@
 """A set of axes: principal or rotated. Views and tables read it, and cannot tell which."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct, field
 
 from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import tr
 
 
-@dataclass(frozen=True, eq=False)
-class Basis:
+class Basis(Struct, frozen=True, eq=False, dict=True):
     weights: Floats
     """Variables × axes: prepared rows times these are their scores."""
     loadings: Floats

@@ -1,9 +1,9 @@
 """PCA colour augmentation: one shift, drawn along the colour axes, is added to every pixel."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, Numbers
 from pcaviewer.engine.data.moments import Scale
@@ -16,8 +16,7 @@ def usual_strength(form: AugmentForm) -> float:
     return 0.1 if form == "krizhevsky" else 0.7
 
 
-@dataclass(frozen=True, eq=False)
-class ColourAxes:
+class ColourAxes(Struct, frozen=True, eq=False):
     """`variances` are in squared levels. Under `standard` that is by one factor common to the channels."""
 
     variances: Floats

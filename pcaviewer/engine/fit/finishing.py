@@ -1,11 +1,10 @@
 """What follows once the axes and their number are settled: clusters, and the user's names."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from pcaviewer.base.language import mark
 from pcaviewer.base.notices import Progress, no_progress
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.roles import CLUSTER_COLUMN, Roles, renamed, with_group_column
 from pcaviewer.engine.data.table import Labels
 from pcaviewer.engine.fit.analysis import Analysis

@@ -1,12 +1,12 @@
 """Fitting a recipe to a table, with as much of the previous analysis as the recipe leaves alone."""
 
-from dataclasses import dataclass, replace
-
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import correlation, sample_positions
 from pcaviewer.base.language import listing, say
 from pcaviewer.base.notices import InputError, Progress, no_progress, part_of
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.conditions import rows_meeting
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.matching import Match
@@ -29,8 +29,7 @@ from pcaviewer.engine.prepare.screening import Screen
 ALIGNED_COMPONENTS = 10
 
 
-@dataclass(frozen=True)
-class Solver:
+class Solver(Struct, frozen=True):
     """All that the decomposition depends on, beside the prepared data."""
 
     scale: Scale

@@ -1,9 +1,9 @@
 """A fitted PCA, apart from its data: all that is needed to project a row and to rebuild it."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats
 from pcaviewer.engine.data.moments import Convention
@@ -15,8 +15,7 @@ def component_name(component: int) -> str:
     return f"PC{component + 1}"
 
 
-@dataclass(frozen=True, eq=False)
-class Model:
+class Model(Struct, frozen=True, eq=False, dict=True):
     """p variables and `rank` components, of which the first `k` are kept."""
 
     variables: tuple[str, ...]

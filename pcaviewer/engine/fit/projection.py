@@ -1,10 +1,10 @@
 """Rows seen through a model. Scores are worked out when first asked for, since most are never looked at."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct, field
 
 from pcaviewer.base import storage
 from pcaviewer.base.arrays import Floats, Ints
@@ -22,8 +22,7 @@ _HARMLESS_OFFSET = 1e3
 _FURTHEST = 1e145
 
 
-@dataclass(frozen=True, eq=False)
-class Projection:
+class Projection(Struct, frozen=True, eq=False, dict=True):
     model: Model
     table: Table
     rows: Ints
@@ -31,7 +30,7 @@ class Projection:
     matrix: Matrix
     """Those rows after the transforms, without gaps."""
     notices: tuple[Notice, ...] = ()
-    _scores: dict[Basis, dict[int, Floats]] = field(default_factory=dict, repr=False)
+    _scores: dict[Basis, dict[int, Floats]] = field(default_factory=dict)
 
     def scores(self, components: Sequence[int] | None = None, basis: Basis | None = None) -> list[Floats]:
         """One array for each of these axes; by default for the kept principal ones."""

@@ -1,7 +1,8 @@
 """The choices that turn a table into an analysis."""
 
-from dataclasses import dataclass, field
 from typing import Annotated, Literal
+
+from msgspec import Struct, field
 
 from pcaviewer.base.language import mark, tr
 from pcaviewer.base.options import Count, Index, Option, Share
@@ -106,8 +107,7 @@ _SAME_UNIT = Option(
 )
 
 
-@dataclass(frozen=True)
-class Recipe:
+class Recipe(Struct, frozen=True):
     """The fields without an `Option` name rows, columns or steps, so `project.keywords` spells them out."""
 
     roles: dict[str, Role] = field(default_factory=dict)

@@ -1,9 +1,9 @@
 """Ward's clusters (R's `ward.D2`). For many rows, k-means starts from the tree of a sample."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, Ints, sample_positions
 from pcaviewer.base.notices import Progress, no_progress
@@ -21,8 +21,7 @@ def by_first_appearance(codes: Ints) -> Ints:
     return ranks[codes]
 
 
-@dataclass(frozen=True, eq=False)
-class Tree:
+class Tree(Struct, frozen=True, eq=False, dict=True):
     positions: Ints
     """The rows that are its leaves."""
     points: Floats

@@ -1,8 +1,7 @@
 """Principal axes of a centred, scaled matrix: from cross-products where they can be trusted, else by the SVD."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base import storage
 from pcaviewer.base.arrays import EPSILON, Floats
@@ -21,8 +20,7 @@ MANY_COMPONENTS = 1000
 LEADING_AXES = 50
 
 
-@dataclass(frozen=True, eq=False)
-class Decomposition:
+class Decomposition(Struct, frozen=True, eq=False):
     singular_values: Floats
     weights: Floats
     """Unit columns: one for each singular value, or for the leading ones."""

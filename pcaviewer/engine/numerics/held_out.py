@@ -1,10 +1,10 @@
 """How far rows lie from a fit that they had no part in, and the limits that follow from that."""
 
 import math
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, Ints, sample_positions
 from pcaviewer.base.notices import Progress
@@ -26,8 +26,7 @@ class Limits(NamedTuple):
         return (t2 > (self.t2 or np.inf)) + 2 * (q > (self.q or np.inf))
 
 
-@dataclass(frozen=True, eq=False)
-class PlainFit:
+class PlainFit(Struct, frozen=True, eq=False):
     mean: Floats
     divisors: Floats
     axes: Floats
@@ -41,8 +40,7 @@ class PlainFit:
         return np.array([(scores**2 / self.variances).sum(axis=1), np.einsum("ij,ij->i", prepared, prepared)])
 
 
-@dataclass(frozen=True)
-class Method:
+class Method(Struct, frozen=True):
     """A PCA of k components, as a check refits it."""
 
     scale: Scale

@@ -6,9 +6,9 @@ Component k + 1 is real if its share of what the first k leave beats 95 % of tho
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats
 from pcaviewer.base.notices import Progress, no_progress, part_of
@@ -27,8 +27,7 @@ _NEGLIGIBLE = 1e-10
 _BATCH_CELLS = 100_000
 
 
-@dataclass(frozen=True)
-class RealCount:
+class RealCount(Struct, frozen=True):
     real: int
     noise_levels: tuple[float, ...]
     """For each component that was tested: the variance that it had to beat, as a multiple of its own."""
@@ -118,8 +117,7 @@ def _factor_model(unit: Floats, k: int) -> tuple[Floats, Floats]:
     return factors @ loadings, residual * (np.sqrt(unique) / np.maximum(np.linalg.norm(residual, axis=0), 1e-300))
 
 
-@dataclass(frozen=True, eq=False)
-class _Surrogates:
+class _Surrogates(Struct, frozen=True, eq=False):
     common: Floats
     residual: Floats
     lengths: Floats

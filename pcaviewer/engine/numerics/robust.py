@@ -1,8 +1,7 @@
 """Finding the rows that agree with one another, even where outliers cluster and so hide from an ordinary fit."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, Mask
 from pcaviewer.base.notices import Progress, part_of
@@ -19,8 +18,7 @@ def fewest_rows(k: int) -> int:
     return 2 * k + 8
 
 
-@dataclass(frozen=True, eq=False)
-class Core:
+class Core(Struct, frozen=True, eq=False):
     method: Method
     members: Mask
     q_middle: float

@@ -1,8 +1,7 @@
 """The part of the data that the slow checks work on: all of it, unless that would take too long."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, Ints, largest, sample_positions
 from pcaviewer.base.language import tr
@@ -34,8 +33,7 @@ def widest(squares: Floats, most: int) -> Ints:
     return np.sort(largest(squares * (1 + 1e-6 * np.random.default_rng(0).random(len(squares))), most))
 
 
-@dataclass(frozen=True, eq=False)
-class Subsample:
+class Subsample(Struct, frozen=True, eq=False):
     values: Floats
     positions: Ints
     """Among the fitted rows."""

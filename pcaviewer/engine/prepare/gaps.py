@@ -1,6 +1,5 @@
 """Filling gaps: the step that the pipeline puts just before the first that needs whole rows."""
 
-from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import Text, listing, say, say_n
 from pcaviewer.base.notices import Notice, Progress, part_of
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.moments import Scale
@@ -18,8 +18,7 @@ from pcaviewer.engine.prepare.screening import gaps_by_variable
 from pcaviewer.engine.prepare.step import Learned, RowUse, Step, sample_notices
 
 
-@dataclass(frozen=True)
-class FillGaps(Step):
+class FillGaps(Step, frozen=True):
     """The fitted rows get what was learned for them, or from a sample of them. Other rows get the means."""
 
     name = "gaps"

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, row_medians, sample_positions
 from pcaviewer.base.language import mark
@@ -25,8 +25,7 @@ _COMPOUND = re.compile(
 )
 
 
-@dataclass(frozen=True, eq=False)
-class Evidence:
+class Evidence(Struct, frozen=True, eq=False):
     """A sample of the values as they were read."""
 
     data: Dataset
@@ -95,8 +94,7 @@ def _metabolites(evidence: Evidence) -> bool:
     return evidence.are_amounts and (evidence.is_wide or evidence.named_like(_COMPOUND) >= 0.4)
 
 
-@dataclass(frozen=True)
-class Kind:
+class Kind(Struct, frozen=True):
     title: str
     reason: str
     is_shown_by: Callable[[Evidence], bool]

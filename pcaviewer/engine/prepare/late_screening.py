@@ -1,7 +1,5 @@
 """Screening among the steps, where those before it change which variables have gaps or are constant."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from pcaviewer.base.language import Text
@@ -11,8 +9,7 @@ from pcaviewer.engine.prepare.screening import Constants, Missing, Screening
 from pcaviewer.engine.prepare.step import FittedStep, Learned, Step
 
 
-@dataclass(frozen=True)
-class ScreenAgain(Step):
+class ScreenAgain(Step, frozen=True):
     name = "screen"
 
     missing: Missing = "mean"

@@ -1,15 +1,16 @@
 """From a table to the complete matrix that is decomposed: screening, then one step after another."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.language import listing, say
 from pcaviewer.base.notices import InputError, Notice, Place, Progress, no_progress, part_of
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.moments import Moments, Scale
@@ -26,8 +27,7 @@ from pcaviewer.engine.prepare.step import FittedStep, Step
 _MOST_KEPT_CELLS = 10_000_000
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(Struct, frozen=True):
     """All that the preparation depends on, beside the table."""
 
     screen: Screen
@@ -64,8 +64,7 @@ def with_filling(steps: Sequence[Step], filling: FillGaps) -> tuple[Step, ...]:
     return (*steps[:at], replace(filling, next_reads=steps[at].reads) if at < len(steps) else filling, *steps[at:])
 
 
-@dataclass(frozen=True, eq=False)
-class Pipeline:
+class Pipeline(Struct, frozen=True, eq=False):
     """The fitted steps, apart from their data."""
 
     inputs: tuple[str, ...]
@@ -89,8 +88,7 @@ class Pipeline:
         return values
 
 
-@dataclass(frozen=True, eq=False)
-class Stage:
+class Stage(Struct, frozen=True, eq=False):
     before: Dataset
     fitted: FittedStep
     after: Dataset
@@ -98,8 +96,7 @@ class Stage:
     """Whether its result was worked out and kept, or is worked out again whenever it is read."""
 
 
-@dataclass(frozen=True, eq=False)
-class Preparation:
+class Preparation(Struct, frozen=True, eq=False, dict=True):
     plan: Plan
     """What was asked for. The stages of a stored project may be those of an earlier release."""
     screened: Dataset

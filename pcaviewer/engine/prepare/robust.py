@@ -1,6 +1,5 @@
 """The robust fit's step, which comes after all others: it sets aside the rows that disagree with the rest."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -19,8 +18,7 @@ from pcaviewer.engine.prepare.screening import row_numbers
 from pcaviewer.engine.prepare.step import Learned, Step
 
 
-@dataclass(frozen=True)
-class KeepAgreeing(Step):
+class KeepAgreeing(Step, frozen=True):
     name = "robust"
 
     scale: Scale = "standard"

@@ -1,10 +1,10 @@
 """Deciding which rows and variables enter the fit, and saying why the others do not."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Ints, Mask
 from pcaviewer.base.language import Text, listing, say, say_n
@@ -22,8 +22,7 @@ LARGEST, SMALLEST = 1e140, 1e-140
 AUTO_DROPS_AT_MOST = 0.1
 
 
-@dataclass(frozen=True)
-class Screen:
+class Screen(Struct, frozen=True):
     """All that decides which rows and variables are fitted. Both are positions in the table."""
 
     variables: tuple[int, ...]

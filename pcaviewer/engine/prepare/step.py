@@ -1,11 +1,11 @@
 """What a step of the preparation is. It learns from the fitted rows alone, and then treats every row alike."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from functools import partial
 from typing import ClassVar, Literal, Self
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, Mask, Numbers
 from pcaviewer.base.language import Text, listing, mark, say, say_n
@@ -21,8 +21,7 @@ RowUse = Literal["cells", "complete", "levels", "ratios"]
 """What a step reads of a row: single cells, passing over gaps; or all, as they are, as differences or as ratios."""
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Struct, frozen=True, kw_only=True):
     """A subclass's fields are its options.
 
     Equal steps on the same data give the same result, so they are the cache's key.
@@ -43,7 +42,7 @@ class Step:
     optional: ClassVar[int] = 0
     """How many of its last options a command may leave out."""
 
-    enabled: bool = field(default=True, kw_only=True)
+    enabled: bool = True
 
     @property
     def options(self) -> dict[str, object]:
@@ -158,8 +157,7 @@ class Step:
                 )
 
 
-@dataclass(frozen=True)
-class Selecting(Step):
+class Selecting(Step, frozen=True):
     """Keeps some of the variables, in their order."""
 
     def keeps(self, data: Dataset, progress: Progress) -> Mask:
@@ -199,8 +197,7 @@ def left_out(data: Dataset, kept: Mask) -> list[Notice]:
     return [Notice("variables-left-out", text, place=Place(columns=gone))] if len(gone) else []
 
 
-@dataclass(frozen=True)
-class Normalising(Step):
+class Normalising(Step, frozen=True):
     """Divides each row by a size of its own."""
 
     row_wise = True
@@ -235,8 +232,7 @@ def spelled(value: object) -> str:
     )
 
 
-@dataclass(frozen=True, eq=False)
-class FittedStep:
+class FittedStep(Struct, frozen=True, eq=False):
     step: Step
     learned: Learned
     notices: tuple[Notice, ...]

@@ -1,15 +1,15 @@
 """Two recipes side by side: centred and standardised, or a pinned one and the current one."""
 
-from dataclasses import dataclass, field, replace
 from typing import Annotated, Literal
 
 import numpy as np
-from msgspec import ValidationError
+from msgspec import Struct, ValidationError, field
 
 from pcaviewer.base.arrays import largest
 from pcaviewer.base.language import listing, mark, say, tr
 from pcaviewer.base.notices import InputError
 from pcaviewer.base.options import Option, options_of
+from pcaviewer.base.records import replace
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.fitting import aligned, analyse, with_components
 from pcaviewer.engine.fit.recipe import Recipe
@@ -29,8 +29,7 @@ _PARTS = {"results": mark("Results"), "spread": mark("Spread and matrices"), "bo
 _PINNED = Option(mark("A recipe to compare with"), mark("Its transforms, scale and missing."))
 
 
-@dataclass(frozen=True)
-class Comparison:
+class Comparison(Struct, frozen=True):
     compare_part: Annotated[
         Literal["results", "spread", "both"], Option(mark("Show"), choices=_PARTS, labelled=False)
     ] = "results"

@@ -1,8 +1,7 @@
 """The correlations among the variables, and whether they are enough for a PCA."""
 
-from dataclasses import replace
-
 from pcaviewer.base.language import mark, sentences, tr
+from pcaviewer.base.records import replace
 from pcaviewer.engine.checks.suitability import Suitability, correlations, suitability
 from pcaviewer.figures.parts.panels import MOST_HEAT_MAP_VARIABLES, heat_map, two_places
 from pcaviewer.figures.scene import Scene

@@ -1,12 +1,12 @@
 """T² against Q, and the variables behind one row's distances."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, largest
 from pcaviewer.base.language import mark, shorten, tr, tr_n
+from pcaviewer.base.records import replace
 from pcaviewer.engine.fit.limits import contributions
 from pcaviewer.engine.fit.projection import Projection
 from pcaviewer.engine.numerics.held_out import Limits

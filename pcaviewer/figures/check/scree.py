@@ -1,14 +1,15 @@
 """The scree plot, with the count of real components and what the classical rules would keep."""
 
-from dataclasses import dataclass, replace
 from functools import partial
 from typing import Annotated, Literal
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import mark, tr, tr_n
 from pcaviewer.base.options import Option
+from pcaviewer.base.records import replace
 from pcaviewer.figures.parts.panels import at, from_zero, number
 from pcaviewer.figures.parts.variance import component_tip, scree_panel
 from pcaviewer.figures.scene import Scene
@@ -22,8 +23,7 @@ _STEEP = 25.0
 _VALUES = {"shares": mark("Shares of variance"), "eigenvalues": mark("Eigenvalues")}
 
 
-@dataclass(frozen=True)
-class Scree:
+class Scree(Struct, frozen=True):
     scree: Annotated[Literal["shares", "eigenvalues"], Option(mark("Show"), choices=_VALUES, labelled=False)] = "shares"
 
 

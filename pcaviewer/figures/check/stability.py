@@ -1,11 +1,10 @@
 """How far the axes move when the rows are resampled."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import listing, mark, percent, shorten, tr
+from pcaviewer.base.records import replace
 from pcaviewer.engine.checks.advice import Advice
 from pcaviewer.engine.checks.bootstrap import RESAMPLES, WIDENING
 from pcaviewer.engine.data.moments import Scale

@@ -1,13 +1,14 @@
 """The data before and after one step: as spectra, or as each row's distribution."""
 
-from dataclasses import dataclass, replace
 from typing import Annotated
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.language import mark, tr
 from pcaviewer.base.options import Count, Option
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.figures.parts.colouring import Colours, colour_rows
 from pcaviewer.figures.parts.curves import rows_to_draw, spectra_panel
@@ -29,8 +30,7 @@ def _shown(scene: Scene) -> int:
     return max(min(scene[ShownStep].shown_step, len(scene.analysis.recipe.active_steps)), 1)
 
 
-@dataclass(frozen=True)
-class ShownStep:
+class ShownStep(Struct, frozen=True):
     shown_step: Annotated[Count, Option(mark("Step"), choices=_choices, in_effect=_shown, labelled=False)] = 1
 
 

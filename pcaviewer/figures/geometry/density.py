@@ -1,8 +1,7 @@
 """A cloud of too many points for markers, as an image that stays truthful."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, Ints, Mask, Numbers
 from pcaviewer.figures.geometry.viewport import Viewport
@@ -14,8 +13,7 @@ _NEIGHBOURHOOD = 6
 _CHUNK = 65_536
 
 
-@dataclass(frozen=True, eq=False)
-class Binned:
+class Binned(Struct, frozen=True, eq=False):
     """A grid of cells over the plot, top row first."""
 
     counts: Ints

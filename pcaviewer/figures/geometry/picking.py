@@ -1,8 +1,7 @@
 """What lies under the pointer, or inside a lasso. Positions are in figure units."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, Ints, Mask
 from pcaviewer.figures.geometry.density import Grids
@@ -13,8 +12,7 @@ REACH = 8.0
 _GRID, _NEAR_EDGE, _CHUNK = 200, 2, 65_536
 
 
-@dataclass(frozen=True)
-class Hit:
+class Hit(Struct, frozen=True):
     tip: str
     spot: tuple[float, float] | None = None
     row: int | None = None

@@ -4,9 +4,9 @@ All in figure units. A box is left, top, right, bottom.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, Mask
 
@@ -20,8 +20,7 @@ _NEEDS_LEADER = 9.0
 _CELL = 2.0
 
 
-@dataclass(frozen=True)
-class Wish:
+class Wish(Struct, frozen=True):
     x: float
     y: float
     width: float
@@ -32,8 +31,7 @@ class Wish:
     """Where the user dragged its centre."""
 
 
-@dataclass(frozen=True)
-class Placed:
+class Placed(Struct, frozen=True):
     index: int
     box: Box
     leader: tuple[float, float] | None

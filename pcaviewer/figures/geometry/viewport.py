@@ -1,7 +1,8 @@
 """From data units to figure units."""
 
-from dataclasses import dataclass
 from typing import TypeVar
+
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats
 from pcaviewer.figures.geometry.placing import Box
@@ -17,8 +18,7 @@ def home_ranges(panel: Panel) -> Ranges:
     return panel.x.low, panel.x.high, panel.y.low, panel.y.high
 
 
-@dataclass(frozen=True)
-class Viewport:
+class Viewport(Struct, frozen=True):
     box: Box
     ranges: Ranges
 

@@ -1,15 +1,16 @@
 """The cloud of samples that every scores-like plot shows: fitted, excluded and new rows, with their labels."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Annotated
 
 import numpy as np
+from msgspec import Struct, field
 
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.language import mark, shorten, tr
 from pcaviewer.base.options import Index, Option
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.roles import Roles
 from pcaviewer.engine.fit.projection import Projection
 from pcaviewer.figures.parts.colouring import plain
@@ -34,8 +35,7 @@ _OFFSETS = Option(
 )
 
 
-@dataclass(frozen=True)
-class PointLabels:
+class PointLabels(Struct, frozen=True):
     labels: Annotated[bool, _LABELS] = True
     label_count: Annotated[Index | None, _LABEL_COUNT] = None
     label_rows: Annotated[tuple[str, ...], _LABEL_ROWS] = ()
@@ -47,8 +47,7 @@ def point_size(count: int) -> float:
     return 7.5 if count <= 100 else 6.5 if count <= 500 else 5.0 if count <= 2000 else 3.6
 
 
-@dataclass(frozen=True, eq=False)
-class Cloud:
+class Cloud(Struct, frozen=True, eq=False):
     marks: list[Mark]
     """The first is the fitted rows."""
     labels: list[Mark]

@@ -1,14 +1,14 @@
 """Colouring the points by a column: categories by colour and shape, numbers and dates by a ramp."""
 
-from dataclasses import dataclass, field, replace
 from typing import Annotated, NamedTuple
 
 import numpy as np
-from msgspec import Meta
+from msgspec import Meta, Struct, field
 
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.language import mark, natural, shorten, tr
 from pcaviewer.base.options import Option
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.table import Labels, Table
 from pcaviewer.engine.data.times import DAY, times_of
 from pcaviewer.figures.parts.palette import RAMP_STEPS, SHAPE_COUNT, WEAK_GROUPS, group_colour, ramp_colours
@@ -85,8 +85,7 @@ _GROUP_COLOURS = Option(mark("Colours of groups"), mark("For each column, the co
 _GROUP_ORDER = Option(mark("Order of groups"), mark("For each column, its groups from first to last."))
 
 
-@dataclass(frozen=True)
-class Colours:
+class Colours(Struct, frozen=True):
     colour_by: Annotated[str | None, _COLOUR_BY] = None
     """`None` takes the clusters or the first group column, and "" is one colour for all."""
     group_colours: Annotated[dict[str, dict[str, Colour]], _GROUP_COLOURS] = field(default_factory=dict)
@@ -128,8 +127,7 @@ def grouping_column(scene: Scene) -> int | None:
     )
 
 
-@dataclass(frozen=True, eq=False)
-class Categories:
+class Categories(Struct, frozen=True, eq=False):
     """Each row of the table has a place among the `names`, or the one past them."""
 
     names: list[str]

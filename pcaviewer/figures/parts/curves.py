@@ -1,11 +1,10 @@
 """Curves along a spectrum, which break where it is cut."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.language import tr
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.wavelengths import Wavelengths, stretches
 from pcaviewer.figures.parts.colouring import colour_rows
 from pcaviewer.figures.parts.panels import spanning

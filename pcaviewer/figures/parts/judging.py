@@ -1,9 +1,9 @@
 """Putting the verdicts on a figure."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from pcaviewer.base.language import tr
+from pcaviewer.base.records import replace
 from pcaviewer.engine.checks.remarks import changed_names
 from pcaviewer.figures.scene import Scene
 from pcaviewer.figures.spec import Figure

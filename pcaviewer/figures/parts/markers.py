@@ -1,14 +1,14 @@
 """The points' shapes and sizes, which may follow columns of their own."""
 
-from dataclasses import dataclass, replace
 from typing import Annotated
 
 import numpy as np
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 from pcaviewer.base.arrays import Ints
 from pcaviewer.base.language import mark, tr
 from pcaviewer.base.options import Option
+from pcaviewer.base.records import replace
 from pcaviewer.figures.parts.colouring import (
     categories,
     colour_factor,
@@ -47,8 +47,7 @@ _OPACITY = Option(mark("Opacity"), span=lambda _: (0.05, 1), unit="%")
 _SHOW_EXCLUDED = Option(mark("Show excluded rows"), applies=lambda scene: scene.analysis.excluded is not None)
 
 
-@dataclass(frozen=True)
-class Markers:
+class Markers(Struct, frozen=True):
     shape_by: Annotated[str, _SHAPE_BY] = ""
     """Without one, shapes follow the colours."""
     size_by: Annotated[str, _SIZE_BY] = ""

@@ -1,9 +1,9 @@
 """Colours. Groups take the Okabe–Ito colours, which people with any common colour blindness tell apart."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, Numbers
 
@@ -43,8 +43,7 @@ def diverging(values: Floats, beside_groups: bool = False) -> list[str]:
     return _blend(_APART if beside_groups else _DIVERGING, (np.nan_to_num(values) + 1) / 2)
 
 
-@dataclass(frozen=True, eq=False)
-class Theme:
+class Theme(Struct, frozen=True, eq=False):
     colours: dict[str, str]
     greyscale: bool = False
 

@@ -1,12 +1,12 @@
 """Pieces that several figures use: ranges, bar charts, heat maps, and the text shown for a row."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.language import shorten, tr
+from pcaviewer.base.records import replace
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.figures.parts.palette import diverging
 from pcaviewer.figures.spec import Axis, Boxes, ColourScale, Describe, Mark, Panel, Texts

@@ -1,13 +1,14 @@
 """The scores on two components, with their ellipses: what the scores plot and the biplot share."""
 
-from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import listing, mark, tr, tr_n
 from pcaviewer.base.options import Option, Share, captions
+from pcaviewer.base.records import replace
 from pcaviewer.engine.fit.limits import t2_limit
 from pcaviewer.engine.fit.projection import Projection
 from pcaviewer.engine.numerics.held_out import f_quantile
@@ -44,15 +45,13 @@ _HOTELLING = Option(
 )
 
 
-@dataclass(frozen=True)
-class Ellipses:
+class Ellipses(Struct, frozen=True):
     ellipses: Annotated[Literal["none", "data", "mean"], _ELLIPSES] = "none"
     ellipse_level: Annotated[Share, Option(mark("Level"), span=lambda _: (0.5, 0.999), decimals=1, unit="%")] = 0.95
     ellipses_by: Annotated[Literal["colour", "shape"], _ELLIPSES_BY] = "colour"
 
 
-@dataclass(frozen=True)
-class Hotelling:
+class Hotelling(Struct, frozen=True):
     hotelling: Annotated[bool, _HOTELLING] = False
 
 
@@ -63,8 +62,7 @@ _STRETCH = Option(
 )
 
 
-@dataclass(frozen=True)
-class Frame:
+class Frame(Struct, frozen=True):
     stretch: Annotated[bool, _STRETCH] = False
     x_min: Annotated[float | None, Option(mark("Left limit"))] = None
     x_max: Annotated[float | None, Option(mark("Right limit"))] = None

@@ -1,9 +1,9 @@
 """The rows in order of time, or else as they stand in the table."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import mark, tr
@@ -32,13 +32,11 @@ def _time_name(scene: Scene) -> str:
     return "" if (column := time_column(scene)) is None else scene.analysis.table.columns[column].name
 
 
-@dataclass(frozen=True)
-class Timing:
+class Timing(Struct, frozen=True):
     time_by: Annotated[str | None, Option(mark("Time"), choices=_choices, in_effect=_time_name)] = None
 
 
-@dataclass(frozen=True)
-class Path:
+class Path(Struct, frozen=True):
     join: Annotated[
         bool, Option(mark("Join the points in order of time"), mark("Without dates, in the order of the rows."))
     ] = False

@@ -1,13 +1,14 @@
 """Drawing the variables: arrows, the correlation circle, sorted bars, and curves for spectra."""
 
-from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, largest
 from pcaviewer.base.language import mark, shorten, tr
 from pcaviewer.base.options import Count, Option
+from pcaviewer.base.records import replace
 from pcaviewer.engine.checks.associations import supplementary_correlations
 from pcaviewer.figures.parts.colouring import plain
 from pcaviewer.figures.parts.curves import spectral_panel
@@ -45,18 +46,15 @@ _BARS = Option(
 )
 
 
-@dataclass(frozen=True)
-class Bars:
+class Bars(Struct, frozen=True):
     bar_component: Annotated[Count, _BARS] = 1
 
 
-@dataclass(frozen=True)
-class LoadingValues:
+class LoadingValues(Struct, frozen=True):
     loading_kind: Annotated[LoadingKind, Option(mark("Show"), choices=KIND_TITLES)] = "correlations"
 
 
-@dataclass(frozen=True)
-class Supplementary:
+class Supplementary(Struct, frozen=True):
     supplementary: Annotated[bool, Option(mark("Draw unused numeric columns as arrows"))] = False
 
 

@@ -1,13 +1,13 @@
 """Colour variants of a picture, centred and standardised."""
 
-from dataclasses import dataclass, replace
 from typing import Annotated
 
 import numpy as np
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 from pcaviewer.base.language import mark, tr
 from pcaviewer.base.options import Index, Option, Settings
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.fit.colour_shift import AugmentForm, ColourAxes, draw_strengths, shifted, usual_strength
 from pcaviewer.figures.parts.panels import at, bar_panel, number
@@ -28,16 +28,14 @@ _STRENGTH = Option(
 _FORMS = {"deviation": mark("√λ (standard deviations)"), "krizhevsky": mark("λ (Krizhevsky et al. 2012)")}
 
 
-@dataclass(frozen=True)
-class Variants:
+class Variants(Struct, frozen=True):
     augment_strength: Annotated[Annotated[float, Meta(ge=0, le=1000)] | None, _STRENGTH] = None
     """`None` is the usual one for the form."""
     augment_seed: Annotated[Index, Option(mark("Seed"))] = 107
     """One whose five previews move both ways along each axis."""
 
 
-@dataclass(frozen=True)
-class ShiftForm:
+class ShiftForm(Struct, frozen=True):
     augment_form: Annotated[AugmentForm, Option(mark("Shift by"), choices=_FORMS)] = "deviation"
 
 

@@ -1,9 +1,9 @@
 """Samples and variables together."""
 
-from dataclasses import dataclass
 from typing import Annotated, Literal
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.language import mark, tr
 from pcaviewer.base.options import Option, captions
@@ -34,8 +34,7 @@ _SCALING = Option(
 )
 
 
-@dataclass(frozen=True)
-class Biplot:
+class Biplot(Struct, frozen=True):
     biplot: Annotated[Literal["distance", "correlation", "symmetric"], _SCALING] = "distance"
 
 

@@ -1,10 +1,9 @@
 """The correlation circle, sorted bars for one axis, and after a rotation the whole pattern."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from pcaviewer.base.language import listing, mark, tr
+from pcaviewer.base.records import replace
 from pcaviewer.engine.fit.rotation import simple_order
 from pcaviewer.figures.parts.judging import judged
 from pcaviewer.figures.parts.panels import (

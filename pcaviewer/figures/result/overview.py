@@ -1,8 +1,7 @@
 """The first view: a large scores plot beside small loadings and scree plots."""
 
-from dataclasses import replace
-
 from pcaviewer.base.language import mark, tr
+from pcaviewer.base.records import replace
 from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.figures.parts.markers import Markers

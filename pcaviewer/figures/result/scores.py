@@ -1,13 +1,14 @@
 """The scores plot."""
 
-from dataclasses import dataclass, replace
 from typing import Annotated
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import largest
 from pcaviewer.base.language import mark, shorten, tr
 from pcaviewer.base.options import Option
+from pcaviewer.base.records import replace
 from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.figures.parts.markers import Markers
@@ -19,8 +20,7 @@ from pcaviewer.figures.spec import Figure
 from pcaviewer.figures.view import View
 
 
-@dataclass(frozen=True)
-class Probe:
+class Probe(Struct, frozen=True):
     probe: Annotated[bool, Option(mark("Show what a sample at the pointer would measure"))] = False
 
 

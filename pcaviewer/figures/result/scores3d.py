@@ -1,10 +1,9 @@
 """The scores on three components, turned by dragging."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import mark, tr
@@ -29,13 +28,11 @@ _THIRD = Option(
 )
 
 
-@dataclass(frozen=True)
-class Space:
+class Space(Struct, frozen=True):
     third_axis: Annotated[Count, _THIRD] = 3
 
 
-@dataclass(frozen=True)
-class Camera:
+class Camera(Struct, frozen=True):
     yaw_degrees: Annotated[float, Meta(ge=-360, le=360), Option(mark("Turn"), unit="°")] = -30.0
     pitch_degrees: Annotated[float, Meta(ge=-90, le=90), Option(mark("Tilt"), unit="°")] = 20.0
 

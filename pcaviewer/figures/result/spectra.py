@@ -1,10 +1,9 @@
 """Rows as curves against their wavelengths, before and after preprocessing."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from pcaviewer.base.language import listing, mark, tr
+from pcaviewer.base.records import replace
 from pcaviewer.figures.parts.colouring import Colours, colour_rows
 from pcaviewer.figures.parts.curves import rows_to_draw, spectra_panel
 from pcaviewer.figures.parts.panels import at

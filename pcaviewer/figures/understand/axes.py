@@ -1,14 +1,14 @@
 """Two variables with their own principal axes: raw, centred and standardised, or with a line turned by hand."""
 
-from dataclasses import dataclass, replace
 from typing import Annotated
 
 import numpy as np
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 from pcaviewer.base.arrays import Floats, sample_positions
 from pcaviewer.base.language import mark, percent, shorten, tr
 from pcaviewer.base.options import Option, Settings, captions
+from pcaviewer.base.records import replace
 from pcaviewer.engine.fit.model import component_name
 from pcaviewer.engine.numerics.decompose import signs
 from pcaviewer.figures.parts.cloud import sample_points
@@ -58,16 +58,14 @@ _TURN_LINE = Option(
 )
 
 
-@dataclass(frozen=True)
-class Pair:
+class Pair(Struct, frozen=True):
     first_variable: Annotated[str | None, _FIRST] = None
     second_variable: Annotated[str | None, _SECOND] = None
     free_aspect: Annotated[bool, _FREE_ASPECT] = False
     turn_line: Annotated[bool, _TURN_LINE] = False
 
 
-@dataclass(frozen=True)
-class TurnedLine:
+class TurnedLine(Struct, frozen=True):
     line_degrees: Annotated[float, Meta(ge=0, le=180), Option(mark("Angle of the line"), unit="°")] = 100.0
 
 
@@ -77,8 +75,7 @@ def _turned(settings: Settings, drag: Drag) -> TurnedLine:
     return TurnedLine(round(np.degrees(np.arctan2(drag.to[1], drag.to[0]))) % 180.0)
 
 
-@dataclass(frozen=True, eq=False)
-class _Cloud:
+class _Cloud(Struct, frozen=True, eq=False):
     points: Points
     legend: Legend
     names: list[str]

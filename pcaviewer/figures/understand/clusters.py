@@ -1,6 +1,5 @@
 """The tree of clusters with its cut, the clusters on the scores, and what sets each apart."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import mark, sentences, shorten, tr
 from pcaviewer.base.options import Settings
+from pcaviewer.base.records import replace
 from pcaviewer.engine.fit.finishing import finished
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.engine.numerics.clusters import MOST_CLUSTERS

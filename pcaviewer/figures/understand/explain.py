@@ -1,11 +1,10 @@
 """What sets a selection apart, and which unanalysed columns go with each component."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from pcaviewer.base.arrays import largest
 from pcaviewer.base.language import mark, shorten, tr, tr_n
+from pcaviewer.base.records import replace
 from pcaviewer.engine.checks.associations import Associations, association_tests, associations
 from pcaviewer.engine.checks.contrast import contrast
 from pcaviewer.figures.parts.cloud import PointLabels

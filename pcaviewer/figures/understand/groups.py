@@ -1,11 +1,10 @@
 """One axis's scores by group, with the variables in which the groups differ. Without groups, a ranking of the rows."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import mark, shorten, tr
+from pcaviewer.base.records import replace
 from pcaviewer.engine.checks.associations import association_tests
 from pcaviewer.engine.checks.contrast import differences
 from pcaviewer.engine.data.table import Labels

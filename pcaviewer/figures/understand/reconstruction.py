@@ -1,13 +1,14 @@
 """What k components keep of the original values, and what they lose."""
 
-from dataclasses import dataclass, replace
 from typing import Annotated
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, largest, sample_positions
 from pcaviewer.base.language import mark, percent, shorten, tr, tr_n
 from pcaviewer.base.options import Option
+from pcaviewer.base.records import replace
 from pcaviewer.figures.parts.cloud import sample_points
 from pcaviewer.figures.parts.colouring import Colours, colour_rows, plain
 from pcaviewer.figures.parts.panels import MOST_BARS, MOST_DROP_LINES, at, bar_panel, number, spanning
@@ -21,8 +22,7 @@ def _variable(scene: Scene) -> str:
     return chosen if chosen is not None and chosen in names else names[0]
 
 
-@dataclass(frozen=True)
-class Rebuilt:
+class Rebuilt(Struct, frozen=True):
     rebuilt_variable: Annotated[str | None, Option(mark("Variable"), choices=variable_choices, in_effect=_variable)] = (
         None
     )

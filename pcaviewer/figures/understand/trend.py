@@ -1,11 +1,10 @@
 """An axis's scores, T² and Q against time or the order of the rows, with their limits."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import mark, tr
+from pcaviewer.base.records import replace
 from pcaviewer.figures.parts.cloud import sample_points
 from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.figures.parts.judging import judged

@@ -1,11 +1,11 @@
 """The shapes in which cells travel from a file to the collector. `lines` are the rows' places in the file."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
 import pyarrow as pa
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Ints
 
@@ -20,8 +20,7 @@ def text_array(cells: Iterable[str]) -> pa.Array:
     return pa.StringArray.from_buffers(len(texts), pa.py_buffer(offsets), pa.py_buffer(data))
 
 
-@dataclass(frozen=True, eq=False)
-class Rows:
+class Rows(Struct, frozen=True, eq=False):
     """Rows of any length."""
 
     cells: list[list[str]]
@@ -36,16 +35,14 @@ class Rows:
         return FlatBatch(text_array(chain.from_iterable(fitted)), np.array(self.lines, dtype=np.int64))
 
 
-@dataclass(frozen=True, eq=False)
-class FlatBatch:
+class FlatBatch(Struct, frozen=True, eq=False):
     """All cells as text, row after row. Its cost does not grow with the number of columns."""
 
     cells: pa.Array
     lines: Ints
 
 
-@dataclass(frozen=True, eq=False)
-class ColumnBatch:
+class ColumnBatch(Struct, frozen=True, eq=False):
     """One Arrow array a column, of text or of floats."""
 
     columns: list[pa.ChunkedArray]

@@ -1,12 +1,12 @@
 """Gathering batches of cells into one matrix of numbers and columns of text."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from msgspec import Struct
 
 from pcaviewer.base import storage
 from pcaviewer.base.arrays import Floats, Ints, Mask, Strings
@@ -18,8 +18,7 @@ MOST_TYPED_CELLS = 200_000
 _PLAIN_NUMBER = r"^[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?$"
 
 
-@dataclass(frozen=True, eq=False)
-class OddCells:
+class OddCells(Struct, frozen=True, eq=False, dict=True):
     """The cells of numeric columns that are not plain numbers or plain gaps. Each spelling is read once."""
 
     rows: Ints
@@ -39,8 +38,7 @@ class OddCells:
         return Labels.of(cell.unit for cell in self.readings).take(self.codes)
 
 
-@dataclass(frozen=True, eq=False)
-class Collected:
+class Collected(Struct, frozen=True, eq=False):
     """`numeric[slot]` is the file's column for each column of `values`."""
 
     values: Floats

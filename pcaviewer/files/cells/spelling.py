@@ -5,9 +5,10 @@ import re
 import struct
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
+
+from msgspec import Struct
 
 from pcaviewer.files.cells.answers import plain_answer, scores_of
 
@@ -77,8 +78,7 @@ def is_date(text: str) -> bool:
     return _DATE.fullmatch(tidy(text)) is not None
 
 
-@dataclass(frozen=True)
-class Spelling:
+class Spelling(Struct, frozen=True, dict=True):
     """The rules of one file."""
 
     decimal: Mark = "."

@@ -1,13 +1,13 @@
 """Bringing spectra onto one axis."""
 
 from collections import Counter
-from dataclasses import replace
 
 import numpy as np
 
 from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import listing, say
 from pcaviewer.base.notices import InputError, Notice
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.wavelengths import FEWEST, Wavelengths
 from pcaviewer.files.combine.part import Part
 

@@ -1,18 +1,18 @@
 """One file's rows, in the light form in which hundreds of files are put together."""
 
-from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import encodable
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.table import Column, Table
 from pcaviewer.engine.data.wavelengths import FEWEST, Wavelengths, find_wavelengths, unit_in
 
 
-@dataclass(frozen=True, eq=False)
-class Part:
+class Part(Struct, frozen=True, eq=False):
     name: str
     table: Table
     """As it was read."""

@@ -4,13 +4,14 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Ints
 from pcaviewer.base.language import listing, say, shared_start
 from pcaviewer.base.notices import InputError, Notice, Place
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.table import Column, Labels, Table
 from pcaviewer.files.meaning.assemble import distinct_names
 from pcaviewer.files.meaning.suggest import MOST_GROUPS
@@ -18,8 +19,7 @@ from pcaviewer.files.meaning.suggest import MOST_GROUPS
 _MOST_CANDIDATES = 12
 
 
-@dataclass(frozen=True, eq=False)
-class Link:
+class Link(Struct, frozen=True, eq=False):
     """A column of the data and one of the sheet that name the same samples."""
 
     column: int

@@ -1,11 +1,12 @@
 """Reading many files that an instrument wrote alike. Only the first needs its layout worked out."""
 
-from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.language import encodable
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.table import Table
 
 _MOST_BYTES = 2_000_000
@@ -15,8 +16,7 @@ def _lines(path: Path) -> list[bytes]:
     return path.read_bytes().rstrip().splitlines() if path.stat().st_size < _MOST_BYTES else []
 
 
-@dataclass(frozen=True)
-class Series:
+class Series(Struct, frozen=True):
     first: Table
     above: int
     """The number of lines above the numbers."""

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from pcaviewer.base import storage
 from pcaviewer.base.language import Text, listing, say
 from pcaviewer.base.notices import InputError, Notice, Progress, no_progress, part_of
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.source import ImportOptions, Source
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.data.wavelengths import find_wavelengths

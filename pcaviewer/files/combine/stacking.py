@@ -1,7 +1,6 @@
 """The rows of several files in one table, matched by the names of their columns."""
 
 from collections import defaultdict
-from dataclasses import replace
 from itertools import chain
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from pcaviewer.base import storage
 from pcaviewer.base.language import Text, listing, say, say_n
 from pcaviewer.base.notices import Notice, Place
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.table import Column, Labels, Table
 from pcaviewer.files import limits

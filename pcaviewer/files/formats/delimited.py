@@ -2,12 +2,12 @@
 
 import csv
 import re
-from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Ints
 from pcaviewer.base.language import say
@@ -69,8 +69,7 @@ def unquoted(slab: bytes) -> bytes:
     return _QUOTED_LINE.sub(lambda line: line[1].replace(b'""', b'"'), slab)
 
 
-@dataclass(frozen=True)
-class Splitter:
+class Splitter(Struct, frozen=True):
     delimiter: str
 
     @property

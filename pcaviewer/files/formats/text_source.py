@@ -6,10 +6,10 @@ import io
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import IO
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Ints
 from pcaviewer.base.language import say, shorten
@@ -32,8 +32,7 @@ def count_byte(data: bytes, byte: bytes) -> int:
     return sum(int(np.count_nonzero(codes[at : at + _PIECE] == ord(byte))) for at in range(0, len(codes), _PIECE))
 
 
-@dataclass(frozen=True)
-class TextSource:
+class TextSource(Struct, frozen=True):
     opener: Callable[[], IO[bytes]]
     encoding: str
     size: int

@@ -3,13 +3,13 @@
 import codecs
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from itertools import islice
 from typing import IO
 
 from pcaviewer.base.arrays import Ints
 from pcaviewer.base.language import mark, say
 from pcaviewer.base.notices import InputError, Notice, Progress, no_progress, part_of
+from pcaviewer.base.records import replace
 from pcaviewer.base.threads import map_ahead
 from pcaviewer.engine.data.source import ENCODINGS, ImportOptions, encoding_title
 from pcaviewer.engine.data.table import Table

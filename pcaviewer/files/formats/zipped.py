@@ -1,11 +1,11 @@
 """Reading one table of a zip archive. Nothing is unpacked to disk."""
 
 import zipfile
-from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from pcaviewer.base.language import listing, say
 from pcaviewer.base.notices import InputError, Notice, Progress
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.data.table import Table
 from pcaviewer.files import limits

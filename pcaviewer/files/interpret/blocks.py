@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.language import listing, say
 from pcaviewer.base.notices import InputError
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.data.table import Table
 
@@ -32,8 +33,7 @@ _OF_FEATURES = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Block:
+class Block(Struct, frozen=True):
     columns: list[int]
     name: str | None = None
     """The part that the columns' names share."""

@@ -1,13 +1,13 @@
 """Rows that follow from the header or from their neighbours, and so are no samples."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints, Mask
 from pcaviewer.base.language import Text, listing, say
 from pcaviewer.base.notices import Place, Remedy
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.data.wavelengths import positions_in
 from pcaviewer.files.interpret.edits import top_of, without_rows

@@ -1,12 +1,12 @@
 """New tables from old, with a receipt that still points at the right cells."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.notices import Notice, Place
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.sketch import Sketch
 from pcaviewer.engine.data.table import Column, Labels, Role, Table

@@ -1,7 +1,8 @@
 """The rule of this stage: act on strong evidence and offer the way back; on weak evidence, ask."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from pcaviewer.base.language import Text, say
 from pcaviewer.base.notices import Level, Notice, Place, Remedy
@@ -9,8 +10,7 @@ from pcaviewer.engine.data.table import Table
 from pcaviewer.files.interpret.edits import noted
 
 
-@dataclass(frozen=True, eq=False)
-class Finding:
+class Finding(Struct, frozen=True, eq=False):
     """Another reading than the plain one, with what speaks for it."""
 
     codes: tuple[str, str]

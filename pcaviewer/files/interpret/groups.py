@@ -3,12 +3,12 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
 from pcaviewer.base.language import Text, listing, say
 from pcaviewer.base.notices import Notice, Place, Remedy
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.table import Labels, Table
 from pcaviewer.files.interpret.edits import noted
 from pcaviewer.files.interpret.finding import Finding

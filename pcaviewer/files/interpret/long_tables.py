@@ -1,13 +1,14 @@
 """Long tables, which have a row for each value, and key columns that say whose value it is and of what."""
 
 import re
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Ints
 from pcaviewer.base.language import Text, listing, say
 from pcaviewer.base.notices import InputError, Notice, Remedy
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.table import Column, Labels, Role, Table
 from pcaviewer.files import limits
 from pcaviewer.files.interpret.edits import noted, rearranged
@@ -23,8 +24,7 @@ _NAMES = re.compile(
 _VALUES = re.compile(r"(obs_)?values?|result|wert|valeur|値|測定値", re.IGNORECASE)
 
 
-@dataclass(frozen=True, eq=False)
-class _Grid:
+class _Grid(Struct, frozen=True, eq=False):
     names: int
     values: int
     keys: list[int]

@@ -1,11 +1,10 @@
 """Non-detects that state no limit take half of their variable's least measured value."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from pcaviewer.base.language import listing, say, say_n
 from pcaviewer.base.notices import Notice, Place, Remedy
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.table import Table
 from pcaviewer.files.cells.spelling import UNKNOWN_LIMIT

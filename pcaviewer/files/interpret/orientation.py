@@ -4,13 +4,14 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, Mask
 from pcaviewer.base.language import Text, listing, say, say_n, shared_start
 from pcaviewer.base.notices import InputError, Notice, Remedy
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.table import Column, Labels, Table
 from pcaviewer.engine.data.wavelengths import FEWEST, find_wavelengths
 from pcaviewer.files import limits
@@ -39,8 +40,7 @@ _SAMPLE = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class _Turn:
+class _Turn(Struct, frozen=True):
     block: Block
     naming: int | None
     """The column that names the rows, which become variables."""

@@ -1,10 +1,10 @@
 """From the plain reading of a file to what it means, one kind of evidence after another."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 
 from pcaviewer.base.language import listing, say
 from pcaviewer.base.notices import InputError, Notice, Place, Remedy
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.data.table import Table
 from pcaviewer.files.interpret.annotations import with_annotations

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
 from itertools import chain, islice
 
 import numpy as np
 import pyarrow as pa
+from msgspec import Struct
 
 from pcaviewer.base.language import listing, say, say_n, shorten
 from pcaviewer.base.notices import InputError, Notice, Remedy
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.sketch import SKETCH_COLUMNS, SKETCH_ROWS, Sketch
 from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.data.table import Table
@@ -30,8 +31,7 @@ _BATCH_CELLS = 400_000
 _NUMBER_WITH_LETTER = re.compile(r"\d+[A-Za-z]+\d*")
 
 
-@dataclass(frozen=True, eq=False)
-class Grid:
+class Grid(Struct, frozen=True, eq=False):
     head: Rows
     rest: Callable[[int, frozenset[int], Spelling], Iterator[Rows | Batch]]
     """What follows the head, given the width and the columns of text."""

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 from itertools import accumulate
 from statistics import median_low
+
+from msgspec import Struct
 
 from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError
@@ -19,8 +20,7 @@ _UNIT = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(Struct, frozen=True):
     """`header` and `start` are positions among the rows. Rows above `start` that are not in `header` are titles."""
 
     header: tuple[int, ...]

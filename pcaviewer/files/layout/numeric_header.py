@@ -1,8 +1,9 @@
 """Whether a row of numbers names the columns, as wavelengths, years and 0, 1, 2 do."""
 
 import re
-from dataclasses import dataclass
 from itertools import pairwise
+
+from msgspec import Struct
 
 _NAMES_SAMPLES = re.compile(
     r"(samples?|id|name|label|class|group|wave\w*)([ _/(].*)?|(試料|サンプル|名前|波長)\D*", re.IGNORECASE
@@ -10,8 +11,7 @@ _NAMES_SAMPLES = re.compile(
 _EVEN_STEPS = 19
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(Struct, frozen=True):
     """A row as typed, with the numbers that it has in the numeric columns."""
 
     cells: list[str]

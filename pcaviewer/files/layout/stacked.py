@@ -1,6 +1,6 @@
 """Several tables in one file, one below the other."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from pcaviewer.base.language import shorten
 from pcaviewer.files.cells.spelling import Spelling
@@ -8,8 +8,7 @@ from pcaviewer.files.cells.spelling import Spelling
 _LONGEST_BREAK, _JUDGED_CELLS = 8, 40
 
 
-@dataclass(frozen=True)
-class Part:
+class Part(Struct, frozen=True):
     start: int
     title: str
 

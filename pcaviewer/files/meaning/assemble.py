@@ -1,14 +1,15 @@
 """From a header and a body of cells to a table. Every source of tables ends here."""
 
 from collections import Counter
-from dataclasses import dataclass, field, replace
 
 import numpy as np
+from msgspec import Struct, field
 
 from pcaviewer.base import storage
 from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import listing, say, say_n
 from pcaviewer.base.notices import InputError, Notice, Place
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.sketch import SKETCH_COLUMNS, SKETCH_ROWS, Sketch
 from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.data.table import Column, Labels, Table
@@ -23,8 +24,7 @@ from pcaviewer.files.meaning.suggest import with_roles
 _MOST_PARSED_LEVELS = 20_000
 
 
-@dataclass(frozen=True, eq=False)
-class Body:
+class Body(Struct, frozen=True, eq=False):
     names: list[str]
     batches: Batches
     most_rows: int

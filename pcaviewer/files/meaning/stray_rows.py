@@ -1,12 +1,11 @@
 """Rows of the body that are not data: blank rows, notes, repeated headers and totals."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from pcaviewer.base.arrays import Ints, Mask, mask_of
 from pcaviewer.base.language import Text, listing, say, say_n, shorten
 from pcaviewer.base.notices import Notice, Place, Remedy, no_progress
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.table import Labels
 from pcaviewer.files.cells.collect import Collected
 from pcaviewer.files.cells.spelling import Spelling

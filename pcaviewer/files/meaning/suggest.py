@@ -1,7 +1,6 @@
 """The role that each column starts with, and the reason wherever it is not analysed."""
 
 import re
-from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from pcaviewer.base.arrays import Numbers
 from pcaviewer.base.language import listing, mark, say
 from pcaviewer.base.notices import Level, Notice, Place
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.table import Column, Labels, Role
 from pcaviewer.engine.data.times import DATE_NAME, YEAR_NAME
 from pcaviewer.files.cells.spelling import Spelling, is_date

@@ -3,13 +3,13 @@
 import io
 from collections import Counter
 from contextlib import redirect_stdout
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError, Notice
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.data.table import Column, Labels, Table
 from pcaviewer.files import limits

@@ -7,10 +7,11 @@ import re
 import struct
 import zipfile
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, NamedTuple
 from xml.parsers import expat
+
+from msgspec import Struct
 
 from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError, Progress
@@ -23,8 +24,7 @@ _XLS_CELLS = (0x6, 0xD6, 0xFD, 0x203, 0x204, 0x205, 0x27E, _XLS_NUMBER_RUN)
 _XLSB_ROW, _XLSB_CELLS = 0, range(2, 12)
 
 
-@dataclass
-class _Extent:
+class _Extent(Struct):
     rows: int = 0
     columns: int = 0
     filled: int = 0

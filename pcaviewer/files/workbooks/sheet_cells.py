@@ -2,9 +2,10 @@
 
 import pickle
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 Corner = tuple[int, int]
 Row = list[Any]
@@ -29,8 +30,7 @@ def packed(rows: Iterable[Row], start: Corner, width: int) -> Iterator[Block]:
         top += len(some)
 
 
-@dataclass(frozen=True, eq=False)
-class SheetCells:
+class SheetCells(Struct, frozen=True, eq=False):
     blocks: list[Block]
     """From top to bottom. No two share a row."""
     merged: list[tuple[Corner, Corner]]

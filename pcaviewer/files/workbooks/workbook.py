@@ -3,7 +3,6 @@
 import datetime
 from collections.abc import Iterator
 from contextlib import closing, nullcontext
-from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from python_calamine import CalamineError
 
 from pcaviewer.base.language import listing, say, say_n
 from pcaviewer.base.notices import InputError, Notice, Progress, part_of
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.data.table import Table, number_as_label
 from pcaviewer.files import limits

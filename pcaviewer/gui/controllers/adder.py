@@ -1,12 +1,12 @@
 """The controller for a second file: a sample sheet, more rows, or new rows to project."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from pcaviewer.base.language import say, tr, tr_n
 from pcaviewer.base.notices import InputError, Progress
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.source import ImportOptions, Source
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.fit.projection import project

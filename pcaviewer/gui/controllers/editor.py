@@ -1,13 +1,13 @@
 """The controller for edits of the document, and for what is on show."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import SignalInstance
 
 from pcaviewer.base.language import tr
 from pcaviewer.base.options import Group, SomeGroup
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.table import Role, Table
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.engine.prepare.step import Step

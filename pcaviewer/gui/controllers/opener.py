@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Protocol
@@ -14,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from pcaviewer.base.language import tr
 from pcaviewer.base.notices import InputError, Progress, Remedy, part_of
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.source import ImportOptions, Source, stamp_of
 from pcaviewer.engine.data.table import Table
 from pcaviewer.files.interpret.non_detects import BELOW_LIMIT

@@ -1,6 +1,6 @@
 """Undo and redo: a list of whole documents."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.project.document import Document
@@ -8,8 +8,7 @@ from pcaviewer.project.document import Document
 _MOST_EARLIER_CELLS = 50_000_000
 
 
-@dataclass(eq=False)
-class Entry:
+class Entry(Struct, eq=False):
     document: Document
     gesture: str | None = None
     """Consecutive edits of one gesture, such as a drag, are one entry."""

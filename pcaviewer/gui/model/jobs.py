@@ -3,9 +3,9 @@
 import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
+from msgspec import Struct
 from PySide6.QtCore import QObject, Qt, Signal
 
 from pcaviewer.base.notices import CHECKPOINT, Cancelled, InputError, Progress
@@ -15,8 +15,7 @@ Policy = Literal["newest", "latest", "all"]
 """`newest` cancels the running job; `latest` lets it finish and skips those that wait; `all` runs every job."""
 
 
-@dataclass(eq=False)
-class Job:
+class Job(Struct, eq=False):
     label: str
     done: Callable[[Any], None]
     failed: Callable[[BaseException], None]

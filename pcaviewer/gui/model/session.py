@@ -1,11 +1,12 @@
 """The state of one window: its document, and what has been worked out from it so far."""
 
-from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+from msgspec import Struct
 from PySide6.QtCore import QObject, Signal
 
+from pcaviewer.base.records import replace
 from pcaviewer.engine.checks.advice import Advice, group_to_predict
 from pcaviewer.engine.data.source import Stamp
 from pcaviewer.engine.data.table import Table
@@ -21,8 +22,7 @@ from pcaviewer.project.project import Project
 from pcaviewer.results.catalogue import Results
 
 
-@dataclass(eq=False)
-class ProjectFile:
+class ProjectFile(Struct, eq=False):
     path: Path
     stamp: Stamp | None
     """As this window last read or wrote it. Only the writing lane changes it, so queued saves see one another."""

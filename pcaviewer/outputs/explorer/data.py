@@ -1,13 +1,13 @@
 """What the interactive page plots. `resources/explorer/data.js` declares the same shapes."""
 
 import base64
-from dataclasses import replace
 
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints, largest
 from pcaviewer.base.language import percent, shorten, tr
 from pcaviewer.base.notices import Progress
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.figures.explorer_options import Explorer
 from pcaviewer.figures.parts.colouring import (

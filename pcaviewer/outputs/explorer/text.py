@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 
 from pcaviewer.base.language import encodable, shorten, tr
 from pcaviewer.base.notices import Notice
+from pcaviewer.base.records import replace
 from pcaviewer.engine.checks.advice import Advice
 from pcaviewer.engine.data.conditions import Condition
 from pcaviewer.engine.data.roles import Roles

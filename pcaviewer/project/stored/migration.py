@@ -1,12 +1,11 @@
 """Opening format 1. It kept neither its rows nor its filled cells, so the rules that gave them are spelled out here."""
 
-from dataclasses import replace
-
 import msgspec
 import numpy as np
 
 from pcaviewer.base.language import say
 from pcaviewer.base.notices import Notice, Progress, Remedy, part_of
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.keys import keys_of
 from pcaviewer.engine.data.roles import key_column
 from pcaviewer.engine.data.table import Table

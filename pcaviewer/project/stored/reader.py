@@ -3,7 +3,6 @@
 import math
 import zipfile
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +14,7 @@ from pcaviewer.base import storage
 from pcaviewer.base.arrays import Numbers
 from pcaviewer.base.notices import Notice, Place, Progress, Remedy, no_progress
 from pcaviewer.base.options import Settings, types_of
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.roles import Roles
 from pcaviewer.engine.data.source import ImportOptions, Source

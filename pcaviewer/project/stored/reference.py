@@ -1,12 +1,12 @@
 """A table on disk is too large to put in a project, which names its files and keeps a checksum of its cells instead."""
 
 import hashlib
-from dataclasses import replace
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from pcaviewer.base.language import listing, say
 from pcaviewer.base.notices import InputError, Notice, Progress, part_of
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.keys import cell_codes
 from pcaviewer.engine.data.source import Source
 from pcaviewer.engine.data.table import Table

@@ -1,8 +1,8 @@
 """Fitting a page to its figure: frames take the shape of their data, and a narrow page stacks the panels."""
 
 from collections.abc import Callable, Collection
-from dataclasses import replace
 
+from pcaviewer.base.records import replace
 from pcaviewer.figures.spec import Figure, Panel
 from pcaviewer.render.layout import Layout, PanelLayout
 

@@ -1,9 +1,9 @@
 """A figure on a page of a given size: as SVG, PDF or pixels."""
 
 import math
-from dataclasses import dataclass, field, replace
 from functools import partial
 
+from msgspec import Struct, field
 from PySide6.QtCore import QBuffer, QRectF, QSize
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
@@ -11,6 +11,7 @@ from PySide6.QtSvg import QSvgGenerator
 from pcaviewer.base.arrays import Numbers
 from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError, Notice
+from pcaviewer.base.records import replace
 from pcaviewer.figures.geometry.viewport import Ranges, Viewport, home_ranges
 from pcaviewer.figures.page import Page
 from pcaviewer.figures.parts.palette import GREY, LIGHT
@@ -27,8 +28,7 @@ _TALLEST_MM = 600.0
 MOST_PAGE_PIXELS, _MOST_CLOUD_PIXELS = 200_000_000, 60_000_000
 
 
-@dataclass(eq=False)
-class Sheet:
+class Sheet(Struct, eq=False):
     """A figure with its page, and any zoom that the user gave its panels."""
 
     figure: Figure

@@ -1,9 +1,9 @@
 """The report: the same blocks as one HTML file, or as a PDF."""
 
 import base64
-from dataclasses import dataclass
 from html import escape
 
+from msgspec import Struct
 from PySide6.QtCore import QBuffer
 from PySide6.QtGui import QPainter
 
@@ -17,26 +17,22 @@ from pcaviewer.render.paper.page import MM_PER_INCH, Sheet, font_notices
 from pcaviewer.render.paper.vector import finished_pdf, pdf_writer
 
 
-@dataclass(frozen=True)
-class Heading:
+class Heading(Struct, frozen=True):
     text: str
     level: int = 2
 
 
-@dataclass(frozen=True)
-class Paragraph:
+class Paragraph(Struct, frozen=True):
     text: str
     style: str = "body"
     """body, caption or code."""
 
 
-@dataclass(frozen=True)
-class Bullets:
+class Bullets(Struct, frozen=True):
     items: list[str]
 
 
-@dataclass(frozen=True)
-class Grid:
+class Grid(Struct, frozen=True):
     """The first row is the header, and the first column is text."""
 
     rows: list[list[str]]

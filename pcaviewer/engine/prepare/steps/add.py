@@ -1,6 +1,5 @@
 """A pseudocount."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 from msgspec import Meta
@@ -11,8 +10,7 @@ from pcaviewer.base.options import Option
 from pcaviewer.engine.prepare.step import Learned, Step
 
 
-@dataclass(frozen=True)
-class AddConstant(Step):
+class AddConstant(Step, frozen=True):
     name = "add"
     title = mark("Add a constant")
     use = mark("A pseudocount, before a logarithm")

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -45,8 +44,7 @@ def _groups(data: Dataset, name: str) -> Labels:
     return labels
 
 
-@dataclass(frozen=True)
-class RemoveBatch(Step):
+class RemoveBatch(Step, frozen=True):
     name = "batch"
     title = mark("Remove batch effects")
     use = mark("After a logarithm. It can protect the groups of interest")

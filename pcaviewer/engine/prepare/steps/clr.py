@@ -1,7 +1,5 @@
 """The centred log-ratio."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from pcaviewer.base.arrays import Floats
@@ -9,8 +7,7 @@ from pcaviewer.base.language import mark
 from pcaviewer.engine.prepare.step import Learned, Step
 
 
-@dataclass(frozen=True)
-class CentredLogRatio(Step):
+class CentredLogRatio(Step, frozen=True):
     name = "clr"
     title = mark("Centred log-ratio (CLR)")
     use = mark("For parts of a whole")

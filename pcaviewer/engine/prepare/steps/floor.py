@@ -1,6 +1,5 @@
 """Replacing zeros by a small value."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
@@ -14,8 +13,7 @@ from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.prepare.step import Learned, Step, spelled
 
 
-@dataclass(frozen=True)
-class Floor(Step):
+class Floor(Step, frozen=True):
     name = "floor"
     title = mark("Replace zeros")
     use = mark("With part of the least value, before a logarithm")

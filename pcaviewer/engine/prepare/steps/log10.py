@@ -1,7 +1,5 @@
 """The common logarithm."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from pcaviewer.base.arrays import Floats
@@ -9,8 +7,7 @@ from pcaviewer.base.language import mark
 from pcaviewer.engine.prepare.step import Learned, Step
 
 
-@dataclass(frozen=True)
-class Log10(Step):
+class Log10(Step, frozen=True):
     name = "log10"
     title = mark("Logarithm, base 10")
     use = mark("For skewed values above 0")

@@ -1,7 +1,5 @@
 """The natural logarithm of one more than each value."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from pcaviewer.base.arrays import Floats
@@ -9,8 +7,7 @@ from pcaviewer.base.language import Text, mark, say
 from pcaviewer.engine.prepare.step import Learned, Step
 
 
-@dataclass(frozen=True)
-class Log1p(Step):
+class Log1p(Step, frozen=True):
     name = "log1p"
     title = mark("Logarithm of 1 + x")
     use = mark("For counts with zeros")

@@ -1,7 +1,5 @@
 """The binary logarithm."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from pcaviewer.base.arrays import Floats
@@ -9,8 +7,7 @@ from pcaviewer.base.language import mark
 from pcaviewer.engine.prepare.step import Learned, Step
 
 
-@dataclass(frozen=True)
-class Log2(Step):
+class Log2(Step, frozen=True):
     name = "log2"
     title = mark("Logarithm, base 2")
     use = mark("For fold changes")

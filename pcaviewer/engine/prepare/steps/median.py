@@ -1,7 +1,5 @@
 """Normalising by each row's median."""
 
-from dataclasses import dataclass
-
 from pcaviewer.base.arrays import Floats, row_medians
 from pcaviewer.base.language import mark
 from pcaviewer.base.notices import Progress
@@ -9,8 +7,7 @@ from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.prepare.step import Learned, Normalising
 
 
-@dataclass(frozen=True)
-class Median(Normalising):
+class Median(Normalising, frozen=True):
     name = "median"
     title = mark("Normalise by the median")
     use = mark("Like the total, but not steered by a few large variables")

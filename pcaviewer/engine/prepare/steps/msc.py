@@ -1,7 +1,5 @@
 """Multiplicative scatter correction."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from pcaviewer.base.arrays import Floats
@@ -11,8 +9,7 @@ from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.prepare.step import Learned, Step
 
 
-@dataclass(frozen=True)
-class ScatterCorrection(Step):
+class ScatterCorrection(Step, frozen=True):
     name = "msc"
     title = mark("Scatter correction (MSC)")
     use = mark("Fits each spectrum to the mean one")

@@ -1,6 +1,5 @@
 """Dividing by a reference column."""
 
-from dataclasses import dataclass
 from typing import Annotated, Any
 
 from pcaviewer.base.language import mark
@@ -14,8 +13,7 @@ def _numeric_columns(scene: Any) -> dict[str, str]:
     return {"": ""} | {own.name: own.name for own in scene.analysis.source.columns if own.numbers is not None}
 
 
-@dataclass(frozen=True)
-class PerColumn(Step):
+class PerColumn(Step, frozen=True):
     name = "per"
     title = mark("Divide by a column")
     use = mark("Such as creatinine, weight or an internal standard")

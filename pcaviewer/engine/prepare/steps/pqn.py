@@ -1,7 +1,5 @@
 """Probabilistic quotient normalisation (Dieterle et al. 2006)."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, row_medians
@@ -11,8 +9,7 @@ from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.prepare.step import Learned, Normalising, sample_notices
 
 
-@dataclass(frozen=True)
-class ProbabilisticQuotients(Normalising):
+class ProbabilisticQuotients(Normalising, frozen=True):
     name = "pqn"
     title = mark("Probabilistic quotients (PQN)")
     use = mark("Removes dilution, as of urine")

@@ -1,6 +1,5 @@
 """Keeping the variables that were detected often enough."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
@@ -14,8 +13,7 @@ from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.prepare.step import Learned, Selecting
 
 
-@dataclass(frozen=True)
-class Present(Selecting):
+class Present(Selecting, frozen=True):
     name = "present"
     title = mark("Keep those present")
     use = mark("Leaves out variables that are mostly zero or blank")

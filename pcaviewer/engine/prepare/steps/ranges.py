@@ -1,7 +1,6 @@
 """Keeping or cutting a range of wavelengths."""
 
 import re
-from dataclasses import dataclass
 from typing import Annotated, Self
 
 import numpy as np
@@ -17,8 +16,7 @@ from pcaviewer.engine.prepare.step import Learned, Selecting, spelled
 _NUMBER = r"-?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
 
 
-@dataclass(frozen=True)
-class Range(Selecting):
+class Range(Selecting, frozen=True):
     low: Annotated[float, Option(mark("From"), decimals=2)] = 0.0
     high: Annotated[float, Option(mark("To"), decimals=2)] = 0.0
 
@@ -49,8 +47,7 @@ class Range(Selecting):
         return np.asarray((places >= self.low) & (places <= self.high))
 
 
-@dataclass(frozen=True)
-class KeepRange(Range):
+class KeepRange(Range, frozen=True):
     name = "range"
     title = mark("Keep a range")
     use = mark("Of wavelengths. You can also drag on a spectrum")
@@ -60,8 +57,7 @@ class KeepRange(Range):
         return self.within(data)
 
 
-@dataclass(frozen=True)
-class CutRange(Range):
+class CutRange(Range, frozen=True):
     name = "cut"
     title = mark("Cut a range")
     use = KeepRange.use

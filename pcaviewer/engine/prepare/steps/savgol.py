@@ -1,6 +1,5 @@
 """Smoothing and derivatives by local polynomials."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
@@ -15,8 +14,7 @@ from pcaviewer.engine.data.wavelengths import places_of, stretches
 from pcaviewer.engine.prepare.step import Learned, Step
 
 
-@dataclass(frozen=True)
-class SavitzkyGolay(Step):
+class SavitzkyGolay(Step, frozen=True):
     name = "savgol"
     title = mark("Savitzky–Golay filter")
     use = mark("Smooths or differentiates spectra")

@@ -1,7 +1,5 @@
 """The median of ratios, as in DESeq2 (Anders and Huber 2010)."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, row_medians
@@ -11,8 +9,7 @@ from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.prepare.step import Learned, Normalising
 
 
-@dataclass(frozen=True)
-class SizeFactors(Normalising):
+class SizeFactors(Normalising, frozen=True):
     name = "size-factors"
     title = mark("Size factors (median of ratios)")
     use = mark("Removes sequencing depth from counts")

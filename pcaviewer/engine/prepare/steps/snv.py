@@ -1,7 +1,5 @@
 """The standard normal variate."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from pcaviewer.base.arrays import Floats
@@ -9,8 +7,7 @@ from pcaviewer.base.language import mark
 from pcaviewer.engine.prepare.step import Learned, Step
 
 
-@dataclass(frozen=True)
-class StandardNormalVariate(Step):
+class StandardNormalVariate(Step, frozen=True):
     name = "snv"
     title = mark("Standard normal variate (SNV)")
     use = mark("Removes each spectrum’s offset and gain")

@@ -1,6 +1,5 @@
 """Keeping the most variable variables."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
@@ -13,8 +12,7 @@ from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.prepare.step import Learned, Selecting
 
 
-@dataclass(frozen=True)
-class MostVariable(Selecting):
+class MostVariable(Selecting, frozen=True):
     name = "top"
     title = mark("Keep the most variable")
     use = mark("For thousands of genes or features")

@@ -1,7 +1,5 @@
 """Normalising by each row's sum."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from pcaviewer.base.arrays import Floats
@@ -11,8 +9,7 @@ from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.prepare.step import Learned, Normalising
 
 
-@dataclass(frozen=True)
-class Total(Normalising):
+class Total(Normalising, frozen=True):
     name = "total"
     title = mark("Normalise by the total")
     use = mark("For samples of unequal amount")

@@ -1,6 +1,5 @@
 """Exporting a figure, with a live preview of the page."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -20,6 +19,7 @@ from PySide6.QtWidgets import (
 from pcaviewer.base.language import mark, sentences, tr
 from pcaviewer.base.notices import Progress
 from pcaviewer.base.options import options_of
+from pcaviewer.base.records import replace
 from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.figures.page import Page
 from pcaviewer.gui.controllers.editor import Editor

@@ -1,7 +1,6 @@
 """The import options, with a live preview of the table that they give."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import partial
 from typing import Any, cast
 
@@ -11,6 +10,7 @@ from PySide6.QtWidgets import QDialog, QPlainTextEdit, QTabWidget, QWidget
 from pcaviewer.base.language import tr
 from pcaviewer.base.notices import InputError, Progress
 from pcaviewer.base.options import Group, SomeGroup, options_of
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.roles import Roles
 from pcaviewer.engine.data.source import ENCODINGS, ImportOptions, Source, encoding_title
 from pcaviewer.engine.data.table import Table

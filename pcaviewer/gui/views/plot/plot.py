@@ -1,15 +1,16 @@
 """The figure under the pointer and the keyboard: hovering, selecting, zooming and dragging."""
 
 import math
-from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPolygonF, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
 from pcaviewer.base.language import tr
+from pcaviewer.base.records import replace
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.figures.geometry.picking import Hit, enclosed, hit_at
 from pcaviewer.figures.geometry.placing import Box
@@ -31,17 +32,16 @@ def _within(box: Box, x: float, y: float) -> bool:
     return box[0] <= x <= box[2] and box[1] <= y <= box[3]
 
 
-@dataclass(eq=False)
-class _Gesture:
+class _Gesture(Struct, eq=False):
     kind: str
     panel: int | None
     path: list[tuple[float, float]]
     label: PaintedLabel | None = None
     moved: bool = False
-    start: tuple[float, float] = field(init=False)
 
-    def __post_init__(self) -> None:
-        self.start = self.path[0]
+    @property
+    def start(self) -> tuple[float, float]:
+        return self.path[0]
 
     @property
     def outline(self) -> list[tuple[float, float]]:

@@ -1,12 +1,11 @@
 """The middle of the window: the current view's options above its figure, which is built in the background."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from pcaviewer.base.language import sentences, tr
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.table import Table
 from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.figures.page import Page

@@ -1,6 +1,5 @@
 """The Prepare tab: what is recommended, then the steps, then the choices of the fit, in the order that they act."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -10,6 +9,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 from pcaviewer.base.language import tr
 from pcaviewer.base.notices import Remedy
 from pcaviewer.base.options import options_of
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.engine.prepare.kinds import KINDS

@@ -1,6 +1,5 @@
 """The numbered steps. Each can be switched off, opened and edited in place, dragged, and removed."""
 
-from dataclasses import replace
 from functools import partial
 from typing import cast
 
@@ -10,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QFrame, QMenu, QWidget
 
 from pcaviewer.base.language import tr
 from pcaviewer.base.options import Group, SomeGroup, options_of
+from pcaviewer.base.records import replace
 from pcaviewer.engine.prepare.catalogue import SECTIONS
 from pcaviewer.engine.prepare.step import Step
 from pcaviewer.figures.scene import Scene

@@ -1,7 +1,6 @@
 """The table dock: the data and the results, built and sorted in the background."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -12,6 +11,7 @@ from pcaviewer.base.arrays import Ints, Mask
 from pcaviewer.base.language import shorten, tr
 from pcaviewer.base.notices import Place
 from pcaviewer.base.options import options_of
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.gui.controllers.workbench import Workbench

@@ -1,9 +1,9 @@
 """A frame as a Qt table. Order and selection are arrays here, since Qt's own take seconds on a million rows."""
 
-from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from msgspec import Struct, field
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 from PySide6.QtGui import QColor
 
@@ -32,8 +32,7 @@ def sort_order(cells: Cells, descending: bool) -> Ints:
     return np.argsort(ranks.astype(np.uint16 if len(ranks) < 65_000 else np.int32)[cells.codes], kind="stable")
 
 
-@dataclass(frozen=True, eq=False)
-class Shown:
+class Shown(Struct, frozen=True, eq=False):
     """`order` lists the frame's lines from the top. Only the data has `table`, and marks for what was not used."""
 
     frame: Frame = field(default_factory=lambda: Frame([], []))

@@ -6,11 +6,10 @@ Controls hold no state: each edits its option and follows it.
 import math
 import unicodedata
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from functools import partial
 from typing import Any, Protocol
 
-from msgspec import inspect
+from msgspec import Struct, inspect
 from PySide6.QtCore import QSignalBlocker, QStringListModel, Qt, SignalInstance
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
@@ -45,8 +44,7 @@ class Target(Protocol):
     def scene(self) -> Scene | None: ...
 
 
-@dataclass(frozen=True)
-class Binding:
+class Binding(Struct, frozen=True):
     target: Target
     declared: Declared
 
