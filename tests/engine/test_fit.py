@@ -147,3 +147,9 @@ def test_wide_tables_build_no_square_matrix_of_variables():
 def test_refusals_name_the_cause(values, cause):
     with pytest.raises(InputError, match=cause):
         analysis_of(values)
+
+
+@given(seeds, st.integers(2, 3000), st.integers(1, 70), st.sampled_from("CF"))
+def test_cross_products_hold_whatever_the_strips_leave_over(seed, n, p, order):
+    values = np.asarray(np.random.default_rng(seed).standard_normal((n, p)), order=order)
+    np.testing.assert_allclose(Moments.of_block(values, True).covariance, np.atleast_2d(np.cov(values.T)), atol=1e-12)

@@ -13,6 +13,19 @@ from pcaviewer.engine.data.matrix import Matrix
 Scale = Literal["standard", "none", "pareto", "range"]
 Convention = Literal["r", "sklearn", "factominer"]
 
+# BLAS shares out a larger product among threads of its own, which then compete with those of `Matrix.summaries`.
+_UNSHARED_PRODUCT = 250_000
+_MOST_COLUMNS_IN_STRIPS = 64
+
+
+def _cross_products(centred: Floats) -> Floats:
+    n, p = centred.shape
+    if not 0 < p <= _MOST_COLUMNS_IN_STRIPS:
+        return centred.T @ centred
+    count, left = divmod(n, height := _UNSHARED_PRODUCT // p**2)
+    strips, rest = centred[left:].reshape(count, height, p), centred[:left]
+    return np.asarray((strips.mT @ strips).sum(axis=0) + rest.T @ rest)
+
 
 def is_constant(low: Floats, high: Floats) -> Mask:
     """Whether a range is mere rounding at the column's own magnitude."""
@@ -34,7 +47,7 @@ class Moments(Struct, frozen=True, eq=False):
         mean = block.mean(axis=0)
         # Centring comes first: afterwards, a large offset would already have swallowed the digits.
         centred = block - mean
-        cross = centred.T @ centred if with_cross else None
+        cross = _cross_products(centred) if with_cross else None
         squares = np.einsum("ij,ij->j", centred, centred) if cross is None else cross.diagonal().copy()
         return Moments(len(block), mean, squares, block.min(axis=0), block.max(axis=0), cross)
 
