@@ -32,6 +32,18 @@ def count_byte(data: bytes, byte: bytes) -> int:
     return sum(int(np.count_nonzero(codes[at : at + _PIECE] == ord(byte))) for at in range(0, len(codes), _PIECE))
 
 
+def _is_ascii(data: bytes) -> bool:
+    """Likewise, for `bytes.isascii`."""
+    return bool(np.frombuffer(data, np.uint8).max(initial=0) < 0x80)
+
+
+def _lone_returns(data: bytes) -> int:
+    """The carriage returns that no line feed follows, with which old Macs end their lines."""
+    codes = np.frombuffer(data if b"\r" in data else b"", np.uint8)
+    following = codes.take(np.flatnonzero(codes == ord("\r")) + 1, mode="clip")
+    return int(np.count_nonzero(following != ord("\n")))
+
+
 class TextSource(Struct, frozen=True):
     opener: Callable[[], IO[bytes]]
     encoding: str
@@ -54,7 +66,7 @@ class TextSource(Struct, frozen=True):
         with opener() as raw, _expanded(raw) as file:
             while block := file.read(_SURVEY_BYTES):
                 progress(raw.tell() / total)
-                breaks = count_byte(block, b"\n") + (block.count(b"\r") - block.count(b"\r\n") if b"\r" in block else 0)
+                breaks = count_byte(block, b"\n") + _lone_returns(block)
                 size, lines, since_break = size + len(block), lines + breaks, 0 if breaks else since_break + len(block)
                 if size > total:
                     limits.check_expansion(size, max(limits.MOST_EXPANDED_BYTES, limits.MOST_GZIP_RATIO * total))
@@ -63,7 +75,7 @@ class TextSource(Struct, frozen=True):
                     raise InputError(
                         say("Line {line} is longer than {most} MB, which is the limit.", line=lines, most=most)
                     )
-                if not telling and not block.isascii():
+                if not telling and not _is_ascii(block):
                     telling = _special_cells(block + file.readline(_SURVEY_BYTES))
                     size, lines = file.tell(), lines + 1
         encoding, sure = _detect(telling) if telling and not encoding else (encoding or "utf-8", True)
@@ -133,9 +145,11 @@ class _Lines:
                 parts.append(self._next(None))
                 quotes += parts[-1].count(b'"')
             slab = b"".join(parts)
-            if b"\r" in slab:
+            if _lone_returns(slab):
                 slab = slab.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-            if not slab.isascii():
+            # Dropping one byte is several times faster than replacing two.
+            slab = slab.replace(b"\r", b"") if b"\r" in slab else slab
+            if not _is_ascii(slab):
                 slab.decode()
         except UnicodeError as error:
             before = error.object[: error.start].count(b"\n") if isinstance(error, UnicodeDecodeError) else 0
