@@ -10,6 +10,8 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _THREADS = 2
+# With fewer items waiting, the threads run dry whenever the caller is slow to take a result.
+_AHEAD = 4
 
 
 def map_ahead(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
@@ -17,11 +19,13 @@ def map_ahead(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator
 
     Items are drawn on the caller's thread, so drawing one may report progress, or raise to cancel.
     """
-    with ThreadPoolExecutor(_THREADS) as pool:
-        waiting: deque[Future[Result]] = deque()
+    pool, waiting = ThreadPoolExecutor(_THREADS), deque[Future[Result]]()
+    try:
         for item in items:
             # The context holds numpy's `errstate`.
             waiting.append(pool.submit(copy_context().run, work, item))
-            if len(waiting) > _THREADS:
+            if len(waiting) > _AHEAD:
                 yield waiting.popleft().result()
         yield from (future.result() for future in waiting)
+    finally:
+        pool.shutdown(cancel_futures=True)

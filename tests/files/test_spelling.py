@@ -1,6 +1,6 @@
 import pytest
 
-from pcaviewer.files.cells.spelling import Spelling, choose_decimal, is_date
+from pcaviewer.files.cells.spelling import Cell, Spelling, choose_decimal, is_date
 
 
 @pytest.mark.parametrize(
@@ -21,7 +21,7 @@ from pcaviewer.files.cells.spelling import Spelling, choose_decimal, is_date
     ],
 )
 def test_numbers_as_people_write_them(text, mark, value, unit):
-    assert Spelling(mark).read(text) == ("number", value, unit)
+    assert Spelling(mark).read(text) == Cell("number", value, unit)
 
 
 @pytest.mark.parametrize("text", ["NA", "?", "-", "n.d.", "#DIV/0!", "#N/A", "inf", "<LOD", "<5", ">100", "不検出"])

@@ -43,7 +43,7 @@ class ColourAxes(Struct, frozen=True, eq=False):
         return (self.axes * lengths).T
 
 
-def draw_strengths(count: int, strength: float, seed: int | list[int] | np.random.Generator | None) -> Floats:
+def draw_strengths(count: int, strength: float, seed: "int | list[int] | np.random.Generator | None") -> Floats:
     """α for each variant and axis. A longer run starts with the same draws."""
     return np.random.default_rng(seed).standard_normal((count, 3)) * strength
 

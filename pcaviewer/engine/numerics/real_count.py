@@ -123,7 +123,7 @@ class _Surrogates(Struct, frozen=True, eq=False):
     lengths: Floats
     closed: Floats | None
     room: Floats | None
-    random: np.random.Generator
+    random: "np.random.Generator"
 
     def _draw(self, count: int) -> Floats:
         size = count * self.residual.size

@@ -50,7 +50,7 @@ _DATE = re.compile(
 _NOT_A_UNIT = re.compile(r"[組群班代期区号番月]|年生|[A-Z]\d+|st|nd|rd|th")
 
 
-class Cell(NamedTuple):
+class Cell(Struct, frozen=True, gc=False):
     kind: Kind
     value: float = math.nan
     unit: str = ""

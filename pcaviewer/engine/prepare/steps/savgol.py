@@ -3,7 +3,6 @@
 from typing import Annotated
 
 import numpy as np
-from numpy.polynomial import legendre
 
 from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import Text, listing, mark, say
@@ -61,6 +60,7 @@ class SavitzkyGolay(Step, frozen=True):
 
     def _filtered(self, rows: Floats) -> Floats:
         """As scipy's `savgol_filter`, whose import takes a second and most of scipy with it."""
+        from numpy.polynomial import legendre
         from scipy.ndimage import correlate1d
 
         half, span = self.window // 2, max(self.window - 1, 1) / 2
