@@ -3,9 +3,13 @@
 Nothing is checked or reported. `parse` keeps nothing; `fit` keeps the numbers and finds the eigenvalues.
 """
 
+import os
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+
+# BLAS's own threads would compete with the two here, and nearly double the time.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import numpy as np
 import pyarrow as pa
