@@ -50,6 +50,14 @@ class Command(Struct, frozen=True):
     keys: tuple[str | Key, ...] = ()
     enabled: Callable[[Session], bool] = _open
     checked: Callable[[Session], bool] | None = None
+    uses_selection: bool = False
+
+    def carry_out(self, window: MainWindow) -> None:
+        def run() -> None:
+            if self.enabled(window.session):
+                self.run(window)
+
+        window.session.selection.in_turn(run) if self.uses_selection else self.run(window)
 
 
 def _name_group(window: MainWindow) -> None:
@@ -145,6 +153,7 @@ COMMANDS = (
         lambda w: w.editor.label_selected(),
         (),
         lambda s: _selected(s) and s.analysis is not None and s.analysis.roles.label is not None,
+        uses_selection=True,
     ),
     Command("name_x", mark("Name the horizontal axis…"), lambda w: _name_axis(w, 0)),
     Command("name_y", mark("Name the vertical axis…"), lambda w: _name_axis(w, 1)),
@@ -172,7 +181,12 @@ COMMANDS = (
     Command("export_explorer", mark("Export an interactive page…"), _export_explorer),
     Command("export_all", mark("Export all…"), lambda w: w.exporter.save_all(), ("Ctrl+Shift+E",)),
     Command(
-        "export_selection", mark("Export the selected rows…"), lambda w: w.exporter.save_selection(), (), _selected
+        "export_selection",
+        mark("Export the selected rows…"),
+        lambda w: w.exporter.save_selection(),
+        (),
+        _selected,
+        uses_selection=True,
     ),
     Command("export_variants", mark("Save variants…"), _save_variants, (), lambda s: _open(s) and not _is_table(s)),
     Command("close", mark("&Close"), lambda w: w.close(), ("Ctrl+W",), _always),
@@ -185,7 +199,7 @@ COMMANDS = (
         ("Ctrl+Shift+Z", "Ctrl+Y"),
         lambda s: s.history.can_redo,
     ),
-    Command("copy", mark("&Copy"), lambda w: w.copy(), (Key.Copy,)),
+    Command("copy", mark("&Copy"), lambda w: w.copy(), (Key.Copy,), uses_selection=True),
     Command("copy_figure", mark("Copy the figure"), lambda w: w.exporter.copy_figure(), ("Ctrl+Shift+C",)),
     Command("copy_command", mark("Copy as command"), lambda w: w.exporter.copy_recipe(python=False)),
     Command("copy_python", mark("Copy as Python"), lambda w: w.exporter.copy_recipe(python=True)),
@@ -198,6 +212,7 @@ COMMANDS = (
         lambda w: w.editor.show_view("explain"),
         (),
         lambda s: _selected(s) and _is_table(s),
+        uses_selection=True,
     ),
     Command(
         "exclude",
@@ -205,6 +220,7 @@ COMMANDS = (
         lambda w: w.editor.exclude_selected(),
         (Key.Delete,),
         lambda s: _selected(s) and _excluded_among_selected(s) < s.selection.count,
+        uses_selection=True,
     ),
     Command(
         "restore",
@@ -212,8 +228,11 @@ COMMANDS = (
         lambda w: w.editor.restore_rows(),
         (),
         lambda s: _excluded_among_selected(s) > 0,
+        uses_selection=True,
     ),
-    Command("name_group", mark("Name the selection as a &group…"), _name_group, ("Ctrl+G",), _selected),
+    Command(
+        "name_group", mark("Name the selection as a &group…"), _name_group, ("Ctrl+G",), _selected, uses_selection=True
+    ),
     Command(
         "run_checks", mark("Run the checks again"), lambda w: w.editor.restart_checks(), (), lambda s: s.checks_stopped
     ),

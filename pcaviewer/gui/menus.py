@@ -60,7 +60,7 @@ def _action_for(command: Command, window: MainWindow) -> QAction:
     bound = (QKeySequence.keyBindings(key) if isinstance(key, Key) else [QKeySequence(key)] for key in wanted)
     action.setShortcuts([key for keys in bound for key in keys])
     action.setMenuRole(_ROLES.get(command.name, QAction.MenuRole.NoRole))
-    action.triggered.connect(lambda: command.run(window))
+    action.triggered.connect(lambda: command.carry_out(window))
     if command.name in ("open", "undo", "redo"):
         action.setIcon(icon(command.name))
         action.setIconVisibleInMenu(False)

@@ -6,7 +6,7 @@ import pandas as pd
 import psutil
 import pytest
 from driver import LEFT
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from pcaviewer.base import storage
@@ -78,21 +78,41 @@ def test_a_table_on_disk_is_selected_in_sorted_and_refitted(user, dense, little_
     assert user.session.analysis.model.n_rows == ROWS - count
 
 
-def test_a_click_is_not_overtaken_by_a_slow_lasso(user, dense, monkeypatch):
-    user.drop(dense)
-    user.show("scores")
-    clicked, enclosed = threading.Event(), plot_module.enclosed
-    monkeypatch.setattr(plot_module, "enclosed", lambda *given: clicked.wait(60) and enclosed(*given))
-    x, y = user.session.analysis.fitted.scores([0, 1])
+def slow_lasso(user, monkeypatch):
+    """Its rows are found only once the event is set."""
+    release, enclosed = threading.Event(), plot_module.enclosed
+    monkeypatch.setattr(plot_module, "enclosed", lambda *given: release.wait(60) and enclosed(*given))
     corners, surface = [user.spot(*at) for at in ((0, 0), (2, 0), (2, 2), (0, 2))], user.plot.viewport()
     QTest.mousePress(surface, LEFT, pos=corners[0])
     for corner in corners:
         user.move(corner, LEFT)
     QTest.mouseRelease(surface, LEFT, pos=corners[-1])
-    QTest.mouseClick(surface, LEFT, pos=user.spot(x.min(), y[x.argmin()]))
-    clicked.set()
+    return release
+
+
+def test_a_click_is_not_overtaken_by_a_slow_lasso(user, dense, monkeypatch):
+    user.drop(dense)
+    user.show("scores")
+    x, y = user.session.analysis.fitted.scores([0, 1])
+    release = slow_lasso(user, monkeypatch)
+    QTest.mouseClick(user.plot.viewport(), LEFT, pos=user.spot(x.min(), y[x.argmin()]))
+    release.set()
     user.wait()
     assert user.selected == [x.argmin()]
+
+
+def test_delete_waits_for_a_slow_lasso(user, dense, monkeypatch):
+    user.drop(dense)
+    user.show("scores")
+    x, y = user.session.analysis.fitted.scores([0, 1])
+    user.click_plot(user.spot(x.min(), y[x.argmin()]))
+    release = slow_lasso(user, monkeypatch)
+    QTest.keyClick(user.window, Qt.Key.Key_Delete)
+    release.set()
+    user.wait()
+    excluded = user.session.analysis.excluded_rows
+    assert x.argmin() not in excluded
+    assert len(excluded) == pytest.approx(((x > 0) & (x < 2) & (y > 0) & (y < 2)).sum(), rel=0.05)
 
 
 def test_a_recovery_copy_holds_no_table_and_a_changed_source_can_be_reloaded(user, dense, little_memory, tmp_path):

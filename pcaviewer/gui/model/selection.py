@@ -58,17 +58,17 @@ class Selection(QObject):
         self.select_mask(mask_of(rows, self._n_rows), combine)
 
     def select_mask(self, rows: Mask, combine: Combine = "replace") -> None:
-        self._in_turn(lambda: self._take(rows, None, combine))
+        self.in_turn(lambda: self._take(rows, None, combine))
 
     def select_variables(self, columns: list[int], combine: Combine = "replace") -> None:
-        self._in_turn(lambda: self._take(None, columns, combine))
+        self.in_turn(lambda: self._take(None, columns, combine))
 
     def select_new_row(self, position: int) -> None:
         def select() -> None:
             self.rows, self.new_row = None, position
             self.changed.emit()
 
-        self._in_turn(select)
+        self.in_turn(select)
 
     def select_found(self, find: Callable[[], Found], combine: Combine, chooser: object = None) -> None:
         """In the background, since finding and marking millions of rows takes too long for the GUI thread."""
@@ -81,11 +81,12 @@ class Selection(QObject):
 
         self.lane.submit(work, lambda found: self._take(*found, combine, chooser), self.failed.emit)
 
-    def _in_turn(self, select: Callable[[], None]) -> None:
+    def in_turn(self, act: Callable[[], None]) -> None:
+        """Once the choices made so far have taken effect."""
         if self.lane.jobs:
-            self.lane.submit(lambda _: None, lambda _: select(), self.failed.emit)
+            self.lane.submit(lambda _: None, lambda _: act(), self.failed.emit)
         else:
-            select()
+            act()
 
     def _take(self, rows: Mask | None, columns: list[int] | None, combine: Combine, chooser: object = None) -> None:
         if rows is not None:
