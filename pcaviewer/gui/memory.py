@@ -40,6 +40,17 @@ class Collector(QObject):
             gc.collect(int(middle > 5))
 
 
+def empty_with(owner: QObject, *holders: object) -> None:
+    """The first window is older than `gc.freeze`, so it is never collected, and would keep its table for good."""
+    every = [vars(holder) for holder in holders]
+
+    def empty() -> None:
+        for attributes in every:
+            attributes.clear()
+
+    owner.destroyed.connect(empty)
+
+
 def _release() -> None:
     if (pool := getattr(sys.modules.get("pyarrow"), "default_memory_pool", None)) is not None:
         pool().release_unused()

@@ -1,4 +1,6 @@
+import gc
 import threading
+import weakref
 from types import SimpleNamespace
 
 import numpy as np
@@ -129,3 +131,17 @@ def test_a_recovery_copy_holds_no_table_and_a_changed_source_can_be_reloaded(use
     assert "has changed since it was saved" in user.complaint
     user.accept("Reload")
     assert (user.session.analysis.model.n_rows, user.session.analysis.recipe.scale) == (ROWS + 1, "range")
+
+
+def test_closing_the_first_window_frees_its_table(user, dense, little_memory, request):
+    user.application.new_window()
+    gc.freeze()
+    request.addfinalizer(gc.unfreeze)
+    user.drop(dense)
+    user.edit(scale="none")
+    user.wait(checks=True)
+    user.window.select_all()
+    values = weakref.ref(user.session.analysis.source.values)
+    user.will_answer("Discard")
+    user.window.close()
+    user.qtbot.waitUntil(lambda: values() is None)

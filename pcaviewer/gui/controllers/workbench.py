@@ -4,6 +4,7 @@ from pcaviewer.gui.controllers.adder import Adder
 from pcaviewer.gui.controllers.editor import Editor
 from pcaviewer.gui.controllers.exporter import Exporter
 from pcaviewer.gui.controllers.opener import Opener
+from pcaviewer.gui.memory import empty_with
 from pcaviewer.gui.model.recovery import Recovery
 from pcaviewer.gui.model.scheduler import Scheduler
 from pcaviewer.gui.model.session import Session
@@ -23,4 +24,5 @@ class Workbench:
         self.watcher.close()
         self.recovery.close()
         self.session.close()
+        empty_with(self.session, *vars(self).values())
         self.session.deleteLater()

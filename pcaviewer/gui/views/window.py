@@ -15,6 +15,7 @@ from pcaviewer.engine.data.table import Table
 from pcaviewer.figures.geometry.viewport import Ranges
 from pcaviewer.gui.controllers.opener import Opener, local_paths
 from pcaviewer.gui.controllers.workbench import Workbench
+from pcaviewer.gui.memory import empty_with
 from pcaviewer.gui.model import settings
 from pcaviewer.gui.model.jobs import Lane
 from pcaviewer.gui.views.dialogs.information import show_unexpected
@@ -243,4 +244,5 @@ class MainWindow(QMainWindow):
         for lane in self.lanes:
             lane.close()
         self.application.forget(self)
+        empty_with(self, self)
         self.deleteLater()
