@@ -87,7 +87,7 @@ def engine(file):
     square = measured("engine.py", "square")
     show("fit 20,000 x 2,000 in memory", square["own"], square["peer"], 0.7)
     print(f"    relative error of ten eigenvalues: {square['own_error']:.0e} against {square['peer_error']:.0e}")
-    names = ("tall.csv", "commas.csv", "gaps.csv", "lod.csv")
+    names = ("tall.csv", "commas.csv", "crlf.csv", "gaps.csv", "lod.csv")
     clean, *others = measured("engine.py", "reading", *map(file, names))
     for name, seconds in zip(names[1:], others, strict=True):
         show(f"read {name}", seconds, clean, 2)

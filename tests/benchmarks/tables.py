@@ -61,6 +61,7 @@ def file_for(folder: Path, name: str) -> Path:
         "commas.csv": lambda: path.write_bytes(
             file_for(folder, "tall.csv").read_bytes().translate(bytes.maketrans(b",.", b";,"))
         ),
+        "crlf.csv": lambda: path.write_bytes(file_for(folder, "tall.csv").read_bytes().replace(b"\n", b"\r\n")),
         "lod.csv": lambda: path.write_bytes(_with_late_word(file_for(folder, "tall.csv").read_bytes())),
         "photo.jpg": lambda: _write_photograph(path),
     }

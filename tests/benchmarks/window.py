@@ -5,6 +5,7 @@ import os
 import sys
 import tempfile
 import time
+import weakref
 from pathlib import Path
 from statistics import median
 from types import SimpleNamespace
@@ -114,7 +115,19 @@ def cancel(user, path):
 def vast(user, path):
     """As on a computer with 2 GB free. Seconds and longest stall of each action."""
     patch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=2e9))
-    window, cancelled = user.window, cancel(user, path)
+    cancelled = cancel(user, path)
+    found, moves = work_on_disk(user, path)
+    table = weakref.ref(user.session.analysis.source)
+    user.will_answer("Discard")
+    watched(user.application.new_window, lambda: "workspace" in vars(user.window))
+    start = time.perf_counter()
+    found["close"] = watched(lambda: user.application.windows[0].close(), lambda: time.perf_counter() > start + 8)
+    assert table() is None, "The table outlived its window, so freeing it was not measured."
+    return {"actions": found, **moves, "cancel": cancelled}
+
+
+def work_on_disk(user, path):
+    window = user.window
     found = {"first plot": until_drawn(user, lambda: user.drop(path, wait=False))}
     assert user.session.analysis.source.on_disk
     found["checks"] = watched(lambda: None, lambda: not window.bench.scheduler.busy)
@@ -134,11 +147,7 @@ def vast(user, path):
     }.items():
         found[name] = until_drawn(user, act)
         user.wait(checks=True)
-    user.will_answer("Discard")
-    watched(user.application.new_window, lambda: "workspace" in vars(user.window))
-    start = time.perf_counter()
-    found["close"] = watched(window.close, lambda: time.perf_counter() > start + 8)
-    return {"actions": found, **moves, "cancel": cancelled}
+    return found, moves
 
 
 def tall(user, path):
