@@ -8,6 +8,7 @@ import os
 import subprocess
 import sys
 import time
+from operator import itemgetter
 from pathlib import Path
 from statistics import median
 
@@ -76,7 +77,12 @@ def engine(file):
     show("ten times the rows: memory", tall[1], tenth[1], 11, "MB")
     wide, peer = in_turn(fit("wide.csv"), ("-c", PEER, file("wide.csv")))
     show("fit 200 x 20,000: time", wide[0], peer[0], 0.25)
-    own, peer = (measured("engine.py", "vast", side, file("vast.csv"), file("tall.csv")) for side in ("own", "peer"))
+
+    def vast(side):
+        return measured("engine.py", "vast", side, file("vast.csv"), file("tall.csv"))
+
+    # A median, as for the tall table: the first run may find the file outside the disk cache.
+    own, peer = sorted((vast("own") for _ in range(REPEATS)), key=itemgetter("seconds"))[REPEATS // 2], vast("peer")
     show("fit 10,000,000 x 50 in 1 GB: time", own["seconds"], tall[0], 13)
     limit("fit 10,000,000 x 50 in 1 GB: memory", own["megabytes"], 1000, "MB")
     for name, found in (("pcaviewer", own), ("IncrementalPCA", peer)):
