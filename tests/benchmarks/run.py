@@ -8,7 +8,6 @@ import os
 import subprocess
 import sys
 import time
-from operator import itemgetter
 from pathlib import Path
 from statistics import median
 
@@ -47,6 +46,11 @@ def measured(script, name, *words):
     return json.loads(process(HERE / script, name, *words)[2])
 
 
+def medians(*measurement):
+    runs = [measured(*measurement) for _ in range(REPEATS)]
+    return {name: median(run[name] for run in runs) for name in runs[0]}
+
+
 def show(work, own, other, target, unit="s"):
     verdict = "met" if own / other <= target else "MISSED"
     ratio = f"ratio {own / other:6.3f}   target {target:.3g}"
@@ -77,12 +81,9 @@ def engine(file):
     show("ten times the rows: memory", tall[1], tenth[1], 11, "MB")
     wide, peer = in_turn(fit("wide.csv"), ("-c", PEER, file("wide.csv")))
     show("fit 200 x 20,000: time", wide[0], peer[0], 0.25)
-
-    def vast(side):
-        return measured("engine.py", "vast", side, file("vast.csv"), file("tall.csv"))
-
+    paths = file("vast.csv"), file("tall.csv")
     # A median, as for the tall table: the first run may find the file outside the disk cache.
-    own, peer = sorted((vast("own") for _ in range(REPEATS)), key=itemgetter("seconds"))[REPEATS // 2], vast("peer")
+    own, peer = medians("engine.py", "vast", "own", *paths), measured("engine.py", "vast", "peer", *paths)
     show("fit 10,000,000 x 50 in 1 GB: time", own["seconds"], tall[0], 13)
     limit("fit 10,000,000 x 50 in 1 GB: memory", own["megabytes"], 1000, "MB")
     for name, found in (("pcaviewer", own), ("IncrementalPCA", peer)):
@@ -105,8 +106,7 @@ def engine(file):
 def window(file):
     starts = [[process(HERE / "start.py", kind)[0] for kind in ("pcaviewer", "bare")] for _ in range(2 * REPEATS)]
     show("start to a shown window", *map(median, zip(*starts, strict=True)), 1.5)
-    runs = [measured("window.py", "tall", file("tall.csv")) for _ in range(REPEATS)]
-    found = {name: median(run[name] for run in runs) for name in runs[0]}
+    found = medians("window.py", "tall", file("tall.csv"))
     show("switch scaling, against the first load", found["switch"], found["load"], 0.1)
     for name in ("wheel", "drag"):
         show(f"{name}, against ScatterPlotItem", 1000 * found[name], 1000 * found["peer_pan"], 1 / 30, "ms")
