@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain, islice
 
 import numpy as np
 from msgspec import Struct
@@ -92,22 +93,23 @@ class Matrix(Struct, frozen=True, eq=False):
     def column(self, position: int) -> Floats:
         return self.select_columns(np.array([position])).take()[:, 0]
 
-    def _spans(self, cells: int, progress: Progress) -> Iterator[slice]:
+    def _spans(self, progress: Progress) -> Iterator[slice]:
         n, p = self.shape
-        step = max(cells // max(p, 1), min(FEWEST_BLOCK_ROWS, 50 * BLOCK_CELLS // max(p, 1)), 1)
+        step = max(BLOCK_CELLS // max(p, 1), min(FEWEST_BLOCK_ROWS, 50 * BLOCK_CELLS // max(p, 1)), 1)
         for start in range(0, n, step):
             progress(start / n)
             yield slice(start, min(start + step, n))
 
     def blocks(self, progress: Progress = no_progress) -> Iterator[tuple[slice, Floats]]:
-        return ((span, self.take(span)) for span in self._spans(BLOCK_CELLS, progress))
+        return ((span, self.take(span)) for span in self._spans(progress))
 
     def summaries(
         self, summarise: Callable[[Floats], Result], progress: Progress = no_progress
     ) -> Iterator[tuple[slice, Result]]:
         """What a function makes of each block, in order. Two threads may call it at once."""
         n, p = self.shape
-        cells = _SHARED_BLOCKS * BLOCK_CELLS
+        cells, spans = _SHARED_BLOCKS * BLOCK_CELLS, self._spans(progress)
         if n * p <= cells or p * FEWEST_BLOCK_ROWS > cells:
-            return ((span, summarise(block)) for span, block in self.blocks(progress))
-        return map_ahead(lambda span: (span, summarise(self.take(span))), self._spans(cells, progress))
+            return ((span, summarise(self.take(span))) for span in spans)
+        shares = iter(lambda: list(islice(spans, _SHARED_BLOCKS)), [])
+        return chain.from_iterable(map_ahead(lambda own: [(span, summarise(self.take(span))) for span in own], shares))
