@@ -5,7 +5,7 @@ import re
 import struct
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -16,6 +16,8 @@ Mark = Literal[".", ","]
 Kind = Literal["number", "gap", "below", "word"]
 
 _ENOUGH_VOTES = 2000
+# Of its digits, only a zero can change how a cell is read.
+_SAME_DIGITS = str.maketrans("23456789", "1" * 8)
 UNKNOWN_LIMIT = struct.unpack("<d", struct.pack("<Q", 0x7FF8_0000_0000_10D0))[0]
 """A NaN with bits of its own. It follows its cell through any rearranging, until its variable is known."""
 PLAIN_GAPS = ("", "NA", "NaN", "nan")
@@ -146,7 +148,7 @@ class Decimal(NamedTuple):
 
 def choose_decimal(columns: Iterable[Sequence[str]], delimiter: str | None) -> Decimal:
     """The mark that most cells need. Cells that can be read both ways count only when no other cell decides."""
-    point, comma = Spelling("."), Spelling(",")
+    marks_that_read = cache(lambda shape: [mark for mark in _NUMBERS if Spelling(mark).read(shape).kind == "number"])
     votes: Counter[Mark] = Counter()
     doubtful, beside_integers = None, False
     for column in columns:
@@ -155,10 +157,10 @@ def choose_decimal(columns: Iterable[Sequence[str]], delimiter: str | None) -> D
         own_doubt = False
         for cell in {tidy(cell).lstrip("<>") for cell in column}:
             if "." in cell or "," in cell:
-                by_point, by_comma = point.read(cell).kind == "number", comma.read(cell).kind == "number"
-                if by_point != by_comma:
-                    votes["." if by_point else ","] += 1
-                elif by_point:
+                marks = marks_that_read(cell.translate(_SAME_DIGITS))
+                if len(marks) == 1:
+                    votes[marks[0]] += 1
+                elif marks:
                     doubtful, own_doubt = min(doubtful or cell, cell), True
         beside_integers |= own_doubt and any(len(cell) > 1 and cell.isdigit() for cell in column)
     if votes or doubtful is None:

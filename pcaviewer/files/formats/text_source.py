@@ -19,7 +19,7 @@ from pcaviewer.files import limits
 
 WHOLE_HEAD_BYTES = 1_500_000
 HEAD_BYTES = 250_000
-HEAD_EXTRA_LINES = 12
+HEAD_EXTRA_LINES = 11
 SLAB_BYTES = 4_000_000
 _SURVEY_BYTES, _PIECE = 1 << 20, 1 << 18
 _LONGEST_QUOTED_LINES = 1000
@@ -42,6 +42,11 @@ def _lone_returns(data: bytes) -> int:
     codes = np.frombuffer(data if b"\r" in data else b"", np.uint8)
     following = codes.take(np.flatnonzero(codes == ord("\r")) + 1, mode="clip")
     return int(np.count_nonzero(following != ord("\n")))
+
+
+def _with_line_feeds(slab: bytes) -> bytes:
+    # Dropping one byte is several times faster than replacing two.
+    return slab.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if _lone_returns(slab) else slab.replace(b"\r", b"")
 
 
 class TextSource(Struct, frozen=True):
@@ -94,7 +99,7 @@ class TextSource(Struct, frozen=True):
             while slab:
                 yield slab, numbers
                 progress(file.tell() / self.size)
-                slab, numbers = lines.read(SLAB_BYTES, 1)
+                slab, numbers = lines.read(SLAB_BYTES)
 
 
 @contextmanager
@@ -132,23 +137,29 @@ class _Lines:
         direct = encoding in ("utf-8", "utf-8-sig") and (b"\n" in start or b"\r" not in start)
         self._text = None if direct else io.TextIOWrapper(file, encoding, errors="surrogateescape")
 
-    def _next(self, size: int | None) -> bytes:
-        if self._text is None:
-            return self._file.readline() if size is None else self._file.read(size)
-        return (self._text.readline() if size is None else self._text.read(size)).encode(errors="surrogateescape")
+    def _next(self, size: int = 0) -> bytes:
+        """This much, and the rest of the line."""
+        file = self._file
+        if self._text is not None:
+            return (self._text.read(size) + self._text.readline()).encode(errors="surrogateescape")
+        if not size or not isinstance(file, io.BufferedReader):
+            return file.read(size) + file.readline()
+        # In a plain file, looking ahead for the line's end saves copying the slab to join that on.
+        start = file.tell()
+        file.seek(start + size)
+        size += len(file.readline())
+        file.seek(start)
+        return file.read(size)
 
-    def read(self, size: int, more_lines: int) -> tuple[bytes, Ints]:
+    def read(self, size: int, more_lines: int = 0) -> tuple[bytes, Ints]:
         try:
-            parts = [self._next(size), *(self._next(None) for _ in range(more_lines))]
+            parts = [self._next(size), *(self._next() for _ in range(more_lines))]
             quotes = sum(count_byte(part, b'"') for part in parts)
             while quotes % 2 and parts[-1] and len(parts) < _LONGEST_QUOTED_LINES:
-                parts.append(self._next(None))
+                parts.append(self._next())
                 quotes += parts[-1].count(b'"')
             slab = b"".join(parts)
-            if _lone_returns(slab):
-                slab = slab.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-            # Dropping one byte is several times faster than replacing two.
-            slab = slab.replace(b"\r", b"") if b"\r" in slab else slab
+            slab = _with_line_feeds(slab) if b"\r" in slab else slab
             if not _is_ascii(slab):
                 slab.decode()
         except UnicodeError as error:
