@@ -188,6 +188,20 @@ def test_an_unexpected_error_is_shown_and_the_app_lives_on(user, monkeypatch, ca
     assert title(user) == "PC1 (99.8 %)"
 
 
+def test_progress_beside_a_selection_leaves_the_plot_where_it_is(user, slow_fits):
+    user.drop(WINE)
+    user.press("Ctrl+A")
+    user.wait(checks=True)
+    user.window.resize(user.window.minimumSizeHint().width(), 700)
+    user.wait()
+    before, strip = user.plot.geometry(), user.window.strip
+    user.edit(scale="none")
+    user.qtbot.waitUntil(strip.progress.isVisible)
+    assert user.plot.geometry() == before and strip.buttons["name_group"].isVisible()
+    user.click(strip.cancel)
+    assert user.plot.geometry() == before and strip.receipt.isVisible()
+
+
 def test_cancel_newest_wins_and_closing_during_a_fit(user, slow_fits):
     def start_slow_fit():
         slow_fits.clear()

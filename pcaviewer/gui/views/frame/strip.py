@@ -33,11 +33,10 @@ class StatusStrip(QWidget):
         )
         self.message = ElidedLabel()
         self.remedy = button("", self._apply_remedy)
-        self._work, self._bar = (
-            label(kind="muted"),
-            with_properties(QProgressBar(textVisible=False), accessibleName=tr("Progress")),
+        self._work = with_properties(label(kind="muted"), minimumWidth=1)
+        self._bar = with_properties(
+            QProgressBar(textVisible=False), accessibleName=tr("Progress"), minimumWidth=30, maximumWidth=110
         )
-        self._bar.setFixedWidth(110)
         self.cancel = button(tr("Cancel"), bench.editor.cancel, "link")
         self.progress = holder(row(self._work, self._bar, self.cancel))
         self._count = label(kind="strong")
@@ -86,13 +85,24 @@ class StatusStrip(QWidget):
 
     def _show_progress(self) -> None:
         job = next((lane.jobs[0] for lane in self._session.lanes if lane.jobs), None)
-        self.progress.setVisible(job is not None)
+        self._make_room(working=job is not None)
         self.setVisible(job is not None or self._session.fit is not None)
         if job is None:
             self._poll.stop()
         else:
             self._work.setText(job.label)
             self._bar.setValue(round(100 * job.share))
+
+    def _make_room(self, working: bool) -> None:
+        """Beside a selection, progress takes the place of the receipt's link: a wider strip would move the plot."""
+        selected = self._session.selection.count > 0
+        shown = {
+            self.receipt: self._session.fit is not None and not (working and selected),
+            self.progress: working,
+            self._selection: selected,
+        }
+        for part in sorted(shown, key=shown.__getitem__):
+            part.setVisible(shown[part])
 
     def _say(self, text: str, kind: str) -> None:
         self.message.setText(text)
@@ -117,8 +127,7 @@ class StatusStrip(QWidget):
 
     def _refresh(self) -> None:
         fit, count = self._session.fit, self._session.selection.count
-        self.receipt.setVisible(fit is not None)
-        self._selection.setVisible(count > 0)
+        self._make_room(working=not self.progress.isHidden())
         question = self._question()
         self.remedy.setVisible(question is not None and not count)
         self.remedy.setText(str(question.remedy.title) if question and question.remedy else "")
