@@ -115,12 +115,15 @@ def window(file):
         limit(name, 1000 * found[name], most)
     for name in ("stall while loading", "stall while exporting"):
         limit(name, 1000 * found[name], 100)
-    vast = measured("window.py", "vast", file("vast.csv"))
+    vast = measured("window.py", "vast", file("vast.csv"), file("tall.csv"))
     for name in ("wheel", "drag"):
-        show(f"10 million rows: {name}, against 1 million", 1000 * vast[name], 1000 * found[name], 1, "ms")
+        large, small = ([1000 * own[name] for own in rounds] for rounds in vast["gestures"])
+        show(f"10 million rows: {name}, against 1 million", median(large), median(small), 1, "ms")
+        print(f"    slower in {sum(map(float.__gt__, large, small))} of {len(large)} rounds")
     limit("10 million rows: cancel", 1000 * vast["cancel"], 500)
-    for name, (seconds, stall) in vast["actions"].items():
+    for name, (seconds, stall, own) in vast["actions"].items():
         limit(f"10 million rows: {name}, {seconds:.2f} s: stall", 1000 * stall, 100)
+        print(f"    without the machine's own pauses: {1000 * own:.0f} ms")
     for name in ("tall.csv", "wide.csv"):
         views = measured("window.py", "views", file(name))
         slowest, stall = max(views, key=lambda view: views[view][0]), max(own[1] for own in views.values())

@@ -6,6 +6,7 @@ import sys
 import tempfile
 import time
 import weakref
+from itertools import pairwise
 from pathlib import Path
 from statistics import median
 from types import SimpleNamespace
@@ -14,6 +15,7 @@ import numpy as np
 import psutil
 import pyqtgraph as pg
 import pytest
+from pauses import MachinePauses
 from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -26,10 +28,11 @@ from pcaviewer.files.samples import SAMPLES
 from pcaviewer.gui.process import prepare_for_work
 
 MIDDLE = Qt.MouseButton.MiddleButton
+GESTURE_ROUNDS = 15
 
 
 def watched(act, done):
-    """Seconds until `done`, and the longest time in between that the event loop stood still."""
+    """Seconds until `done`; the longest time that the event loop stood still; the same less the machine's pauses."""
     loop, ticks, timer = QEventLoop(), [time.perf_counter()], QTimer(interval=1)
 
     def tick():
@@ -45,7 +48,9 @@ def watched(act, done):
     act()
     loop.exec()
     timer.stop()
-    return ticks[-1] - ticks[0], float(np.diff(ticks).max())
+    stalls = sorted((end - start, start, end) for start, end in pairwise(ticks))[-50:]
+    own = max(length - machine.within(start, end) for length, start, end in stalls)
+    return ticks[-1] - ticks[0], stalls[-1][0], own
 
 
 def until_drawn(user, act):
@@ -86,12 +91,29 @@ def gestures(user):
         user.show(view)
         user.wait(checks=True)
         surface, centre = user.plot.viewport(), user.spot(0, 0)
-        wheel = frame(lambda i, at=centre: user.wheel(at, (-1) ** i, wait=False), 41)
+        wheel = frame(lambda i, at=centre: user.wheel(at, (-1) ** i, wait=False), 40)
         QTest.mousePress(surface, MIDDLE, pos=centre)
-        drag = frame(lambda i, at=centre: user.move(at + QPoint(5 + i, i), MIDDLE), 41)
+        drag = frame(lambda i, at=centre: user.move(at + QPoint(5 + i, i), MIDDLE), 40)
         QTest.mouseRelease(surface, MIDDLE, pos=centre)
         found.append((wheel, drag, *until_drawn(user, lambda: None)))
-    return dict(zip(("wheel", "drag", "redraw", "stall while redrawing"), np.max(found, axis=0), strict=True))
+        user.plot.reset_zoom()
+    wheel, drag, *redraw = np.max(found, axis=0)
+    return {"wheel": wheel, "drag": drag, "redraw": redraw}
+
+
+def gestures_in_turn(user, other_path):
+    """In this window and in one with the other table, since the machine's speed drifts more than the two differ."""
+    windows, rounds = user.application.windows, []
+    user.application.new_window().resize(1280, 720)
+    user.drop(other_path)
+    for _ in range(2 * GESTURE_ROUNDS):
+        # The user works in the last window.
+        windows.reverse()
+        user.window.raise_()
+        rounds.append(gestures(user))
+    user.window.close()
+    user.wait()
+    return rounds[::2], rounds[1::2]
 
 
 def lasso(user):
@@ -112,27 +134,27 @@ def cancel(user, path):
     )[0]
 
 
-def vast(user, path):
+def vast(user, path, tall_path):
     """As on a computer with 2 GB free. Seconds and longest stall of each action."""
     patch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=2e9))
     cancelled = cancel(user, path)
-    found, moves = work_on_disk(user, path)
+    found, moves = work_on_disk(user, path, tall_path)
     table = weakref.ref(user.session.analysis.source)
-    user.will_answer("Discard")
     watched(user.application.new_window, lambda: "workspace" in vars(user.window))
     start = time.perf_counter()
     found["close"] = watched(lambda: user.application.windows[0].close(), lambda: time.perf_counter() > start + 8)
     assert table() is None, "The table outlived its window, so freeing it was not measured."
-    return {"actions": found, **moves, "cancel": cancelled}
+    return {"actions": found, "gestures": moves, "cancel": cancelled}
 
 
-def work_on_disk(user, path):
+def work_on_disk(user, path, tall_path):
     window = user.window
     found = {"first plot": until_drawn(user, lambda: user.drop(path, wait=False))}
     assert user.session.analysis.source.on_disk
     found["checks"] = watched(lambda: None, lambda: not window.bench.scheduler.busy)
-    moves = gestures(user)
-    found["redraw"] = moves["redraw"], moves["stall while redrawing"]
+    user.will_answer("Discard")
+    moves = gestures_in_turn(user, tall_path)
+    found["redraw"] = np.max([own["redraw"] for own in moves[0]], axis=0).tolist()
     found["lasso"] = lasso(user)
     tables = user.workspace.tables.view
     for name, act in {
@@ -152,12 +174,12 @@ def work_on_disk(user, path):
 
 def tall(user, path):
     found, session = {}, user.session
-    found["load"], found["stall while loading"] = until_drawn(user, lambda: user.drop(path, wait=False))
+    found["load"], found["stall while loading"], _ = until_drawn(user, lambda: user.drop(path, wait=False))
     user.wait(checks=True)
     found["switch"] = median(
         until_drawn(user, lambda own=own: user.edit(scale=own))[0] for own in ("none", "standard") * 2
     )
-    found |= gestures(user)
+    found |= (moves := gestures(user)) | {"redraw": moves["redraw"][0]}
     plot, centre = user.plot, user.spot(0, 0)
     found["hover"] = frame(lambda i: user.move(centre + QPoint(7 * i, 0)))
     found["lasso"] = median(lasso(user)[0] for _ in range(5))
@@ -205,7 +227,7 @@ def rounds(user):
 
 
 if __name__ == "__main__":
-    qt, patch = QApplication([]), pytest.MonkeyPatch()
+    qt, patch, machine = QApplication([]), pytest.MonkeyPatch(), MachinePauses()
     running = running_application(qt, Path(tempfile.mkdtemp()), patch)
     user = User(next(running), None, patch)
     prepare_for_work().join()
