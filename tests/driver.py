@@ -28,6 +28,7 @@ def running_application(qt, folder, monkeypatch):
     yield application
     monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.StandardButton.Discard)
     application.close_all()
+    settings.await_writes()
     application.deleteLater()
     qt.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()

@@ -105,5 +105,6 @@ def run(paths: list[Path], language: str | None) -> int:
 
     QTimer.singleShot(30, once_shown)
     status = qt.exec()
+    settings.await_writes()
     qt.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     return status

@@ -10,6 +10,7 @@ from support import PENGUINS, WINE, python
 
 import pcaviewer
 from pcaviewer.gui.controllers.opener import local_paths
+from pcaviewer.gui.model import settings
 from pcaviewer.gui.model.recovery import claim_abandoned_work
 from pcaviewer.project.stored.archive import open_project
 
@@ -185,3 +186,17 @@ def test_no_two_commands_share_a_shortcut(platform):
         QKeySequence(text).toString() for command in COMMANDS for key in command.keys for text in spelled(key)
     )
     assert [key for key, count in keys.items() if count > 1] == []
+
+
+def test_a_busy_disk_holds_up_no_setting_and_loses_none(user, tmp_path):
+    path = tmp_path / "wine.csv"
+    path.write_bytes(WINE.read_bytes())
+    gate = threading.Event()
+    settings._SETTINGS._writer.submit(gate.wait, 60)
+    user.drop(path)
+    user.window.close()
+    assert not user.application.windows and settings.recent_files() == [path] and settings.blob("geometry").size()
+    assert not settings._store().allKeys()
+    gate.set()
+    settings.await_writes()
+    assert set(settings._store().allKeys()) == {"recent", "geometry", "layout"} and settings.recent_files() == [path]

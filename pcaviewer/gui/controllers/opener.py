@@ -136,8 +136,7 @@ class Opener:
             if recovered:
                 opener._recovery.adopt(recovered)
             elif path is not None and RESOURCES not in path.parents and not source.more:
-                session = opener._session
-                session.writing.submit(lambda _: settings.add_recent_file(path), lambda _: None, session.failed.emit)
+                settings.add_recent_file(path)
 
         def offer_options() -> None:
             self.window.show_import_options(source, lambda chosen: self.load(chosen.source, chosen))
