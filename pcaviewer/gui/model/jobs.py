@@ -1,8 +1,11 @@
 """Background work, in lanes of one thread each. Results are delivered on the GUI thread."""
 
 import logging
+import os
+import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any, Literal, TypeVar
 
 from msgspec import Struct
@@ -29,6 +32,13 @@ class Job(Struct, eq=False):
         self.share = share
 
 
+def _give_way() -> None:
+    """Linux shares busy cores evenly with the GUI thread. There this holds for one thread, and those that it starts."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.nice(10)
+
+
 class Lane(QObject):
     """Python threads, because the small stacks of Qt's crash OpenBLAS on macOS."""
 
@@ -37,7 +47,7 @@ class Lane(QObject):
 
     def __init__(self, name: str, policy: Policy, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self._executor = ThreadPoolExecutor(1, f"pcaviewer-{name}")
+        self._executor = ThreadPoolExecutor(1, f"pcaviewer-{name}", _give_way)
         self._policy = policy
         self._closed = False
         self.jobs: list[Job] = []
