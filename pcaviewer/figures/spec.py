@@ -116,7 +116,7 @@ class Labels(Struct, frozen=True, eq=False):
 
 
 class Texts(Struct, frozen=True, eq=False):
-    """Text at fixed places. It is left out where `room`, a width and height in data units, cannot hold it."""
+    """Text at fixed places. Where `room`, a width and height in data units, cannot hold it, `otherwise` is shown."""
 
     x: Floats
     y: Floats
@@ -124,6 +124,7 @@ class Texts(Struct, frozen=True, eq=False):
     colours: Sequence[str]
     side: Literal["centre", "above", "right", "left"] = "centre"
     room: tuple[float | None, float | None] = (None, None)
+    otherwise: "Texts | None" = None
 
 
 class Corner(Struct, frozen=True, eq=False):

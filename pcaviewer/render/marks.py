@@ -104,6 +104,8 @@ def _texts(canvas: Canvas, texts: Texts, viewport: Viewport) -> None:
     size = min(_SMALL_TEXT, (texts.room[1] or np.inf) * viewport.y_unit - 1)
     widest = max((canvas.fonts.width(text, size) for text in texts.texts[:100]), default=0)
     if size < 8 or widest + 3 > (texts.room[0] or np.inf) * viewport.x_unit:
+        if texts.otherwise is not None:
+            _texts(canvas, texts.otherwise, viewport)
         return
     for x, y, text, colour in zip(
         viewport.x(texts.x).tolist(), viewport.y(texts.y).tolist(), texts.texts, texts.colours, strict=True

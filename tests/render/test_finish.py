@@ -102,3 +102,9 @@ def test_the_report_repeats_no_caption_and_is_part_of_everything(tmp_path):
     captions = re.findall(r'class="caption">(Figure [^<]*)', (tmp_path / "report.html").read_text("utf-8"))
     sentences = [sentence for caption in captions for sentence in re.split(r"(?<=\.) ", caption)]
     assert len(captions) > 5 and len(sentences) == len(set(sentences))
+
+
+def test_the_first_variance_bar_has_its_figure_whenever_the_second_does(tmp_path):
+    pages = [svg_of(tmp_path, WINE, "scree", width_mm=width) for width in range(120, 200, 10)]
+    counts = [(svg.count(">36.2<"), svg.count(">19.2<")) for svg in pages]
+    assert (1, 1) in counts and set(counts) <= {(0, 0), (1, 1)}

@@ -27,6 +27,10 @@ def scree_panel(scene: Scene, most: int, title: str = "", clickable: bool = True
     model = scene.analysis.model
     shares = model.shares[:most]
     heights, running, x = 100 * shares, 100 * np.cumsum(shares), np.arange(1.0, len(shares) + 1)
+    figures, depth = [f"{height:.1f}" for height in heights], 0.45 if title else 0.8
+
+    def above(bars: slice) -> Texts:
+        return Texts(x[bars], heights[bars], figures[bars], ["muted"] * len(x[bars]), "above", (1.0, None))
 
     colours = ["bar" if j < model.k else "faint" for j in range(len(x))]
     marks: list[Mark] = [
@@ -40,22 +44,18 @@ def scree_panel(scene: Scene, most: int, title: str = "", clickable: bool = True
             keeps=np.arange(1, len(x) + 1) if clickable else None,
         ),
         Line(x, running, "ink", 1.2),
+        # The cumulative line starts on top of the first bar, so that bar's figure goes inside it where there is room.
+        Texts(
+            x[:1],
+            depth * heights[:1],
+            figures[:1],
+            ["paper"],
+            room=(0.8, (1 - depth) * heights[0]),
+            otherwise=above(slice(1)),
+        ),
+        above(slice(1, None)),
         Points(x, running, plain(len(x), "ink"), size=4.5),
     ]
     top = min(105.0, 1.25 * running[-1])
-    # The cumulative line starts on top of the first bar, so that bar's figure goes inside it where there is room.
-    figures, inside = [f"{height:.1f}" for height in heights], int(heights[0] > (0.24 if title else 0.12) * top)
-    marks.append(
-        Texts(
-            x[:inside],
-            (0.45 if title else 0.8) * heights[:inside],
-            figures[:inside],
-            ["paper"] * inside,
-            room=(0.8, None),
-        )
-    )
-    marks.append(
-        Texts(x[inside:], heights[inside:], figures[inside:], ["muted"] * (len(x) - inside), "above", (1.0, None))
-    )
     axis = Axis(0.4, len(x) + 0.6, tr("Component"), whole_numbers=True)
     return Panel(axis, Axis(0, top, tr("Variance (%)")), marks, title, zoom=False)
