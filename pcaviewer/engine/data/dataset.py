@@ -12,6 +12,7 @@ from pcaviewer.base.notices import Place, Progress, no_progress
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.moments import Moments
+from pcaviewer.engine.data.survey import Survey, kept_survey
 from pcaviewer.engine.data.table import Table
 
 Summary = TypeVar("Summary")
@@ -19,35 +20,6 @@ Summary = TypeVar("Summary")
 SAMPLED_CELLS, FEWEST_SAMPLED_ROWS = 5_000_000, 2000
 MOST_MARKED_CELLS = 2_000_000
 """A notice about more cells than this points at their columns."""
-
-
-class Survey(Struct, frozen=True, eq=False):
-    """Each column's extremes and number of gaps, and each row's number of gaps."""
-
-    low: Floats
-    high: Floats
-    column_gaps: Ints
-    row_gaps: Ints
-
-    @staticmethod
-    def of(matrix: Matrix, progress: Progress) -> "Survey":
-        n, p = matrix.shape
-        low, high = np.full(p, np.inf), np.full(p, -np.inf)
-        column_gaps, row_gaps = np.zeros(p, dtype=np.int64), np.zeros(n, dtype=np.int32)
-        for span, part in matrix.summaries(Survey._of_block, progress):
-            low, high = np.fmin(low, part.low), np.fmax(high, part.high)
-            if part.column_gaps.any():
-                column_gaps += part.column_gaps
-                row_gaps[span] = part.row_gaps
-        return Survey(low, high, column_gaps, row_gaps)
-
-    @staticmethod
-    def _of_block(block: Floats) -> "Survey":
-        low = block.min(axis=0)
-        if not np.isnan(low).any():
-            return Survey(low, block.max(axis=0), np.zeros(len(low), np.int64), np.zeros(len(block), np.int32))
-        gaps = np.isnan(block)
-        return Survey(np.fmin.reduce(block), np.fmax.reduce(block), gaps.sum(axis=0), gaps.sum(axis=1))
 
 
 class Dataset(Struct, frozen=True, eq=False, dict=True):
@@ -64,7 +36,11 @@ class Dataset(Struct, frozen=True, eq=False, dict=True):
     def of(table: Table, rows: Ints, variables: Ints, is_fitted: bool = True) -> "Dataset":
         matrix = table.matrix(variables.tolist())
         every_row = len(rows) == table.n_rows and (rows is table.every_row or bool((rows[1:] > rows[:-1]).all()))
-        return Dataset(table, rows, variables, matrix if every_row else matrix.select_rows(rows), is_fitted)
+        data = Dataset(table, rows, variables, matrix if every_row else matrix.select_rows(rows), is_fitted)
+        slots = table.slots(variables.tolist()) if every_row else None
+        if slots is not None and (survey := kept_survey(table.values, slots)):
+            data.once("survey", lambda: survey)
+        return data
 
     @cached_property
     def names(self) -> list[str]:

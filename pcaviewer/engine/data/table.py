@@ -205,11 +205,15 @@ class Table(Struct, frozen=True, eq=False, dict=True, weakref=True):
             return str(self.typed.levels[self.typed.codes[row, column.slot]])
         return "" if column.numbers is None else number_as_label(float(column.numbers[row]))
 
+    def slots(self, columns: Sequence[int]) -> Ints | None:
+        """Their places in `values`, unless a text column is among them."""
+        found = [self.columns[index].slot for index in columns]
+        return None if None in found else np.array(found, dtype=np.intp)
+
     def matrix(self, columns: Sequence[int]) -> Matrix:
         """The numbers of these columns, without a copy unless a text column is among them."""
-        slots = [slot for index in columns if (slot := self.columns[index].slot) is not None]
-        if len(slots) == len(columns):
-            return Matrix(self.values).select_columns(np.array(slots, dtype=np.intp))
+        if (slots := self.slots(columns)) is not None:
+            return Matrix(self.values).select_columns(slots)
         if (values := _GATHERED.get((self, *columns))) is None:
             values = storage.empty((self.n_rows, len(columns)), self.on_disk)
             for target, index in zip(values.T, columns, strict=True):

@@ -9,7 +9,7 @@ from pcaviewer.base.arrays import Ints, Mask
 from pcaviewer.base.language import Text, listing, say, say_n, shorten
 from pcaviewer.base.notices import Level, Notice, Place, Remedy, no_progress
 from pcaviewer.engine.data.dataset import MOST_MARKED_CELLS
-from pcaviewer.engine.data.matrix import Matrix
+from pcaviewer.engine.data.survey import forget_survey, survey_of
 from pcaviewer.engine.data.table import number_as_label
 from pcaviewer.files.cells.answers import NO_SCALES, plain_answer
 from pcaviewer.files.cells.collect import Collected
@@ -30,11 +30,16 @@ class CellReport:
         self.notices: list[Notice] = []
         values = collected.values
         if values.size:
-            with np.errstate(all="ignore"):
-                sums = np.asarray(sum(part for _, part in Matrix(values).summaries(lambda block: block.sum(axis=0))))
-            self._plain_gaps(np.flatnonzero(np.isnan(sums)))
+            survey = survey_of(values)
+            self._plain_gaps(np.flatnonzero(survey.column_gaps))
             self._spelled_cells()
-            self._numbers_that_are_gaps(spelling.missing_numbers, np.flatnonzero(~np.isfinite(sums)))
+            infinite = np.flatnonzero((survey.low == -np.inf) | (survey.high == np.inf))
+            self._numbers_that_are_gaps(spelling.missing_numbers, infinite)
+
+    def _make_gaps(self, rows: Ints, slots: Ints) -> None:
+        if len(rows):
+            self._collected.values[rows, slots] = np.nan
+            forget_survey(self._collected.values)
 
     def _add(
         self,
@@ -102,7 +107,7 @@ class CellReport:
     def _spelled_cells(self) -> None:
         values, odd = self._collected.values, self._collected.odd
         foreign = foreign_units(odd, values)
-        values[odd.rows[foreign], odd.slots[foreign]] = np.nan
+        self._make_gaps(odd.rows[foreign], odd.slots[foreign])
         numbers, has_unit = odd.of_kind("number") & ~foreign, (odd.units.levels != "")[odd.units.codes]
         errors = np.array([bool(_ERROR.fullmatch(text)) for text in odd.spellings], dtype=bool)[odd.codes]
         self._add_odd("gap-codes", "change", odd.of_kind("gap") & ~errors, _read_as_gaps)
@@ -204,9 +209,9 @@ class CellReport:
             self.notices.append(Notice("answers-scored", text, "change", Place(columns=columns), remedy))
         return scored
 
-    def _numbers_that_are_gaps(self, codes: list[float], not_finite: Ints) -> None:
+    def _numbers_that_are_gaps(self, codes: list[float], infinite: Ints) -> None:
         values = self._collected.values
-        slots = range(values.shape[1]) if codes else not_finite.tolist()
+        slots = range(values.shape[1]) if codes else infinite.tolist()
         found = []
         for slot in slots:
             no_progress(0)
@@ -214,7 +219,7 @@ class CellReport:
         if found:
             rows, own_slots = np.concatenate(found), np.repeat(np.array(slots), [len(part) for part in found])
             was = values[rows, own_slots]
-            values[rows, own_slots] = np.nan
+            self._make_gaps(rows, own_slots)
             self._add(
                 "gap-codes",
                 "change",

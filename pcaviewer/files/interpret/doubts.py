@@ -7,9 +7,8 @@ import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.language import listing, say
-from pcaviewer.base.notices import Notice, Place, Remedy, no_progress
-from pcaviewer.engine.data.dataset import Survey
-from pcaviewer.engine.data.matrix import Matrix
+from pcaviewer.base.notices import Notice, Place, Remedy
+from pcaviewer.engine.data.survey import survey_of
 from pcaviewer.engine.data.table import Table, number_as_label
 from pcaviewer.files.interpret.edits import top_of
 
@@ -40,7 +39,7 @@ def suspect_codes(table: Table) -> Iterator[Notice]:
     """Numbers such as -9 and 999 that lie far outside the rest of their column."""
     if not table.values.size:
         return
-    survey = Survey.of(Matrix(table.values), no_progress)
+    survey = survey_of(table.values)
     ends = np.isin(survey.low, _CODES) | np.isin(survey.high, _CODES)
     suspects = [index for index in table.variables if ends[table.columns[index].slot]][:_MOST_JUDGED]
     found = {index: rows for index in suspects if len(rows := _outside_the_scale(table.numbers(index)))}

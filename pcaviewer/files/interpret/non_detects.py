@@ -6,6 +6,7 @@ from pcaviewer.base.language import listing, say, say_n
 from pcaviewer.base.notices import Notice, Place, Remedy
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.matrix import Matrix
+from pcaviewer.engine.data.survey import forget_survey
 from pcaviewer.engine.data.table import Table
 from pcaviewer.files.cells.spelling import UNKNOWN_LIMIT
 
@@ -38,6 +39,7 @@ def with_non_detects(table: Table, fitted: Table | None = None) -> Table:
             )
             rows = np.flatnonzero(table.numbers(index).view(np.uint64) == unknown)
             table.values[rows, column.slot] = least / 2 if least < np.inf else np.nan
+            forget_survey(table.values)
             filled.update({index: rows}) if least < np.inf else unfilled.append(index)
     notices = list(table.notices)
     if filled:
