@@ -97,6 +97,7 @@ def gestures(user):
         QTest.mouseRelease(surface, MIDDLE, pos=centre)
         found.append((wheel, drag, *until_drawn(user, lambda: None)))
         user.plot.reset_zoom()
+        user.wait()
     wheel, drag, *redraw = np.max(found, axis=0)
     return {"wheel": wheel, "drag": drag, "redraw": redraw}
 
