@@ -126,9 +126,7 @@ class Splitter(Struct, frozen=True):
                 table = arrow_csv.read_csv(
                     pa.BufferReader(slab),
                     arrow_csv.ReadOptions(column_names=names, block_size=block_size, use_threads=False),
-                    arrow_csv.ParseOptions(
-                        delimiter=self._mark, quote_char=bool(quotes) and '"', ignore_empty_lines=False
-                    ),
+                    arrow_csv.ParseOptions(delimiter=self._mark, ignore_empty_lines=False),
                     arrow_csv.ConvertOptions(
                         column_types={name: pa.string() if int(name) in as_text else pa.float64() for name in names},
                         null_values=list(PLAIN_GAPS),
