@@ -144,11 +144,6 @@ def keywords_of(document: Document, analysis: Analysis) -> dict[str, Any]:
             # A column or component that was chosen may have gone since.
             in_effect = keyword.option.in_effect if callable(keyword.option.choices) else None
             given[name] = in_effect(Scene(analysis, document.settings)) if in_effect else value
-    found = document.table.read_as
-    if given.keys() & {"exclude_rows", "named_groups"} and not found.as_is:
-        # By themselves, numbers of rows are those of the file as it stands.
-        rearranged = found.transpose or found.pivot or found.as_is is False or found.table
-        given |= {"as_is": False} if rearranged else {}
     if "group" in given:
         # Naming a group also colours by it, which may have been changed since.
         given["colour_by"] = colour_name(Scene(analysis, document.settings))
