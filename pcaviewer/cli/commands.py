@@ -23,9 +23,9 @@ from pcaviewer.files.atomic import writable
 from pcaviewer.files.reading import read_source
 from pcaviewer.files.samples import SAMPLES
 from pcaviewer.outputs.saving import save
-from pcaviewer.outputs.work import Work, in_full
+from pcaviewer.outputs.work import Work
 from pcaviewer.project.keywords import KEYWORDS, Given, reading_with
-from pcaviewer.project.opening import analyse_file, edited, from_file, read_new_rows, reading_for_new_rows
+from pcaviewer.project.opening import analyse_file, from_file, read_new_rows, reading_for_new_rows
 from pcaviewer.project.reproduce import as_flags
 from pcaviewer.project.stored.archive import is_project
 from pcaviewer.results.findings import Intent, advice_notices
@@ -111,8 +111,6 @@ def _fit(arguments: Namespace, console: _Console) -> int:
     given = keywords_in(arguments)
     other_data = from_file(arguments.data) if arguments.data else read_source if arguments.reload else None
     opened = analyse_file(path, given, console.progress, other_data, more)
-    if not is_project(path):
-        opened = edited(in_full(opened), _of_figures(given))
     work = Work(opened)
     console.tell(opened.notices)
     advice = work.advice(console.progress) if arguments.advice else None

@@ -40,7 +40,7 @@ class View(Struct, frozen=True):
     follows_selection: bool = False
     in_report: Callable[[Scene], bool] = lambda _: True
     in_full: Mapping[str, object] = field(default_factory=dict)
-    """The options under which it shows all that it has, for the report and for a command that names none."""
+    """The options under which it shows all that it has, for the report."""
 
     def figure(self, scene: Scene) -> Figure:
         figure, dropped = self.build(scene), scene.abridged[1]

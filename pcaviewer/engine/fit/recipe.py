@@ -3,6 +3,7 @@
 from typing import Annotated, Literal
 
 from msgspec import Struct, field
+from msgspec.structs import force_setattr
 
 from pcaviewer.base.language import mark, tr
 from pcaviewer.base.options import Count, Index, Option, Share
@@ -15,7 +16,7 @@ from pcaviewer.engine.numerics.clusters import MOST_CLUSTERS
 from pcaviewer.engine.prepare.screening import Missing
 from pcaviewer.engine.prepare.step import Step
 
-Components = Count | Literal["auto", "real", "parallel"]
+Components = Count | Literal["real", "auto", "variance", "parallel"]
 Clusters = Count | Literal["none", "auto"]
 SameUnit = Literal["unknown", "yes", "no"]
 Rotation = Literal["none", "varimax", "promax"]
@@ -54,7 +55,7 @@ _COMPONENTS = Option(
     mark("How many components to keep, for the exports, the outlier limits and the reconstruction."),
     {
         "real": mark("The components that are shown to be real, from 2 to 10."),
-        "auto": mark("The fewest components that reach 80 % of the variance, from 2 to 10."),
+        "variance": mark("The fewest components that reach 80 % of the variance, from 2 to 10."),
         "parallel": mark("The components that classical parallel analysis keeps, and at least 2."),
     },
     in_effect=lambda scene: scene.analysis.model.k,
@@ -124,7 +125,7 @@ class Recipe(Struct, frozen=True):
     named_axes: tuple[NamedAxis, ...] = ()
     missing: Annotated[Missing, _MISSING] = "auto"
     scale: Annotated[Scale, _SCALE] = "standard"
-    components: Annotated[Components, _COMPONENTS] = "auto"
+    components: Annotated[Components, _COMPONENTS] = "real"
     rotate: Annotated[Rotation, _ROTATE] = "none"
     convention: Annotated[Convention, _CONVENTION] = "r"
     alpha: Annotated[Share, _ALPHA] = 0.05
@@ -133,6 +134,11 @@ class Recipe(Struct, frozen=True):
     clusters: Annotated[Clusters, _CLUSTERS] = "none"
     column_names: Annotated[dict[str, str], _COLUMN_NAMES] = field(default_factory=dict)
     group_names: Annotated[dict[str, dict[str, str]], _GROUP_NAMES] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        # Two words for one choice would make equal recipes differ.
+        if self.components == "auto":
+            force_setattr(self, "components", "real")
 
     def excluded_in(self, source: Table) -> Located:
         return locate(source, self.key, self.excluded)

@@ -23,7 +23,7 @@ class KeepAgreeing(Step, frozen=True):
 
     scale: Scale = "standard"
     convention: Convention = "r"
-    components: int | Literal["auto", "real", "parallel"] = "auto"
+    components: int | Literal["real", "auto", "variance", "parallel"] = "real"
     alpha: float = 0.05
 
     def _k(self, data: Dataset, progress: Progress) -> int:
