@@ -5,8 +5,10 @@ import sys
 
 def main() -> int:
     from pcaviewer.cli.start import COMMANDS, collect_rarely, command_first, start_console, window_arguments
+    from pcaviewer.files.leftovers import clean_up_on
 
     start_console()
+    clean_up_on("SIGTERM", "SIGHUP")
     words = command_first(sys.argv[1:])
     if words and words[0] in COMMANDS:
         collect_rarely()

@@ -1,17 +1,35 @@
 """Whether a path may be written, and writing it so that it is either whole or untouched."""
 
 import os
-import shutil
 import stat
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError
+from pcaviewer.files.leftovers import temporary
 
 DRAFT_SUFFIX = ".part"
+OWNER_ONLY = 0o600
+
+
+class _Draft(NamedTuple):
+    file: Path
+    target: Path
+    shown: Path
+    """The target as the user named it."""
+    usual_mode: int
+
+
+class _Batch(NamedTuple):
+    drafts: list[_Draft]
+    clean_up: ExitStack
+
+
+_BATCH: ContextVar[_Batch | None] = ContextVar("batch", default=None)
 
 
 def check_targets(paths: Iterable[Path], inputs: Iterable[Path | None] = ()) -> None:
@@ -40,8 +58,12 @@ def _identity(path: Path) -> tuple[int, int] | None:
     return status.st_dev, status.st_ino
 
 
+def _nearest_folder(target: Path) -> Path:
+    return next((parent for parent in target.parents if parent.exists()), target.parent)
+
+
 def _check_place(target: Path, shown: Path) -> None:
-    folder = next((parent for parent in target.parents if parent.exists()), target.parent)
+    folder = _nearest_folder(target)
     if target.exists() and not target.is_file():
         reason = say("it is a folder or a device")
     elif not folder.is_dir():
@@ -82,24 +104,46 @@ def writable(path: Path | str) -> Iterator[None]:
 
 
 @contextmanager
+def together() -> Iterator[_Batch]:
+    """The files written in this block appear when it ends. After an error none does, and no folder is made."""
+    if (outer := _BATCH.get()) is not None:
+        yield outer
+        return
+    with ExitStack() as clean_up:
+        batch = _Batch([], clean_up)
+        clean_up.callback(_BATCH.reset, _BATCH.set(batch))
+        yield batch
+        for draft in batch.drafts:
+            _publish(draft)
+
+
+@contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """A file beside `path` that takes its place once the block has ended without an error."""
+    """A private draft that takes the place of `path` once the block has ended without an error."""
     check_targets([path])
     target = path.resolve()
-    draft = target.with_name(f".{target.stem[:32]}.{os.urandom(6).hex()}{DRAFT_SUFFIX}")
-    with writable(path):
-        try:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            with draft.open("xb") as file:
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-            if target.is_file():
-                shutil.copymode(target, draft)
-            with _unless_in_use(path):
-                draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+    draft = _nearest_folder(target) / f".{target.stem[:32]}.{os.urandom(6).hex()}{DRAFT_SUFFIX}"
+    with together() as batch, writable(path):
+        # An empty file shows the usual mode. Asking for the umask would change it for every thread.
+        with temporary(draft, lambda new: new.touch(exist_ok=False)):
+            usual_mode = draft.stat().st_mode
+        batch.clean_up.enter_context(temporary(draft, lambda new: new.touch(OWNER_ONLY, exist_ok=False)))
+        with draft.open("r+b") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        batch.drafts.append(_Draft(draft, target, path, usual_mode))
+
+
+def _publish(draft: _Draft) -> None:
+    with writable(draft.shown):
+        draft.target.parent.mkdir(parents=True, exist_ok=True)
+        mode = draft.target.stat().st_mode if draft.target.is_file() else draft.usual_mode
+        # A drive that has no modes shows the same for every file, and may refuse to set one.
+        if mode != draft.file.stat().st_mode:
+            draft.file.chmod(stat.S_IMODE(mode))
+        with _unless_in_use(draft.shown):
+            draft.file.replace(draft.target)
 
 
 def write_bytes(path: Path, data: bytes) -> None:

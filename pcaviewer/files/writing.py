@@ -3,6 +3,7 @@
 import codecs
 import csv
 import io
+import os
 import re
 import shutil
 import tempfile
@@ -14,16 +15,18 @@ from typing import IO, Any
 
 import numpy as np
 
-from pcaviewer.base.language import say
+from pcaviewer.base.language import say, shorten
 from pcaviewer.base.notices import InputError, Progress, no_progress
 from pcaviewer.engine.data.table import Labels
 from pcaviewer.files.atomic import replacing
+from pcaviewer.files.leftovers import temporary
 from pcaviewer.results.frame import Cells, Frame
 from pcaviewer.results.glossary import cell_text, heading
 
 TABLE_SUFFIXES = (".csv", ".xlsx", ".parquet", ".html")
 MOST_HTML_CELLS = 200_000
 SHEET_ROWS, SHEET_COLUMNS = 1_048_576, 16_384
+LONGEST_SHEET_TEXT = 32_767
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?( %)?")
 
@@ -124,10 +127,12 @@ def _write_xlsx(frame: Frame, file: IO[bytes], progress: Progress) -> None:
 
     if len(frame) >= SHEET_ROWS or len(frame.names) > SHEET_COLUMNS:
         raise InputError(say("This table is larger than a worksheet can be. Save it as CSV or Parquet."))
+    _check_text_lengths(frame)
     # The library leaves its temporary files behind when it fails, so they get a folder that goes either way.
-    with tempfile.TemporaryDirectory(prefix="pcaviewer-", ignore_cleanup_errors=True) as scratch:
+    scratch = Path(tempfile.gettempdir(), f"pcaviewer-{os.urandom(8).hex()}")
+    with temporary(scratch, lambda new: new.mkdir(0o700)):
         packed = Path(scratch, "book.xlsx")
-        book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": scratch})
+        book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": str(scratch)})
         _fill_sheet(book, frame, progress)
         try:
             book.close()
@@ -135,6 +140,21 @@ def _write_xlsx(frame: Frame, file: IO[bytes], progress: Progress) -> None:
             raise error.args[0] from None
         with packed.open("rb") as finished:
             shutil.copyfileobj(finished, file)
+
+
+def _check_text_lengths(frame: Frame) -> None:
+    """The library would cut a text that is too long. Excel counts in UTF-16, where an emoji takes two places."""
+    for name, cells in zip(frame.names, frame.columns, strict=True):
+        texts = [name, *map(str, cells.compact().levels if isinstance(cells, Labels) else ())]
+        if any(len(text.encode("utf-16-le", "replace")) > 2 * LONGEST_SHEET_TEXT for text in texts):
+            raise InputError(
+                say(
+                    "Column “{name}” has a text longer than the {most} characters that a worksheet’s cell can hold. "
+                    "Save the table as CSV or Parquet.",
+                    name=shorten(name),
+                    most=f"{LONGEST_SHEET_TEXT:,}",
+                )
+            )
 
 
 def _fill_sheet(book: Any, frame: Frame, progress: Progress) -> None:

@@ -4,7 +4,6 @@ import gc
 import importlib
 import logging
 import os
-import signal
 import sys
 import threading
 from logging.handlers import RotatingFileHandler
@@ -16,6 +15,7 @@ from PySide6.QtWidgets import QApplication
 
 from pcaviewer.base.language import tr
 from pcaviewer.base.version import VERSION
+from pcaviewer.files.leftovers import clean_up_on
 from pcaviewer.gui.application import Application
 from pcaviewer.gui.model import settings
 from pcaviewer.gui.views.widgets.basics import with_properties
@@ -83,7 +83,8 @@ def prepare_for_work() -> threading.Thread:
 
 def run(paths: list[Path], language: str | None) -> int:
     _start_log()
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # Python handles a signal when it next runs on this thread, which each window's watcher does every second.
+    clean_up_on("SIGINT")
     qInstallMessageHandler(_explain_failed_start)
     qt = with_properties(
         QApplication(["pcaviewer"]),

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 
 from pcaviewer.base.language import Text, language, say, set_language
 from pcaviewer.base.notices import InputError, Notice
+from pcaviewer.files.leftovers import clean_up_on
 from pcaviewer.files.writing import TABLE_SUFFIXES
 from pcaviewer.outputs.saving import Target, save
 from pcaviewer.outputs.work import Work
@@ -45,6 +46,7 @@ def _can_paint_here() -> bool:
 
 
 def _serve() -> None:
+    clean_up_on("SIGTERM", "SIGHUP")
     work, targets, code = pickle.load(sys.stdin.buffer)
     set_language(code)
     try:

@@ -9,11 +9,12 @@ from pcaviewer.base.records import replace
 from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.figures.page import Page
 from pcaviewer.files.atomic import write_bytes
+from pcaviewer.outputs.folders import without_folders
 from pcaviewer.outputs.sheets import sheet_of
 from pcaviewer.outputs.work import Work, in_full
 from pcaviewer.project.keywords import keywords_of
 from pcaviewer.project.project import Project
-from pcaviewer.project.reproduce import as_command
+from pcaviewer.project.reproduce import as_command, is_as_read
 from pcaviewer.render.paper.report import Block, Bullets, Grid, Heading, Paragraph, html_report, pdf_report
 from pcaviewer.results.axes_in_words import axes_in_words, clusters_in_words
 from pcaviewer.results.catalogue import TABLES, Results
@@ -91,7 +92,7 @@ def write_report(work: Work, path: Path, progress: Progress) -> list[Notice]:
         Heading(tr("Methods")),
         Paragraph(methods_paragraph(analysis)),
         Heading(tr("Data receipt")),
-        Bullets([notice.message for notice in work.project.notices]),
+        Bullets(without_folders((notice.message for notice in work.project.notices), document)),
         Heading(tr("Advice")),
         Bullets(all_findings(advice, analysis, document[Intent].purpose)),
         Heading(tr("Figures")),
@@ -101,6 +102,9 @@ def write_report(work: Work, path: Path, progress: Progress) -> list[Notice]:
         Heading(tr("To reproduce")),
         Paragraph(_command_by_name(work.project), "code"),
     ]
+    if document.table.source.paths and not is_as_read(document.table.source):
+        caution = tr("The data file may have changed since it was read. If so, this command gives other numbers.")
+        blocks.append(Paragraph(caution))
     data, notices = (pdf_report if path.suffix.lower() == ".pdf" else html_report)(
         title, blocks, part_of(progress, 0.5, 1)
     )

@@ -9,7 +9,7 @@ from pcaviewer.base.notices import InputError, Notice, Progress, no_progress, pa
 from pcaviewer.base.records import replace
 from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.figures.page import Page
-from pcaviewer.files.atomic import check_targets, write_bytes
+from pcaviewer.files.atomic import check_targets, together, write_bytes
 from pcaviewer.files.writing import TABLE_SUFFIXES, write_table
 from pcaviewer.outputs.sheets import sheet_of
 from pcaviewer.outputs.work import Work
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 FIGURE_SUFFIXES = (".svg", ".pdf", ".png")
 _WHOLES = {"report": (".html", ".pdf"), "explorer": (".html",), "project": (".pcav",)}
+_LIMITED = (".xlsx", ".html")
 _CAPTIONS, _REPORT = "captions.txt", "report.html"
 
 Target = tuple[str, Path]
@@ -51,14 +52,17 @@ def check_target(what: str, path: Path) -> None:
 
 
 def save(work: Work, targets: Sequence[Target], progress: Progress = no_progress) -> list[Notice]:
-    """Every target is checked before the first is written."""
+    """All targets are written, or none."""
     work.settle(part_of(progress, 0, 0))
     files = dict.fromkeys(file for target in targets for file in _files_of(work, *target))
     check_targets([path for _, path in files], [*work.project.document.data_files, *work.also_read])
     notices = {}
-    for index, (what, path) in enumerate(targets):
-        own = part_of(progress, index / len(targets), (index + 1) / len(targets))
-        notices.update({notice.code: notice for notice in _write(work, what, path, own)})
+    # The formats that limit a table's size go first, so that a refusal is quick.
+    ordered = sorted(targets, key=lambda target: not (target[0] in TABLES and target[1].suffix.lower() in _LIMITED))
+    with together():
+        for index, (what, path) in enumerate(ordered):
+            share = part_of(progress, index / len(targets), (index + 1) / len(targets))
+            notices.update({notice.code: notice for notice in _write(work, what, path, share)})
     return list(notices.values())
 
 

@@ -7,7 +7,13 @@ from collections.abc import Iterator, Sequence
 from msgspec import inspect
 
 from pcaviewer.base.shell import quoted
+from pcaviewer.engine.data.source import Source
 from pcaviewer.project.keywords import KEYWORDS, Given, checked
+
+
+def is_as_read(source: Source) -> bool:
+    """Whether its files are known to give the same table again."""
+    return source.path is not None and source.stamp is not None and source.stamp == source.stamp_now()
 
 
 def _words(given: Given) -> Iterator[str]:

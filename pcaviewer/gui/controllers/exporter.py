@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 from pcaviewer.base.language import say, tr, tr_n
 from pcaviewer.base.notices import ChangedOnDisk, Notice, Progress
 from pcaviewer.engine.data.source import stamp_of
+from pcaviewer.engine.data.table import Table
 from pcaviewer.figures.geometry.viewport import Ranges
 from pcaviewer.figures.page import Page
 from pcaviewer.files.atomic import check_targets
@@ -18,12 +19,12 @@ from pcaviewer.files.samples import RESOURCES
 from pcaviewer.files.writing import TABLE_SUFFIXES, clipboard_text, html_table, write_table
 from pcaviewer.gui.controllers.clipboard import drawn_for_clipboard
 from pcaviewer.gui.model import settings
-from pcaviewer.gui.model.session import ProjectFile, Session
+from pcaviewer.gui.model.session import ProjectFile, Session, sourceless_tables
 from pcaviewer.outputs.saving import FIGURE_SUFFIXES, save
 from pcaviewer.outputs.sheets import sheet_of
 from pcaviewer.outputs.work import Work
 from pcaviewer.project.keywords import keywords_of
-from pcaviewer.project.reproduce import as_command, as_python
+from pcaviewer.project.reproduce import as_command, as_python, is_as_read
 from pcaviewer.results.frame import Frame
 from pcaviewer.results.tables import selection_frame
 
@@ -149,6 +150,7 @@ class Exporter:
         if path is None or session.fit is None:
             return False
         work, file, history = self.work(), known or ProjectFile(path, None), session.history
+        whole: set[Table] = set()
 
         def write(progress: Progress) -> list[Notice]:
             if known and not replace_changes and stamp_of(path) not in (file.stamp, None):
@@ -157,6 +159,7 @@ class Exporter:
                     name=path.name,
                 )
                 raise ChangedOnDisk(text)
+            whole.update(sourceless_tables(work.project.document))
             notices = save(work, [("project", path)], progress)
             file.stamp = stamp_of(path)
             return notices
@@ -164,7 +167,7 @@ class Exporter:
         def saved() -> None:
             # Unless another file has been opened here since.
             if session.history is history:
-                session.saved, session.project_file = work.project.document, file
+                session.saved, session.project_file, session.saved_whole = work.project.document, file, whole
                 session.changed.emit()
             settings.add_recent_file(path)
 
@@ -204,16 +207,31 @@ class Exporter:
 
         self._session.writing.submit(work, done, self._session.failed.emit, tr("Copying…"))
 
+    def _project_on_show(self) -> Path | None:
+        """The project file, if opening it now would give what the window shows."""
+        session, file = self._session, self._session.project_file
+        if file is None or session.modified or stamp_of(file.path) != file.stamp:
+            return None
+        return file.path if sourceless_tables(session.document) <= session.saved_whole else None
+
     def copy_recipe(self, python: bool) -> None:
         """From the data file, or from the saved project where the data was pasted or its file has gone or changed."""
         session, project = self._session, self._session.project()
-        source, saved = project.document.table.source, None if session.modified else session.project_file
-        if saved is not None and (source.path is None or source.stamp is None or source.stamp_now() != source.stamp):
-            paths, given = [saved.path], {}
-        elif source.path is not None:
+        source = project.document.table.source
+        if is_as_read(source):
             paths, given = list(source.paths), keywords_of(project.document, project.analysis)
+        elif (saved := self._project_on_show()) is not None:
+            paths, given = [saved], {}
         else:
-            self.window.tell(tr("Pasted data has no file for a command to read. Save the project first."))
+            self.window.tell(
+                tr("Pasted data has no file for a command to read. Save the project first.")
+                if source.path is None
+                else tr(
+                    "Nothing was copied: “{name}” may have changed or gone since it was read, so a command could give "
+                    "other numbers. Save the project or reload the data, then copy again.",
+                    name=source.name,
+                )
+            )
             return
         QApplication.clipboard().setText((as_python if python else as_command)(list(map(str, paths)), given))
         session.announced.emit(tr("Copied."))

@@ -8,7 +8,7 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError, Progress
-from pcaviewer.files.atomic import DRAFT_SUFFIX, writable
+from pcaviewer.files.atomic import DRAFT_SUFFIX, OWNER_ONLY, writable
 from pcaviewer.gui.model import settings
 from pcaviewer.gui.model.jobs import Lane
 from pcaviewer.gui.model.session import Session
@@ -89,6 +89,7 @@ class Recovery(QObject):
                 return
             with writable(copy.path):
                 copy.path.parent.mkdir(parents=True, exist_ok=True)
+                copy.path.parent.chmod(0o700)
             copy.claim()
             save_project(
                 project.counted(progress),
@@ -96,6 +97,8 @@ class Recovery(QObject):
                 progress,
                 refers=lambda own: own.on_disk and bool(own.source.paths),
             )
+            with writable(copy.path):
+                copy.path.chmod(OWNER_ONLY)
 
         self.lane.submit(work, self._succeed, self._fail)
 

@@ -19,6 +19,7 @@ from pcaviewer.gui.model.jobs import Lane
 from pcaviewer.gui.model.selection import Selection
 from pcaviewer.project.document import Document
 from pcaviewer.project.project import Project
+from pcaviewer.project.reproduce import is_as_read
 from pcaviewer.results.catalogue import Results
 
 
@@ -26,6 +27,10 @@ class ProjectFile(Struct, eq=False):
     path: Path
     stamp: Stamp | None
     """As this window last read or wrote it. Only the writing lane changes it, so queued saves see one another."""
+
+
+def sourceless_tables(document: Document) -> set[Table]:
+    return {table for table in document.tables if table.on_disk and table.source.paths and not is_as_read(table.source)}
 
 
 class Session(QObject):
@@ -46,6 +51,10 @@ class Session(QObject):
         self.history = History(Document(Table("", np.empty((0, 0)), ())))
         self.project_file: ProjectFile | None = None
         self.saved: Document | None = None
+        self.sourceless: set[Table] = set()
+        """The tables on disk whose files have changed or gone, as last seen."""
+        self.saved_whole: set[Table] = set()
+        """Those of them that the project file holds, and does not just refer to."""
         self.fit: Project | None = None
         """What is on show. It lags behind the document while a refit runs."""
         self.last_advice: Advice | None = None
@@ -85,8 +94,13 @@ class Session(QObject):
         return advice if advice and analysis and advice.holds_for(analysis, self.group_to_predict) else None
 
     @property
+    def last_copies(self) -> set[Table]:
+        return self.sourceless.intersection(self.document.tables) - self.saved_whole
+
+    @property
     def modified(self) -> bool:
-        return self.fit is not None and (self.document != self.saved or bool(self.editing.jobs))
+        """Whether closing would lose something."""
+        return self.fit is not None and (self.document != self.saved or bool(self.editing.jobs or self.last_copies))
 
     @property
     def lanes(self) -> tuple[Lane, ...]:

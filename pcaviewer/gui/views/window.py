@@ -206,11 +206,15 @@ class MainWindow(QMainWindow):
 
     def _settle_unsaved_work(self) -> bool:
         """Returns whether closing may go on."""
+        self.bench.watcher.look_now()
         if not self.session.modified or self.session.document is self._discarded:
             return True
         buttons, self._asking = QMessageBox.StandardButton, True
         try:
             question = tr("Save your work as a project before closing?")
+            if self.session.last_copies:
+                reason = tr("The data file has changed or gone, so this window holds the last copy of its table.")
+                question = sentences([reason, question])
             answer = QMessageBox.question(
                 self, "pcaviewer", question, buttons.Save | buttons.Discard | buttons.Cancel, buttons.Save
             )

@@ -25,7 +25,7 @@ from pcaviewer.figures.parts.markers import Markers
 from pcaviewer.figures.parts.palette import DARK, LIGHT, RAMP_STEPS, SHAPE_COUNT
 from pcaviewer.figures.parts.panels import number, two_places
 from pcaviewer.figures.scene import Scene
-from pcaviewer.outputs.explorer.text import without_folder
+from pcaviewer.outputs.folders import without_folder
 
 Record = dict[str, object]
 
