@@ -24,13 +24,14 @@ class Rows(Struct, frozen=True):
 class SampleSheet(Struct, frozen=True):
     key: str
     matched: int
+    by_row_number: bool
 
 
 def recognise(
     paths: Sequence[Path], reading: ImportOptions, analysis: Analysis, progress: Progress
 ) -> Rows | SampleSheet | None:
     """None for files that have nothing to do with it. A sheet that cannot be used is refused."""
-    from pcaviewer.files.combine.sample_sheet import best_link, with_sample_sheet
+    from pcaviewer.files.combine.sample_sheet import best_link, needs_confirming, with_sample_sheet
 
     inputs = analysis.model.pipeline.inputs
     with suppress(InputError):
@@ -47,7 +48,7 @@ def recognise(
         return None
     link = best_link(analysis.source, sheet)
     if link is not None and not link.repeated and 2 * link.samples >= max(min(analysis.source.n_rows, sheet.n_rows), 4):
-        return SampleSheet(sheet.columns[link.key].name, link.matched)
+        return SampleSheet(sheet.columns[link.key].name, link.matched, needs_confirming(analysis.source, sheet, link))
     if sheet.n_rows > 1 and len(sheet.columns) > 1 and all(column.role != "variable" for column in sheet.columns):
         try:
             with_sample_sheet(analysis.source, sheet, None)

@@ -12,11 +12,13 @@ from pcaviewer.base.arrays import Ints
 from pcaviewer.base.language import listing, say, shared_start
 from pcaviewer.base.notices import InputError, Notice, Place
 from pcaviewer.base.records import replace
+from pcaviewer.engine.data.keys import counts_the_rows
 from pcaviewer.engine.data.table import Column, Labels, Table
-from pcaviewer.files.meaning.assemble import distinct_names
+from pcaviewer.files.meaning.assemble import UNNAMED_FIRST, distinct_names
 from pcaviewer.files.meaning.suggest import MOST_GROUPS
 
 _MOST_CANDIDATES = 12
+_SLASH, _SEPARATORS = re.compile(r"[/\\]"), re.compile(r"[-_. ]+")
 
 
 class Link(Struct, frozen=True, eq=False):
@@ -27,6 +29,8 @@ class Link(Struct, frozen=True, eq=False):
     lines: Ints
     """For each row of the data, its row of the sheet, or −1."""
     repeated: list[str]
+    counters: int
+    """How many of the two columns merely count their rows."""
 
     @property
     def matched(self) -> int:
@@ -38,39 +42,53 @@ class Link(Struct, frozen=True, eq=False):
         return len(np.unique(self.lines[self.lines >= 0]))
 
 
-def _folded(name: str) -> str:
+def _folded(name: str, with_folder: bool) -> str:
     """R writes a-1 as a.1, and people change capitals and widths."""
-    return re.sub(r"[-_. ]+", "_", unicodedata.normalize("NFKC", name).casefold())
+    name = "_".join(_SLASH.split(name)[-1 - with_folder :])
+    return _SEPARATORS.sub("_", unicodedata.normalize("NFKC", name).casefold())
 
 
-def _own_parts(names: list[str]) -> Iterator[list[str]]:
-    """Without their folders, and then without more and more of the words that all start and end with."""
-    names = [_folded(re.split(r"[/\\]", name)[-1]) for name in names]
+def _shortened(names: list[str], with_folder: bool) -> list[list[str]]:
+    """Folded, and then without more and more of the words that all start and end with."""
+    names = [_folded(name, with_folder) for name in names]
     given = [name for name in names if name]
     start, end = shared_start(given), shared_start([name[::-1] for name in given])
     starts = [0, *(at + 1 for at, char in enumerate(start) if char == "_"), *[1] * start.startswith("x")]
     ends = [0, *(at + 1 for at, char in enumerate(end) if char == "_")]
-    return ([name[first : len(name) - last] for name in names] for first in starts[:6] for last in ends[:6])
+    return [[name[first : len(name) - last] for name in names] for first in starts[:6] for last in ends[:6]]
+
+
+def _paired(names: list[str], keys: list[str]) -> Ints:
+    """For each name, its place among the keys, or −1. A spelling that two names or two keys share pairs with none."""
+    name_counts, key_counts = Counter(names), Counter(keys)
+    places = {key: at for at, key in enumerate(keys) if key and key_counts[key] == name_counts[key] == 1}
+    return np.array([places.get(name, -1) for name in names])
+
+
+def _loosely_paired(names: list[str], keys: list[str]) -> Ints:
+    exact = _paired(names, keys)
+    if np.count_nonzero(exact >= 0) == min(len(names), len(keys)):
+        return exact
+    # Where both sides name a folder, it may be what tells the samples apart, as in plate1/A01 and plate2/A01.
+    with_folder = all(any(map(_SLASH.search, side)) for side in (names, keys))
+    short_names, short_keys = _shortened(names, with_folder), _shortened(keys, with_folder)
+    spellings = [(side, short_keys[0]) for side in short_names] + [(short_names[0], side) for side in short_keys[1:]]
+    loose = (_paired(*spelling) for spelling in spellings)
+    completed = (np.where((exact >= 0) | np.isin(places, exact), exact, places) for places in loose)
+    return max(completed, key=lambda places: np.count_nonzero(places >= 0))
 
 
 def _link(table: Table, column: int, sheet: Table, key: int) -> Link:
     names, keys = table.labels(column), sheet.labels(key)
-    line_of_key = np.zeros(len(keys.levels), dtype=np.intp)
+    line_of_key = np.full(len(keys.levels) + 1, -1)
     line_of_key[keys.codes] = np.arange(len(keys))
+    lines = line_of_key[_loosely_paired(names.levels.tolist(), keys.levels.tolist())]
+    repeated = [name for name in keys.levels[np.bincount(keys.codes, minlength=len(keys.levels)) > 1] if name]
+    return Link(column, key, lines[names.codes], repeated, _is_counter(table, column) + _is_counter(sheet, key))
 
-    def lines(own: list[str], theirs: list[str]) -> Ints:
-        known = {name: line for name, line in zip(theirs, line_of_key.tolist(), strict=True) if name}
-        # A spelling that merges two keys would give a sample another's row.
-        return np.array([known.get(name, -1) if len(known) == sum(map(bool, theirs)) else -1 for name in own])
 
-    own, theirs = names.levels.tolist(), keys.levels.tolist()
-    best = lines(own, theirs)
-    if (best < 0).any() and len(own) + len(theirs) < 50_000:
-        own_parts, their_parts = list(_own_parts(own)), list(_own_parts(theirs))
-        pairs = [(part, their_parts[0]) for part in own_parts] + [(own_parts[0], part) for part in their_parts]
-        best = max([best, *(lines(*pair) for pair in pairs)], key=lambda found: int((found >= 0).sum()))
-    repeated = [name for name, count in Counter(keys.strings().tolist()).items() if name and count > 1]
-    return Link(column, key, best[names.codes], repeated)
+def _is_counter(table: Table, column: int) -> bool:
+    return counts_the_rows(table, column) and table.numbers(column)[0] in (0, 1)
 
 
 def _naming(table: Table) -> list[int]:
@@ -86,15 +104,22 @@ def best_link(table: Table, sheet: Table, key: str | None = None) -> Link | None
         keys = keys if key in table.positions and key not in sheet.positions else [sheet.find(key)]
         columns = [table.positions[key]] if key in table.positions else columns
     same_name = [(table.positions[name], at) for at in keys if (name := sheet.columns[at].name) in table.positions]
-    links = [
-        _link(table, column, sheet, at)
-        for column, at in dict.fromkeys([*same_name, *((j, at) for j in columns for at in keys)])
-    ]
-    return max(
-        (link for link in links if link.matched),
-        key=lambda link: link.samples,
-        default=None,
-    )
+    pairs = dict.fromkeys([*same_name, *((column, at) for column in columns for at in keys)])
+    links = [link for column, at in pairs if (link := _link(table, column, sheet, at)).matched]
+    if any(not link.counters and not link.repeated for link in links):
+        links = [link for link in links if not link.counters]
+
+    def weight(link: Link) -> float:
+        """Small numbers match by chance, so names outrank them even where some are mistyped."""
+        return link.samples / (1 if sheet.columns[link.key].numbers is None else 2)
+
+    return max(links, key=weight, default=None)
+
+
+def needs_confirming(table: Table, sheet: Table, link: Link) -> bool:
+    """1, 2, 3… says only where a row stands, unless a column of the same name has those numbers in its own order."""
+    name = sheet.columns[link.key].name
+    return link.counters > (name == table.columns[link.column].name != UNNAMED_FIRST)
 
 
 def _examples(table: Table) -> list[str]:
@@ -110,6 +135,14 @@ def with_sample_sheet(table: Table, sheet: Table, key: str | None) -> Table:
             sheet=sheet.name,
             theirs=listing(_examples(sheet)),
             own=listing(_examples(table)),
+        )
+        raise InputError(text)
+    if key is None and needs_confirming(table, sheet, link):
+        text = say(
+            "No name in {sheet} matches one in the data, and its column {key} matches only by row number. If those "
+            "numbers are the samples’ IDs, name that column as the key.",
+            sheet=sheet.name,
+            key=sheet.columns[link.key].name,
         )
         raise InputError(text)
     key = sheet.columns[link.key].name

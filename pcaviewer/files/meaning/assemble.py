@@ -15,13 +15,14 @@ from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.data.table import Column, Labels, Table
 from pcaviewer.files.cells.batches import Batches
 from pcaviewer.files.cells.collect import Collected, collect
-from pcaviewer.files.cells.kinds import wordy_columns
+from pcaviewer.files.cells.kinds import units_of_cells, wordy_columns
 from pcaviewer.files.cells.odd_cells import CellReport
 from pcaviewer.files.cells.spelling import Spelling
 from pcaviewer.files.meaning.stray_rows import without_stray_rows
 from pcaviewer.files.meaning.suggest import with_roles
 
 _MOST_PARSED_LEVELS = 20_000
+UNNAMED_FIRST = "row"
 
 
 class Body(Struct, frozen=True, eq=False):
@@ -36,6 +37,10 @@ class Body(Struct, frozen=True, eq=False):
     typed_by_hand: bool = True
     """Whether notes and totals may stand among the rows."""
     sketch: Sketch | None = None
+    units: list[str] = field(default_factory=list)
+    """The row under the header that states them."""
+    integers: frozenset[int] = frozenset()
+    """The columns whose every digit counts. Past 2⁵³, where a float would lose some, they are text."""
 
 
 def spelling_for(options: ImportOptions) -> Spelling:
@@ -52,7 +57,7 @@ def assemble(name: str, body: Body, read_as: ImportOptions) -> Table:
     width = len(body.names)
     on_disk = storage.past_budget(body.most_rows * (width - len(body.text)), read_as.memory)
     collected = collect(body.batches(body.text), width, body.text, body.most_rows, body.spelling, on_disk)
-    if late := wordy_columns(collected):
+    if late := wordy_columns(collected) | _past_floats(collected, body.integers):
         del collected
         collected = collect(
             body.batches(body.text | late), width, body.text | late, body.most_rows, body.spelling, on_disk
@@ -76,9 +81,11 @@ def assemble(name: str, body: Body, read_as: ImportOptions) -> Table:
     names = distinct_names(given, notices)
     position = np.full(width, -1)
     position[kept] = np.arange(len(kept))
+    units = {slots[j]: unit.strip(" ()[]（）-") for j, unit in enumerate(body.units) if j in slots}
+    units |= units_of_cells(collected.odd, collected.values)
     cells = CellReport(collected, position[collected.numeric], names, body.spelling)
     columns = [
-        Column(own, "variable", collected.values[:, slots[j]], slot=slots[j])
+        Column(own, "variable", collected.values[:, slots[j]], slot=slots[j], unit=units.get(slots[j], ""))
         if j in slots
         else Column(own, "unused", _numbers_of(collected.text[j], body.spelling), collected.text[j])
         for own, j in zip(names, kept, strict=True)
@@ -91,6 +98,11 @@ def assemble(name: str, body: Body, read_as: ImportOptions) -> Table:
         names=[names[own] if own >= 0 else None for own in position[:SKETCH_COLUMNS].tolist()],
     )
     return Table(name, collected.values, tuple(columns), tuple(notices), collected.typed, read_as, sketch=sketch)
+
+
+def _past_floats(collected: Collected, integers: frozenset[int]) -> frozenset[int]:
+    columns = [(slot, column) for slot, column in enumerate(collected.numeric.tolist()) if column in integers]
+    return frozenset(column for slot, column in columns if (np.abs(collected.values[:, slot]) >= 2**53).any())
 
 
 def _is_blank(collected: Collected, slot: int | None) -> bool:
@@ -115,7 +127,7 @@ def distinct_names(given: list[str], notices: list[Notice]) -> list[str]:
         return given
     taken, seen, names, renamed = set(given), Counter[str](), [], []
     for index, own in enumerate(given):
-        name = own or ("row" if index == 0 and any(given) else f"V{index + 1}")
+        name = own or (UNNAMED_FIRST if index == 0 and any(given) else f"V{index + 1}")
         stem = name
         while (seen[stem] and name == stem) or (name != own and name in taken):
             seen[stem] = max(seen[stem], 1) + 1

@@ -12,7 +12,7 @@ from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.fit.projection import project
 from pcaviewer.files.reading import read_source, with_sheets
 from pcaviewer.gui.controllers.editor import Editor
-from pcaviewer.gui.controllers.opener import FIRST_READING, Opener, may_be_table
+from pcaviewer.gui.controllers.opener import Opener, may_be_table
 from pcaviewer.project.opening import read_new_rows, reading_for_new_rows
 from pcaviewer.project.second_file import Rows, SampleSheet, recognise
 
@@ -23,9 +23,7 @@ class Adder:
 
     @property
     def _reading(self) -> ImportOptions:
-        table = self._session.document.table
-        as_gaps = any(notice.code == "limits-as-gaps" for notice in table.notices)
-        return reading_for_new_rows(table.reading_again, ImportOptions() if as_gaps else FIRST_READING)
+        return reading_for_new_rows(self._session.document.table.reading_again, ImportOptions())
 
     def take_drop(self, paths: list[Path]) -> None:
         """Files that belong to the open analysis wait for the user's word. Others are simply opened."""
@@ -57,6 +55,13 @@ class Adder:
                     tr("Project as new rows"): partial(self._editor.set_new_rows, found.table),
                     tr("Add to the table"): partial(self.add_rows, paths),
                 }
+            elif isinstance(found, SampleSheet) and found.by_row_number:
+                text = tr(
+                    "{name} may be a sample sheet, but its column {key} matches the data only by row number.",
+                    name=name,
+                    key=found.key,
+                )
+                offers = {tr("Those are the samples’ IDs"): partial(self.add_sheets, paths, found.key)}
             elif isinstance(found, SampleSheet):
                 text = tr(
                     "{name} looks like a sample sheet: its column {key} names {count} of the {n} rows.",
@@ -80,14 +85,14 @@ class Adder:
             partial(recognise, paths, reading, analysis), ask, refused, tr("Reading {name}…", name=name)
         )
 
-    def add_sheets(self, paths: list[Path]) -> None:
+    def add_sheets(self, paths: list[Path], key: str | None = None) -> None:
         """A sheet that is there already may have been edited, so everything is read again."""
         table, names = self._session.document.table, [str(path.absolute()) for path in paths]
         options = table.reading_again
         if set(names) & set(options.sample_sheet):
             self._opener.reload()
         elif paths:
-            self._opener.replace_table(Source.of(paths, options), lambda _: with_sheets(table, names, None))
+            self._opener.replace_table(Source.of(paths, options), lambda _: with_sheets(table, names, key))
 
     def add_rows(self, paths: list[Path]) -> None:
         table = self._session.document.table
