@@ -110,10 +110,11 @@ def _table_of(
     if paths := _paths_in(data):
         return read_new_rows(paths, reading, fitted) if fitted else read_source(Source.of(paths, reading)), None
     from pcaviewer.files.formats.in_memory import read_in_memory
-    from pcaviewer.files.interpret.stage import as_told
+    from pcaviewer.files.interpret.stage import as_told, with_doubts
 
+    table = as_told(read_in_memory(data, reading, names), reading)
     table = finished(
-        as_told(read_in_memory(data, reading, names), reading),
+        table if fitted else with_doubts(table, reading),
         Source(options=reading),
         Fitted(fitted.source, ()) if fitted else None,
     )

@@ -10,6 +10,7 @@ from pcaviewer.base.records import replace
 from pcaviewer.engine.data.source import ImportOptions, Source
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.data.wavelengths import find_wavelengths
+from pcaviewer.files.combine.units import in_units, usual_units
 from pcaviewer.files.one_file import read_file, read_pasted, read_sheet, readable
 
 
@@ -57,6 +58,7 @@ def finished(table: Table, source: Source, fitted: Fitted | None = None) -> Tabl
         from pcaviewer.files.interpret.non_detects import with_non_detects
         from pcaviewer.files.interpret.stage import needed
 
+        table = in_units(table, usual_units([fitted.table])) if fitted else table
         table, options = with_non_detects(table, fitted and fitted.table), needed(options, table)
     whole = replace(
         source, path=source.path and source.path.absolute(), more=tuple(path.absolute() for path in source.more)

@@ -77,7 +77,7 @@ def test_a_non_detect_takes_half_of_its_own_variables_least_value(spelling):
         variables_of(table_of(text, below_limit="half"))[:3], [[2, 20, 7], [4, 30, 2.5], [6, np.nan, 9]]
     )
     assert variables_of(table_of(text, below_limit="half", transpose=True)).loc[0, "r"] == 3.5
-    assert said(table_of(text), "limits-as-gaps")
+    assert said(table_of(text, below_limit="missing"), "limits-as-gaps")
 
 
 def test_nd_is_asked_about_and_new_rows_take_the_fitted_half(tmp_path):

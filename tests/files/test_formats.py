@@ -87,11 +87,11 @@ def test_late_surprises_in_a_large_file(tmp_path, small_slabs, monkeypatch, arro
     written = frame.astype(object)
     written.loc[390, "pH"], written.loc[300, "site"], written.loc[200, "site"] = "<LOD", "北", "two\nlines"
     written.to_csv(tmp_path / "t.csv", index=False)
-    frame.loc[390, "pH"] = np.nan
+    frame.loc[390, "pH"] = frame.pH.drop(390).min() / 2
     table = read(tmp_path / "t.csv")
     assert_frame_equal(variables_of(table), frame.iloc[:, 2:6])
     assert [table.cell_text(300, 1), table.cell_text(200, 1), table.cell_text(399, 6)] == ["北", "two\nlines", "note 2"]
-    assert "<LOD" in said(table, "gap-codes")
+    assert "pH (1)" in said(table, "below-limit")
 
 
 @pytest.mark.parametrize(

@@ -85,7 +85,7 @@ def test_samples_in_columns_are_suggested_and_transposed():
 def test_a_bad_cell_is_a_gap_with_its_place_and_spelling(spelling):
     frame = FRAME.astype(object)
     frame.loc[4, "pH"] = spelling
-    table = table_of(frame.to_csv(index=False))
+    table = table_of(frame.to_csv(index=False), below_limit="missing")
     assert np.flatnonzero(variables_of(table).pH.isna()).tolist() == [4]
     notice = next(own for own in table.notices if spelling in own.message)
     assert (notice.place.rows.tolist(), notice.place.columns.tolist()) == ([4], [3])

@@ -82,13 +82,11 @@ def test_spectra_in_columns(pairs):
     assert np.array_equal(found, curves) and list(found.columns) == list(map(str, axis))
 
 
-def test_numbered_rows_and_named_columns_keep_the_file_as_it_stands(tmp_path):
+def test_the_file_as_it_stands_and_a_data_frame_are_not_turned(tmp_path):
     path = saved(GENES, tmp_path / "counts.csv")
-    for keywords, rows in (({"exclude_rows": [2]}, 29), ({"exclude": ["Start"]}, 30)):
-        result = pcaviewer.fit(path, **keywords)
-        assert len(result.scores) == rows and any("samples seem" in notice for notice in result.notices)
+    for result in (pcaviewer.fit(path, as_is=True), pcaviewer.fit(GENES)):
+        assert len(result.scores) == 30 and any("samples seem" in notice for notice in result.notices)
     assert len(pcaviewer.fit(path, exclude=["g3x"]).scores) == len(pcaviewer.fit(GENES[:4]).scores) == 4
-    assert len(pcaviewer.fit(GENES).scores) == 30
 
 
 def test_a_project_gives_its_reading_to_other_data(tmp_path):
@@ -318,7 +316,7 @@ def test_a_long_data_frame_is_pivoted_only_on_request():
 @pytest.mark.parametrize("frame", [GENES, LONG])
 def test_a_reading_survives_the_project_a_reload_and_the_copied_command(frame, tmp_path):
     path = saved(frame, tmp_path / "t.csv")
-    first = pcaviewer.fit(path, exclude_rows=[2], as_is=False)
+    first = pcaviewer.fit(path, exclude_rows=[2])
     first.save("project", tmp_path / "p.pcav")
     opened = analyse_file(tmp_path / "p.pcav", {})
     again = [
@@ -348,6 +346,6 @@ def test_an_spss_file_with_a_broken_dictionary_is_refused(seed, tmp_path):
         read_table(path, ImportOptions())
 
 
-def test_a_header_of_years_stays_a_row_where_rows_are_numbered():
+def test_a_header_of_years_is_a_header_also_in_the_file_as_it_stands():
     text = "Place,2019,2017\n" + "".join(f"P{'abcdefgh'[i]},{900 * i + 7},{800 * i + 3}\n" for i in range(8))
-    assert (table_of(text).n_rows, table_of(text, as_is=True).n_rows) == (8, 9)
+    assert (table_of(text).n_rows, table_of(text, as_is=True).n_rows) == (8, 8)

@@ -50,7 +50,7 @@ def test_only_values_below_a_limit_are_halved():
     ],
 )
 def test_the_decimal_mark_and_any_doubt_about_it(cells, delimiter, expected):
-    assert choose_decimal([cells], delimiter) == expected
+    assert choose_decimal([cells], delimiter)[:2] == expected
 
 
 def test_dates():

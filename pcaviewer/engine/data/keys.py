@@ -13,7 +13,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from pcaviewer.base.arrays import Floats, Ints, Numbers
+from pcaviewer.base.arrays import Floats, Ints, Mask, Numbers
 from pcaviewer.base.language import Text, listing, shorten
 from pcaviewer.base.notices import no_progress
 from pcaviewer.engine.data.table import Labels, Table
@@ -115,6 +115,10 @@ class RowKeys:
             f"{name} #{count + 1}" if count or _COUNTED.fullmatch(name) else name
             for name, count in zip(names, counts, strict=True)
         ]
+
+    def repeated(self, rows: Ints) -> Mask:
+        """Whether another row has the same label, or the same cells."""
+        return self._occurrences.rows(self._occurrences.identities[rows], np.ones(len(rows), np.intp)) >= 0
 
     @cached_property
     def _codes(self) -> dict[str, int]:

@@ -76,7 +76,7 @@ class ImportOptions(Struct, frozen=True):
     skip_rows: Annotated[Index | None, Option(mark("Lines to skip"), mark("Those above the table."))] = None
     header_rows: Annotated[Index | None, Option(mark("Header rows"), mark("0 for none."))] = None
     missing_codes: Annotated[tuple[str, ...], _CODES] = ()
-    below_limit: Annotated[BelowLimit, _BELOW_LIMIT] = "missing"
+    below_limit: Annotated[BelowLimit, _BELOW_LIMIT] = "half"
     non_detects: Annotated[tuple[str, ...], _NON_DETECTS] = ()
     transpose: Annotated[bool | None, _TRANSPOSE] = None
     table: Annotated[Count | None, _TABLE] = None
@@ -88,11 +88,13 @@ class ImportOptions(Struct, frozen=True):
     spectrum: Annotated[bool, Option(mark("The variables form a spectrum"))] = False
     fill_down: Annotated[bool | None, Option(mark("Fill groups down over blanks"))] = None
     merge_groups: Annotated[bool | None, Option(mark("Ignore capitals in groups"))] = None
-    as_is: Annotated[bool | None, _AS_IS] = None
+    as_is: Annotated[bool, _AS_IS] = False
     keep_totals: Annotated[bool, Option(mark("Keep rows such as Total and Mean"))] = False
     sample_sheet: Annotated[tuple[str, ...], _SAMPLE_SHEET] = ()
     sheet_key: Annotated[str | None, _KEY] = None
     memory: Annotated[Annotated[float, Meta(ge=0)] | None, _MEMORY] = None
+    earlier_decimal: Literal[".", ","] | None = None
+    """That of a related file. It settles cells such as 1.234, where nothing in this file does."""
 
 
 class Source(Struct, frozen=True):

@@ -62,6 +62,8 @@ class Column(Struct, frozen=True, eq=False, weakref=True):
     numbers: Numbers | None = None
     text: Labels | None = None
     slot: int | None = None
+    unit: str = ""
+    """As its cells or a row of units state it."""
     given_name: str = ""
     made_as: str = ""
     """For a column that the program made: what it is, to be translated."""
@@ -133,6 +135,7 @@ class Table(Struct, frozen=True, eq=False, dict=True, weakref=True):
             block=found.block,
             pivot=found.pivot or False,
             answers=found.answers,
+            earlier_decimal=found.earlier_decimal,
         )
 
     @property

@@ -34,6 +34,13 @@ def foreign_units(odd: OddCells, values: Floats) -> Mask:
     return foreign
 
 
+def units_of_cells(odd: OddCells, values: Floats) -> dict[int, str]:
+    """The usual unit of each column whose cells have one."""
+    usual = (odd.units.levels != "")[odd.units.codes] & ~foreign_units(odd, values)
+    slots, first = np.unique(odd.slots[usual], return_index=True)
+    return dict(zip(slots.tolist(), odd.units.take(np.flatnonzero(usual)[first]).strings(), strict=True))
+
+
 def _fits_in(column: Floats, rows: Ints) -> bool:
     """Whether a few cells that have a unit are of the size of the bare numbers around them."""
     rest = np.delete(column, rows)

@@ -144,9 +144,11 @@ class Decimal(NamedTuple):
     mark: Mark
     doubtful_cell: str | None = None
     """A cell such as 1,234 that nothing else in the file settles."""
+    shown: bool = True
+    """Whether some cell can be read only with this mark."""
 
 
-def choose_decimal(columns: Iterable[Sequence[str]], delimiter: str | None) -> Decimal:
+def choose_decimal(columns: Iterable[Sequence[str]], delimiter: str | None, earlier: Mark | None = None) -> Decimal:
     """The mark that most cells need. Cells that can be read both ways count only when no other cell decides."""
     marks_that_read = cache(lambda shape: [mark for mark in _NUMBERS if Spelling(mark).read(shape).kind == "number"])
     votes: Counter[Mark] = Counter()
@@ -164,7 +166,12 @@ def choose_decimal(columns: Iterable[Sequence[str]], delimiter: str | None) -> D
                     doubtful, own_doubt = min(doubtful or cell, cell), True
         beside_integers |= own_doubt and any(len(cell) > 1 and cell.isdigit() for cell in column)
     if votes or doubtful is None:
-        return Decimal("," if votes[","] > votes["."] else ".")
+        return Decimal("," if votes[","] > votes["."] else ".", shown=bool(votes))
+    if earlier:
+        # Between commas, a point is nearly always a decimal one.
+        return Decimal(".", doubtful, False) if earlier == delimiter and "," not in doubtful else Decimal(earlier)
+    if "," not in doubtful and delimiter != ";":
+        return Decimal(".", shown=False)
     if "," not in doubtful:
-        return Decimal("," if beside_integers else ".", doubtful) if delimiter == ";" else Decimal(".")
-    return Decimal("." if delimiter in (",", None) or beside_integers else ",", doubtful)
+        return Decimal("," if beside_integers else ".", doubtful, False)
+    return Decimal("." if delimiter in (",", None) or beside_integers else ",", doubtful, False)

@@ -16,6 +16,7 @@ from pcaviewer.files.combine.part import Part
 from pcaviewer.files.combine.sample_sheet import best_link, with_sample_sheet
 from pcaviewer.files.combine.series import Series
 from pcaviewer.files.combine.stacking import stacked
+from pcaviewer.files.combine.units import in_units, usual_units
 from pcaviewer.files.interpret.edits import noted
 from pcaviewer.files.one_file import read_file, read_pasted, read_sheet
 
@@ -74,7 +75,13 @@ def read_several(source: Source, files: list[Path], variables: Sequence[str], pr
         raise InputError(
             say("No table could be read in {name}. {reasons}", name=source.name, reasons=listing(reasons, 3))
         )
-    table = _together(tables, source.options, variables)
+    marks = {table.read_as.earlier_decimal for table in tables.values()}
+    if source.options.earlier_decimal is None and None in marks and len(marks) == 2:
+        # Some files show the decimal mark that the others leave open.
+        options = replace(source.options, earlier_decimal=next(filter(None, marks)))
+        return read_several(replace(source, options=options), files, variables, progress)
+    units = usual_units(tables.values())
+    table = _together({path: in_units(table, units) for path, table in tables.items()}, source.options, variables)
     skipped = (Notice("file-unreadable", say("Not read: {reason}", reason=reason), "warning") for reason in reasons)
     read_as = replace(table.read_as, memory=source.options.memory)
     return replace(table, notices=(*skipped, *table.notices), read_as=read_as)

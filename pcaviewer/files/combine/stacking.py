@@ -14,6 +14,7 @@ from pcaviewer.engine.data.table import Column, Labels, Table
 from pcaviewer.files import limits
 from pcaviewer.files.cells.spelling import Spelling
 from pcaviewer.files.combine.part import Part
+from pcaviewer.files.combine.units import usual_units
 from pcaviewer.files.meaning.assemble import distinct_names
 from pcaviewer.files.meaning.suggest import with_roles
 
@@ -81,7 +82,10 @@ def stacked(parts: list[Part]) -> Table:
     if wordy:
         text = say("Text in a column that other files have numbers in became gaps: {where}.", where=listing(wordy))
         notices.append(Notice("unreadable-cells", text, "warning"))
-    variables = (Column(name, "variable", values[:, slot], slot=slot) for name, slot in slots.items())
+    units = usual_units(part.table for part in parts)
+    variables = (
+        Column(name, "variable", values[:, slot], slot=slot, unit=units.get(name, "")) for name, slot in slots.items()
+    )
     first = parts[0].table
     read_as = replace(first.read_as, transpose=True) if parts[0].turned else first.read_as
     return Table(first.name, values, (*others, *variables), (*notices, *roles), read_as=read_as)

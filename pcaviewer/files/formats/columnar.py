@@ -15,8 +15,9 @@ from pcaviewer.files import limits
 from pcaviewer.files.cells.batches import ColumnBatch, Rows
 from pcaviewer.files.cells.collect import collect
 from pcaviewer.files.cells.kinds import code_columns, wordy_columns
-from pcaviewer.files.layout.grid import Grid, read_grid
+from pcaviewer.files.layout.grid import Grid, read_grid, settle_decimal
 from pcaviewer.files.meaning.assemble import Body, assemble, spelling_for
+from pcaviewer.files.meaning.suggest import is_identifier
 
 _UNNAMED_INDEX = re.compile(r"__index_level_\d+__")
 
@@ -71,19 +72,29 @@ def read_columns(
             columns = [pa.chunked_array([_plain(column, j in text)]) for j, column in enumerate(part)]
             yield ColumnBatch(columns, np.arange(done, done := done + len(part[0])))
 
-    spelling, top = spelling_for(options), [column.slice(0, 1000) for column in next(parts())]
+    top = [column.slice(0, 1000) for column in next(parts())]
+    if options.earlier_decimal:
+        typed = [_texts(column) for column in top if not _is_number(column)]
+        options = settle_decimal([list(row) for row in zip(*typed, strict=True)], options, notices)
+    spelling = spelling_for(options)
     text = labels | {j for j, column in enumerate(top) if _is_text(column)}
     sample = ColumnBatch(
         [pa.chunked_array([_plain(column, j in text)]) for j, column in enumerate(top)], np.arange(len(top[0]))
     )
     text |= wordy_columns(collect([sample], len(names), text, len(top[0]), spelling))
-    return assemble(name, Body(names, batches, n, text, spelling, notices, typed_by_hand=False), options)
+    integers = frozenset(j for j, column in enumerate(top) if _has_exact_digits(column) or is_identifier(names[j]))
+    body = Body(names, batches, n, text, spelling, notices, typed_by_hand=False, integers=integers)
+    return assemble(name, body, options)
 
 
 def _is_number(column: pa.Array) -> bool:
     return bool(
         pa.types.is_integer(column.type) or pa.types.is_floating(column.type) or pa.types.is_decimal(column.type)
     )
+
+
+def _has_exact_digits(column: pa.Array) -> bool:
+    return bool(pa.types.is_integer(column.type) or (pa.types.is_decimal(column.type) and not column.type.scale))
 
 
 def _is_text(column: pa.Array) -> bool:

@@ -46,7 +46,7 @@ Known = dict[int, Floats]
 """The first numbers of each variable that is judged, without gaps."""
 
 
-def with_annotations(table: Table, measured: frozenset[int]) -> Table:
+def with_annotations(table: Table, measured: frozenset[int], may_act: bool = True) -> Table:
     """`measured` are the columns that the user has vouched for."""
     variables = table.variables
     ends = variables if len(variables) <= 2 * _ENDS else [*variables[:_ENDS], *variables[-_ENDS:]]
@@ -57,7 +57,8 @@ def with_annotations(table: Table, measured: frozenset[int]) -> Table:
         found = [index for index in find(table, known) if index not in measured]
         # A table of nothing else is about these columns, unless it is a long one with a single column of values.
         if found and len(table.variables) - len(found) >= (1 if role == "group" else 2):
-            table = decided(table, _finding(table, found, code, role, strong, evidence))
+            table = decided(table, _finding(table, found, code, role, strong, evidence), may_act=may_act)
+            measured |= set(found)
     return table
 
 

@@ -7,7 +7,6 @@ import numpy as np
 from pcaviewer.base.arrays import Floats, Ints, Mask
 from pcaviewer.base.language import Text, listing, say
 from pcaviewer.base.notices import Place, Remedy
-from pcaviewer.base.records import replace
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.data.wavelengths import positions_in
 from pcaviewer.files.interpret.edits import top_of, without_rows
@@ -20,7 +19,7 @@ _LUCK = 6
 
 def _finding(table: Table, code: str, rows: Ints, evidence: Text, undo: Remedy) -> Finding:
     def act() -> Table:
-        return replace(without_rows(table, rows), read_as=replace(table.read_as, as_is=False))
+        return without_rows(table, rows)
 
     leave_out = Remedy(say("Leave out"), {"as_is": False})
     return Finding((code, f"{code}-kept"), evidence, True, act, say("They are left out."), leave_out, undo, Place(rows))

@@ -67,6 +67,19 @@ def as_told(table: Table, options: ImportOptions) -> Table:
     return table
 
 
+def with_doubts(table: Table, options: ImportOptions) -> Table:
+    """What the reader would have done to a file of this data, or asked about it, as warnings."""
+    findings = [] if options.transpose else [samples_in_columns(table, None, lambda: table), second_header(table)]
+    findings += [] if options.merge_groups is not None else [case_slips(table)]
+    findings += [] if options.fill_down is not None else [typed_once(table)]
+    findings += [] if options.pivot is not None else [long_table(table, None)]
+    findings += [] if options.keep_totals else [subtotals(table)]
+    for finding in findings:
+        table = decided(table, finding, may_act=False)
+    judged = with_annotations(table, frozenset(by_hand(table, options)[0]), may_act=False)
+    return noted(judged, *square_matrix(table), *suspect_codes(table), *aggregates(table))
+
+
 def needed(options: ImportOptions, table: Table) -> ImportOptions:
     """Without the refusals of what the reader would not have done anyway, so that a copied command stays short."""
     codes = {notice.code for notice in table.notices}
@@ -74,7 +87,7 @@ def needed(options: ImportOptions, table: Table) -> ImportOptions:
         options,
         transpose=options.transpose or (options.transpose if "transpose-suggested" in codes else None),
         pivot=options.pivot or (options.pivot if "long-table" in codes else None),
-        as_is=options.as_is if codes & _ABOUT_ROWS else None,
+        as_is=options.as_is and bool(codes & _ABOUT_ROWS),
     )
 
 

@@ -46,12 +46,12 @@ class Grid(Struct, frozen=True, eq=False):
 
 def settle_decimal(rows: list[list[str]], options: ImportOptions, notices: list[Notice]) -> ImportOptions:
     if options.decimal is not None:
-        return options
+        return replace(options, earlier_decimal=options.decimal)
     # A file may go on in whole numbers for a long time, so rows with a mark are sought further down too.
     later = (row for row in rows[HEAD_ROWS:] if any("," in cell or "." in cell for cell in row[:40]))
     rows = [*rows[:HEAD_ROWS], *islice(later, HEAD_ROWS)]
     columns = ([row[j] for row in rows if j < len(row)] for j in judged_columns(max(map(len, rows), default=0)))
-    mark, doubtful = choose_decimal(columns, options.delimiter)
+    mark, doubtful, shown = choose_decimal(columns, options.delimiter, options.earlier_decimal)
     if doubtful is not None:
         text = say(
             "“{cell}” can be read in two ways, and was read as {value}. If that is wrong, set the decimal mark in the "
@@ -60,7 +60,7 @@ def settle_decimal(rows: list[list[str]], options: ImportOptions, notices: list[
             value=f"{Spelling(mark).read(doubtful).value:g}",
         )
         notices.append(Notice("decimal-ambiguous", text, "warning"))
-    return replace(options, decimal=mark)
+    return replace(options, decimal=mark, earlier_decimal=mark if shown else options.earlier_decimal)
 
 
 def read_grid(name: str, grid: Grid, options: ImportOptions, notices: list[Notice]) -> Table:
@@ -103,7 +103,10 @@ def read_grid(name: str, grid: Grid, options: ImportOptions, notices: list[Notic
     header_lines = frozenset(grid.head.lines[i] for i in layout.header)
     sketch = Sketch([row[:SKETCH_COLUMNS] for row in shown.cells], shown.lines, header_lines)
     read_as = replace(options, header_rows=len(layout.header))
-    table = assemble(name, Body(layout.names, batches, grid.most_rows, text, spelling, notices, sketch=sketch), read_as)
+    units = [] if layout.units_row is None else grid.head.cells[layout.units_row]
+    keys = frozenset(j for j in judged_columns(layout.width) if is_identifier(layout.names[j]))
+    body = Body(layout.names, batches, grid.most_rows, text, spelling, notices, True, sketch, units, keys)
+    table = assemble(name, body, read_as)
     return replace(table, offers={"table": {1: "1"} | _titles(later)} if later else {})
 
 

@@ -46,8 +46,8 @@ def used_width(row: list[str]) -> int:
 class _Head:
     """The non-blank rows, with each judged by its cells in the columns that hold numbers further down."""
 
-    def __init__(self, rows: list[list[str]], spelling: Spelling, as_is: bool) -> None:
-        self.rows, self.as_is = rows, as_is
+    def __init__(self, rows: list[list[str]], spelling: Spelling) -> None:
+        self.rows = rows
         self.filled = [i for i, row in enumerate(rows[:HEAD_ROWS]) if used_width(row)]
         if not self.filled:
             raise InputError(say("The file is empty."))
@@ -133,7 +133,7 @@ class _Head:
 
     def is_numeric_header(self, i: int) -> bool:
         below = [Line(self.rows[k], self.numbers(k)) for k in self.body if k > i][:30]
-        return self.words(i) > 1 or names_columns(Line(self.rows[i], self.numbers(i)), below, self.as_is)
+        return self.words(i) > 1 or names_columns(Line(self.rows[i], self.numbers(i)), below)
 
     def names_every_column(self, i: int) -> bool:
         names = [self.rows[i][j].strip() if j < len(self.rows[i]) else "" for j in self.units]
@@ -142,7 +142,7 @@ class _Head:
 
 def find_layout(rows: list[list[str]], spelling: Spelling, options: ImportOptions) -> Layout:
     skipped = options.skip_rows or 0
-    head = _Head([[]] * skipped + rows[skipped:], spelling, bool(options.as_is))
+    head = _Head([[]] * skipped + rows[skipped:], spelling)
     start, numeric_header = head.first_data_row(), False
     if start is None:
         top = max(head.filled[:20], key=lambda i: sum(bool(cell.strip()) for cell in rows[i]))

@@ -26,17 +26,9 @@ class Line(Struct, frozen=True):
         return self.cells[0].strip()
 
 
-def names_columns(line: Line, below: list[Line], as_is: bool) -> bool:
-    """With `as_is`, only the signs count that the numbering of rows in scripts rests on."""
-    if not below or not line.numbers:
-        return False
-    signs = [
-        _corner_is_a_heading,
-        _is_a_scale,
-        _is_unlike_the_data,
-        *(() if as_is else (_are_years, _heads_two_scales)),
-    ]
-    return any(sign(line, below) for sign in signs)
+def names_columns(line: Line, below: list[Line]) -> bool:
+    signs = (_corner_is_a_heading, _is_a_scale, _is_unlike_the_data, _are_years, _heads_two_scales)
+    return bool(below and line.numbers) and any(sign(line, below) for sign in signs)
 
 
 def _heads_two_scales(line: Line, below: list[Line]) -> bool:

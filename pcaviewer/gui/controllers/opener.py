@@ -16,7 +16,6 @@ from pcaviewer.base.notices import InputError, Progress, Remedy, part_of
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.source import ImportOptions, Source, stamp_of
 from pcaviewer.engine.data.table import Table
-from pcaviewer.files.interpret.non_detects import BELOW_LIMIT
 from pcaviewer.files.one_file import options_may_help
 from pcaviewer.files.reading import read_source
 from pcaviewer.files.samples import RESOURCES
@@ -37,18 +36,10 @@ _TABLES = (
     "*.tab *.gct *.zip *.sav *.zsav *.dta *.mat *.jdx *.dx"
 )
 _OTHERS = "*.png *.jpg *.jpeg *.tif *.tiff *.pcav"
-FIRST_READING = ImportOptions(below_limit="half")
 
 
 def may_be_table(path: Path) -> bool:
     return f"*{path.suffix.lower()}" not in _OTHERS.split()
-
-
-def _plainly(table: Table) -> Table:
-    """Where the window's own way of reading made no difference, a copied command need not name it."""
-    if any(notice.code == BELOW_LIMIT for notice in table.notices):
-        return table
-    return replace(table, source=replace(table.source, options=replace(table.source.options, below_limit="missing")))
 
 
 def local_paths(data: QMimeData) -> list[Path]:
@@ -90,14 +81,14 @@ class Opener:
         paths = [path.absolute() for path in paths]
         tables = list(filter(may_be_table, paths))
         for index, own in enumerate([tables] * bool(tables) + [[path] for path in paths if path not in tables]):
-            (self.window.open_another() if index else self._free()).load(Source.of(own, FIRST_READING))
+            (self.window.open_another() if index else self._free()).load(Source.of(own, ImportOptions()))
 
     def paste(self) -> None:
         data = QApplication.clipboard().mimeData()
         if data is not None and (paths := local_paths(data)):
             self.open_paths(paths)
         elif text := QApplication.clipboard().text():
-            self._free().load(Source(None, FIRST_READING, pasted=text))
+            self._free().load(Source(pasted=text))
         else:
             self.window.tell(tr("The clipboard holds no table. Copy some cells in a spreadsheet first."))
 
@@ -120,14 +111,12 @@ class Opener:
                 file = None if recovered else ProjectFile(path, stamp_of(path))
                 return analyse_file(path, {}, progress, other_data).worked_out(), file
             try:
-                read = table or _plainly(read_source(source, part_of(progress, 0, 0.8)))
+                read = table or read_source(source, part_of(progress, 0, 0.8))
             except InputError as error:
                 raise (
                     _Unreadable(error.text) if path is None or path.is_dir() or options_may_help(path) else error
                 ) from None
-            return analyse_table(
-                read, {"components": "real", **looks}, part_of(progress, 0.8, 1), hurry=True
-            ).worked_out(), None
+            return analyse_table(read, looks, part_of(progress, 0.8, 1), hurry=True).worked_out(), None
 
         def done(outcome: tuple[Project, ProjectFile | None]) -> None:
             # Asked again, since the user may have gone on working while the file was read.
