@@ -28,7 +28,7 @@ def with_roles(document: Document, roles: dict[str, Role]) -> Document:
     def translate(keys: Sequence[str]) -> list[str | None]:
         return _keys_or_none(table, key, keys_of(table, old_key).row_of_each(keys))
 
-    return document if key == old_key else _translated(document, translate)
+    return document if key == old_key else with_keys_translated(document, translate)
 
 
 def carried(document: Document, table: Table) -> Document:
@@ -50,7 +50,7 @@ def carried(document: Document, table: Table) -> Document:
         lost.update(row for row, new in zip(rows.tolist(), moved, strict=True) if new is None and row >= 0)
         return moved
 
-    document = _translated(
+    document = with_keys_translated(
         document.put(
             replace(
                 recipe,
@@ -93,7 +93,14 @@ def _keys_or_none(table: Table, column: str | None, rows: Ints) -> list[str | No
     return [next(keys) if row >= 0 else None for row in rows.tolist()]
 
 
-def _translated(document: Document, translate: Translate) -> Document:
+def row_keys_in(document: Document) -> list[str]:
+    """Those of every row that some choice names."""
+    recipe, labels = document.recipe, (name.partition(" ") for name in document[PointLabels].label_offsets)
+    named = (key for group in recipe.named_groups for key in group.keys)
+    return list(dict.fromkeys([*recipe.excluded, *named, *(key for kind, _, key in labels if kind in ROW_LABEL_KINDS)]))
+
+
+def with_keys_translated(document: Document, translate: Translate) -> Document:
     def kept(keys: Sequence[str]) -> tuple[str, ...]:
         return tuple(sorted({key for key in translate(keys) if key is not None})) if keys else ()
 

@@ -4,11 +4,8 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-import numpy as np
-
 from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError, Notice, Progress, no_progress, part_of
-from pcaviewer.base.options import Settings
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.source import ImportOptions, Source
 from pcaviewer.engine.data.table import Table
@@ -19,15 +16,12 @@ from pcaviewer.files.one_file import readable
 from pcaviewer.files.reading import Fitted, read_source, read_table, with_sheets
 from pcaviewer.project.carrying import carried
 from pcaviewer.project.document import Document
-from pcaviewer.project.keywords import Given, applied, check_against, checked, reading_with
+from pcaviewer.project.keywords import Given, applied, check_against, reading_with
 from pcaviewer.project.project import Project
 from pcaviewer.project.stored.archive import choices_without_table, is_project, open_project
 
 Reread = Callable[[Source, Progress], Table]
 """Reads a table, given where and how a project's own was read."""
-
-_NUMBERING_ROWS = {"exclude_rows", "named_groups"}
-_NAMING_COLUMNS = {"exclude", "include", "group", "label", "colour_by", "shape_by"}
 
 
 def analyse_table(table: Table, given: Given, progress: Progress = no_progress, hurry: bool = False) -> Project:
@@ -53,54 +47,41 @@ def analyse_file(
     if not is_project(path):
         if other_data is not None:
             raise InputError(say("“{name}” is not a project, so it has no data to reload or replace.", name=path.name))
-        return analyse_table(
-            _read_for([path, *more], reading, given, part_of(progress, 0, 0.75)), given, part_of(progress, 0.75, 1)
-        )
+        table = read_source(Source.of([path, *more], reading), part_of(progress, 0, 0.75))
+        return analyse_table(table, given, part_of(progress, 0.75, 1))
     if more:
         raise InputError(say("“{name}” is a project, so it cannot be stacked with other files.", name=path.name))
-    if (
-        replace(reading, transpose=reading.transpose or None, sample_sheet=(), sheet_key=None, memory=None)
-        != ImportOptions()
-        and other_data is None
-    ):
-        raise InputError(say("A project holds its data already read, so import options do not apply to it."))
     with readable(path):
         if other_data is not None and (choices := choices_without_table(path)):
-            source = replace(choices[0], options=reading_with(choices[0].options, given))
-            return _with_choices(
-                other_data(source, part_of(progress, 0, 0.8)), choices[1], given, part_of(progress, 0.8, 1)
-            )
+            source, settings, chosen_rows = choices
+            table = other_data(replace(source, options=reading_with(source.options, given)), part_of(progress, 0, 0.8))
+            document = applied(chosen_rows.follow(Document(_as_replacement(table), settings)), given)
+            return Project(document, analyse(document.table, document.recipe, part_of(progress, 0.8, 1)))
         project = open_project(path, part_of(progress, 0, 0.3 if other_data else 0.8), reading.memory)
     document = project.document
     if other_data is not None:
         source = replace(document.table.source, options=reading_with(document.table.reading_again, given))
         document = carried(document, other_data(source, part_of(progress, 0.3, 0.8)))
-    elif reading.sample_sheet:
-        document = carried(document, with_sheets(document.table, reading.sample_sheet, reading.sheet_key))
+    else:
+        _refuse_another_reading(document.table, given)
+        if reading.sample_sheet:
+            document = carried(document, with_sheets(document.table, reading.sample_sheet, reading.sheet_key))
     return edited(project, given, part_of(progress, 0.8, 1), document)
 
 
-def _with_choices(table: Table, settings: Settings, given: Given, progress: Progress) -> Project:
+def _refuse_another_reading(table: Table, given: Given) -> None:
+    asked = {name: value for name, value in given.items() if name not in ("sample_sheet", "key", "memory")}
+    found = table.reading_again
+    if reading_with(found, asked) != found:
+        raise InputError(say("A project holds its data already read, so import options do not apply to it."))
+
+
+def _as_replacement(table: Table) -> Table:
     text = say(
         "The project’s choices were applied to this data. What has changed in it is not known, since the "
         "project did not hold the earlier table."
     )
-    table = replace(table, notices=(*table.notices, Notice("data-replaced", text)))
-    document = applied(Document(table, settings), given)
-    return Project(document, analyse(table, document.recipe, progress))
-
-
-def _read_for(paths: Sequence[Path], reading: ImportOptions, given: Given, progress: Progress) -> Table:
-    """Rows that are numbered and columns that are named are those of the file as it stands, unless it lacks them."""
-    if reading.as_is is not None:
-        return read_source(Source.of(paths, reading), progress)
-    as_is = replace(reading, as_is=True)
-    table = read_source(Source.of(paths, as_is if checked(given).keys() & _NUMBERING_ROWS else reading), progress)
-    named = {name for key, value in checked(given).items() if key in _NAMING_COLUMNS for name in np.atleast_1d(value)}
-    if (absent := named - table.positions.keys()) and (table.read_as.transpose or table.read_as.pivot):
-        plain = read_source(Source.of(paths, as_is), progress)
-        return plain if absent & plain.positions.keys() else table
-    return table
+    return replace(table, notices=(*table.notices, Notice("data-replaced", text)))
 
 
 def from_file(path: Path) -> Reread:
@@ -132,13 +113,14 @@ def reading_for_new_rows(training: ImportOptions, given: ImportOptions) -> Impor
     return replace(
         given,
         missing_codes=(*training.missing_codes, *given.missing_codes),
-        below_limit="half" if "half" in (training.below_limit, given.below_limit) else "missing",
+        below_limit="missing" if "missing" in (training.below_limit, given.below_limit) else "half",
         non_detects=(*training.non_detects, *given.non_detects),
         transpose=training.transpose if given.transpose is None else given.transpose,
         block=given.block or training.block,
         annotations=(*training.annotations, *given.annotations),
         pivot=training.pivot if given.pivot is None else given.pivot,
         answers=given.answers or training.answers,
+        earlier_decimal=training.earlier_decimal,
         memory=training.memory if given.memory is None else given.memory,
     )
 

@@ -106,7 +106,7 @@ def pickled(index, members):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda index, _: index.update(version=3), "newer pcaviewer"),
+        (lambda index, _: index.update(version=4), "newer pcaviewer"),
         (lambda index, _: index.update(format="other"), "damaged"),
         (lambda index, _: index["model"].update(k=99), "damaged"),
         (lambda index, _: index["model"].update(mean=index["model"]["weights"]), "damaged"),

@@ -18,12 +18,15 @@ from pcaviewer.engine.data.source import Source
 from pcaviewer.engine.data.table import Table
 from pcaviewer.files import limits
 from pcaviewer.files.atomic import replacing
+from pcaviewer.project.chosen_rows import ChosenRows
 from pcaviewer.project.project import Project
 from pcaviewer.project.stored import shared, version1
-from pcaviewer.project.stored import version2 as stored
-from pcaviewer.project.stored.migration import open_version_1
+from pcaviewer.project.stored import version3 as stored
+from pcaviewer.project.stored.from_version1 import open_version_1
+from pcaviewer.project.stored.from_version2 import upgraded
+from pcaviewer.project.stored.paths import folder_of
 from pcaviewer.project.stored.reader import Reader, require, settings_from, source_from
-from pcaviewer.project.stored.reference import can_refer_to, located
+from pcaviewer.project.stored.reference import can_refer_to
 from pcaviewer.project.stored.writer import Writer
 
 INDEX = "project.json"
@@ -38,26 +41,26 @@ def save_project(
     project: Project, path: Path, progress: Progress = no_progress, refers: Callable[[Table], bool] = can_refer_to
 ) -> None:
     with replacing(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        contents = Writer(archive, progress, refers).project(project)
+        contents = Writer(archive, folder_of(path), progress, refers).project(project)
         # The standard library's JSON, since it can escape a file name that is not UTF-8.
         archive.writestr(INDEX, json.dumps(msgspec.to_builtins(contents)))
 
 
 def open_project(path: Path, progress: Progress = no_progress, memory: float | None = None) -> Project:
     with _opened(path) as (archive, contents):
-        reader = Reader(archive, memory)
+        reader = Reader(archive, folder_of(path), memory)
         if isinstance(contents, version1.StoredProject):
             return open_version_1(contents, reader, progress)
         prepare = partial(reader.preparation, contents.preparation, progress=part_of(progress, 0.8, 1))
         return reader.project(contents, reader.table(contents.table, part_of(progress, 0, 0.8)), prepare)
 
 
-def choices_without_table(path: Path) -> tuple[Source, Settings] | None:
+def choices_without_table(path: Path) -> tuple[Source, Settings, ChosenRows] | None:
     """Of a project that only refers to its table."""
     with _opened(path) as (_, contents):
         if isinstance(contents, version1.StoredProject) or contents.table.checksum is None:
             return None
-        return located(source_from(contents.table.source), path.parent), settings_from(contents)
+        return source_from(contents.table.source, folder_of(path)), settings_from(contents), contents.chosen_rows
 
 
 @contextmanager
@@ -81,6 +84,7 @@ def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, version1.StoredProjec
             if header.version == 1:
                 yield archive, msgspec.convert(index, version1.StoredProject)
             else:
+                index = upgraded(index, folder_of(path)) if header.version == 2 else index
                 yield archive, msgspec.convert(index, stored.StoredProject)
     except InputError:
         raise
@@ -93,6 +97,7 @@ def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, version1.StoredProjec
         EOFError,
         RuntimeError,
         TypeError,
+        AttributeError,
         SyntaxError,
         tokenize.TokenError,
     ) as error:

@@ -37,8 +37,9 @@ from pcaviewer.project.document import ANALYSIS_GROUPS, FIGURE_GROUPS, Document
 from pcaviewer.project.keywords import checked
 from pcaviewer.project.project import Project
 from pcaviewer.project.stored import shared
-from pcaviewer.project.stored import version2 as stored
-from pcaviewer.project.stored.reference import located, read_again
+from pcaviewer.project.stored import version3 as stored
+from pcaviewer.project.stored.paths import found_path
+from pcaviewer.project.stored.reference import read_again
 
 _PIECE = 1 << 22
 
@@ -69,16 +70,22 @@ def settings_from(contents: stored.Contents) -> Settings:
     return settings.put(replace(settings[Recipe], steps=tuple(map(step_from, contents.steps))))
 
 
-def source_from(source: stored.StoredSource) -> Source:
+def source_from(source: stored.StoredSource, folder: Path) -> Source:
     (options,) = groups_from(source.options, ImportOptions)
-    return Source(Path(source.path) if source.path else None, options, source.stamp, more=tuple(map(Path, source.more)))
+    sheets = tuple(str(found_path(path, folder)) for path in options.sample_sheet)
+    return Source(
+        found_path(source.path, folder) if source.path else None,
+        replace(options, sample_sheet=sheets),
+        source.stamp,
+        more=tuple(found_path(path, folder) for path in source.more),
+    )
 
 
 class Reader:
     """Checks every shape and index, so that a damaged file is refused now and not in some later view."""
 
-    def __init__(self, archive: zipfile.ZipFile, memory: float | None = None) -> None:
-        self._archive, self._memory = archive, memory
+    def __init__(self, archive: zipfile.ZipFile, folder: Path, memory: float | None = None) -> None:
+        self._archive, self.folder, self._memory = archive, folder, memory
 
     def array(self, name: str, kinds: str, *shape: int | None, is_table: bool = False) -> Numbers:
         """Of any shape, if none is given."""
@@ -110,10 +117,9 @@ class Reader:
         )
 
     def table(self, table: stored.StoredTable, progress: Progress = no_progress, fitted: Fitted | None = None) -> Table:
-        source = source_from(table.source)
+        source = source_from(table.source, self.folder)
         if table.checksum is not None:
             require(source.paths, "source")
-            source = located(source, Path(self._archive.filename or "").parent)
             source = (
                 source
                 if self._memory is None
@@ -139,7 +145,7 @@ class Reader:
                 else self.array(own.numbers, "f", n)
             )
             require(numbers is not None or own.text is not None, own.name)
-            columns.append(Column(own.name, own.role, numbers, self.labels(own.text, n), own.slot))
+            columns.append(Column(own.name, own.role, numbers, self.labels(own.text, n), own.slot, own.unit))
         notices = tuple(self.notice(notice, n, len(columns)) for notice in table.notices)
         typed = self.labels(table.typed, *values.shape)
         (read_as,) = groups_from(table.read_as, ImportOptions)

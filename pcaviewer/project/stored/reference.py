@@ -6,7 +6,6 @@ from weakref import WeakKeyDictionary
 
 from pcaviewer.base.language import listing, say
 from pcaviewer.base.notices import InputError, Notice, Progress, part_of
-from pcaviewer.base.records import replace
 from pcaviewer.engine.data.keys import cell_codes
 from pcaviewer.engine.data.source import Source
 from pcaviewer.engine.data.table import Table
@@ -55,19 +54,6 @@ def checksum(table: Table, progress: Progress) -> str:
             digest.update(cell_codes(table, index).astype("<u8", copy=False).data)
         _CHECKSUMS[table] = digest.hexdigest()
     return _CHECKSUMS[table]
-
-
-def located(source: Source, folder: Path) -> Source:
-    """Files that are not where they were may have moved together with the project."""
-
-    def found(path: Path) -> Path:
-        beside = folder / str(path).replace("\\", "/").rpartition("/")[2]
-        return beside if not path.exists() and beside.exists() else path
-
-    sheets = tuple(str(found(Path(path))) for path in source.options.sample_sheet)
-    return replace(
-        Source.of(list(map(found, source.paths)), replace(source.options, sample_sheet=sheets)), stamp=source.stamp
-    )
 
 
 def read_again(source: Source, expected: str, fitted: Fitted | None, progress: Progress) -> Table:

@@ -1,4 +1,4 @@
-"""The parts of `project.json` that formats 1 and 2 share. Released fields never change: see docs/project-format.md."""
+"""The parts of `project.json` that all formats share. Released fields never change: see docs/project-format.md."""
 
 from typing import Literal
 
@@ -32,6 +32,7 @@ class StoredColumn(Stored):
     slot: Index | None = None
     numbers: ArrayName | None = None
     text: StoredLabels | None = None
+    unit: str = ""
 
 
 class StoredPicture(Stored):

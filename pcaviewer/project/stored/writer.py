@@ -2,6 +2,7 @@
 
 import zipfile
 from collections.abc import Callable, Iterable
+from pathlib import Path
 
 import msgspec
 import numpy as np
@@ -9,15 +10,19 @@ from numpy.lib import format as npy
 
 from pcaviewer.base.arrays import Numbers
 from pcaviewer.base.notices import Notice, Place, Progress
+from pcaviewer.base.records import replace
 from pcaviewer.base.version import VERSION
+from pcaviewer.engine.data.source import Source
 from pcaviewer.engine.data.table import Labels, Table
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.prepare.pipeline import Preparation
 from pcaviewer.engine.prepare.step import Step
+from pcaviewer.project.chosen_rows import ChosenRows
 from pcaviewer.project.document import ANALYSIS_GROUPS, FIGURE_GROUPS
 from pcaviewer.project.project import Project
 from pcaviewer.project.stored import shared
-from pcaviewer.project.stored import version2 as stored
+from pcaviewer.project.stored import version3 as stored
+from pcaviewer.project.stored.paths import stored_path
 from pcaviewer.project.stored.reference import checksum
 
 _MOST_COMPRESSED_BYTES = 20_000_000
@@ -28,8 +33,10 @@ def _step(step: Step) -> stored.StoredStep:
 
 
 class Writer:
-    def __init__(self, archive: zipfile.ZipFile, progress: Progress, refers: Callable[[Table], bool]) -> None:
-        self._archive, self._progress, self._refers = archive, progress, refers
+    def __init__(
+        self, archive: zipfile.ZipFile, folder: Path, progress: Progress, refers: Callable[[Table], bool]
+    ) -> None:
+        self._archive, self._folder, self._progress, self._refers = archive, folder, progress, refers
 
     def array(self, array: Numbers) -> str:
         self._progress(0.5)
@@ -64,6 +71,14 @@ class Writer:
 
         return [kept(notice, notice.place or Place()) for notice in notices]
 
+    def source(self, source: Source) -> stored.StoredSource:
+        def relative(path: Path | str) -> str:
+            return stored_path(Path(path), self._folder)
+
+        options = replace(source.options, sample_sheet=tuple(map(relative, source.options.sample_sheet)))
+        path = None if source.path is None else relative(source.path)
+        return stored.StoredSource(path, msgspec.to_builtins(options), source.stamp, tuple(map(relative, source.more)))
+
     def table(self, table: Table) -> stored.StoredTable:
         refers = self._refers(table)
         columns = [
@@ -73,6 +88,7 @@ class Writer:
                 own.slot,
                 self.optional(own.numbers if own.slot is None else None),
                 self.labels(own.text),
+                own.unit,
             )
             for own in (() if refers else table.columns)
         ]
@@ -80,20 +96,13 @@ class Writer:
         picture = (
             shared.StoredPicture(self.array(own.pixels), self.optional(own.alpha), own.colour_profile) if own else None
         )
-        path = table.source.path
-        source = stored.StoredSource(
-            str(path) if path else None,
-            msgspec.to_builtins(table.source.options),
-            table.source.stamp,
-            tuple(map(str, table.source.more)),
-        )
         values = None if picture or refers else self.array(table.values)
         return stored.StoredTable(
             table.name,
-            source,
+            self.source(table.source),
             columns,
             self.notices(table.notices),
-            msgspec.to_builtins(table.read_as),
+            msgspec.to_builtins(replace(table.read_as, sample_sheet=())),
             list(table.sheets),
             values,
             self.labels(None if refers else table.typed),
@@ -144,4 +153,5 @@ class Writer:
             self.optional(project.selection),
             project.view,
             self.preparation(project.analysis.preparation),
+            ChosenRows.of(document) if self._refers(document.table) else ChosenRows(),
         )

@@ -16,7 +16,8 @@ from pcaviewer.engine.prepare.step import FittedStep, Step
 from pcaviewer.figures.parts.cloud import ROW_LABEL_KINDS
 from pcaviewer.project.project import Project
 from pcaviewer.project.stored import version1 as old
-from pcaviewer.project.stored import version2 as new
+from pcaviewer.project.stored import version3 as new
+from pcaviewer.project.stored.from_version2 import upgraded
 from pcaviewer.project.stored.reader import Reader, require
 
 _REMEDIES = {
@@ -46,7 +47,7 @@ def open_version_1(project: old.StoredProject, reader: Reader, progress: Progres
         return Preparation(plan, screened, notices, run_steps(screened, steps, part_of(progress, 0.2, 1)))
 
     require(len(model.references) == len(model.transforms), "model")
-    contents = _contents(project)
+    contents = msgspec.convert(upgraded(msgspec.to_builtins(_contents(project)), reader.folder), new.Contents)
     source = _with_remedies(reader.table(contents.table))
     contents.options |= _keyed_rows(project.document, source)
     return reader.project(contents, source, prepare)
@@ -86,6 +87,7 @@ def _with_remedies(table: Table) -> Table:
 
 
 def _contents(project: old.StoredProject) -> new.Contents:
+    """With the options as format 2 meant them."""
     steps = map(parse_step, project.document.recipe.transforms)
     return new.Contents(
         project.format,

@@ -1,12 +1,13 @@
-"""Format 2: what `project.json` holds. Released fields keep their names and meanings: see docs/project-format.md."""
+"""Format 3: what `project.json` holds. Released fields keep their names and meanings: see docs/project-format.md."""
 
 from typing import Any, Literal
 
 from pcaviewer.base.language import Text
 from pcaviewer.base.options import Count, Index
+from pcaviewer.project.chosen_rows import ChosenRows
 from pcaviewer.project.stored.shared import ArrayName, Stored, StoredColumn, StoredLabels, StoredPicture
 
-VERSION = 2
+VERSION = 3
 
 Fields = dict[str, Any]
 """Options by name. Their declarations give the types; a name that none declares is refused."""
@@ -28,6 +29,7 @@ class StoredNotice(Stored):
 
 class StoredSource(Stored):
     path: str | None
+    """Like all paths, relative to the project's folder."""
     options: Fields
     stamp: tuple[int, int] | None = None
     more: tuple[str, ...] = ()
@@ -95,3 +97,5 @@ class Contents(Stored):
 
 class StoredProject(Contents):
     preparation: StoredPreparation
+    chosen_rows: ChosenRows = ChosenRows()
+    """Only where the project does not hold its table."""

@@ -1,0 +1,56 @@
+"""From the JSON of format 2 to that of format 3."""
+
+import re
+from pathlib import Path
+
+from pcaviewer.project.stored.version3 import Fields
+
+_MOST_FOLDERS = 3
+_SHEET_KEY = re.compile(r", by its column (.*), for [\d,]+ of ")
+
+
+def upgraded(index: Fields, folder: Path) -> Fields:
+    options = index["options"]
+    if options.get("components", "auto") == "auto":
+        options = options | {"components": "variance"}
+    tables = {name: index[name] and _table(index[name], folder) for name in ("table", "new_rows")}
+    return index | tables | {"options": options}
+
+
+def _table(table: Fields, folder: Path) -> Fields:
+    source, refers = table["source"], table.get("checksum") is not None
+    given, found = ({"below_limit": "missing"} | options for options in (source["options"], table["read_as"]))
+    given["as_is"], found["as_is"] = bool(given.get("as_is")), bool(found.get("as_is"))
+    # Where no cell was below a limit, the window stored "missing" though it meant the usual half.
+    if not refers and all(notice["code"] != "limits-as-gaps" for notice in table["notices"]):
+        given["below_limit"] = found["below_limit"] = "half"
+    # A file that was read as it stood had a header of years taken for a row.
+    if found["as_is"] and found.get("header_rows") == 0:
+        given["header_rows"] = 0
+
+    # A sheet could be joined by row numbers without being asked, and only the receipt names its key.
+    joins = [notice["text"]["versions"]["en"] for notice in table["notices"] if notice["code"] == "sample-sheet"]
+    if refers and len(joins) == 1 and (key := _SHEET_KEY.search(joins[0])):
+        given["sheet_key"] = given.get("sheet_key") or key[1]
+    found["earlier_decimal"] = "," if found.get("decimal") == "," else None
+
+    def moved(path: str) -> str:
+        return path if refers and _has_size(path, source.get("stamp")) else _nearest(path, folder)
+
+    given["sample_sheet"], found["sample_sheet"] = list(map(moved, given.get("sample_sheet", ()))), []
+    paths = {"path": source["path"] and moved(source["path"]), "more": list(map(moved, source.get("more", ())))}
+    return table | {"source": source | paths | {"options": given}, "read_as": found}
+
+
+def _has_size(path: str, stamp: list[int] | None) -> bool:
+    return stamp is not None and Path(path).is_file() and Path(path).stat().st_size == stamp[0]
+
+
+def _nearest(path: str, folder: Path) -> str:
+    """Paths were absolute. Where the project's folder has the same file, the two were copied or moved together."""
+    if folder in Path(path).parents and Path(path).exists():
+        return path
+    parts = re.split(r"[/\\]", path)[1:][-_MOST_FOLDERS - 1 :]
+    tails = ["/".join(parts[start:]) for start in range(len(parts))]
+    places = [*tails, *(f"../{tail}" for tail in tails[:-1])]
+    return next((place for place in places if (folder / place).exists()), path)
