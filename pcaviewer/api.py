@@ -293,7 +293,7 @@ def fit(
     """Fit a principal component analysis. Input that cannot be used raises `InputError`.
 
     An option that is not given has its default, or the value that a project holds. `transforms="none"`,
-    `rotate="none"` and `components="auto"` clear a project's. Rows and components count from 1.
+    `rotate="none"` and `components="real"` clear a project's. Rows and components count from 1.
 
     Parameters
     ----------

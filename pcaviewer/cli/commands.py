@@ -14,6 +14,7 @@ import msgspec
 from pcaviewer.base.language import encodable, say, tr, tr_n
 from pcaviewer.base.notices import InputError, Notice
 from pcaviewer.base.records import replace
+from pcaviewer.base.threads import is_out_of_memory
 from pcaviewer.cli.arguments import command_parser, keywords_in
 from pcaviewer.cli.parsing import parsed
 from pcaviewer.cli.summary import analysis_json, for_terminal, frame_text, notices_json, summary
@@ -93,12 +94,14 @@ def run(words: list[str]) -> int:
     except InputError as error:
         console.tell([notice for notice in error.notices if notice.level != "info"])
         console.complain(str(error))
-    except MemoryError:
-        console.complain(tr("There is not enough memory for this. Close other programs, or use fewer rows or columns."))
     except KeyboardInterrupt:
         return 130
     except Exception as error:
-        console.complain(tr("Something went wrong inside pcaviewer: {reason}", reason=repr(error)))
+        console.complain(
+            tr("There is not enough memory for this. Close other programs, or use fewer rows or columns.")
+            if is_out_of_memory(error)
+            else tr("Something went wrong inside pcaviewer: {reason}", reason=repr(error))
+        )
     return 1
 
 

@@ -35,6 +35,7 @@ class Work(Struct, eq=False):
         self.project = self.project.counted(progress)
 
     def advice(self, progress: Progress = no_progress) -> Advice:
+        self.settle(progress)
         if self.known_advice is None:
             analysis, colour_by = self.project.analysis, self.project.document[Colours].colour_by
             self.known_advice = advise(analysis, group_to_predict(analysis, colour_by), progress)

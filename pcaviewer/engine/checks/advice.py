@@ -59,6 +59,7 @@ class Advice(Struct, frozen=True, eq=False):
             == (recipe.rotate, analysis.basis.n_rotated)
             and (recipe.scale == own.recipe.scale or (whole and recipe.scale in self.checks))
             and analysis.preparation.is_counted(recipe.scale)
+            and not analysis.awaits_count
             and analysis.model.k <= max(CHECKED_COMPONENTS, own.model.k)
         )
 

@@ -37,6 +37,7 @@ def associations(analysis: Analysis, components: Sequence[int] | None = None) ->
         others = [j for j, place in zip(others, positions_in(table.names(others)), strict=True) if np.isnan(place)]
     found = {}
     for j in others[:MOST_OTHER_COLUMNS]:
+        no_progress(0)
         numeric = table.columns[j].numbers is not None and analysis.roles.of_column[j] != "group"
         if (
             measured := _correlations(table.numbers(j)[rows], scores)
@@ -81,8 +82,10 @@ class Tests(Struct, frozen=True, eq=False):
 
 def association_tests(analysis: Analysis, progress: Progress = no_progress) -> Tests:
     """Clusters, and groups that the user drew on the plot, differ by construction, so only the file's own columns are
-    tested.
+    tested. None is before k is known, since each p is adjusted over the kept components.
     """
+    if analysis.awaits_count:
+        return Tests({}, analysis.model.n_rows)
     name = (
         Tests,
         analysis.method,

@@ -34,6 +34,7 @@ def neighbour_accuracy(
             known, unknown = prepared @ axes, (values[held] - mean) / divisors @ axes
             distances = np.zeros((len(unknown), len(known)))
             for j in range(most):
+                no_progress(0)
                 if j < axes.shape[1]:
                     distances += (unknown[:, j, None] - known[:, j]) ** 2
                 nearest = np.argpartition(distances, NEIGHBOURS - 1, axis=1)[:, :NEIGHBOURS]

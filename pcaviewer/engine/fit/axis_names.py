@@ -1,13 +1,15 @@
 """The names that users give to axes, and whether an axis is still the one that was named."""
 
+from itertools import count
 from typing import Annotated
 
 import numpy as np
 from msgspec import Meta, Struct, field
 
-from pcaviewer.base.arrays import largest
+from pcaviewer.base.arrays import Floats, largest
 from pcaviewer.base.records import replace
 from pcaviewer.engine.fit.basis import Basis
+from pcaviewer.engine.numerics.congruence import best_pairs
 
 AXIS = r"^[PR]C[1-9][0-9]{0,5}$"
 _REMEMBERED_VARIABLES = 50
@@ -35,10 +37,32 @@ class NamedAxis(Struct, frozen=True):
             looks={variables[j]: round(float(values[j]), 4) for j in largest(np.abs(values), _REMEMBERED_VARIABLES)},
         )
 
+    def likeness(self, variables: tuple[str, ...], correlations: Floats) -> Floats:
+        """The congruence of how it looked with each of these axes, over the strongest variables of both."""
+        old = np.array([self.looks.get(name, 0.0) for name in variables])
+        strongest = np.sort(correlations**2, axis=0)[-_REMEMBERED_VARIABLES:]
+        lengths = np.linalg.norm(list(self.looks.values())) * np.sqrt(strongest.sum(axis=0))
+        return np.asarray(np.abs(old @ correlations) / np.maximum(lengths, 1e-300))
+
     def has_changed(self, variables: tuple[str, ...], *bases: Basis) -> bool:
-        now = replace(self, looks={}).remembering(variables, *bases).looks
-        if not now or not self.looks or (found := self.position_in(*bases)) is None:
+        if not self.looks or (found := self.position_in(*bases)) is None:
             return False
-        current = dict(zip(variables, found[0].correlations[:, found[1]].tolist(), strict=True))
-        old, new = np.array([(value, current.get(name, 0.0)) for name, value in self.looks.items()]).T
-        return bool(abs(old @ new) < _RECOGNISABLE * np.linalg.norm(old) * np.linalg.norm(list(now.values())))
+        return bool(self.likeness(variables, found[0].correlations[:, [found[1]]])[0] < _RECOGNISABLE)
+
+
+def following(names: tuple[NamedAxis, ...], variables: tuple[str, ...], basis: Basis) -> tuple[NamedAxis, ...]:
+    """Rotated axes change places between fits, so each name goes to the axis that looks most like the one it was given.
+
+    A name that fits none stays where it is, or if another has come there, waits beyond the last axis.
+    """
+    moving = [name for name in names if name.axis.startswith("RC") and name.looks]
+    if not moving or not basis.n_rotated:
+        return names
+    alike = np.array([name.likeness(variables, basis.correlations[:, : basis.n_rotated]) for name in moving])
+    moved = {moving[row].axis: basis.name(axis) for row, axis in best_pairs(alike).items()}
+    taken = {moved.get(name.axis, name.axis) for name in names}
+    spare = (axis for number in count(basis.n_rotated + 1) if (axis := f"RC{number}") not in taken)
+    return tuple(
+        replace(name, axis=moved.get(name.axis) or (next(spare) if name.axis in moved.values() else name.axis))
+        for name in names
+    )

@@ -8,6 +8,7 @@ from pcaviewer.base.records import replace
 from pcaviewer.engine.data.roles import CLUSTER_COLUMN, Roles, renamed, with_group_column
 from pcaviewer.engine.data.table import Labels
 from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.engine.fit.axis_names import following
 
 
 def finished(analysis: Analysis, progress: Progress = no_progress) -> Analysis:
@@ -18,6 +19,8 @@ def finished(analysis: Analysis, progress: Progress = no_progress) -> Analysis:
     named = tuple(
         own.remembering(analysis.model.variables, analysis.basis, analysis.model.basis) for own in recipe.named_axes
     )
+    if named:
+        named = following(named, analysis.model.variables, analysis.basis)
     if table is analysis.table and named == recipe.named_axes:
         return analysis
     return replace(

@@ -3,30 +3,26 @@
 import numpy as np
 from msgspec import Struct
 
-from pcaviewer.base.arrays import correlation, sample_positions
 from pcaviewer.base.language import listing, say
 from pcaviewer.base.notices import InputError, Progress, no_progress, part_of
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.conditions import rows_meeting
 from pcaviewer.engine.data.dataset import Dataset
-from pcaviewer.engine.data.matching import Match
 from pcaviewer.engine.data.moments import Convention, Scale
 from pcaviewer.engine.data.roles import Roles
 from pcaviewer.engine.data.table import Table
+from pcaviewer.engine.fit.alignment import principal_like, rotated_like
 from pcaviewer.engine.fit.analysis import Analysis
-from pcaviewer.engine.fit.basis import Basis
 from pcaviewer.engine.fit.finishing import finished
 from pcaviewer.engine.fit.model import Model
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.engine.numerics.decompose import LEADING_AXES, decompose
 from pcaviewer.engine.numerics.parallel import parallel_to_keep
-from pcaviewer.engine.numerics.shares import default_components
+from pcaviewer.engine.numerics.shares import components_by_variance
 from pcaviewer.engine.prepare.gaps import FillGaps
 from pcaviewer.engine.prepare.pipeline import Pipeline, Plan, Preparation, prepare
 from pcaviewer.engine.prepare.robust import KeepAgreeing
 from pcaviewer.engine.prepare.screening import Screen
-
-ALIGNED_COMPONENTS = 10
 
 
 class Solver(Struct, frozen=True):
@@ -88,11 +84,11 @@ def analyse(
         source, plan_for(source, recipe), part_of(progress, 0, 0.8), previous.preparation if previous else None
     )
     if previous and previous.preparation.data is preparation.data and Solver.of(previous.recipe) == Solver.of(recipe):
-        model = replace(_flipped(previous.model, set(previous.recipe.flips)), pipeline=preparation.pipeline)
+        model = replace(previous.model.flipped(previous.recipe.flips), pipeline=preparation.pipeline)
     else:
         model = Solver.of(recipe).fit(preparation.data, preparation.pipeline, part_of(progress, 0.8, 0.9))
     k = _components_to_keep(recipe, preparation, model)
-    model = replace(_flipped(model, set(recipe.flips)), k=min(k or (previous.model.k if previous else 2), model.n_axes))
+    model = replace(model.flipped(recipe.flips), k=min(k or (previous.model.k if previous else 2), model.n_axes))
     analysis = Analysis(
         source, table, recipe, Roles.resolve(table, recipe.roles), preparation, model, awaits_count=k is None
     )
@@ -104,11 +100,13 @@ def analyse(
 def _components_to_keep(recipe: Recipe, preparation: Preparation, model: Model) -> int | None:
     if (robust := preparation.stage_of(KeepAgreeing)) is not None:
         return int(robust.fitted.learned["sizes"][0])
-    if recipe.components == "real":
-        return preparation.real_count(recipe.scale).to_keep if preparation.is_counted(recipe.scale) else None
+    if recipe.fixed_components:
+        return recipe.fixed_components
+    if recipe.components == "variance":
+        return components_by_variance(model.shares)
     if recipe.components == "parallel":
         return parallel_to_keep(preparation.data, recipe.scale)
-    return recipe.fixed_components or default_components(model.shares)
+    return preparation.real_count(recipe.scale).to_keep if preparation.is_counted(recipe.scale) else None
 
 
 def counted(analysis: Analysis, progress: Progress = no_progress) -> Analysis:
@@ -145,38 +143,6 @@ def _variables_to_analyse(table: Table, roles: Roles) -> list[int]:
     raise InputError(say("There is no numeric column to analyse. The columns are {names}.", names=names))
 
 
-def _flipped(model: Model, flips: set[int]) -> Model:
-    if not flips:
-        return model
-    return replace(model, weights=model.weights * [-1.0 if j in flips else 1.0 for j in range(model.n_axes)])
-
-
 def aligned(analysis: Analysis, to: Analysis) -> Analysis:
-    """The analysis with the flips that keep each axis pointing the way it does in `to`, a fit that shares rows with it.
-
-    Axes are compared by their scores, which stay comparable when the variables or their scaling change.
-    """
-    rows = to.preparation.rows
-    probe = rows[sample_positions(len(rows), max(50, min(2000, 1_000_000 // len(to.model.variables))))]
-    same = probe if analysis.source is to.source else Match.of(to.source, analysis.source, to.recipe.key).new_row[probe]
-    own = np.minimum(np.searchsorted(analysis.preparation.rows, same), len(analysis.preparation.rows) - 1)
-    shared = analysis.preparation.rows[own] == same
-    if shared.sum() < 2:
-        return analysis
-    new, old = analysis.fitted.prepared(own[shared]), to.fitted.prepared(np.searchsorted(rows, probe[shared]))
-
-    def opposed(one: Basis, other: Basis, count: int) -> set[int]:
-        return {j for j in range(count) if correlation(new @ one.weights[:, j], old @ other.weights[:, j]) < -1e-6}
-
-    count = min(analysis.model.n_axes, to.model.n_axes, max(ALIGNED_COMPONENTS, analysis.model.k))
-    principal = opposed(analysis.model.basis, to.model.basis, count)
-    # Rotated axes are matched only where they are surely the same ones.
-    rotated = opposed(analysis.basis, to.basis, to.basis.n_rotated * (to.basis.n_rotated == analysis.basis.n_rotated))
-    if not principal and not rotated:
-        return analysis
-    recipe = replace(
-        analysis.recipe,
-        flips=tuple(sorted(principal ^ set(analysis.recipe.flips))),
-        rotated_flips=tuple(sorted(rotated ^ set(analysis.recipe.rotated_flips))),
-    )
-    return replace(analysis, recipe=recipe, model=_flipped(analysis.model, principal))
+    """The analysis with the flips that keep each axis pointing the way it does in `to`, an earlier fit."""
+    return rotated_like(principal_like(analysis, to), to)

@@ -1,11 +1,13 @@
 """A fitted PCA, apart from its data: all that is needed to project a row and to rebuild it."""
 
+from collections.abc import Collection
 from functools import cached_property
 
 import numpy as np
 from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.moments import Convention
 from pcaviewer.engine.fit.basis import Basis
 from pcaviewer.engine.prepare.pipeline import Pipeline
@@ -57,6 +59,11 @@ class Model(Struct, frozen=True, eq=False, dict=True):
         """The principal axes."""
         variances, deviations = self.eigenvalues[: self.n_axes], np.sqrt(self.squares / self._divisor)
         return Basis(self.weights, self.weights * np.sqrt(variances), deviations, self.shares[: self.n_axes], variances)
+
+    def flipped(self, axes: Collection[int]) -> "Model":
+        if not axes:
+            return self
+        return replace(self, weights=self.weights * [-1.0 if j in axes else 1.0 for j in range(self.n_axes)])
 
     def standardise(self, transformed: Floats) -> Floats:
         prepared = transformed - self.mean

@@ -5,6 +5,7 @@ from itertools import combinations
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints
+from pcaviewer.base.notices import no_progress
 from pcaviewer.engine.fit.basis import Basis
 from pcaviewer.engine.numerics.decompose import signs
 
@@ -17,6 +18,7 @@ def _climbed(turned: Floats) -> Floats:
     for _ in range(1000):
         widest = 0.0
         for first, second in combinations(range(len(turned)), 2):
+            no_progress(0)
             plane = turned[first] + 1j * turned[second]
             squared = plane**2
             gain = squared @ squared - squared.sum() ** 2 / len(plane)

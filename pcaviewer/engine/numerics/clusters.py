@@ -11,7 +11,7 @@ from pcaviewer.engine.numerics.ward import ward_merges
 
 MOST_TREE_ROWS, MOST_PROPOSED, MOST_CLUSTERS = 5000, 10, 50
 WEAK_SILHOUETTE = 0.5
-_ROUNDS, _SETTLED, _CHUNK = 20, 1e-3, 50_000
+_ROUNDS, _SETTLED, _CHUNK, _MEASURED_ROWS = 20, 1e-3, 50_000, 500
 
 
 def by_first_appearance(codes: Ints) -> Ints:
@@ -47,9 +47,11 @@ class Tree(Struct, frozen=True, eq=False, dict=True):
 
         cuts = [self.cut(count) for count in counts]
         members = np.hstack([np.eye(int(cut.max()) + 1)[cut] for cut in cuts])
-        sums = np.vstack(
-            [cdist(part, self.points) @ members for part in np.array_split(self.points, len(self.points) // 500 + 1)]
-        )
+        sums = np.empty(members.shape)
+        for start in range(0, len(sums), _MEASURED_ROWS):
+            no_progress(0)
+            rows = slice(start, start + _MEASURED_ROWS)
+            sums[rows] = cdist(self.points[rows], self.points) @ members
         return [
             _mean_silhouette(own, cut)
             for own, cut in zip(

@@ -100,6 +100,7 @@ def _factor_model(unit: Floats, k: int) -> tuple[Floats, Floats]:
     span = leading_axes(compact.T, min(k + _SPARE_AXES, len(compact) - 1))[0]
     unique = np.maximum(1 - ((span[:, :k].T @ compact) ** 2).sum(axis=0), _NEGLIGIBLE)
     for _ in range(_FACTOR_ROUNDS):
+        no_progress(0)
         spread = np.sqrt(unique)
         whitened = compact / spread
         # For a large table, one step of subspace iteration stands in for the whole decomposition.

@@ -11,5 +11,5 @@ def components_to_reach(shares: Floats, target: float = ENOUGH_VARIANCE) -> int:
     return min(int(np.searchsorted(np.cumsum(shares), target - 1e-12)) + 1, len(shares))
 
 
-def default_components(shares: Floats) -> int:
+def components_by_variance(shares: Floats) -> int:
     return min(max(components_to_reach(shares), 2), 10, len(shares))

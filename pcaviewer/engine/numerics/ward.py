@@ -3,6 +3,7 @@
 import numpy as np
 
 from pcaviewer.base.arrays import Floats
+from pcaviewer.base.notices import no_progress
 
 
 def ward_merges(points: Floats) -> Floats:
@@ -14,6 +15,7 @@ def ward_merges(points: Floats) -> Floats:
     merges, chain = np.empty((n - 1, 4)), [0]
     for done in range(n - 1):
         while True:
+            no_progress(0)
             one = chain[-1]
             costs = cdist(centres[one : one + 1], centres, "sqeuclidean")[0] * (
                 sizes * sizes[one] / (sizes + sizes[one])

@@ -7,7 +7,7 @@ import numpy as np
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.notices import Progress, no_progress
 from pcaviewer.engine.data.moments import Moments, Scale
-from pcaviewer.engine.numerics.shares import default_components
+from pcaviewer.engine.numerics.shares import components_by_variance
 
 MOST_ROUNDS = 500
 TOLERANCE = 1e-5
@@ -77,7 +77,7 @@ def fill_iteratively(
         if round_number < WARM_UP_ROUNDS:
             continue
         total = float((squares / divisors**2).sum())
-        k = k or min(components or default_components(variances / total), most)
+        k = k or min(components or components_by_variance(variances / total), most)
         signal = _shrinkage(variances, total, n, p, k)
         shrunk_axes = (axes[:, :k] * signal) @ turn[:, :k].T
         estimate = _cells(scores, shrunk_axes, rows, columns) * divisors[columns] + mean[columns]

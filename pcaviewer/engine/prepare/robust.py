@@ -12,7 +12,7 @@ from pcaviewer.engine.numerics.held_out import Method, rows_to_refit
 from pcaviewer.engine.numerics.parallel import parallel_to_keep
 from pcaviewer.engine.numerics.real_count import real_count
 from pcaviewer.engine.numerics.robust import ASIDE_LEVEL, fewest_rows, robust_core
-from pcaviewer.engine.numerics.shares import default_components
+from pcaviewer.engine.numerics.shares import components_by_variance
 from pcaviewer.engine.numerics.subsample import checked_rows, prepare, spectrum
 from pcaviewer.engine.prepare.screening import row_numbers
 from pcaviewer.engine.prepare.step import Learned, Step
@@ -24,6 +24,7 @@ class KeepAgreeing(Step, frozen=True):
     scale: Scale = "standard"
     convention: Convention = "r"
     components: int | Literal["real", "auto", "variance", "parallel"] = "real"
+    """`auto` comes only from stored steps, where it stands for `variance`."""
     alpha: float = 0.05
 
     def _k(self, data: Dataset, progress: Progress) -> int:
@@ -35,7 +36,7 @@ class KeepAgreeing(Step, frozen=True):
         if self.components == "parallel":
             return parallel_to_keep(data, self.scale, progress)
         squares = spectrum(prepare(values, self.scale)[0])
-        return default_components(squares / squares.sum())
+        return components_by_variance(squares / squares.sum())
 
     def learn(self, data: Dataset, progress: Progress) -> Learned:
         n, p = data.matrix.shape

@@ -12,6 +12,7 @@ from msgspec import Struct
 from PySide6.QtCore import QObject, Qt, Signal
 
 from pcaviewer.base.notices import CHECKPOINT, Cancelled, InputError, Progress
+from pcaviewer.base.threads import is_out_of_memory
 
 Outcome = TypeVar("Outcome")
 Policy = Literal["newest", "latest", "all"]
@@ -78,8 +79,11 @@ class Lane(QObject):
         except Cancelled:
             pass
         except BaseException as error:  # A panic in a Rust library is no Exception.
-            if not isinstance(error, InputError | MemoryError):
-                logging.getLogger(__name__).exception("A background job failed")
+            if not isinstance(error, InputError):
+                if is_out_of_memory(error):
+                    error = MemoryError()
+                else:
+                    logging.getLogger(__name__).exception("A background job failed")
             self._ended.emit((job, None, error))
 
     def _deliver(self, ended: tuple[Job, object, BaseException | None]) -> None:

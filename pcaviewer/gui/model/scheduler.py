@@ -4,6 +4,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from pcaviewer.base.language import tr
 from pcaviewer.base.notices import Progress
+from pcaviewer.base.records import replace
 from pcaviewer.engine.checks.advice import Advice, advise
 from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.gui.model.history import History
@@ -19,8 +20,9 @@ def _fit_alike(one: Document, other: Document) -> bool:
     return one.tables == other.tables and one.recipe == other.recipe
 
 
-def _flips(document: Document) -> tuple[object, ...]:
-    return document.recipe.flips, document.recipe.rotated_flips
+def _with_flips_of(edited: Document, shown: Document) -> Document:
+    """The user flips the axes on show, even while another edit is still being fitted."""
+    return shown.put(replace(shown.recipe, flips=edited.recipe.flips, rotated_flips=edited.recipe.rotated_flips))
 
 
 class Scheduler(QObject):
@@ -80,10 +82,13 @@ class Scheduler(QObject):
 
     def _refit(self, shown: Project, document: Document) -> None:
         session, self._being_fitted = self._session, document
-        align = not session.history.current.was_shown and _flips(document) == _flips(shown.document)
+        flipped = _with_flips_of(document, shown.document)
+        # After an undo, other flips than those on show belong to the axes of an earlier fit.
+        align = not session.history.current.was_shown and (not session.history.can_redo or flipped == shown.document)
 
         def work(progress: Progress) -> Project:
-            return refitted(shown, document, progress, align, hurry=True).worked_out()
+            seen = refitted(shown, flipped, hurry=True) if align else shown
+            return refitted(seen, document, progress, align, hurry=True).worked_out()
 
         def done(fit: Project) -> None:
             session.history.amend(document.recipe, fit.document.recipe)

@@ -1,0 +1,51 @@
+"""Keeping axes pointing the way they did, from one fit to the next."""
+
+import numpy as np
+
+from pcaviewer.base.arrays import Floats, correlation, sample_positions
+from pcaviewer.base.records import replace
+from pcaviewer.engine.data.matching import Match
+from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.engine.numerics.congruence import best_pairs, congruences
+
+ALIGNED_COMPONENTS = 10
+
+
+def principal_like(analysis: Analysis, to: Analysis) -> Analysis:
+    """Principal axes are compared by their scores, which stay comparable when the variables or their scaling change."""
+    rows = to.preparation.rows
+    probe = rows[sample_positions(len(rows), max(50, min(2000, 1_000_000 // len(to.model.variables))))]
+    same = probe if analysis.source is to.source else Match.of(to.source, analysis.source, to.recipe.key).new_row[probe]
+    found = np.minimum(np.searchsorted(analysis.preparation.rows, same), len(analysis.preparation.rows) - 1)
+    shared = analysis.preparation.rows[found] == same
+    if shared.sum() < 2:
+        return analysis
+    new, old = analysis.fitted.prepared(found[shared]), to.fitted.prepared(np.searchsorted(rows, probe[shared]))
+    count = min(analysis.model.n_axes, to.model.n_axes, max(ALIGNED_COMPONENTS, analysis.model.k))
+    opposed = {
+        j for j in range(count) if correlation(new @ analysis.model.weights[:, j], old @ to.model.weights[:, j]) < -1e-6
+    }
+    if not opposed:
+        return analysis
+    recipe = replace(analysis.recipe, flips=tuple(sorted(opposed ^ set(analysis.recipe.flips))))
+    return replace(analysis, recipe=recipe, model=analysis.model.flipped(opposed))
+
+
+def rotated_like(analysis: Analysis, to: Analysis) -> Analysis:
+    """Rotated axes change places, so each is paired with an earlier one by its loadings. A new axis has no flip."""
+    if not analysis.basis.n_rotated or not to.basis.n_rotated:
+        return analysis
+    earlier = {name: j for j, name in enumerate(to.model.variables)}
+    shared = {j: earlier[name] for j, name in enumerate(analysis.model.variables) if name in earlier}
+    if not shared:
+        return analysis
+    alike = congruences(_pattern(analysis)[list(shared)], _pattern(to)[list(shared.values())])
+    before = analysis.recipe.rotated_flips
+    flips = tuple(sorted(new for new, old in best_pairs(alike).items() if (alike[new, old] < 0) != (new in before)))
+    return analysis if flips == before else replace(analysis, recipe=replace(analysis.recipe, rotated_flips=flips))
+
+
+def _pattern(analysis: Analysis) -> Floats:
+    """Standardised, so that a change of scaling leaves it comparable."""
+    basis = analysis.basis
+    return basis.loadings[:, : basis.n_rotated] / np.where(basis.deviations > 0, basis.deviations, np.inf)[:, None]
