@@ -83,3 +83,13 @@ def test_recovery_copies_are_private(user, data):
     user.window.bench.recovery.keep_copy()
     user.qtbot.waitUntil(lambda: not user.window.bench.recovery.lane.jobs)
     assert [stat.S_IMODE(path.stat().st_mode) for path in (folder, *folder.glob("*.pcav"))] == [0o700, 0o600]
+
+
+def test_after_a_reload_what_is_copied_names_the_same_row(user, data):
+    user.drop(data)
+    user.edit(exclude_rows=[3])
+    user.wait()
+    drop_first_row(data)
+    user.window.opener.reload()
+    user.wait()
+    assert "--exclude-rows=2" in copied(user, "copy_command")
