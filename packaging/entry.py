@@ -4,8 +4,8 @@ import sys
 from types import SimpleNamespace
 
 from pcaviewer.__main__ import main
-from pcaviewer.files.programs import survey_process
-from pcaviewer.files.workbooks import book_process
+from pcaviewer.files.formats import survey_process
+from pcaviewer.files.formats.workbooks import book_process
 
 # pyqtgraph imports these 10 MB, and uses them only when it is told to draw with OpenGL.
 sys.modules["PySide6.QtOpenGL"] = sys.modules["PySide6.QtOpenGLWidgets"] = SimpleNamespace(QOpenGLWidget=object)

@@ -41,8 +41,8 @@ found = Analysis(
         # An app is moved on its own, so it holds them itself.
         *([(str(ROOT / "build" / "licences"), "licences")] if sys.platform == "darwin" else []),
     ],
-    # Compiled modules import these, unseen.
-    hiddenimports=[*collect_submodules("chardet"), *collect_submodules("pyreadstat"), "narwhals.stable.v2", "scipy.special", "ssl", "zoneinfo"],
+    # Compiled modules and the registry of formats import these, unseen.
+    hiddenimports=[*collect_submodules("pcaviewer.files.formats"), *collect_submodules("chardet"), *collect_submodules("pyreadstat"), "narwhals.stable.v2", "scipy.special", "ssl", "zoneinfo"],
     excludes=UNUSED_MODULES,
     optimize=2,
 )

@@ -15,7 +15,6 @@ from numpy.typing import ArrayLike, NDArray
 from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError
 from pcaviewer.base.options import Count
-from pcaviewer.base.records import replace
 from pcaviewer.engine.data.moments import Convention, Scale
 from pcaviewer.engine.data.source import BelowLimit, ImportOptions, Source
 from pcaviewer.engine.data.table import Labels, Picture, Table
@@ -31,9 +30,10 @@ from pcaviewer.engine.fit.projection import project
 from pcaviewer.engine.fit.recipe import Clusters, Components, Rotation, SameUnit
 from pcaviewer.engine.prepare.kinds import KindName
 from pcaviewer.engine.prepare.screening import Missing
-from pcaviewer.files.reading import Fitted, finished, read_source
+from pcaviewer.files.reading import Fitted, read_in_memory, read_source
 from pcaviewer.project.keywords import KEYWORDS, Keyword, checked, reading_with
-from pcaviewer.project.opening import analyse_file, analyse_table, edited, read_new_rows, reading_for_new_rows
+from pcaviewer.project.new_rows import read_new_rows, reading_for_new_rows
+from pcaviewer.project.opening import analyse_file, analyse_table, edited
 from pcaviewer.project.project import Project
 from pcaviewer.results import tables as results
 from pcaviewer.results.catalogue import TABLES
@@ -103,24 +103,19 @@ def _paths_in(data: object) -> list[Path]:
     )
 
 
-def _table_of(
-    data: object, reading: ImportOptions, names: Sequence[str] | None = None, fitted: Analysis | None = None
-) -> tuple[Table, Any]:
-    """Also the index that results should carry, if the data has one. New rows are read to suit the `fitted` ones."""
+def _table_of(data: object, reading: ImportOptions, names: Sequence[str] | None = None) -> tuple[Table, Any]:
+    """Also the index that results should carry, if the data has one."""
     if paths := _paths_in(data):
-        return read_new_rows(paths, reading, fitted) if fitted else read_source(Source.of(paths, reading)), None
-    from pcaviewer.files.formats.in_memory import read_in_memory
-    from pcaviewer.files.interpret.stage import as_told, with_doubts
+        return read_source(Source.of(paths, reading)), None
+    return read_in_memory(data, reading, names), _index_of(data, reading)
 
-    table = as_told(read_in_memory(data, reading, names), reading)
-    table = finished(
-        table if fitted else with_doubts(table, reading),
-        Source(options=reading),
-        Fitted(fitted.source, ()) if fitted else None,
-    )
-    return replace(
-        table, source=Source(options=replace(reading, sample_sheet=table.source.options.sample_sheet))
-    ), _index_of(data, reading)
+
+def _new_rows(data: object, analysis: Analysis) -> tuple[Table, Any]:
+    if paths := _paths_in(data):
+        return read_new_rows(paths, {}, analysis), None
+    reading, columns = reading_for_new_rows(analysis, {}), list(analysis.source.positions)
+    names = columns if _width(data) == len(columns) else analysis.model.pipeline.inputs
+    return read_in_memory(data, reading, names, Fitted(analysis.source, ())), _index_of(data, reading)
 
 
 class Result:
@@ -185,10 +180,7 @@ class Result:
 
         Whatever is converted, filled or left out on the way is reported as a `UserWarning`.
         """
-        reading = reading_for_new_rows(self._project.document.table.reading_again, ImportOptions())
-        columns = [column.name for column in self._analysis.source.columns]
-        names = columns if _width(data) == len(columns) else self._model.pipeline.inputs
-        table, index = _table_of(data, reading, names, self._analysis)
+        table, index = _new_rows(data, self._analysis)
         self._projected_files += table.source.files()
         projection = project(self._model, table)
         for notice in projection.receipt:

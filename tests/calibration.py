@@ -10,7 +10,7 @@ from pcaviewer.engine.checks.hidden_outliers import hidden_outliers
 from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.fit.projection import project
 from pcaviewer.engine.numerics.subsample import Subsample
-from pcaviewer.files.formats.in_memory import read_in_memory
+from pcaviewer.files.reading import read_in_memory
 from pcaviewer.results.verdicts import STEADY_DEGREES, count_of
 
 

@@ -14,8 +14,7 @@ from pcaviewer.engine.fit.fitting import analyse
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.engine.prepare.catalogue import parse_step
 from pcaviewer.figures.scene import Scene
-from pcaviewer.files.formats.in_memory import read_in_memory
-from pcaviewer.files.reading import read_source, read_table
+from pcaviewer.files.reading import read_in_memory, read_source, read_table
 from pcaviewer.files.samples import SAMPLES
 from pcaviewer.project.document import Document
 from pcaviewer.project.keywords import applied

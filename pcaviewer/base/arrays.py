@@ -27,6 +27,12 @@ def mask_of(positions: Ints | slice, count: int) -> Mask:
     return mask
 
 
+def grouped(values: Ints, by: Ints) -> dict[int, Ints]:
+    order = np.argsort(by, kind="stable")
+    groups, starts = np.unique(by[order], return_index=True)
+    return dict(zip(groups.tolist(), np.split(values[order], starts[1:]), strict=False))
+
+
 def largest(values: Floats, most: int) -> Ints:
     """Positions of the `most` largest values, the largest first."""
     top = np.argpartition(-values, most)[:most] if len(values) > most else np.arange(len(values))

@@ -57,6 +57,11 @@ class Place(Struct, frozen=True, eq=False):
     def of_columns(*columns: int) -> "Place":
         return Place(columns=np.array(columns, dtype=np.intp))
 
+    @staticmethod
+    def of_cells(rows_by_column: Mapping[int, Ints]) -> "Place":
+        counts = [len(rows) for rows in rows_by_column.values()]
+        return Place(np.concatenate(list(rows_by_column.values())), np.repeat(list(rows_by_column), counts))
+
 
 class Remedy(Struct, frozen=True, eq=False):
     """An edit that deals with a notice, in the keywords of `fit`. The window shows a button; a command, the flags."""

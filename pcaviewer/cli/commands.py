@@ -18,15 +18,15 @@ from pcaviewer.base.threads import is_out_of_memory
 from pcaviewer.cli.arguments import command_parser, keywords_in
 from pcaviewer.cli.parsing import parsed
 from pcaviewer.cli.summary import analysis_json, for_terminal, frame_text, notices_json, summary
-from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.fit.projection import project
 from pcaviewer.files.atomic import writable
 from pcaviewer.files.reading import read_source
 from pcaviewer.files.samples import SAMPLES
 from pcaviewer.outputs.saving import save
 from pcaviewer.outputs.work import Work
-from pcaviewer.project.keywords import KEYWORDS, Given, reading_with
-from pcaviewer.project.opening import analyse_file, from_file, read_new_rows, reading_for_new_rows
+from pcaviewer.project.keywords import KEYWORDS, Given
+from pcaviewer.project.new_rows import read_new_rows
+from pcaviewer.project.opening import analyse_file, from_file
 from pcaviewer.project.reproduce import as_flags
 from pcaviewer.project.stored.archive import is_project
 from pcaviewer.results.findings import Intent, advice_notices
@@ -134,11 +134,8 @@ def _apply(arguments: Namespace, console: _Console) -> int:
         )
     given = keywords_in(arguments)
     opened = analyse_file(arguments.project, _of_figures(given), console.progress)
-    analysis, reading = (
-        opened.analysis,
-        reading_for_new_rows(opened.document.table.reading_again, reading_with(ImportOptions(), given)),
-    )
-    table = read_new_rows(arguments.files, reading, analysis, console.progress)
+    analysis = opened.analysis
+    table = read_new_rows(arguments.files, given, analysis, console.progress)
     projection = project(analysis.model, table)
     analysis.limits_for_new_rows(console.progress)
     console.tell([*projection.receipt, analysis.limits_notice(projection)])

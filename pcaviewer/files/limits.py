@@ -37,6 +37,11 @@ def check_shape(rows: int, columns: int, most_cells: int | None = None) -> None:
         )
 
 
+def check_streamed_shape(rows: int, columns: int, transposed: bool | None) -> None:
+    """Of a table that may go to disk as it is read, unless it is to be transposed."""
+    check_shape(columns, rows) if transposed else check_shape(rows, columns, MOST_STREAMED_CELLS)
+
+
 def check_expansion(size: int, most: int | None = None) -> None:
     most = most or MOST_EXPANDED_BYTES
     if size > most:

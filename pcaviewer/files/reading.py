@@ -1,17 +1,25 @@
-"""Reading a source: one file or many, with its sample sheets."""
+"""Reading a source: one file or many, or data in memory, with its sample sheets.
+
+The reader proper is imported when it is first needed, since it takes longer to load than a window to open.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError, Progress, no_progress
 from pcaviewer.base.records import replace
+from pcaviewer.engine.data.column_types import with_types
+from pcaviewer.engine.data.plan import ReadPlan
 from pcaviewer.engine.data.source import ImportOptions, Source
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.data.wavelengths import find_wavelengths
 from pcaviewer.files.combine.units import in_units, usual_units
-from pcaviewer.files.one_file import read_file, read_pasted, read_sheet, readable
+from pcaviewer.files.formats.refusals import readable
+from pcaviewer.files.non_detects import with_non_detects
+
+_IN_MEMORY = "data"
 
 
 class Fitted(NamedTuple):
@@ -26,50 +34,51 @@ def read_table(path: Path, options: ImportOptions, progress: Progress = no_progr
 
 
 def read_source(source: Source, progress: Progress = no_progress, fitted: Fitted | None = None) -> Table:
+    from pcaviewer.files.apply import read_file, read_pasted
+    from pcaviewer.files.combine.several import on_fitted_axis, read_several
+
     if not source.paths and source.pasted is None:
         raise InputError(say("This project was not made from a file, so its data cannot be read again."))
     # Stamped first, so that a change during the reading counts as one.
-    stamp, options = source.stamp_now(), source.options
+    stamp, options, variables = source.stamp_now(), source.options, fitted.variables if fitted else ()
     with readable(source.path or Path()):
         files = source.files()
-    if source.pasted is not None and not files:
-        table = read_pasted(source.pasted, options, progress)
-    elif (
-        len(files) == 1
-        and source.path == files[0]
-        and not (options.transpose and fitted and find_wavelengths(fitted.variables))
-    ):
-        table = read_file(files[0], options, progress)
+    # A single new spectrum is one of several files, as the fitted ones were.
+    one_file = files == [source.path] and not (options.transpose and find_wavelengths(variables))
+    if not (one_file or (source.pasted is not None and not files)):
+        table = read_several(source, files, variables, progress)
     else:
-        from pcaviewer.files.combine.several import read_several
-
-        table = read_several(source, files, fitted.variables if fitted else (), progress)
-    if fitted is not None and not all(table.column_for(name) is not None for name in fitted.variables):
-        from pcaviewer.files.combine.several import as_spectra
-
-        table = as_spectra(table, fitted.variables) or table
-    return finished(table, replace(source, stamp=stamp), fitted)
+        plan = ReadPlan.of(options)
+        table = read_file(files[0], plan, progress) if files else read_pasted(source.pasted or "", plan, progress)
+        table, options = on_fitted_axis(table, variables), table.plan.without_idle_refusals(options)
+    paths = [path.absolute() for path in source.more]
+    source = Source(source.path and source.path.absolute(), options, stamp, source.pasted, tuple(paths))
+    return _completed(replace(table, name=source.name), source, fitted)
 
 
-def finished(table: Table, source: Source, fitted: Fitted | None = None) -> Table:
-    """With what can only be done once the rows and the variables are known."""
+def read_in_memory(
+    data: Any, options: ImportOptions, names: Sequence[str] | None = None, fitted: Fitted | None = None
+) -> Table:
+    """A data frame or an array, whose rows and columns change only on request. `names` are for those of an array."""
+    from pcaviewer.files.apply import apply
+    from pcaviewer.files.formats.in_memory import cells_in
+
+    table = apply(ReadPlan.of(options, "frame"), cells_in(data, options, names))
+    return _completed(replace(table, name=_IN_MEMORY), Source(options=options), fitted)
+
+
+def _completed(table: Table, source: Source, fitted: Fitted | None) -> Table:
+    """With what can only be done once all the rows and the variables are known."""
     options = source.options
-    if table.picture is None:
-        from pcaviewer.files.interpret.non_detects import with_non_detects
-        from pcaviewer.files.interpret.stage import needed
-
-        table = in_units(table, usual_units([fitted.table])) if fitted else table
-        table, options = with_non_detects(table, fitted and fitted.table), needed(options, table)
-    whole = replace(
-        source, path=source.path and source.path.absolute(), more=tuple(path.absolute() for path in source.more)
-    )
-    name = source.name if source.paths or source.pasted else table.name
-    table = replace(table, name=name, source=replace(whole, options=replace(options, sample_sheet=())))
+    table = in_units(table, usual_units([fitted.table])) if fitted else table
+    table = with_types(with_non_detects(table, fitted and fitted.table))
+    table = replace(table, source=replace(source, options=replace(options, sample_sheet=())))
     return with_sheets(table, options.sample_sheet, options.sheet_key, restamp=False)
 
 
 def with_sheets(table: Table, paths: Sequence[str], key: str | None, restamp: bool = True) -> Table:
     for path in map(Path, paths):
+        from pcaviewer.files.apply import read_sheet
         from pcaviewer.files.combine.sample_sheet import with_sample_sheet
 
         source = table.source
@@ -79,5 +88,5 @@ def with_sheets(table: Table, paths: Sequence[str], key: str | None, restamp: bo
         joined = replace(source, options=options)
         if restamp and source.stamp == source.stamp_now():
             joined = replace(joined, stamp=joined.stamp_now())
-        table = replace(with_sample_sheet(table, read_sheet(path), key), source=joined)
+        table = replace(with_types(with_sample_sheet(table, read_sheet(path), key)), source=joined)
     return table

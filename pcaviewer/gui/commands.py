@@ -97,7 +97,7 @@ def _filter(window: MainWindow) -> None:
 
 def _transpose(window: MainWindow) -> None:
     document = window.session.document
-    window.opener.read_again(replace(document.reading, transpose=not document.table.read_as.transpose))
+    window.opener.read_again(replace(document.reading, transpose=not document.table.plan.options.transpose))
 
 
 def _shuffle(window: MainWindow) -> None:

@@ -20,7 +20,7 @@ from pcaviewer.gui.application import Application
 from pcaviewer.gui.model import settings
 from pcaviewer.gui.views.widgets.basics import with_properties
 
-_LOADED_AHEAD = ("pcaviewer.files.formats.text_table", "scipy.special")
+_LOADED_AHEAD = ("pcaviewer.files.combine.several", "scipy.special")
 
 
 class FileOpenFilter(QObject):

@@ -16,7 +16,7 @@ from pcaviewer.engine.data.table import Picture
 from pcaviewer.engine.fit.colour_shift import AugmentForm, ColourAxes, draw_strengths, shifted, usual_strength
 from pcaviewer.files.atomic import check_targets
 from pcaviewer.files.formats.images import read_picture, write_picture
-from pcaviewer.files.one_file import readable
+from pcaviewer.files.formats.refusals import readable
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
 MOST_VARIANTS = 100_000

@@ -34,7 +34,7 @@ def with_roles(document: Document, roles: dict[str, Role]) -> Document:
 def carried(document: Document, table: Table) -> Document:
     """The new table's receipt gains what has changed, and which choices could not follow."""
     old, recipe = document.table, document.recipe
-    comparable = table.arrangement == old.arrangement
+    comparable = table.plan.arrangement == old.plan.arrangement
     roles = _carried_roles(document, table) if comparable or not set(old.positions).isdisjoint(table.positions) else {}
     key, match, lost = key_column(table, roles), Match.of(old, table, recipe.key), set[int]()
 
@@ -70,7 +70,7 @@ def carried(document: Document, table: Table) -> Document:
             rows=row_list(old, recipe.key, np.array(sorted(lost))),
         )
         notices.append(Notice("rows-lost", text, "warning"))
-    return replace(document, table=replace(table, notices=(*table.notices, *notices)))
+    return replace(document, table=table.noting("file", *notices))
 
 
 def _carried_roles(document: Document, table: Table) -> dict[str, Role]:

@@ -53,7 +53,7 @@ class ChosenRows(Struct, frozen=True, forbid_unknown_fields=True):
                 "the same label: {rows}. Check whether those choices are still needed.",
                 rows=listing(lost),
             )
-            table = replace(table, notices=(*table.notices, Notice("rows-lost", text, "warning")))
+            table = table.noting("file", Notice("rows-lost", text, "warning"))
         return replace(with_keys_translated(document, lambda old: list(map(moved.get, old))), table=table)
 
     def _by_cells(self, table: Table, label: str | None) -> dict[str, str]:

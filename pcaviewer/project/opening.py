@@ -1,7 +1,6 @@
 """From a file and some keywords to a project."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from pcaviewer.base.language import say
@@ -9,11 +8,10 @@ from pcaviewer.base.notices import InputError, Notice, Progress, no_progress, pa
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.source import ImportOptions, Source
 from pcaviewer.engine.data.table import Table
-from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.engine.fit.alignment import rotated_like
 from pcaviewer.engine.fit.fitting import aligned, analyse
-from pcaviewer.engine.prepare.steps.batch import RemoveBatch
-from pcaviewer.files.one_file import readable
-from pcaviewer.files.reading import Fitted, read_source, read_table, with_sheets
+from pcaviewer.files.formats.refusals import readable
+from pcaviewer.files.reading import read_source, read_table, with_sheets
 from pcaviewer.project.carrying import carried
 from pcaviewer.project.document import Document
 from pcaviewer.project.keywords import Given, applied, check_against, reading_with
@@ -56,7 +54,8 @@ def analyse_file(
             source, settings, chosen_rows = choices
             table = other_data(replace(source, options=reading_with(source.options, given)), part_of(progress, 0, 0.8))
             document = applied(chosen_rows.follow(Document(_as_replacement(table), settings)), given)
-            return Project(document, analyse(document.table, document.recipe, part_of(progress, 0.8, 1)))
+            analysis = analyse(document.table, document.recipe, part_of(progress, 0.8, 1))
+            return Project(document.put(analysis.recipe), analysis)
         project = open_project(path, part_of(progress, 0, 0.3 if other_data else 0.8), reading.memory)
     document = project.document
     if other_data is not None:
@@ -81,7 +80,7 @@ def _as_replacement(table: Table) -> Table:
         "The project’s choices were applied to this data. What has changed in it is not known, since the "
         "project did not hold the earlier table."
     )
-    return replace(table, notices=(*table.notices, Notice("data-replaced", text)))
+    return table.noting("file", Notice("data-replaced", text))
 
 
 def from_file(path: Path) -> Reread:
@@ -91,7 +90,11 @@ def from_file(path: Path) -> Reread:
 def edited(
     project: Project, given: Given, progress: Progress = no_progress, document: Document | None = None
 ) -> Project:
-    project = refitted(project, applied(document or project.document, given), progress)
+    before, project = project.analysis, refitted(project, applied(document or project.document, given), progress)
+    if before.recipe.rotated_flips and not given.get("flip"):
+        # Rotated axes change places, and a flip belongs to its axis.
+        analysis = rotated_like(project.analysis, before)
+        project = replace(project, document=project.document.put(analysis.recipe), analysis=analysis)
     check_against(project.analysis, given)
     return project
 
@@ -106,50 +109,3 @@ def refitted(
         analysis = aligned(analysis, project.analysis) if align else analysis
     selection = project.selection if document.table is project.document.table else None
     return Project(document.put(analysis.recipe), analysis, selection, project.view)
-
-
-def reading_for_new_rows(training: ImportOptions, given: ImportOptions) -> ImportOptions:
-    """New rows are measured as the old were, so they share their meaning; their layout is their own."""
-    return replace(
-        given,
-        missing_codes=(*training.missing_codes, *given.missing_codes),
-        below_limit="missing" if "missing" in (training.below_limit, given.below_limit) else "half",
-        non_detects=(*training.non_detects, *given.non_detects),
-        transpose=training.transpose if given.transpose is None else given.transpose,
-        block=given.block or training.block,
-        annotations=(*training.annotations, *given.annotations),
-        pivot=training.pivot if given.pivot is None else given.pivot,
-        answers=given.answers or training.answers,
-        earlier_decimal=training.earlier_decimal,
-        memory=training.memory if given.memory is None else given.memory,
-    )
-
-
-def read_new_rows(
-    paths: Sequence[Path], reading: ImportOptions, analysis: Analysis, progress: Progress = no_progress
-) -> Table:
-    """Where the file could be read in several ways, the analysis's variables tell which, whatever their order."""
-    fitted = Fitted(analysis.source, analysis.model.pipeline.inputs)
-
-    def read(options: ImportOptions) -> Table:
-        table = read_source(Source.of(paths, options), progress, fitted)
-        if analysis.preparation.stage_of(RemoveBatch) and not options.sample_sheet:
-            # The analysis's own sheet may know their batches. If not, the step says so.
-            with suppress(InputError):
-                return with_sheets(table, analysis.source.source.options.sample_sheet, None)
-        return table
-
-    def found(table: Table) -> int:
-        return sum(name in table.positions for name in fitted.variables)
-
-    if found(table := read(reading)):
-        return table
-    codes = {notice.code for notice in table.notices}
-    others = [replace(reading, transpose=not table.read_as.transpose)] * (analysis.wavelengths is not None)
-    if reading.header_rows is None and codes & {"no-header", "numeric-header"}:
-        others.append(replace(reading, header_rows=1 if "no-header" in codes else 0))
-    for other in others:
-        # If none can be read, the lack of variables is the refusal to give.
-        with suppress(InputError):
-            table = max(table, read(other), key=found)
-    return table

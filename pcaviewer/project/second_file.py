@@ -8,11 +8,9 @@ from msgspec import Struct
 
 from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError, Progress
-from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.fit.analysis import Analysis
-from pcaviewer.files.one_file import read_sheet
-from pcaviewer.project.opening import read_new_rows
+from pcaviewer.project.new_rows import read_new_rows
 
 
 class Rows(Struct, frozen=True):
@@ -27,15 +25,14 @@ class SampleSheet(Struct, frozen=True):
     by_row_number: bool
 
 
-def recognise(
-    paths: Sequence[Path], reading: ImportOptions, analysis: Analysis, progress: Progress
-) -> Rows | SampleSheet | None:
+def recognise(paths: Sequence[Path], analysis: Analysis, progress: Progress) -> Rows | SampleSheet | None:
     """None for files that have nothing to do with it. A sheet that cannot be used is refused."""
+    from pcaviewer.files.apply import read_sheet
     from pcaviewer.files.combine.sample_sheet import best_link, needs_confirming, with_sample_sheet
 
     inputs = analysis.model.pipeline.inputs
     with suppress(InputError):
-        table = read_new_rows(paths, reading, analysis, progress)
+        table = read_new_rows(paths, {}, analysis, progress)
         if all(table.column_for(name) is not None for name in inputs):
             return Rows(table)
         if sum(name in table.positions for name in inputs) > len(inputs) / 2:

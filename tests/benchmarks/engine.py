@@ -16,8 +16,7 @@ from tables import numbers
 from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.fit.fitting import analyse
 from pcaviewer.engine.fit.recipe import Recipe
-from pcaviewer.files.formats.in_memory import read_in_memory
-from pcaviewer.files.reading import read_table
+from pcaviewer.files.reading import read_in_memory, read_table
 
 INCREMENTAL_PEER = """
 import json, sys, pandas

@@ -19,7 +19,7 @@ from sklearn.decomposition import PCA
 from sklearn.preprocessing import StandardScaler
 PCA(10).fit_transform(StandardScaler().fit_transform(pandas.read_csv(sys.argv[1]).select_dtypes("number")))
 """
-IMPORTS = "import pcaviewer.cli.commands, pcaviewer.files.formats.text_table, pcaviewer.files.interpret.stage"
+IMPORTS = "import pcaviewer.cli.commands, pcaviewer.files.combine.several"
 
 
 def process(*words):

@@ -7,8 +7,8 @@ import xlsxwriter
 
 from pcaviewer.base.notices import Cancelled, InputError, no_progress
 from pcaviewer.engine.data.source import ImportOptions
+from pcaviewer.files.formats.workbooks import workbook, xlsx_pieces
 from pcaviewer.files.reading import read_table
-from pcaviewer.files.workbooks import workbook, xlsx_pieces
 
 VALUES = np.random.default_rng(0).normal(size=(300, 4)).round(5)
 SITES = ["北", "south", "east"]

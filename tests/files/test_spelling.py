@@ -1,6 +1,7 @@
 import pytest
 
-from pcaviewer.files.cells.spelling import Cell, Spelling, choose_decimal, is_date
+from pcaviewer.files.parse.decimal_mark import choose_decimal
+from pcaviewer.files.parse.spelling import Cell, Spelling, is_date
 
 
 @pytest.mark.parametrize(
@@ -46,11 +47,11 @@ def test_only_values_below_a_limit_are_halved():
         (["1,234", "2.5"], "\t", (".", None)),
         (["1,234", "5,678"], ";", (",", "1,234")),
         (["1,234", "950"], "\t", (".", "1,234")),
-        (["1.234", "5.678"], ",", (".", None)),
+        (["1.234", "5.678"], ",", (None, None)),
     ],
 )
 def test_the_decimal_mark_and_any_doubt_about_it(cells, delimiter, expected):
-    assert choose_decimal([cells], delimiter)[:2] == expected
+    assert choose_decimal([cells], delimiter) == expected
 
 
 def test_dates():

@@ -21,8 +21,7 @@ from pcaviewer.base.notices import InputError, no_progress
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.figures.explorer_options import Explorer
-from pcaviewer.files.formats.in_memory import read_in_memory
-from pcaviewer.files.reading import read_table
+from pcaviewer.files.reading import read_in_memory, read_table
 from pcaviewer.outputs.explorer import page as explorer
 from pcaviewer.outputs.work import Work
 from pcaviewer.project.opening import analyse_table

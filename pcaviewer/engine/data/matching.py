@@ -69,6 +69,6 @@ def _same_rows_of_one_file(old: Table, new: Table) -> bool:
 
     def layout(table: Table) -> tuple[object, ...]:
         source = table.source
-        return source.paths, source.stamp, source.pasted, table.arrangement, table.n_rows
+        return source.paths, source.stamp, source.pasted, table.plan.arrangement, table.n_rows
 
     return layout(old) == layout(new) and (old.source.stamp, old.source.pasted) != (None, None)

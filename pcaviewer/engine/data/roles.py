@@ -72,7 +72,7 @@ def with_named_groups(table: Table, key: str | None, groups: Sequence[NamedRows]
 def with_group_column(table: Table, name: str, groups: Labels, title: str) -> Table:
     while name in table.positions:
         name += "_"
-    return replace(table, columns=(*table.columns, Column(name, "group", text=groups, made_as=title)))
+    return replace(table, columns=(*table.columns, Column(name, "group", text=groups, type="category", made_as=title)))
 
 
 def renamed(table: Table, columns: Mapping[str, str], groups: Mapping[str, Mapping[str, str]]) -> Table:

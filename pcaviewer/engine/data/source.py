@@ -11,6 +11,7 @@ from pcaviewer.base.language import encodable, mark, natural
 from pcaviewer.base.options import Count, Index, Option
 
 BelowLimit = Literal["missing", "half"]
+Mark = Literal[".", ","]
 Stamp = tuple[int, int]
 """A file's size, and the time of its last change in nanoseconds."""
 
@@ -72,7 +73,7 @@ class ImportOptions(Struct, frozen=True):
     sheet: Annotated[str | None, _SHEET] = None
     encoding: Annotated[str | None, _ENCODING] = None
     delimiter: Annotated[str | None, _DELIMITER] = None
-    decimal: Annotated[Literal[".", ","] | None, _DECIMAL] = None
+    decimal: Annotated[Mark | None, _DECIMAL] = None
     skip_rows: Annotated[Index | None, Option(mark("Lines to skip"), mark("Those above the table."))] = None
     header_rows: Annotated[Index | None, Option(mark("Header rows"), mark("0 for none."))] = None
     missing_codes: Annotated[tuple[str, ...], _CODES] = ()
@@ -93,7 +94,7 @@ class ImportOptions(Struct, frozen=True):
     sample_sheet: Annotated[tuple[str, ...], _SAMPLE_SHEET] = ()
     sheet_key: Annotated[str | None, _KEY] = None
     memory: Annotated[Annotated[float, Meta(ge=0)] | None, _MEMORY] = None
-    earlier_decimal: Literal[".", ","] | None = None
+    earlier_decimal: Mark | None = None
     """That of a related file. It settles cells such as 1.234, where nothing in this file does."""
 
 

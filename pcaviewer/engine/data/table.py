@@ -16,11 +16,17 @@ from pcaviewer.base.notices import InputError, Notice, no_progress
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.moments import Moments, Scale
+from pcaviewer.engine.data.plan import ReadPlan, Topic
 from pcaviewer.engine.data.sketch import Sketch
 from pcaviewer.engine.data.source import ImportOptions, Source
 
 Role = Literal["variable", "group", "label", "unused"]
 
+ColumnType = Literal[
+    "number", "amount", "count", "rating", "yes or no", "category", "date", "key", "coordinate", "text"
+]
+"""An amount is never negative, a count is also whole, and a rating lies on a short scale of whole numbers."""
+MOST_GROUPS = 24
 PREVIEW_PIXELS = 640
 
 
@@ -64,6 +70,8 @@ class Column(Struct, frozen=True, eq=False, weakref=True):
     slot: int | None = None
     unit: str = ""
     """As its cells or a row of units state it."""
+    type: ColumnType | None = None
+    """None only while the table is being read."""
     given_name: str = ""
     made_as: str = ""
     """For a column that the program made: what it is, to be translated."""
@@ -106,11 +114,11 @@ class Table(Struct, frozen=True, eq=False, dict=True, weakref=True):
     values: Numbers
     """Rows × numeric columns; a gap is NaN."""
     columns: tuple[Column, ...]
-    notices: tuple[Notice, ...] = ()
+    plan: ReadPlan = field(default_factory=ReadPlan)
     typed: Labels | None = None
     """The cells of `values` as they were typed. Large tables do without."""
-    read_as: ImportOptions = field(default_factory=ImportOptions)
-    """The options with what the reader decided filled in."""
+    non_detects: Mapping[int, Ints] = field(default_factory=dict)
+    """For each column that has any, the rows that were below a limit, and hold half of it."""
     sheets: tuple[str, ...] = ()
     picture: Picture | None = None
     source: Source = field(default_factory=Source)
@@ -120,15 +128,16 @@ class Table(Struct, frozen=True, eq=False, dict=True, weakref=True):
     """For the import dialog too. Neither is stored."""
 
     @property
-    def arrangement(self) -> tuple[object, ...]:
-        """Two readings of one file have rows of the same kind if this is equal."""
-        found = self.read_as
-        return bool(found.transpose), found.pivot or None, found.sheet, found.table or 1
+    def notices(self) -> tuple[Notice, ...]:
+        return tuple(entry.notice for entry in self.plan.entries)
+
+    def noting(self, topic: Topic, *notices: Notice) -> "Table":
+        return replace(self, plan=self.plan.noting(topic, *notices)) if notices else self
 
     @property
     def reading_again(self) -> ImportOptions:
         """The options that give other data the same meaning, whatever the reader would make of it."""
-        given, found = self.source.options, self.read_as
+        given, found = self.source.options, self.plan.options
         return replace(
             given,
             transpose=bool(found.transpose),
@@ -212,6 +221,10 @@ class Table(Struct, frozen=True, eq=False, dict=True, weakref=True):
         """Their places in `values`, unless a text column is among them."""
         found = [self.columns[index].slot for index in columns]
         return None if None in found else np.array(found, dtype=np.intp)
+
+    def top(self, columns: Sequence[int], rows: int) -> Floats:
+        """The first rows of columns that all have a slot."""
+        return np.asarray(self.values[:rows][:, self.slots(columns)], dtype=np.float64)
 
     def matrix(self, columns: Sequence[int]) -> Matrix:
         """The numbers of these columns, without a copy unless a text column is among them."""

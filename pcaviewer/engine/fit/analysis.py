@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import islice
 
 import numpy as np
 from msgspec import Struct
@@ -16,7 +15,6 @@ from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.keys import keys_of, row_list
 from pcaviewer.engine.data.roles import Roles
 from pcaviewer.engine.data.table import Table
-from pcaviewer.engine.data.times import is_dated
 from pcaviewer.engine.data.wavelengths import Wavelengths, beside_a_spectrum, find_wavelengths, places_of
 from pcaviewer.engine.fit.basis import Basis
 from pcaviewer.engine.fit.limits import new_row_limits, q_limit, t2_limit
@@ -29,8 +27,6 @@ from pcaviewer.engine.numerics.clusters import Tree
 from pcaviewer.engine.numerics.held_out import Limits, Method
 from pcaviewer.engine.prepare.pipeline import Preparation, Stage
 from pcaviewer.engine.prepare.robust import KeepAgreeing
-
-_MOST_DATE_CANDIDATES = 30
 
 
 class Analysis(Struct, frozen=True, eq=False, dict=True):
@@ -144,8 +140,8 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def date_columns(self) -> list[int]:
-        others = islice((j for j, role in enumerate(self.roles.of_column) if role != "variable"), _MOST_DATE_CANDIDATES)
-        return [j for j in others if is_dated(self.table.columns[j])]
+        dates = (j for j, column in enumerate(self.table.columns) if column.type == "date")
+        return [j for j in dates if self.roles.of_column[j] != "variable"]
 
     @property
     def cluster_column(self) -> int | None:
@@ -163,7 +159,7 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
         """At any point of the preparation. What is left of a spectrum is one, however short."""
         screened = self.preparation.screened
         whole = screened.once(find_wavelengths, lambda: find_wavelengths(screened.names))
-        if whole is None and self.table.read_as.spectrum:
+        if whole is None and self.table.plan.options.spectrum:
             whole = Wavelengths(places_of(self.table, screened.variables), "")
         return whole.take(np.isin(screened.variables, data.variables)) if whole else find_wavelengths(data.names)
 

@@ -83,9 +83,9 @@ class Projection(Struct, frozen=True, eq=False, dict=True):
     def receipt(self) -> list[Notice]:
         """For new rows: what happened to their file, apart from the roles of its columns, which the model decides."""
         read = [
-            Notice(own.code, own.text, own.level)
-            for own in self.table.notices
-            if not own.code.endswith(("-columns", "-suggested", "-as-gaps"))
+            Notice(entry.notice.code, entry.notice.text, entry.notice.level)
+            for entry in self.table.plan.entries
+            if entry.topic not in ("roles", "annotations") and entry.option not in ("transpose", "below_limit")
         ]
         used = set(map(self.table.column_for, self.model.pipeline.inputs))
         unused = [column.name for index, column in enumerate(self.table.columns) if index not in used]

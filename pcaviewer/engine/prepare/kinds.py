@@ -62,11 +62,13 @@ class Evidence(Struct, frozen=True, eq=False):
 
     @property
     def is_wide(self) -> bool:
-        return bool(self.data.table.read_as.transpose) or len(self.data.variables) >= max(len(self.data.rows) / 2, 20)
+        return bool(self.data.table.plan.options.transpose) or len(self.data.variables) >= max(
+            len(self.data.rows) / 2, 20
+        )
 
 
 def _spectra(evidence: Evidence) -> bool:
-    return evidence.data.table.read_as.spectrum or find_wavelengths(evidence.data.names) is not None
+    return evidence.data.table.plan.options.spectrum or find_wavelengths(evidence.data.names) is not None
 
 
 def _questionnaire(evidence: Evidence) -> bool:

@@ -40,7 +40,7 @@ def on_one_axis(parts: list[Part], fitted: tuple[list[str], Wavelengths] | None)
     shared = np.flatnonzero(_within(target.positions, [axis.positions for _, axis in spectra]))
     if len(shared) < min(FEWEST, len(names)):
         reaches = dict.fromkeys(
-            f"{axis.positions.min():g}–{axis.positions.max():g}" for axis in (target, *(own for _, own in spectra))
+            f"{axis.positions.min():g}–{axis.positions.max():g}" for axis in (target, *(axis for _, axis in spectra))
         )
         raise InputError(say("The spectra share no range of wavelengths: {ranges}.", ranges=listing(list(reaches))))
     onto, names = target.positions[shared], [names[at] for at in shared.tolist()]
@@ -55,6 +55,7 @@ def on_one_axis(parts: list[Part], fitted: tuple[list[str], Wavelengths] | None)
         replace(
             part,
             names=names,
+            table=replace(part.table, non_detects={}) if part in moved else part.table,
             values=_interpolated(part.values, moved[part].positions, onto) if part in moved else part.values,
         )
         for part in parts

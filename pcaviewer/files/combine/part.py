@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from msgspec import Struct
 
-from pcaviewer.base.arrays import Floats
+from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.language import encodable
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.table import Column, Table
@@ -24,6 +24,14 @@ class Part(Struct, frozen=True, eq=False):
     turned: bool = False
     """Whether the whole file became one row."""
 
+    @property
+    def non_detects(self) -> dict[str, Ints]:
+        """By the name of their variable."""
+        table = self.table
+        if self.turned:
+            return {self.names[row]: np.zeros(1, np.intp) for row in table.non_detects.get(1, ()) if self.names}
+        return {table.columns[index].name: rows for index, rows in table.non_detects.items()}
+
     @staticmethod
     def of(table: Table, may_turn: bool) -> "Part":
         name, columns = encodable(Path(table.name).stem), table.columns
@@ -37,5 +45,10 @@ class Part(Struct, frozen=True, eq=False):
         variables = [index for index, column in enumerate(columns) if column.role == "variable"]
         names, values = table.names(variables), table.matrix(variables).whole()
         return Part(
-            name, table, values, names, [own for own in columns if own.role != "variable"], find_wavelengths(names)
+            name,
+            table,
+            values,
+            names,
+            [column for column in columns if column.role != "variable"],
+            find_wavelengths(names),
         )

@@ -13,9 +13,8 @@ from pcaviewer.base.language import listing, say, shared_start
 from pcaviewer.base.notices import InputError, Notice, Place
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.keys import counts_the_rows
-from pcaviewer.engine.data.table import Column, Labels, Table
-from pcaviewer.files.meaning.assemble import UNNAMED_FIRST, distinct_names
-from pcaviewer.files.meaning.suggest import MOST_GROUPS
+from pcaviewer.engine.data.table import MOST_GROUPS, Column, Labels, Table
+from pcaviewer.files.parse.assemble import UNNAMED_FIRST, distinct_names
 
 _MOST_CANDIDATES = 12
 _SLASH, _SEPARATORS = re.compile(r"[/\\]"), re.compile(r"[-_. ]+")
@@ -158,8 +157,8 @@ def with_sample_sheet(table: Table, sheet: Table, key: str | None) -> Table:
     taken = [index for index in range(len(sheet.columns)) if index != link.key]
     if not taken:
         raise InputError(say("{sheet} has no column to add, beside its names.", sheet=sheet.name))
-    notices: list[Notice] = []
-    names = distinct_names([*table.positions, *sheet.names(taken)], notices)[len(table.columns) :]
+    names, notices = distinct_names([*table.positions, *sheet.names(taken)])
+    names = names[len(table.columns) :]
     columns = [_added(name, sheet, index, link.lines) for name, index in zip(names, taken, strict=True)]
     text = say(
         "Added from {sheet}, by its column {key}, for {count} of {n} rows: {names}.",
@@ -171,13 +170,12 @@ def with_sample_sheet(table: Table, sheet: Table, key: str | None) -> Table:
     )
     notices.append(Notice("sample-sheet", text, place=Place(columns=len(table.columns) + np.arange(len(columns)))))
     notices += [
-        Notice(own.code, say("{name}: {message}", name=sheet.name, message=own.text), own.level)
-        for own in sheet.notices
-        if own.level != "info" and own.remedy is None and not own.code.endswith("-columns")
+        Notice(notice.code, say("{name}: {message}", name=sheet.name, message=notice.text), notice.level)
+        for notice in (entry.notice for entry in sheet.plan.entries if entry.topic != "roles")
+        if notice.level != "info" and notice.remedy is None
     ]
-    return replace(
-        table, columns=(*table.columns, *columns), notices=(*table.notices, *notices, *_unmatched(table, sheet, link))
-    )
+    joined = replace(table, columns=(*table.columns, *columns))
+    return joined.noting("file", *notices, *_unmatched(table, sheet, link))
 
 
 def _added(name: str, sheet: Table, index: int, lines: Ints) -> Column:

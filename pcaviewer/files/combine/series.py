@@ -25,7 +25,9 @@ class Series(Struct, frozen=True):
     @staticmethod
     def begun_by(path: Path, table: Table) -> "Series | None":
         """For a text file of two columns of plain numbers."""
-        plain = table.read_as.delimiter and not table.read_as.missing_codes and not table.read_as.transpose
+        plain = (
+            table.plan.options.delimiter and not table.plan.options.missing_codes and not table.plan.options.transpose
+        )
         if not plain or [column.slot for column in table.columns] != [0, 1]:
             return None
         lines = _lines(path)
@@ -42,9 +44,12 @@ class Series(Struct, frozen=True):
             if len(lines) < self.above + 2 or lines[: self.above][-1:] != self.heading:
                 return None
             body = b"\n".join(lines[self.above :]).decode("ascii")
-            body = body.replace(".", "?").replace(",", ".") if first.read_as.decimal == "," else body
+            body = body.replace(".", "?").replace(",", ".") if first.plan.options.decimal == "," else body
             values = np.loadtxt(
-                body.split("\n"), delimiter=(first.read_as.delimiter or "").strip(" ") or None, comments=None, ndmin=2
+                body.split("\n"),
+                delimiter=(first.plan.options.delimiter or "").strip(" ") or None,
+                comments=None,
+                ndmin=2,
             )
         except (OSError, ValueError, TypeError):
             return None

@@ -6,17 +6,20 @@ from itertools import chain
 import numpy as np
 
 from pcaviewer.base import storage
-from pcaviewer.base.language import Text, listing, say, say_n
+from pcaviewer.base.arrays import Ints
+from pcaviewer.base.language import listing, say, say_n
 from pcaviewer.base.notices import Notice, Place
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.matrix import Matrix
+from pcaviewer.engine.data.plan import Entry
 from pcaviewer.engine.data.table import Column, Labels, Table
 from pcaviewer.files import limits
-from pcaviewer.files.cells.spelling import Spelling
 from pcaviewer.files.combine.part import Part
 from pcaviewer.files.combine.units import usual_units
-from pcaviewer.files.meaning.assemble import distinct_names
-from pcaviewer.files.meaning.suggest import with_roles
+from pcaviewer.files.detect.finding import detected
+from pcaviewer.files.detect.roles import column_roles
+from pcaviewer.files.parse.assemble import distinct_names
+from pcaviewer.files.parse.draft import Draft
 
 FILE_COLUMN = "file"
 
@@ -28,7 +31,7 @@ def stacked(parts: list[Part]) -> Table:
     slots = {name: slot for slot, name in enumerate(dict.fromkeys(chain.from_iterable(layouts)))}
     limits.check_shape(ends[-1], len(slots), limits.MOST_STREAMED_CELLS)
     on_disk = any(part.table.on_disk for part in parts) or storage.past_budget(
-        ends[-1] * len(slots), parts[0].table.read_as.memory
+        ends[-1] * len(slots), parts[0].table.plan.given.memory
     )
     values, texts = storage.empty((ends[-1], len(slots)), on_disk), defaultdict[str, dict[Part, Column]](dict)
     lacking, wordy, every = defaultdict[str, list[str]](list), [], list(slots)
@@ -46,30 +49,19 @@ def stacked(parts: list[Part]) -> Table:
                 rows[:, slots[column.name]] = column.numbers
             else:
                 wordy.append(f"{column.name} ({part.name})")
-        for name in set(slots).difference(part.names, (own.name for own in part.others)) if len(layouts) > 1 else ():
-            lacking[name].append(part.name)
-    notices = [_summary(parts), *_notices_of(parts)]
-    files = Labels.of(part.name for part in parts).take(np.repeat(np.arange(len(parts)), np.diff([0, *ends])))
-    others, roles = with_roles(
-        [_joined(name, own, parts) for name, own in texts.items()], values[:, :0], False, Spelling()
-    )
-    for at, column in enumerate(others):
-        # Files may name the same samples, and those are labels still.
-        if (
-            column.role != "label"
-            and all(own.role == "label" for own in texts[column.name].values())
-            and all(own.role != "label" for own in others)
+        for name in (
+            set(slots).difference(part.names, (column.name for column in part.others)) if len(layouts) > 1 else ()
         ):
-            others[at], roles = (
-                replace(column, role="label"),
-                [
-                    own
-                    for own in roles
-                    if own.place is None or own.place.columns is None or own.place.columns.tolist() != [at]
-                ],
-            )
+            lacking[name].append(part.name)
+    files = Labels.of(part.name for part in parts).take(np.repeat(np.arange(len(parts)), np.diff([0, *ends])))
+    first, notices = parts[0].table, list[Notice]()
+    options = replace(first.plan.options, transpose=True) if parts[0].turned else first.plan.options
+    plan = replace(first.plan, options=options, entries=(Entry("file", _summary(parts)), *_entries_of(parts)))
+    beside = Table(first.name, values[:, :0], _columns_beside(texts, parts), plan)
+    beside = detected(Draft(beside, np.arange(ends[-1]), all_measured=True), column_roles).table
+    others = list(beside.columns)
     labelled = any(column.role == "label" for column in others)
-    name = distinct_names([*texts, *slots, FILE_COLUMN], [])[-1]
+    name = distinct_names([*texts, *slots, FILE_COLUMN])[0][-1]
     others.append(Column(name, "group" if len(parts) < len(files) else "unused" if labelled else "label", text=files))
     if lacking:
         where = listing([f"{name} ({listing(lacking[name], 2)})" for name in slots if name in lacking])
@@ -86,23 +78,38 @@ def stacked(parts: list[Part]) -> Table:
     variables = (
         Column(name, "variable", values[:, slot], slot=slot, unit=units.get(name, "")) for name, slot in slots.items()
     )
-    first = parts[0].table
-    read_as = replace(first.read_as, transpose=True) if parts[0].turned else first.read_as
-    return Table(first.name, values, (*others, *variables), (*notices, *roles), read_as=read_as)
+    below = defaultdict[int, list[Ints]](list)
+    for part, end in zip(parts, ends, strict=True):
+        for name in part.non_detects.keys() & slots.keys():
+            below[len(others) + slots[name]].append(part.non_detects[name] + end - len(part.values))
+    non_detects = {index: np.concatenate(below[index]) for index in sorted(below)}
+    return replace(beside, values=values, columns=(*others, *variables), non_detects=non_detects).noting(
+        "cells", *notices
+    )
+
+
+def _columns_beside(texts: dict[str, dict[Part, Column]], parts: list[Part]) -> tuple[Column, ...]:
+    """Files may name the same samples, and those names are labels still. The other roles are decided anew."""
+    labels = (name for name, columns in texts.items() if all(column.role == "label" for column in columns.values()))
+    label = next(labels, None)
+    return tuple(
+        replace(_joined(name, columns, parts), role="label" if name == label else "unused")
+        for name, columns in texts.items()
+    )
 
 
 def _joined(name: str, columns: dict[Part, Column], parts: list[Part]) -> Column:
-    own_labels = [
+    of_parts = [
         part.table.labels(part.table.positions[name])
         if part in columns
         else Labels.of([""]).take(np.zeros(len(part.values), np.intp))
         for part in parts
     ]
-    levels = Labels.of(chain.from_iterable(own.levels for own in own_labels))
-    starts = np.cumsum([0, *(len(own.levels) for own in own_labels)])
-    codes = np.concatenate([levels.codes[start:][own.codes] for start, own in zip(starts, own_labels, strict=False)])
+    levels = Labels.of(chain.from_iterable(cells.levels for cells in of_parts))
+    starts = np.cumsum([0, *(len(cells.levels) for cells in of_parts)])
+    codes = np.concatenate([levels.codes[start:][cells.codes] for start, cells in zip(starts, of_parts, strict=False)])
     numbers = [columns[part].numbers if part in columns else np.full(len(part.values), np.nan) for part in parts]
-    known = [own for own in numbers if own is not None]
+    known = [cells for cells in numbers if cells is not None]
     return Column(
         name,
         "unused",
@@ -129,27 +136,17 @@ def _summary(parts: list[Part]) -> Notice:
     )
 
 
-def _notices_of(parts: list[Part]) -> list[Notice]:
-    """Each message once, with the files that it is about. The roles of the columns are decided anew."""
-    about: dict[str, tuple[Notice, list[str]]] = {}
+def _entries_of(parts: list[Part]) -> list[Entry]:
+    """Each message once, with the files that it is about. Places and row numbers no longer hold."""
+    about: dict[str, tuple[Entry, list[str]]] = {}
     for part in parts:
-        for notice in part.table.notices:
-            if not notice.code.endswith("-columns") or notice.code == "samples-in-columns":
-                about.setdefault(notice.message, (notice, []))[1].append(part.name)
+        for entry in part.table.plan.entries:
+            if entry.topic != "roles":
+                about.setdefault(entry.notice.message, (entry, []))[1].append(part.name)
 
-    def named(notice: Notice, names: list[str]) -> Text:
-        return (
-            notice.text
-            if len(names) == len(parts)
-            else say("{name}: {message}", name=listing(names, 3), message=notice.text)
-        )
+    def told(notice: Notice, names: list[str]) -> Notice:
+        text = say("{name}: {message}", name=listing(names, 3), message=notice.text)
+        remedy = None if notice.remedy and "exclude_rows" in notice.remedy.keywords else notice.remedy
+        return Notice(notice.code, notice.text if len(names) == len(parts) else text, notice.level, remedy=remedy)
 
-    return [
-        Notice(
-            notice.code,
-            named(notice, names),
-            notice.level,
-            remedy=None if notice.remedy and "exclude_rows" in notice.remedy.keywords else notice.remedy,
-        )
-        for notice, names in about.values()
-    ]
+    return [replace(entry, notice=told(entry.notice, names)) for entry, names in about.values()]

@@ -48,4 +48,7 @@ def in_units(table: Table, units: Mapping[str, str]) -> Table:
         "unit.",
         where=listing(where),
     )
-    return replace(table, notices=(*table.notices, Notice("other-unit", text, "warning", Place.of_columns(*foreign))))
+    table = replace(
+        table, non_detects={index: rows for index, rows in table.non_detects.items() if index not in foreign}
+    )
+    return table.noting("cells", Notice("other-unit", text, "warning", Place.of_columns(*foreign)))

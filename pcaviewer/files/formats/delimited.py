@@ -12,8 +12,8 @@ from msgspec import Struct
 from pcaviewer.base.arrays import Ints
 from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError
-from pcaviewer.files.cells.batches import Batch, ColumnBatch, FlatBatch, Rows
-from pcaviewer.files.cells.spelling import PLAIN_GAPS, Mark
+from pcaviewer.engine.data.source import Mark
+from pcaviewer.files.formats.batches import PLAIN_GAPS, Batch, ColumnBatch, FlatBatch, Rows
 from pcaviewer.files.formats.text_source import count_byte
 
 SPACES, WIDE_SPACES = " ", "  "

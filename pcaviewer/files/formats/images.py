@@ -2,6 +2,7 @@
 
 import struct
 import warnings
+from collections.abc import Generator
 from pathlib import Path
 
 import numpy as np
@@ -9,10 +10,12 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from pcaviewer.base.arrays import Numbers
 from pcaviewer.base.language import say, say_n
-from pcaviewer.base.notices import InputError, Notice
+from pcaviewer.base.notices import InputError, Notice, Progress
+from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.data.table import Column, Picture, Table
 from pcaviewer.files import limits
 from pcaviewer.files.atomic import replacing
+from pcaviewer.files.formats.cells import Cells
 
 _FORMATS = ("PNG", "JPEG", "TIFF")
 _EIGHT_BIT_MODES = ("RGB", "RGBA", "RGBa", "RGBX", "P", "PA", "L", "LA", "1", "YCbCr")
@@ -85,15 +88,18 @@ def _decode(image: Image.Image) -> tuple[Picture, list[Notice]]:
     return Picture(levels[..., :3].copy(), levels[..., 3].copy(), profile), notices
 
 
-def read_image_table(path: Path) -> Table:
+def read_image(path: Path, options: ImportOptions, _progress: Progress) -> Generator[Cells, None, None]:
     picture, notices = read_picture(path)
     height, width = picture.pixels.shape[:2]
     text = say(
         "Read as an image of {width} × {height} pixels: one row of R, G and B for each.", width=width, height=height
     )
     values = picture.visible_pixels()
-    columns = tuple(Column(name, "variable", values[:, slot], slot=slot) for slot, name in enumerate("RGB"))
-    return Table(path.name, values, columns, (Notice("read-as", text, "info"), *notices), picture=picture)
+    columns = tuple(
+        Column(name, "variable", values[:, slot], slot=slot, type="amount") for slot, name in enumerate("RGB")
+    )
+    table = Table(path.name, values, columns, picture=picture)
+    yield Cells(table, options, [Notice("read-as", text, "info"), *notices])
 
 
 def write_picture(path: Path, pixels: Numbers, like: Picture) -> None:

@@ -55,16 +55,16 @@ class TextSource(Struct, frozen=True):
     size: int
     most_lines: int
     sure: bool
-    telling: bytes
-    """The first cells that are not ASCII."""
+    non_ascii: bytes
+    """The first such cells, which show the encoding."""
 
     def preview(self, encoding: str) -> str:
-        return shorten(self.telling.decode(encoding, errors="replace"), 24)
+        return shorten(self.non_ascii.decode(encoding, errors="replace"), 24)
 
     @staticmethod
     def survey(opener: Callable[[], IO[bytes]], encoding: str | None, progress: Progress) -> "TextSource":
         """One quick pass that bounds the number of lines and finds the bytes that show the encoding."""
-        size, lines, since_break, telling = 0, 1, 0, b""
+        size, lines, since_break, non_ascii = 0, 1, 0, b""
         with opener() as raw:
             total = raw.seek(0, io.SEEK_END)
         limits.check_expansion(total, limits.MOST_TEXT_BYTES)
@@ -80,11 +80,11 @@ class TextSource(Struct, frozen=True):
                     raise InputError(
                         say("Line {line} is longer than {most} MB, which is the limit.", line=lines, most=most)
                     )
-                if not telling and not _is_ascii(block):
-                    telling = _special_cells(block + file.readline(_SURVEY_BYTES))
+                if not non_ascii and not _is_ascii(block):
+                    non_ascii = _special_cells(block + file.readline(_SURVEY_BYTES))
                     size, lines = file.tell(), lines + 1
-        encoding, sure = _detect(telling) if telling and not encoding else (encoding or "utf-8", True)
-        return TextSource(opener, encoding, size, lines, sure, telling[:100])
+        encoding, sure = _detect(non_ascii) if non_ascii and not encoding else (encoding or "utf-8", True)
+        return TextSource(opener, encoding, size, lines, sure, non_ascii[:100])
 
     def slabs(self, progress: Progress) -> Iterator[tuple[bytes, Ints]]:
         """Each with the numbers of its lines. It ends in a line feed, outside any quoted cell.

@@ -13,17 +13,13 @@ from pcaviewer.engine.fit.projection import project
 from pcaviewer.files.reading import read_source, with_sheets
 from pcaviewer.gui.controllers.editor import Editor
 from pcaviewer.gui.controllers.opener import Opener, may_be_table
-from pcaviewer.project.opening import read_new_rows, reading_for_new_rows
+from pcaviewer.project.new_rows import read_new_rows
 from pcaviewer.project.second_file import Rows, SampleSheet, recognise
 
 
 class Adder:
     def __init__(self, editor: Editor, opener: Opener) -> None:
         self._editor, self._opener, self._session = editor, opener, editor.session
-
-    @property
-    def _reading(self) -> ImportOptions:
-        return reading_for_new_rows(self._session.document.table.reading_again, ImportOptions())
 
     def take_drop(self, paths: list[Path]) -> None:
         """Files that belong to the open analysis wait for the user's word. Others are simply opened."""
@@ -39,7 +35,7 @@ class Adder:
         ):
             self._opener.open_paths(paths)
             return
-        reading, name = self._reading, Source.of(paths, self._reading).name
+        name = Source.of(paths, ImportOptions()).name
         apart = {tr("Open by itself"): partial(self._opener.open_paths, paths)}
 
         def ask(found: Rows | SampleSheet | None) -> None:
@@ -81,9 +77,7 @@ class Adder:
                 error
             )
 
-        session.loading.submit(
-            partial(recognise, paths, reading, analysis), ask, refused, tr("Reading {name}…", name=name)
-        )
+        session.loading.submit(partial(recognise, paths, analysis), ask, refused, tr("Reading {name}…", name=name))
 
     def add_sheets(self, paths: list[Path], key: str | None = None) -> None:
         """A sheet that is there already may have been edited, so everything is read again."""
@@ -107,12 +101,12 @@ class Adder:
             self._opener.replace_table(source, read)
 
     def project(self, paths: list[Path]) -> None:
-        session, analysis, reading = self._session, self._session.analysis, self._reading
+        session, analysis = self._session, self._session.analysis
         if not paths or analysis is None:
             return
 
         def work(progress: Progress) -> Table:
-            table = read_new_rows(paths, reading, analysis, progress)
+            table = read_new_rows(paths, {}, analysis, progress)
             project(analysis.model, table)  # Refuses a file that lacks a variable.
             return table
 

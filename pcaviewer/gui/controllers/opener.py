@@ -16,7 +16,7 @@ from pcaviewer.base.notices import InputError, Progress, Remedy, part_of
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.source import ImportOptions, Source, stamp_of
 from pcaviewer.engine.data.table import Table
-from pcaviewer.files.one_file import options_may_help
+from pcaviewer.files.formats.registry import options_may_help
 from pcaviewer.files.reading import read_source
 from pcaviewer.files.samples import RESOURCES
 from pcaviewer.gui.controllers.editor import Editor

@@ -47,7 +47,7 @@ def open_version_1(project: old.StoredProject, reader: Reader, progress: Progres
         return Preparation(plan, screened, notices, run_steps(screened, steps, part_of(progress, 0.2, 1)))
 
     require(len(model.references) == len(model.transforms), "model")
-    contents = msgspec.convert(upgraded(msgspec.to_builtins(_contents(project)), reader.folder), new.Contents)
+    contents = msgspec.convert(upgraded(_contents(project), reader.folder), new.Contents)
     source = _with_remedies(reader.table(contents.table))
     contents.options |= _keyed_rows(project.document, source)
     return reader.project(contents, source, prepare)
@@ -83,24 +83,27 @@ def _with_remedies(table: Table) -> Table:
             (Remedy(say("Exclude"), {"exclude_rows": (found + 1).tolist()}) for found in rows if len(found)), None
         )
 
-    return replace(table, notices=tuple(replace(notice, remedy=remedy_for(notice)) for notice in table.notices))
-
-
-def _contents(project: old.StoredProject) -> new.Contents:
-    """With the options as format 2 meant them."""
-    steps = map(parse_step, project.document.recipe.transforms)
-    return new.Contents(
-        project.format,
-        new.VERSION,
-        project.written_by,
-        _options(project.document),
-        [new.StoredStep(step.name, step.options) for step in steps],
-        _table(project.table, project.source, project.document.reading),
-        new.StoredModel(*(getattr(project.model, name) for name in new.StoredModel.__struct_fields__)),
-        None if project.new_rows is None else _table(project.new_rows, None, project.new_rows.read_as),
-        project.selection,
-        project.view,
+    entries = (
+        replace(entry, notice=replace(entry.notice, remedy=remedy_for(entry.notice))) for entry in table.plan.entries
     )
+    return replace(table, plan=replace(table.plan, entries=tuple(entries)))
+
+
+def _contents(project: old.StoredProject) -> new.Fields:
+    """As format 2 would have held them."""
+    steps, model = map(parse_step, project.document.recipe.transforms), msgspec.to_builtins(project.model)
+    return {
+        "format": project.format,
+        "version": 2,
+        "written_by": project.written_by,
+        "options": _options(project.document),
+        "steps": [{"name": step.name, "options": step.options} for step in steps],
+        "table": _table(project.table, project.source, project.document.reading),
+        "model": {name: model[name] for name in new.StoredModel.__struct_fields__ if name in model},
+        "new_rows": project.new_rows and _table(project.new_rows, None, project.new_rows.read_as),
+        "selection": project.selection,
+        "view": project.view,
+    }
 
 
 def _options(document: old.Document) -> new.Fields:
@@ -121,18 +124,6 @@ def _options(document: old.Document) -> new.Fields:
     }
 
 
-def _table(table: old.StoredTable, path: str | None, reading: old.ImportOptions) -> new.StoredTable:
-    return new.StoredTable(
-        table.name,
-        new.StoredSource(path, msgspec.to_builtins(reading)),
-        table.columns,
-        [
-            new.StoredNotice(notice.code, notice.text, notice.level, notice.rows, notice.columns)
-            for notice in table.notices
-        ],
-        msgspec.to_builtins(table.read_as),
-        table.sheets,
-        table.values,
-        table.typed,
-        table.picture,
-    )
+def _table(table: old.StoredTable, path: str | None, reading: old.ImportOptions) -> new.Fields:
+    fields: new.Fields = msgspec.to_builtins(table)
+    return fields | {"source": {"path": path, "options": msgspec.to_builtins(reading)}}

@@ -6,6 +6,7 @@ from pathlib import Path
 from pcaviewer.project.stored.version3 import Fields
 
 _MOST_FOLDERS = 3
+_OPTIONS = {"samples-in-columns": "transpose", "transpose-suggested": "transpose", "limits-as-gaps": "below_limit"}
 _SHEET_KEY = re.compile(r", by its column (.*), for [\d,]+ of ")
 
 
@@ -39,7 +40,23 @@ def _table(table: Fields, folder: Path) -> Fields:
 
     given["sample_sheet"], found["sample_sheet"] = list(map(moved, given.get("sample_sheet", ()))), []
     paths = {"path": source["path"] and moved(source["path"]), "more": list(map(moved, source.get("more", ())))}
-    return table | {"source": source | paths | {"options": given}, "read_as": found}
+    below = [notice for notice in table["notices"] if notice["code"] == "below-limit" and notice.get("rows")]
+    return {name: value for name, value in table.items() if name not in ("notices", "read_as")} | {
+        "source": source | paths | {"options": given},
+        "plan": {"options": found, "entries": list(map(_entry, table["notices"]))},
+        "non_detects": [{"rows": notice["rows"], "columns": notice["columns"]} for notice in below],
+    }
+
+
+def _entry(notice: Fields) -> Fields:
+    """Only a notice's code said what it was about."""
+    code = notice["code"]
+    option = _OPTIONS.get(code, "")
+    return {
+        "topic": "roles" if code.endswith("-columns") and not option else "file",
+        "notice": notice,
+        "option": option,
+    }
 
 
 def _has_size(path: str, stamp: list[int] | None) -> bool:

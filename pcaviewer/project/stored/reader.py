@@ -11,11 +11,13 @@ import numpy as np
 from numpy.lib import format as npy
 
 from pcaviewer.base import storage
-from pcaviewer.base.arrays import Numbers
+from pcaviewer.base.arrays import Ints, Numbers, grouped
 from pcaviewer.base.notices import Notice, Place, Progress, Remedy, no_progress
 from pcaviewer.base.options import Settings, types_of
 from pcaviewer.base.records import replace
+from pcaviewer.engine.data.column_types import with_types
 from pcaviewer.engine.data.dataset import Dataset
+from pcaviewer.engine.data.plan import Entry, ReadPlan
 from pcaviewer.engine.data.roles import Roles
 from pcaviewer.engine.data.source import ImportOptions, Source
 from pcaviewer.engine.data.table import Column, Labels, Picture, Table
@@ -126,9 +128,7 @@ class Reader:
                 else replace(source, options=replace(source.options, memory=self._memory))
             )
             read = read_again(source, table.checksum, fitted, progress)
-            return replace(
-                read, notices=tuple(self.notice(own, read.n_rows, len(read.columns)) for own in table.notices)
-            )
+            return replace(read, plan=self.plan(table.plan, source, read.n_rows, len(read.columns)))
         picture = None
         if table.picture is not None:
             pixels = self.array(table.picture.pixels, "u", None, None, 3)
@@ -145,11 +145,24 @@ class Reader:
                 else self.array(own.numbers, "f", n)
             )
             require(numbers is not None or own.text is not None, own.name)
-            columns.append(Column(own.name, own.role, numbers, self.labels(own.text, n), own.slot, own.unit))
-        notices = tuple(self.notice(notice, n, len(columns)) for notice in table.notices)
-        typed = self.labels(table.typed, *values.shape)
-        (read_as,) = groups_from(table.read_as, ImportOptions)
-        return Table(table.name, values, tuple(columns), notices, typed, read_as, tuple(table.sheets), picture, source)
+            columns.append(Column(own.name, own.role, numbers, self.labels(own.text, n), own.slot, own.unit, own.type))
+        plan, typed = self.plan(table.plan, source, n, len(columns)), self.labels(table.typed, *values.shape)
+        below = self.cells(table.non_detects, n, len(columns))
+        return with_types(
+            Table(table.name, values, tuple(columns), plan, typed, below, tuple(table.sheets), picture, source)
+        )
+
+    def cells(self, parts: tuple[stored.StoredCells, ...], n_rows: int, n_columns: int) -> dict[int, Ints]:
+        rows = [self.indices(part.rows, n_rows, None) for part in parts]
+        columns = [self.indices(part.columns, n_columns, len(some)) for part, some in zip(parts, rows, strict=True)]
+        return grouped(np.concatenate(rows), np.concatenate(columns)) if parts else {}
+
+    def plan(self, plan: stored.StoredPlan, source: Source, n_rows: int, n_columns: int) -> ReadPlan:
+        entries = (
+            Entry(entry.topic, self.notice(entry.notice, n_rows, n_columns), entry.origin, entry.option)
+            for entry in plan.entries
+        )
+        return ReadPlan(source.options, groups_from(plan.options, ImportOptions)[0], tuple(entries))
 
     def notice(self, notice: stored.StoredNotice, n_rows: int, n_columns: int) -> Notice:
         rows = None if notice.rows is None else self.indices(notice.rows, n_rows, None)

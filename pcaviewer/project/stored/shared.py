@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from pcaviewer.base.options import Index
+from pcaviewer.engine.data.table import ColumnType
 
 FORMAT = "pcaviewer-project"
 
@@ -33,6 +34,8 @@ class StoredColumn(Stored):
     numbers: ArrayName | None = None
     text: StoredLabels | None = None
     unit: str = ""
+    type: ColumnType | None = None
+    """These two are new in format 3."""
 
 
 class StoredPicture(Stored):

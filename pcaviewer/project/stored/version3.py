@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from pcaviewer.base.language import Text
 from pcaviewer.base.options import Count, Index
+from pcaviewer.engine.data.plan import Origin, Topic
 from pcaviewer.project.chosen_rows import ChosenRows
 from pcaviewer.project.stored.shared import ArrayName, Stored, StoredColumn, StoredLabels, StoredPicture
 
@@ -27,6 +28,24 @@ class StoredNotice(Stored):
     remedy: StoredRemedy | None = None
 
 
+class StoredEntry(Stored):
+    topic: Topic
+    notice: StoredNotice
+    origin: Origin = "guessed"
+    option: str = ""
+
+
+class StoredPlan(Stored):
+    options: Fields
+    """With the reader's guesses filled in. The source has them as they were given."""
+    entries: list[StoredEntry]
+
+
+class StoredCells(Stored):
+    rows: ArrayName
+    columns: ArrayName
+
+
 class StoredSource(Stored):
     path: str | None
     """Like all paths, relative to the project's folder."""
@@ -39,14 +58,14 @@ class StoredTable(Stored):
     name: str
     source: StoredSource
     columns: list[StoredColumn]
-    notices: list[StoredNotice]
-    read_as: Fields
+    plan: StoredPlan
     sheets: list[str]
     values: ArrayName | None = None
     typed: StoredLabels | None = None
     picture: StoredPicture | None = None
     checksum: str | None = None
     """Stands in for the values and the columns of a table that is read again from its source."""
+    non_detects: tuple[StoredCells, ...] = ()
 
 
 class StoredStep(Stored):

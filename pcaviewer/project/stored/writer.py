@@ -12,6 +12,7 @@ from pcaviewer.base.arrays import Numbers
 from pcaviewer.base.notices import Notice, Place, Progress
 from pcaviewer.base.records import replace
 from pcaviewer.base.version import VERSION
+from pcaviewer.engine.data.plan import ReadPlan
 from pcaviewer.engine.data.source import Source
 from pcaviewer.engine.data.table import Labels, Table
 from pcaviewer.engine.fit.analysis import Analysis
@@ -71,6 +72,17 @@ class Writer:
 
         return [kept(notice, notice.place or Place()) for notice in notices]
 
+    def cells(self, place: Place) -> stored.StoredCells:
+        return stored.StoredCells(self.array(np.asarray(place.rows)), self.array(np.asarray(place.columns)))
+
+    def plan(self, plan: ReadPlan) -> stored.StoredPlan:
+        notices = self.notices(entry.notice for entry in plan.entries)
+        entries = [
+            stored.StoredEntry(entry.topic, notice, entry.origin, entry.option)
+            for entry, notice in zip(plan.entries, notices, strict=True)
+        ]
+        return stored.StoredPlan(msgspec.to_builtins(replace(plan.options, sample_sheet=())), entries)
+
     def source(self, source: Source) -> stored.StoredSource:
         def relative(path: Path | str) -> str:
             return stored_path(Path(path), self._folder)
@@ -89,6 +101,7 @@ class Writer:
                 self.optional(own.numbers if own.slot is None else None),
                 self.labels(own.text),
                 own.unit,
+                own.type,
             )
             for own in (() if refers else table.columns)
         ]
@@ -101,13 +114,13 @@ class Writer:
             table.name,
             self.source(table.source),
             columns,
-            self.notices(table.notices),
-            msgspec.to_builtins(replace(table.read_as, sample_sheet=())),
+            self.plan(table.plan),
             list(table.sheets),
             values,
             self.labels(None if refers else table.typed),
             picture,
             checksum(table, self._progress) if refers else None,
+            () if refers or not table.non_detects else (self.cells(Place.of_cells(table.non_detects)),),
         )
 
     def preparation(self, preparation: Preparation) -> stored.StoredPreparation:

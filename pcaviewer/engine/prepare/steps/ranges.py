@@ -39,7 +39,7 @@ class Range(Selecting, frozen=True):
         return self.low < self.high or self.low == self.high != 0
 
     def within(self, data: Dataset) -> Mask:
-        places = places_of(data.table, data.variables) if data.table.read_as.spectrum else positions_in(data.names)
+        places = places_of(data.table, data.variables) if data.table.plan.options.spectrum else positions_in(data.names)
         if np.isnan(places).all():
             raise InputError(
                 say("{step} needs wavelengths, but the names of the variables are not numbers.", step=self.text)

@@ -128,10 +128,10 @@ class ImportDialog(QDialog):
         self.verdict.setText(tr("{n} rows × {p} variables", n=f"{table.n_rows:,}", p=f"{variables:,}"))
         self._details.setPlainText("\n".join(notice.message for notice in table.notices))
         self._show_what_is_offered()
-        self._form.setRowVisible(self.combos["delimiter"], table.read_as.encoding is not None)
+        self._form.setRowVisible(self.combos["delimiter"], table.plan.options.encoding is not None)
         for name, combo in self.combos.items():
-            found = getattr(table.read_as, name)
-            if getattr(self._source.options, name) is None and found is not None:
+            found = getattr(table.plan.options, name)
+            if table.plan.is_guessed(name) and getattr(self._source.options, name) is None:
                 text = (
                     combo.itemText(combo.values.index(found))
                     if found in combo.values

@@ -1,0 +1,68 @@
+"""From the raw cells of a table to the table, by a plan. Everything that is read passes through `apply`."""
+
+from contextlib import closing
+from functools import reduce
+from pathlib import Path
+
+from pcaviewer.base.language import encodable, say
+from pcaviewer.base.notices import InputError, Progress, no_progress
+from pcaviewer.base.records import replace
+from pcaviewer.engine.data.plan import ReadPlan
+from pcaviewer.engine.data.source import PASTED_NAME, ImportOptions
+from pcaviewer.engine.data.table import Table
+from pcaviewer.files.cell_report import settled
+from pcaviewer.files.detect.catalogue import DETECTORS
+from pcaviewer.files.detect.finding import detected
+from pcaviewer.files.formats.cells import Cells, Measurements, NamedColumns, TypedCells
+from pcaviewer.files.formats.refusals import readable
+from pcaviewer.files.formats.registry import format_of
+from pcaviewer.files.formats.text import pasted_cells
+from pcaviewer.files.parse.assemble import parse_measurements
+from pcaviewer.files.parse.named_columns import parse_columns
+from pcaviewer.files.parse.typed_cells import parse_typed_cells
+
+_SHEET = ImportOptions(as_is=True, transpose=False, pivot=False, answers=("none",), keep_totals=True)
+
+
+def apply(plan: ReadPlan, cells: Cells) -> Table:
+    """What the plan leaves open is guessed. The table carries the completed plan."""
+    # A format such as GCT states its layout, which then is no more a guess than the user's word is.
+    given = replace(plan.given, skip_rows=cells.options.skip_rows, header_rows=cells.options.header_rows)
+    plan = replace(ReadPlan.of(cells.options, plan.use), given=given).noting("file", *cells.notices)
+    match cells.content:
+        case TypedCells() as typed:
+            draft = parse_typed_cells(typed, plan)
+        case NamedColumns() as columns:
+            draft = parse_columns(columns, plan)
+        case Measurements() as matrix:
+            draft = parse_measurements(matrix, plan)
+        case Table() as picture:
+            return replace(picture, plan=plan)
+    table = settled(reduce(detected, DETECTORS, draft))
+    return replace(table, sheets=cells.sheets, offers={**cells.offers, **table.offers})
+
+
+def read_file(path: Path, plan: ReadPlan, progress: Progress = no_progress) -> Table:
+    """Its first table of numbers, or else its largest."""
+    tables, refusals = list[Table](), list[InputError]()
+    with readable(path), closing(format_of(path).read(path, plan.given, progress)) as candidates:
+        for cells in candidates:
+            try:
+                tables.append(replace(apply(plan, cells), name=encodable(path.name)))
+            except InputError as error:
+                refusals.append(error)
+            else:
+                if len(tables[-1].variables) >= 2 and tables[-1].n_rows >= 3:
+                    return tables[-1]
+    if not tables:
+        raise refusals[0] if refusals else InputError(say("The file is empty."))
+    return max(tables, key=lambda table: len(table.variables) * table.n_rows)
+
+
+def read_sheet(path: Path, progress: Progress = no_progress) -> Table:
+    """As it stands: a sample sheet is never rearranged or scored."""
+    return read_file(path, ReadPlan.of(_SHEET, "sheet"), progress)
+
+
+def read_pasted(text: str, plan: ReadPlan, progress: Progress = no_progress) -> Table:
+    return replace(apply(plan, pasted_cells(text, plan.given, progress)), name=PASTED_NAME)

@@ -1,1 +1,0 @@
-"""From cells as typed to numbers and text."""

@@ -1,0 +1,45 @@
+"""The detectors, in the order in which they run. Each sees the draft as the earlier ones left it."""
+
+from pcaviewer.files.detect import (
+    annotations,
+    blocks,
+    derived_rows,
+    doubts,
+    groups,
+    long_tables,
+    orientation,
+    roles,
+    totals,
+)
+from pcaviewer.files.detect.finding import Detector
+
+
+def _if_transposed(detector: Detector) -> Detector:
+    return lambda draft: detector(draft) if draft.transposed else ()
+
+
+def _unless_transposed(detector: Detector) -> Detector:
+    return lambda draft: () if draft.transposed else detector(draft)
+
+
+DETECTORS: tuple[Detector, ...] = (
+    totals.summary_rows,
+    roles.column_roles,
+    orientation.samples_in_columns,
+    orientation.other_blocks,
+    _if_transposed(totals.summary_rows),
+    _if_transposed(roles.column_roles),
+    _unless_transposed(derived_rows.second_header),
+    _unless_transposed(blocks.measurements_by_hand),
+    _unless_transposed(blocks.outside_the_block),
+    *map(_unless_transposed, annotations.DETECTORS),
+    groups.unicode_forms,
+    groups.case_slips,
+    groups.typed_once,
+    long_tables.long_table,
+    _unless_transposed(derived_rows.subtotals),
+    totals.doubtful_totals,
+    doubts.square_matrix,
+    doubts.suspect_codes,
+    doubts.aggregates,
+)

@@ -1,0 +1,115 @@
+"""Long tables, which have a row for each value, and key columns that say whose value it is and of what."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from pcaviewer.base.language import Text, listing, say
+from pcaviewer.base.notices import InputError, Remedy
+from pcaviewer.engine.data.table import Table
+from pcaviewer.files import vocabulary
+from pcaviewer.files.detect.finding import Finding
+from pcaviewer.files.edit.pivoting import Pivot, count_distinct, follows, paired
+from pcaviewer.files.parse.draft import Draft
+
+_LEAST_FILL, _MOST_COLUMNS = 0.6, 30
+
+
+def long_table(draft: Draft) -> Iterator[Finding]:
+    table, chosen = draft.table, draft.given.pivot if isinstance(draft.given.pivot, tuple) else None
+    # New rows for a pivoted table may come ready-made.
+    if chosen and draft.plan.use == "frame" and set(chosen).isdisjoint(table.positions):
+        return
+    grid = _likely_grid(table) if chosen is None else _grid(table, *map(table.find, chosen))
+    if grid is None:
+        if chosen is not None:
+            raise InputError(say("No other column says which rows belong together, so the table cannot be pivoted."))
+        return
+    names, values = table.names([grid.names, grid.values])
+    evidence = say(
+        "This seems to be a long table: {names} names the variables, and {values} holds their values.",
+        names=names,
+        values=values,
+    )
+    if len(grid.repeated):
+        evidence = say("{evidence} {outcome}", evidence=evidence, outcome=_repeats(table, grid))
+    yield Finding(
+        "shape",
+        "pivoted",
+        evidence,
+        grid,
+        not len(grid.repeated) and (len(_filled_variables(table)) == 1 or grid.width > 2),
+        outcome=say("It was pivoted to one row for each {keys}.", keys=listing(table.names(grid.keys))),
+        suggestion_code="long-table",
+        do=Remedy(say("Average the repeats") if len(grid.repeated) else say("Pivot"), {"pivot": [names, values]}),
+        undo=Remedy(say("Do not pivot"), {"pivot": False}),
+        option="pivot",
+        offers={(names, values): f"{names}, {values}"},
+    )
+
+
+def _repeats(table: Table, grid: Pivot) -> Text:
+    cells = [" ".join(table.cell_text(row, index) for index in (*grid.keys, grid.names)) for row in grid.repeated[:3]]
+    return say(
+        "Some keys have more than one value ({examples}), and pivoting takes their mean.",
+        examples=listing(cells, 3, len(grid.repeated)),
+    )
+
+
+def _filled_variables(table: Table) -> list[int]:
+    return [index for index in table.variables if not np.isnan(table.numbers(index)[:2000]).all()]
+
+
+def _likely_grid(table: Table) -> Pivot | None:
+    if not 3 <= len(table.columns) <= _MOST_COLUMNS:
+        return None
+    variables = _filled_variables(table)
+    if not 1 <= len(variables) <= 4 or table.n_rows < 6:
+        return None
+    called = [index for index in variables if vocabulary.VALUES.fullmatch(table.columns[index].name)]
+    values = (called or variables)[-1]
+    keys = [index for index in range(len(table.columns)) if index not in variables]
+    # Any other number must be the code of a name, or the table is about more than one quantity.
+    for other in set(variables) - {values} if not called else ():
+        top = table.numbers(other)[:2000]
+        codes = np.unique(top, return_inverse=True)[1]
+        texts = (text.codes[:2000] for index in keys if (text := table.columns[index].text))
+        if (top != np.round(top)).any() or not any(follows(codes, other) and follows(other, codes) for other in texts):
+            return None
+    counts = {index: len(table.labels(index).levels) for index in keys}
+
+    def preference(index: int) -> tuple[bool, bool, int, bool]:
+        column = table.columns[index]
+        return (
+            not vocabulary.VARIABLE_NAMES.fullmatch(column.name),
+            counts[index] < 4,
+            counts[index],
+            column.numbers is not None,
+        )
+
+    candidates = sorted((index for index in keys if 2 <= counts[index] <= table.n_rows / 3), key=preference)
+    found = None
+    for names in candidates[:6]:
+        if (grid := _grid(table, names, values)) and grid.fill >= _LEAST_FILL and grid.rows.max() >= 2:
+            if not len(grid.repeated):
+                return grid
+            found = min(found or grid, grid, key=lambda other: len(other.repeated))
+    # Where nearly every key repeats, only the columns' names can still speak for a long table.
+    return found if found and (called or 2 * len(found.repeated) <= table.n_rows) else None
+
+
+def _grid(table: Table, names: int, values: int) -> Pivot | None:
+    """Keys are taken from the left until they tell the values apart; units and flags are then not needed."""
+    named = table.labels(names).codes
+    rows, keys = np.zeros(table.n_rows, dtype=np.intp), list[int]()
+    cells = paired(rows, named)
+    for index in sorted(range(len(table.columns)), key=lambda other: table.columns[other].role == "variable"):
+        if index in (names, values) or count_distinct(cells) == table.n_rows:
+            continue
+        codes = table.labels(index).codes
+        finer = paired(rows, codes)
+        finer_cells = paired(finer, named)
+        if count_distinct(finer_cells) > count_distinct(cells) and 1.5 * count_distinct(finer) <= table.n_rows:
+            rows, keys, cells = finer, [*keys, index], finer_cells
+    repeated = np.delete(np.arange(table.n_rows), np.unique(cells, return_index=True)[1])
+    return Pivot(names, values, keys, rows, count_distinct(named), repeated) if keys else None

@@ -1,0 +1,1 @@
+"""The changes that a finding can make to a draft of the table."""

@@ -1,0 +1,48 @@
+"""Reading Parquet files."""
+
+import re
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as parquet
+
+from pcaviewer.base.language import say
+from pcaviewer.base.notices import InputError, Notice, Progress
+from pcaviewer.engine.data.source import ImportOptions
+from pcaviewer.files import limits
+from pcaviewer.files.formats.cells import Cells, NamedColumns
+
+_UNNAMED_INDEX = re.compile(r"__index_level_\d+__")
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[parquet.ParquetFile]:
+    try:
+        with parquet.ParquetFile(path, buffer_size=1 << 16, pre_buffer=False) as file:
+            yield file
+    except pa.ArrowException as error:
+        if isinstance(error, MemoryError):
+            raise
+        raise InputError(say("The Parquet file is damaged ({reason}).", reason=str(error))) from error
+
+
+def read_parquet(path: Path, options: ImportOptions, progress: Progress) -> Generator[Cells, None, None]:
+    with _opened(path) as file:
+        names, n = file.schema_arrow.names, file.metadata.num_rows
+        index = (file.schema_arrow.pandas_metadata or {}).get("index_columns", [])
+    limits.check_streamed_shape(n, len(names), options.transpose)
+    order = sorted(range(len(names)), key=lambda j: names[j] not in index)
+
+    def parts() -> Iterator[list[pa.Array]]:
+        done = 0
+        with _opened(path) as file:
+            for part in file.iter_batches(max(2_000_000 // max(len(names), 1), 1000)):
+                progress(done / n)
+                done += part.num_rows
+                yield [part.column(j) for j in order]
+
+    labels = frozenset(place for place, j in enumerate(order) if names[j] in index)
+    shown = ["" if _UNNAMED_INDEX.fullmatch(names[j]) else names[j] for j in order]
+    yield Cells(NamedColumns(shown, parts, n, labels), options, [Notice("read-as", say("Read as Parquet."), "info")])

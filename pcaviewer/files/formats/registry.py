@@ -1,0 +1,86 @@
+"""The formats that are read. A file's first bytes, and not its name, say which it has."""
+
+from collections.abc import Callable, Generator
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn
+
+from msgspec import Struct
+
+from pcaviewer.base.language import mark, say
+from pcaviewer.base.notices import InputError, Progress
+from pcaviewer.engine.data.source import ImportOptions
+
+if TYPE_CHECKING:
+    from pcaviewer.files.formats.cells import Cells
+
+Matches = Callable[[Path, bytes], bool]
+Read = Callable[[Path, ImportOptions, Progress], Generator["Cells", None, None]]
+"""Yields the tables that the file holds, the likeliest first. Later ones are read only if they are asked for."""
+
+_FIRST_BYTES = 16
+
+
+class Format(Struct, frozen=True):
+    matches: Matches
+    read: Read
+    has_options: bool = True
+    """Whether other import options might mend a reading that failed."""
+
+
+def _starting(*starts: bytes) -> Matches:
+    return lambda _, start: start.startswith(starts)
+
+
+def _in_module(module: str, function: str) -> Read:
+    """Imported when first needed, since together the readers take longer to load than a window to open."""
+    return lambda *given: getattr(import_module(f"{__package__}.{module}"), function)(*given)
+
+
+def _refused(reason: str) -> Read:
+    def refuse(*_: object) -> NoReturn:
+        raise InputError(say(reason))
+
+    return refuse
+
+
+def _is_zip_of_tables(path: Path, start: bytes) -> bool:
+    return start.startswith(b"PK\x03\x04") and bool(import_module(f"{__package__}.zipped").tables_in(path))
+
+
+FORMATS = (
+    Format(lambda _, start: not start, _refused(mark("The file is empty.")), has_options=False),
+    Format(
+        _starting(b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"),
+        _in_module("images", "read_image"),
+        has_options=False,
+    ),
+    Format(
+        lambda path, _: path.suffix.lower() in (".rds", ".rda", ".rdata"),
+        _refused(mark('This is a file of R. Export the table there with: write.csv(table, "table.csv")')),
+    ),
+    Format(_starting(b"PAR1\x15"), _in_module("parquet", "read_parquet"), has_options=False),
+    Format(_starting(b"MATLAB 5.0 MAT", b"MATLAB 7.3 MAT"), _in_module("matlab", "read_matlab")),
+    Format(_starting(b"$FL2", b"$FL3"), _in_module("spss_stata", "read_spss")),
+    Format(
+        lambda path, start: start.startswith(b"<stata_dta>") or path.suffix.lower() == ".dta",
+        _in_module("spss_stata", "read_stata"),
+    ),
+    Format(lambda _, start: start.upper().startswith(b"##TITLE"), _in_module("jcamp_dx", "read_jcamp")),
+    Format(_is_zip_of_tables, _in_module("zipped", "read_zipped")),
+    Format(_starting(b"PK\x03\x04", b"\xd0\xcf\x11\xe0"), _in_module("workbooks.workbook", "read_workbook")),
+    Format(lambda *_: True, _in_module("text", "read_text_file")),
+)
+
+
+def format_of(path: Path) -> Format:
+    with path.open("rb") as file:
+        start = file.read(_FIRST_BYTES)
+    return next(format_ for format_ in FORMATS if format_.matches(path, start))
+
+
+def options_may_help(path: Path) -> bool:
+    try:
+        return format_of(path).has_options
+    except OSError:
+        return False

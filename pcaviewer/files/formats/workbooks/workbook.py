@@ -1,0 +1,96 @@
+"""Reading workbooks: xlsx, xls and ods."""
+
+import datetime
+from collections.abc import Generator, Iterator
+from contextlib import closing, nullcontext
+from itertools import islice
+from pathlib import Path
+
+from python_calamine import CalamineError
+
+from pcaviewer.base.language import listing, say, say_n
+from pcaviewer.base.notices import Notice, Progress, part_of
+from pcaviewer.base.records import replace
+from pcaviewer.engine.data.source import ImportOptions
+from pcaviewer.engine.data.table import number_as_label
+from pcaviewer.files import limits
+from pcaviewer.files.formats.batches import Rows
+from pcaviewer.files.formats.cells import Cells, Lines, TypedCells, rows_at_a_time
+from pcaviewer.files.formats.refusals import check_sheet
+from pcaviewer.files.formats.workbooks.book import Book
+from pcaviewer.files.formats.workbooks.book_process import BookInProcess
+from pcaviewer.files.formats.workbooks.extents import check_workbook, damaged_workbook
+from pcaviewer.files.formats.workbooks.merged_cells import count_filled, filled_rows
+from pcaviewer.files.formats.workbooks.sheet_cells import SheetCells
+from pcaviewer.files.formats.workbooks.sheet_marks import sheet_marks
+
+# Up to here calamine is done in about a tenth of a second, which is worth neither a process nor cancelling.
+_SMALL_BYTES, _SMALL_CELLS = 2_000_000, 200_000
+_TOP_ROWS = 300
+
+
+def read_workbook(path: Path, options: ImportOptions, progress: Progress) -> Generator[Cells, None, None]:
+    """The sheet that the options name, or else each in turn, the visible ones first."""
+    size = check_workbook(path, progress)
+    small = size.expanded_bytes <= _SMALL_BYTES and size.cells <= _SMALL_CELLS
+    try:
+        with nullcontext(Book(path)) if small else closing(BookInProcess(path)) as book:
+            every_sheet = book.sheets(part_of(progress, 0, 0.1))
+            sheets = [sheet for sheet in every_sheet if sheet.has_cells]
+            names = tuple(sheet.name for sheet in sheets)
+            check_sheet(options.sheet, names)
+            visible_first = [sheet.name for sheet in sorted(sheets, key=lambda sheet: not sheet.visible)]
+            for name in [options.sheet] if options.sheet else visible_first:
+                cells = book.cells(name, part_of(progress, 0.1, 0.5))
+                limits.check_shape(len(cells.rows), len(cells.columns), limits.MOST_SHEET_CELLS)
+                notices = _notices(cells, name, [sheet.name for sheet in every_sheet], part_of(progress, 0.5, 0.52))
+                notices += sheet_marks(path, name, part_of(progress, 0.52, 0.57))
+                yield Cells(_typed(cells, part_of(progress, 0.57, 0.95)), replace(options, sheet=name), notices, names)
+    except CalamineError as error:
+        raise damaged_workbook(error) from error
+
+
+def _notices(cells: SheetCells, sheet: str, every_name: list[str], progress: Progress) -> list[Notice]:
+    merged = count_filled(cells, progress)
+    notices = [Notice("read-as", say("Read the sheet “{sheet}” of the workbook.", sheet=sheet), "info")]
+    if merged:
+        text = say_n(
+            "{n} cell that is merged with one above it took that cell’s value.",
+            "{n} cells that are merged with one above them took that cell’s value.",
+            merged,
+        )
+        notices.append(Notice("merged-cells", text))
+    if others := [other for other in every_name if other != sheet]:
+        notices.append(Notice("other-sheets", say("Sheets that were not used: {names}.", names=listing(others))))
+    return notices
+
+
+def _typed(cells: SheetCells, progress: Progress) -> TypedCells:
+    """Only numbers that were typed as text have a decimal mark. Stored numbers are then written with the same one."""
+    top = [[cell if isinstance(cell, str) else "" for cell in row] for row in islice(filled_rows(cells), _TOP_ROWS)]
+    return TypedCells(top, lambda decimal: _lines(cells, decimal, progress))
+
+
+def _lines(cells: SheetCells, decimal: str, progress: Progress) -> Lines:
+    """In the batches of `Lines.of`, since the layout is judged by the first, but with few of them in memory."""
+    height, step = cells.rows.stop, rows_at_a_time(len(cells.columns))
+
+    def batches(first: int) -> Iterator[Rows]:
+        remaining = islice(filled_rows(cells), first, None)
+        for start in range(first, height, step):
+            typed: list[list[str]] = []
+            for row in islice(remaining, step):
+                progress((start + len(typed)) / height)
+                typed.append([_as_typed(cell, decimal) for cell in row])
+            yield Rows(typed, list(range(start + 1, start + len(typed) + 1)))
+            typed.clear()  # The reader is done with these rows, but would hold them until it has the next.
+
+    return Lines(next(batches(0), Rows([], [])), lambda *_: batches(step), height)
+
+
+def _as_typed(cell: object, decimal: str) -> str:
+    if isinstance(cell, float):
+        return number_as_label(cell).replace(".", decimal)
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    return cell.isoformat(" ") if isinstance(cell, datetime.datetime) else str(cell)

@@ -1,1 +1,0 @@
-"""Where the table lies among a file's rows."""

@@ -1,1 +1,0 @@
-"""What a table's rows and columns are."""

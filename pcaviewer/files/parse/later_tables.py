@@ -1,0 +1,38 @@
+"""Several tables in one file, one below the other."""
+
+from msgspec import Struct
+
+from pcaviewer.base.language import shorten
+from pcaviewer.files.parse.spelling import Spelling
+
+_LONGEST_BREAK, _JUDGED_CELLS = 8, 40
+
+
+class LaterTable(Struct, frozen=True):
+    start: int
+    title: str
+
+
+def later_tables(rows: list[list[str]], header: list[str], first_row: int, spelling: Spelling) -> list[LaterTable]:
+    """A table begins with a title above a header, or with a blank line above another header."""
+
+    def count(i: int, kind: str) -> int:
+        return sum(spelling.read(cell).kind == kind for cell in rows[i][1:_JUDGED_CELLS])
+
+    def is_break(i: int) -> bool:
+        return not any(rows[i][1:]) or (not any(rows[i][2:]) and len(header) > 3 and not count(i, "number"))
+
+    parts, i = [], first_row + 2
+    while i < len(rows):
+        start = i
+        while i < len(rows) and (len(rows[i]) < 3 or not rows[i][2]) and is_break(i):
+            i += 1
+        if start < i < len(rows) - 2 and i - start <= _LONGEST_BREAK and len(header) > 1:
+            titles = [" ".join(row).strip() for row in rows[start:i] if any(row)]
+            again = rows[i] == header
+            heads = again or (count(i, "word") >= 2 and not count(i, "number"))
+            if heads and (titles or not again) and any(count(below, "number") for below in (i + 1, i + 2)):
+                title = next(row for row in range(i - 1, start - 2, -1) if any(rows[row])) if titles else i
+                parts.append(LaterTable(title, shorten(" ".join(rows[title]).strip(), 40)))
+        i += 1
+    return parts

@@ -1,1 +1,0 @@
-"""The formats of statistics programs and instruments."""
