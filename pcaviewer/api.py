@@ -148,22 +148,22 @@ class Result:
     @cached_property
     def weights(self) -> "pd.DataFrame":
         """Unit eigenvectors, variables × components."""
-        return self._by_variable(self._model.weights)
+        return self._by_variable(self._model.principal.weights)
 
     @cached_property
     def loadings(self) -> "pd.DataFrame":
         """Weights × √λ."""
-        return self._by_variable(self._model.basis.loadings)
+        return self._by_variable(self._model.principal.loadings)
 
     @cached_property
     def correlations(self) -> "pd.DataFrame":
         """Of each variable with each score."""
-        return self._by_variable(self._model.basis.correlations)
+        return self._by_variable(self._model.principal.correlations)
 
     @cached_property
     def rotated_loadings(self) -> "pd.DataFrame | None":
-        basis = self._analysis.basis
-        return self._by_variable(basis.loadings, "RC") if basis.n_rotated else None
+        ordination = self._analysis.ordination
+        return self._by_variable(ordination.loadings, "RC") if ordination.n_rotated else None
 
     @cached_property
     def variance(self) -> "pd.DataFrame":
@@ -186,7 +186,9 @@ class Result:
         for notice in projection.receipt:
             if notice.level != "info":
                 warnings.warn(notice.message, stacklevel=2)
-        pairs = [pair for own in results.each_basis(self._analysis) for pair in results.named_scores(own, projection)]
+        pairs = [
+            pair for own in results.each_ordination(self._analysis) for pair in results.named_scores(own, projection)
+        ]
         return self._by_row(Frame.of(pairs, projection.rows), index)
 
     def table(self, name: str) -> "pd.DataFrame":

@@ -129,7 +129,10 @@ def cluster_flagged(tables, seed=0, **recipe):
 def robust_offered(size, tables, seed=0):
     fits = [analysis_of(with_a_cluster(random, size), components=3) for random in generators(tables, seed)]
     return np.mean(
-        [len(hidden_outliers(fit, Subsample.of(fit.preparation.matrix, fit.model.squares))) > 0 for fit in fits]
+        [
+            len(hidden_outliers(fit, Subsample.of(fit.preparation.matrix, fit.model.principal.squares))) > 0
+            for fit in fits
+        ]
     )
 
 
@@ -158,12 +161,12 @@ def truth_covered(n, p, tables, seed=0):
     angles, intervals = [], []
     for random in generators(tables, seed):
         values = sample(random, n, loadings)
-        resampled, basis = bootstrap(values, "standard", 2), analysis_of(values).basis
+        resampled, ordination = bootstrap(values, "standard", 2), analysis_of(values).ordination
         for j in np.flatnonzero(resampled.angles <= STEADY_DEGREES):
-            cosine = basis.weights[:, j] @ axes[:, j]
-            scores = [(values - values.mean(axis=0)) @ axis for axis in (basis.weights[:, j], axes[:, j])]
+            cosine = ordination.weights[:, j] @ axes[:, j]
+            scores = [(values - values.mean(axis=0)) @ axis for axis in (ordination.weights[:, j], axes[:, j])]
             judged = np.corrcoef(scores)[0, 1] if p > n else cosine
             angles.append(np.degrees(np.arccos(abs(judged))) <= resampled.angles[j])
-            errors = np.abs(np.sign(cosine) * basis.correlations[:, j] - axes[:, j] * np.sqrt(variances[j]))
+            errors = np.abs(np.sign(cosine) * ordination.correlations[:, j] - axes[:, j] * np.sqrt(variances[j]))
             intervals.append(np.mean(errors <= resampled.margins["correlations"][:, j]))
     return len(angles), np.mean(angles), np.mean(intervals)

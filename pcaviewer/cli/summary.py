@@ -56,20 +56,20 @@ def frame_text(frame: Frame) -> str:
 
 def summary(analysis: Analysis, advice: Advice | None, purpose: Purpose) -> str:
     model = analysis.model
-    running = np.cumsum(model.shares)
+    running = np.cumsum(model.principal.shares)
     variance = [["", tr("Eigenvalue"), tr("Share"), tr("Cumulative"), ""]] + [
         [
             component_name(j),
-            f"{model.eigenvalues[j]:.5g}",
-            percent(model.shares[j]),
+            f"{model.principal.eigenvalues[j]:.5g}",
+            percent(model.principal.shares[j]),
             percent(running[j]),
             tr("kept") * (j < model.k),
         ]
         for j in range(min(model.rank, max(model.k + 1, 10)))
     ]
-    kept = model.weights[:, : min(model.k, 10)]
+    kept = model.principal.weights[:, : min(model.k, 10)]
     shown = np.sort(largest(np.abs(kept).max(axis=1), _MOST_LINES))
-    weights = [["", *model.basis.names(model.k)[:10]]] + [
+    weights = [["", *model.principal.names(model.k)[:10]]] + [
         [shorten(analysis.variable_titles[j]), *(f"{value:.3f}" for value in kept[j])] for j in shown
     ]
     parts = [
@@ -119,22 +119,22 @@ def analysis_json(analysis: Analysis, advice: Advice | None, purpose: Purpose) -
     found: dict[str, object] = {
         "n_rows": model.n_rows,
         "variables": list(model.variables),
-        "mean": model.mean.tolist(),
-        "scale": model.scale.tolist(),
-        "eigenvalues": model.eigenvalues.tolist(),
-        "explained_variance_ratio": model.shares.tolist(),
-        "singular_values": model.singular_values.tolist(),
-        "components": model.weights[:, : model.k].T.tolist(),
-        "correlations": model.basis.correlations[:, : model.k].T.tolist(),
+        "mean": model.principal.mean.tolist(),
+        "scale": model.principal.scale.tolist(),
+        "eigenvalues": model.principal.eigenvalues.tolist(),
+        "explained_variance_ratio": model.principal.shares.tolist(),
+        "singular_values": model.principal.singular_values.tolist(),
+        "components": model.principal.weights[:, : model.k].T.tolist(),
+        "correlations": model.principal.correlations[:, : model.k].T.tolist(),
         "t2_limit": analysis.limits.t2,
         "q_limit": analysis.limits.q,
         "new_t2_limit": analysis.limits_for_new_rows().t2,
         "new_q_limit": analysis.limits_for_new_rows().q,
     }
-    if k := analysis.basis.n_rotated:
-        found["rotated_loadings"] = analysis.basis.loadings[:, :k].T.tolist()
+    if k := analysis.ordination.n_rotated:
+        found["rotated_loadings"] = analysis.ordination.loadings[:, :k].T.tolist()
     if analysis.recipe.rotate == "promax":
-        found["component_correlations"] = analysis.basis.between.tolist()
+        found["component_correlations"] = analysis.ordination.between.tolist()
     if advice is not None:
         dominant, accuracy = analysis.dominant_variable, advice.accuracy
         suited = suitability(analysis.preparation.data)

@@ -15,8 +15,8 @@ from pcaviewer.base.options import Count, Option, Settings, SomeGroup
 from pcaviewer.base.records import replace
 from pcaviewer.engine.checks.advice import Advice
 from pcaviewer.engine.fit.analysis import Analysis
-from pcaviewer.engine.fit.basis import Basis
 from pcaviewer.engine.fit.projection import Projection
+from pcaviewer.engine.ordination.ordination import Ordination
 
 MOST_PIXELS_DRAWN = 100_000
 _MOST_ABRIDGED = 2000
@@ -29,7 +29,7 @@ def _shuffled_positions(n: int, most: int) -> Ints:
 
 def component_choices(scene: "Scene") -> dict[int, str]:
     """Options count components from 1, as users do."""
-    return {j + 1: scene.basis.name(j) for j in range(scene.basis.n_axes)}
+    return {j + 1: scene.ordination.name(j) for j in range(scene.ordination.n_axes)}
 
 
 def variable_choices(scene: "Scene") -> dict[str, str]:
@@ -51,12 +51,13 @@ class Plane(Struct, frozen=True):
 
 class Rotated(Struct, frozen=True):
     unrotated: Annotated[
-        bool, Option(mark("Show the axes before rotation"), applies=lambda scene: scene.analysis.basis.n_rotated > 0)
+        bool,
+        Option(mark("Show the axes before rotation"), applies=lambda scene: scene.analysis.ordination.n_rotated > 0),
     ] = False
 
 
 def _shown_axis(scene: "Scene") -> int:
-    return min(scene[OneAxis].shown_axis, scene.basis.n_axes)
+    return min(scene[OneAxis].shown_axis, scene.ordination.n_axes)
 
 
 class OneAxis(Struct, frozen=True):
@@ -89,8 +90,8 @@ class Scene(Struct, frozen=True, eq=False, dict=True):
         return self.analysis.unrotated if self[Rotated].unrotated else self.analysis
 
     @property
-    def basis(self) -> Basis:
-        return self.shown.basis
+    def ordination(self) -> Ordination:
+        return self.shown.ordination
 
     @property
     def one_axis(self) -> int:
@@ -149,7 +150,7 @@ class Scene(Struct, frozen=True, eq=False, dict=True):
     def components(self, *further: int, available: int | None = None) -> list[int]:
         """The plane on show, then `further` ones: distinct, and past those available only where there are too few."""
         asked = [*(number - 1 for number in self[Plane].axes), *further]
-        wanted = [j for j in asked if j < (available or self.basis.n_axes)]
+        wanted = [j for j in asked if j < (available or self.ordination.n_axes)]
         return list(dict.fromkeys([*wanted, *range(len(asked))]))[: len(asked)]
 
     @cached_property
@@ -184,13 +185,13 @@ class Scene(Struct, frozen=True, eq=False, dict=True):
 
     def scores(self, rows: Projection, components: Sequence[int]) -> list[Floats]:
         """With zeros for a component past the rank, which has no variance."""
-        real = [j for j in components if j < self.basis.n_axes]
-        known = dict(zip(real, rows.scores(real, self.basis), strict=True))
+        real = [j for j in components if j < self.ordination.n_axes]
+        known = dict(zip(real, rows.scores(real, self.ordination), strict=True))
         return [known[j] if j in known else np.zeros(len(rows.rows)) for j in components]
 
     def axis_title(self, component: int) -> str:
-        share = self.basis.shares[component] if component < self.basis.n_axes else 0
-        return f"{self.basis.title(component)} ({percent(share)})"
+        share = self.ordination.shares[component] if component < self.ordination.n_axes else 0
+        return f"{self.ordination.title(component)} ({percent(share)})"
 
 
 def padded_columns(matrix: Floats, components: Sequence[int]) -> list[Floats]:

@@ -11,6 +11,7 @@ from msgspec import Struct, field
 from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError, Notice, Progress, no_progress, part_of
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.moments import Moments, Scale
 from pcaviewer.engine.data.table import Picture
 from pcaviewer.engine.fit.colour_shift import AugmentForm, ColourAxes, draw_strengths, shifted, usual_strength
@@ -92,9 +93,16 @@ def _read(source: Path) -> tuple[Picture, list[Notice]]:
 
 def _unit_moments(picture: Picture) -> Moments:
     """On levels from 0 to 1, so that 8-bit and 16-bit images pool."""
-    own, top = picture.moments, picture.top_level
-    assert own.cross is not None
-    return Moments(own.count, own.mean / top, own.squares / top**2, own.low / top, own.high / top, own.cross / top**2)
+    levels, top = picture.moments, picture.top_level
+    assert levels.cross is not None
+    return replace(
+        levels,
+        mean=levels.mean / top,
+        squares=levels.squares / top**2,
+        low=levels.low / top,
+        high=levels.high / top,
+        cross=levels.cross / top**2,
+    )
 
 
 def _pool(sources: list[Path], progress: Progress) -> Moments | None:

@@ -67,5 +67,5 @@ class Project(Struct, frozen=True, eq=False, dict=True):
 
     def worked_out(self) -> "Project":
         """For a worker to call, so that showing the project costs the GUI thread nothing."""
-        _ = self.receipt, self.analysis.overpowering_variable, self.analysis.basis, self.analysis.date_columns
+        _ = self.receipt, self.analysis.overpowering_variable, self.analysis.ordination, self.analysis.date_columns
         return self

@@ -24,10 +24,10 @@ def _ends(analysis: Analysis, values: Floats, least: float) -> list[Text | None]
 
 def is_size_axis(analysis: Analysis, axis: int) -> bool:
     """Nearly all variables rise together along it, and none falls."""
-    values = analysis.basis.correlations[:, axis]
+    values = analysis.ordination.correlations[:, axis]
     values = values * np.sign(values.sum())
     return bool(
-        axis >= analysis.basis.n_rotated
+        axis >= analysis.ordination.n_rotated
         and len(values) > 2
         and (values >= _NOTABLE).mean() >= _SIZE_SHARE
         and values.min() > -0.1
@@ -35,8 +35,8 @@ def is_size_axis(analysis: Analysis, axis: int) -> bool:
 
 
 def _variables(analysis: Analysis, axis: int) -> str:
-    basis = analysis.basis
-    values = basis.loadings[:, axis] / np.where(basis.deviations > 0, basis.deviations, np.inf)
+    ordination = analysis.ordination
+    values = ordination.loadings[:, axis] / np.where(ordination.deviations > 0, ordination.deviations, np.inf)
     high, low = _ends(analysis, values, max(_NOTABLE, np.abs(values).max() / 2))
     if is_size_axis(analysis, axis):
         if high:
@@ -52,7 +52,7 @@ def _variables(analysis: Analysis, axis: int) -> str:
 def _rows(analysis: Analysis, axis: int) -> str:
     if analysis.recipe.key is None or analysis.model.n_rows < 2 * _NAMED_ROWS:
         return ""
-    scores, rows = analysis.fitted.scores([axis], analysis.basis)[0], analysis.preparation.rows
+    scores, rows = analysis.fitted.scores([axis], analysis.ordination)[0], analysis.preparation.rows
     high, low = (
         listing([shorten(analysis.row_name(int(rows[at]))) for at in largest(sign * scores, _NAMED_ROWS)])
         for sign in (1, -1)
@@ -78,8 +78,8 @@ def axis_in_words(analysis: Analysis, axis: int, advice: Advice | None) -> str:
     """Without its verdict. An axis that may be mere noise is not interpreted."""
     opening = tr(
         "{axis} holds {share} of the variance.",
-        axis=analysis.basis.title(axis),
-        share=percent(analysis.basis.shares[axis]),
+        axis=analysis.ordination.title(axis),
+        share=percent(analysis.ordination.shares[axis]),
     )
     if advice is not None and is_noise(advice, analysis, axis):
         return sentences([opening, tr("It may be noise, so it is not interpreted.")])
@@ -91,7 +91,7 @@ def axis_in_words(analysis: Analysis, axis: int, advice: Advice | None) -> str:
 def axes_in_words(analysis: Analysis, advice: Advice) -> list[str]:
     """The kept ones, with their verdicts."""
     axes = range(min(analysis.model.k, 10))
-    if analysis.basis.n_rotated:
+    if analysis.ordination.n_rotated:
         return [
             *(axis_in_words(analysis, j, advice) for j in axes),
             sentences(own.text for own in axis_verdicts(advice, analysis, axes)),

@@ -29,8 +29,8 @@ def preprocessing(analysis: Analysis) -> list[str]:
 
 
 def shares(analysis: Analysis, components: list[int]) -> str:
-    basis = analysis.basis
-    parts = [f"{basis.title(j)} {percent(basis.shares[j])}" for j in components if j < basis.n_axes]
+    ordination = analysis.ordination
+    parts = [f"{ordination.title(j)} {percent(ordination.shares[j])}" for j in components if j < ordination.n_axes]
     return tr("Shares of variance: {shares}.", shares=listing(parts, 10))
 
 
@@ -55,7 +55,7 @@ def methods_paragraph(analysis: Analysis) -> str:
         "{n} component keeps {share} of the variance.",
         "{n} components keep {share} of the variance.",
         model.k,
-        share=percent(model.shares[: model.k].sum()),
+        share=percent(model.principal.shares[: model.k].sum()),
     )
     counted = [
         tr(

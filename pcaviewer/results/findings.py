@@ -50,7 +50,7 @@ def rule_counts(analysis: Analysis, advice: Advice | None) -> dict[str, int | No
     return {
         "parallel": None if advice is None else min(advice.checks[analysis.recipe.scale].parallel, model.rank),
         "kaiser": kaiser(model),
-        "cumulative": components_to_reach(model.shares),
+        "cumulative": components_to_reach(model.principal.shares),
         "cross_validation": generalised_cross_validation(model),
     }
 
@@ -60,7 +60,7 @@ def agreement(advice: Advice) -> list[float]:
     centred, standard = advice.pair
     count = min(2, centred.model.rank, standard.model.rank)
     some = sample_positions(centred.model.n_rows, max(200, min(20_000, 2_000_000 // len(centred.model.variables))))
-    one, other = (own.fitted.prepared(some) @ own.model.weights[:, :count] for own in advice.pair)
+    one, other = (own.fitted.prepared(some) @ own.model.principal.weights[:, :count] for own in advice.pair)
     return [abs(correlation(one[:, j], other[:, j])) for j in range(count)]
 
 
@@ -93,8 +93,8 @@ def comparison_findings(advice: Advice, analysis: Analysis) -> list[str]:
     found.append(
         tr(
             "PC1’s {centred} and {standardised} are shares of different totals: the higher is not the better fit.",
-            centred=percent(centred.model.shares[0]),
-            standardised=percent(standard.model.shares[0]),
+            centred=percent(centred.model.principal.shares[0]),
+            standardised=percent(standard.model.principal.shares[0]),
         )
     )
     return found + ([_accuracy_finding(advice, analysis)] if advice.accuracy else [])

@@ -26,18 +26,18 @@ class Paper(Struct, frozen=True):
 
 
 def summary_frame(analysis: Analysis, paper: Paper) -> Frame:
-    model, basis, k = analysis.model, analysis.basis, analysis.model.k
-    loadings = basis.loadings[:, :k] / np.where(basis.deviations > 0, basis.deviations, np.inf)[:, None]
-    order, titles = simple_order(loadings), [basis.title(j) for j in range(k)]
-    shares = basis.shares[:k]
+    model, ordination, k = analysis.model, analysis.ordination, analysis.model.k
+    loadings = ordination.loadings[:, :k] / np.where(ordination.deviations > 0, ordination.deviations, np.inf)[:, None]
+    order, titles = simple_order(loadings), [ordination.title(j) for j in range(k)]
+    shares = ordination.shares[:k]
     below = {
-        tr("Variance") if basis.n_rotated else tr("Eigenvalue"): shares * (basis.deviations**2).sum(),
+        tr("Variance") if ordination.n_rotated else tr("Eigenvalue"): shares * (ordination.deviations**2).sum(),
         tr("Share (%)"): 100 * shares,
         tr("Cumulative (%)"): 100 * np.cumsum(shares),
     }
-    rules = (len(order), len(order) + len(below))[: 1 + basis.is_oblique]
-    if basis.is_oblique:
-        below |= {tr("Correlation with {axis}", axis=basis.name(j)): basis.between[j] for j in range(k)}
+    rules = (len(order), len(order) + len(below))[: 1 + ordination.is_oblique]
+    if ordination.is_oblique:
+        below |= {tr("Correlation with {axis}", axis=ordination.name(j)): ordination.between[j] for j in range(k)}
     values = np.vstack([np.where(np.abs(loadings) >= paper.blank_below, loadings, np.nan)[order], *below.values()])
     shared = np.concatenate([communalities(analysis)[order], np.full(len(below), np.nan)])
     note = [

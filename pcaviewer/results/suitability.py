@@ -13,12 +13,12 @@ _LOW_KMO, _GOOD_KMO = 0.5, 0.7
 
 
 def communalities(analysis: Analysis) -> Floats:
-    return np.asarray((analysis.model.basis.correlations[:, : analysis.model.k] ** 2).sum(axis=1))
+    return np.asarray((analysis.model.principal.correlations[:, : analysis.model.k] ** 2).sum(axis=1))
 
 
 def by_loading(analysis: Analysis, shown: Ints) -> Ints:
     """These variables, by the axis that each loads on most, then from one end of it to the other."""
-    values = analysis.basis.correlations[:, : analysis.model.k]
+    values = analysis.ordination.correlations[:, : analysis.model.k]
     axis = np.abs(values[shown]).argmax(axis=1)
     return shown[np.lexsort((-values[shown, axis], axis))]
 

@@ -40,10 +40,12 @@ def _identity(analysis: Analysis, projection: Projection) -> list[tuple[str, Cel
 
 
 def named_scores(analysis: Analysis, projection: Projection) -> list[tuple[str, Cells]]:
-    return list(zip(analysis.basis.names(analysis.model.k), projection.scores(basis=analysis.basis), strict=True))
+    return list(
+        zip(analysis.ordination.names(analysis.model.k), projection.scores(ordination=analysis.ordination), strict=True)
+    )
 
 
-def each_basis(analysis: Analysis) -> list[Analysis]:
+def each_ordination(analysis: Analysis) -> list[Analysis]:
     """Tables keep their principal columns, and gain the rotated ones."""
     return list(dict.fromkeys([analysis.unrotated, analysis]))
 
@@ -57,7 +59,7 @@ def scores_frame(analysis: Analysis, projection: Projection | None = None) -> Fr
         pairs.append(
             ("past_limit", Labels(analysis.past_limits(projection), np.array(["", "T2", "Q", "T2 Q"], dtype=object)))
         )
-    pairs += named_scores(analysis, projection) if analysis.basis.n_rotated else []
+    pairs += named_scores(analysis, projection) if analysis.ordination.n_rotated else []
     return Frame.of(pairs, projection.rows if projection.table is analysis.table else None)
 
 
@@ -84,28 +86,31 @@ def loadings_frame(analysis: Analysis) -> Frame:
     """All three things that go by "loadings", each under its own name."""
     model = analysis.model
     kinds: dict[str, Floats] = {
-        "weight": model.weights,
-        "loading": model.basis.loadings,
-        "correlation": model.basis.correlations,
+        "weight": model.principal.weights,
+        "loading": model.principal.loadings,
+        "correlation": model.principal.correlations,
     }
     pairs: list[tuple[str, Cells]] = [("variable", Labels.of(model.variables))]
-    kinds |= {"contribution": model.weights[:, : model.k] ** 2, "cos2": model.basis.correlations[:, : model.k] ** 2}
+    kinds |= {
+        "contribution": model.principal.weights[:, : model.k] ** 2,
+        "cos2": model.principal.correlations[:, : model.k] ** 2,
+    }
     pairs += [(f"{component_name(j)} {kind}", values[:, j]) for kind, values in kinds.items() for j in range(model.k)]
     return Frame.of([*pairs, *_rotated_loadings(analysis)], variables=analysis.preparation.variables)
 
 
 def _rotated_loadings(analysis: Analysis) -> list[tuple[str, Cells]]:
-    basis = analysis.basis
-    return [(f"{basis.name(j)} loading", basis.loadings[:, j]) for j in range(basis.n_rotated)]
+    ordination = analysis.ordination
+    return [(f"{ordination.name(j)} loading", ordination.loadings[:, j]) for j in range(ordination.n_rotated)]
 
 
 def varimax_frame(analysis: Analysis) -> Frame:
     """Sorted, so that the variables of each rotated component stand together."""
     model = analysis.model
-    communalities = (model.basis.loadings[:, : model.k] ** 2).sum(axis=1)
+    communalities = (model.principal.loadings[:, : model.k] ** 2).sum(axis=1)
     pairs = [("variable", Labels.of(model.variables)), *_rotated_loadings(analysis), ("communality", communalities)]
     return Frame.of(pairs, variables=analysis.preparation.variables).take(
-        simple_order(analysis.basis.loadings[:, : model.k])
+        simple_order(analysis.ordination.loadings[:, : model.k])
     )
 
 
@@ -115,7 +120,7 @@ def contributions_frame(analysis: Analysis) -> Frame:
     scores, shares = fitted.scores(), storage.empty((len(fitted.rows), 2 * model.k), fitted.matrix.on_disk).T
     lengths = np.maximum(sum(own**2 for own in scores) + fitted.q, 1e-300)
     for j, own in enumerate(scores):
-        shares[j], shares[model.k + j] = (own / model.singular_values[j]) ** 2, own**2 / lengths
+        shares[j], shares[model.k + j] = (own / model.principal.singular_values[j]) ** 2, own**2 / lengths
     names = [f"{component_name(j)} {kind}" for kind in ("contribution", "cos2") for j in range(model.k)]
     pairs = [*_identity(analysis, fitted), *zip(names, shares, strict=True)]
     return Frame.of(pairs, fitted.rows)
@@ -123,8 +128,8 @@ def contributions_frame(analysis: Analysis) -> Frame:
 
 def associations_frame(analysis: Analysis) -> Frame:
     pairs: list[tuple[str, Cells]] = []
-    for own in each_basis(analysis):
-        found, tests, names = associations(own), association_tests(own), own.basis.names(own.model.k)
+    for own in each_ordination(analysis):
+        found, tests, names = associations(own), association_tests(own), own.ordination.names(own.model.k)
         p = np.full((len(found.columns), min(len(names), MOST_TESTED_COMPONENTS)), np.nan)
         for at, column in enumerate(found.columns.tolist()):
             p[at] = tests.p.get(column, np.nan)
@@ -142,13 +147,13 @@ def selection_frame(analysis: Analysis, rows: Ints | slice = slice(None)) -> Fra
     """The data of these rows, then their scores, which are empty for a row that could not be projected."""
     data = data_frame(analysis.table, analysis.roles).take(rows)
     pairs = list(zip(data.names, data.columns, strict=True))
-    for own in each_basis(analysis):
+    for own in each_ordination(analysis):
         scores = storage.empty((own.table.n_rows, own.model.k), own.table.on_disk).T
         scores[:] = np.nan
         for projection in filter(None, (analysis.fitted, analysis.excluded)):
-            for target, known in zip(scores, projection.scores(basis=own.basis), strict=True):
+            for target, known in zip(scores, projection.scores(ordination=own.ordination), strict=True):
                 target[projection.rows] = known
-        pairs += zip(own.basis.names(own.model.k), scores[:, rows], strict=True)
+        pairs += zip(own.ordination.names(own.model.k), scores[:, rows], strict=True)
     return Frame.of(pairs, data.rows)
 
 
@@ -175,9 +180,9 @@ def variance_frame(analysis: Analysis) -> Frame:
     return Frame.of(
         [
             ("component", Labels.of(map(component_name, range(model.rank)))),
-            ("eigenvalue", model.eigenvalues),
-            ("share", model.shares),
-            ("cumulative", np.minimum(np.cumsum(model.shares), 1.0)),
-            ("singular_value", model.singular_values),
+            ("eigenvalue", model.principal.eigenvalues),
+            ("share", model.principal.shares),
+            ("cumulative", np.minimum(np.cumsum(model.principal.shares), 1.0)),
+            ("singular_value", model.principal.singular_values),
         ]
     )

@@ -48,7 +48,7 @@ def verdict(advice: Advice, analysis: Analysis, axis: int) -> Verdict:
     analysis = analysis.unrotated
     code, name, checks = (
         verdict_code(advice, analysis, axis),
-        analysis.basis.name(axis),
+        analysis.ordination.name(axis),
         advice.checks[analysis.recipe.scale],
     )
     if code == "real":
@@ -57,7 +57,7 @@ def verdict(advice: Advice, analysis: Analysis, axis: int) -> Verdict:
             return Verdict(code, tr("{axis}: real (±{angle}°).", axis=name, angle=angle))
         return Verdict(code, tr("{axis}: real, but small (±{angle}°).", axis=name, angle=angle))
     if code == "mixed":
-        other = analysis.basis.name(_nearest(advice, analysis, axis))
+        other = analysis.ordination.name(_nearest(advice, analysis, axis))
         return Verdict(code, tr("{axis}: real, but mixed with {other}; read their plane.", axis=name, other=other))
     if code == "uncertain":
         return Verdict(code, tr("{axis}: real, but its direction is uncertain.", axis=name))
@@ -81,7 +81,7 @@ def verdicts(advice: Advice, analysis: Analysis, axes: Iterable[int]) -> list[Ve
 
 def axis_verdicts(advice: Advice, analysis: Analysis, axes: Iterable[int]) -> list[Verdict]:
     """Of the axes on show. Rotation mixes the kept components, so they stand or fall together."""
-    axes, k, count = list(axes), analysis.basis.n_rotated, count_of(analysis)
+    axes, k, count = list(axes), analysis.ordination.n_rotated, count_of(analysis)
     principal = verdicts(advice, analysis, (axis for axis in axes if axis >= k))
     if min(axes, default=k) >= k:
         return principal
@@ -97,7 +97,7 @@ def axis_verdicts(advice: Advice, analysis: Analysis, axes: Iterable[int]) -> li
 
 
 def is_noise(advice: Advice, analysis: Analysis, axis: int) -> bool:
-    judged = 0 if axis < analysis.basis.n_rotated else axis
+    judged = 0 if axis < analysis.ordination.n_rotated else axis
     return verdict_code(advice, analysis, judged) == "noise" and not _groups_along(analysis, axis)
 
 
@@ -142,7 +142,7 @@ def association_sentences(analysis: Analysis) -> list[str]:
         name, along = analysis.table.columns[column].title, np.flatnonzero(p <= SIGNIFICANT)
         values, measure = measured.values[at], measured.measures[at]
         axes = [
-            f"{analysis.basis.name(axis)} ({measure} = {values[axis]:.2f}, p = {p[axis]:.3f})".replace("-", "−")
+            f"{analysis.ordination.name(axis)} ({measure} = {values[axis]:.2f}, p = {p[axis]:.3f})".replace("-", "−")
             for axis in along[np.argsort(-np.abs(values[along]))].tolist()
         ]
         if not axes:

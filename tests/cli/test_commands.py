@@ -129,7 +129,10 @@ def test_the_copied_command_and_python_give_the_same_numbers(command, tmp_path):
     opened = analyse_file(path, given | {"exclude_rows": [1, 2, 3, 9], "flip": [2], "alpha": 0.01})
     analysis, keywords = opened.analysis, keywords_of(opened.document, opened.analysis)
     found = json.loads(command(*shlex.split(as_command([str(path)], keywords, "linux"))[1:], "--json")[1])
-    assert (found["components"], found["t2_limit"]) == (analysis.model.weights[:, :2].T.tolist(), analysis.limits.t2)
+    assert (found["components"], found["t2_limit"]) == (
+        analysis.model.principal.weights[:, :2].T.tolist(),
+        analysis.limits.t2,
+    )
     on_windows = [word.strip('"') for word in shlex.split(as_command([str(path)], keywords, "win32"), posix=False)]
     assert json.loads(command(*on_windows[1:], "--json")[1]) == found
     space = {}

@@ -142,7 +142,7 @@ def test_spectra_are_recommended_centring_only():
 
 def test_large_data_is_subsampled_and_says_so():
     def notes(analysis):
-        return Subsample.of(analysis.preparation.matrix, analysis.model.squares).notes()
+        return Subsample.of(analysis.preparation.matrix, analysis.model.principal.squares).notes()
 
     assert "5,000 of 20,000 rows" in notes(analysis_of(factors(20_000, 4)))[0]
     assert not notes(analysis_of(WINE))

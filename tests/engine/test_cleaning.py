@@ -87,8 +87,10 @@ def test_a_logarithm_names_the_columns_that_it_cannot_take():
 def test_excluded_rows_are_listed_and_projected():
     values = factors()
     analysis, rest = analysis_of(values, excluded=(0, 1)), analysis_of(values[2:])
-    np.testing.assert_allclose(analysis.model.weights, rest.model.weights)
-    expected = (values[:2] - values[2:].mean(axis=0)) / values[2:].std(axis=0, ddof=1) @ rest.model.weights[:, 0]
+    np.testing.assert_allclose(analysis.model.principal.weights, rest.model.principal.weights)
+    expected = (
+        (values[:2] - values[2:].mean(axis=0)) / values[2:].std(axis=0, ddof=1) @ rest.model.principal.weights[:, 0]
+    )
     np.testing.assert_allclose(analysis.excluded.scores()[0], expected)
     assert "rows 1, 2" in said(analysis, "rows-excluded")
 

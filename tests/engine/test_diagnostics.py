@@ -43,7 +43,7 @@ def test_contributions_add_up_by_column_and_cos2_by_row():
 
 
 def test_varimax_reaches_the_best_angle():
-    loadings = analysis_of(factors(p=8)).model.basis.loadings[:, :2]
+    loadings = analysis_of(factors(p=8)).model.principal.loadings[:, :2]
     unit = loadings / np.linalg.norm(loadings, axis=1, keepdims=True)
 
     def criterion(rows):
@@ -93,7 +93,7 @@ def test_wavelengths_are_told_from_other_numbered_columns(names, spectrum):
 
 def test_rows_are_flagged_by_the_limit_that_they_pass():
     values = factors()
-    axes = analysis_of(values, scale="none", components=6).model.weights
+    axes = analysis_of(values, scale="none", components=6).model.principal.weights
     values[:3] = [15 * axes[:, 0], 3 * axes[:, 5], 15 * axes[:, 0] - 3 * axes[:, 4]]
     analysis = analysis_of(values, scale="none", components=2)
     assert analysis.past_limits(analysis.fitted)[:3].tolist() == [1, 2, 3]
@@ -103,10 +103,10 @@ def test_rows_are_flagged_by_the_limit_that_they_pass():
 def test_a_basis_describes_its_own_scores(rotate):
     values = factors(k=3)
     analysis = analysis_of(values, scale="pareto", components=3, rotate=rotate)
-    basis = analysis.basis
-    scores = np.array(analysis.fitted.scores(range(3), basis))
-    np.testing.assert_allclose(np.cov(scores), np.diag(basis.score_variances[:3]), atol=1e-10)
-    np.testing.assert_allclose(np.corrcoef(values.T, scores)[:6, 6:], basis.correlations[:, :3], atol=1e-10)
+    ordination = analysis.ordination
+    scores = np.array(analysis.fitted.scores(range(3), ordination))
+    np.testing.assert_allclose(np.cov(scores), np.diag(ordination.score_variances[:3]), atol=1e-10)
+    np.testing.assert_allclose(np.corrcoef(values.T, scores)[:6, 6:], ordination.correlations[:, :3], atol=1e-10)
 
 
 def test_a_selection_is_ranked_on_what_was_analysed():

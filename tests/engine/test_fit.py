@@ -22,10 +22,10 @@ def test_agrees_with_scikit_learn(shape):
     analysis = analysis_of(values, convention="sklearn", components=3)
     prepared = StandardScaler().fit_transform(values)
     reference = PCA(3, svd_solver="full").fit(prepared)
-    np.testing.assert_allclose(analysis.model.eigenvalues[:3], reference.explained_variance_, rtol=1e-10)
-    np.testing.assert_allclose(analysis.model.shares[:3], reference.explained_variance_ratio_, rtol=1e-10)
-    np.testing.assert_allclose(analysis.model.singular_values[:3], reference.singular_values_, rtol=1e-10)
-    np.testing.assert_allclose(analysis.model.weights[:, :3], reference.components_.T, atol=1e-9)
+    np.testing.assert_allclose(analysis.model.principal.eigenvalues[:3], reference.explained_variance_, rtol=1e-10)
+    np.testing.assert_allclose(analysis.model.principal.shares[:3], reference.explained_variance_ratio_, rtol=1e-10)
+    np.testing.assert_allclose(analysis.model.principal.singular_values[:3], reference.singular_values_, rtol=1e-10)
+    np.testing.assert_allclose(analysis.model.principal.weights[:, :3], reference.components_.T, atol=1e-9)
     np.testing.assert_allclose(np.transpose(analysis.fitted.scores()), reference.transform(prepared), atol=1e-8)
 
 
@@ -42,14 +42,14 @@ def test_agrees_with_scikit_learn(shape):
 )
 def test_eigenvalues_of_each_scaling(scale, convention, matrix):
     values = factors() * [1, 10, 100, 2, 3, 0.1]
-    found = analysis_of(values, scale=scale, convention=convention).model.eigenvalues
+    found = analysis_of(values, scale=scale, convention=convention).model.principal.eigenvalues
     np.testing.assert_allclose(found, np.linalg.eigvalsh(matrix(values))[::-1], rtol=1e-8)
 
 
 @pytest.mark.parametrize("change", [lambda x: x + 1e9, lambda x: x * 1e-12, lambda x: x * np.logspace(-9, 9, 6)])
 def test_offsets_and_units_leave_a_standardised_fit_alone(change):
     usual, changed = analysis_of(factors()), analysis_of(change(factors()))
-    np.testing.assert_allclose(changed.model.eigenvalues, usual.model.eigenvalues, rtol=1e-5)
+    np.testing.assert_allclose(changed.model.principal.eigenvalues, usual.model.principal.eigenvalues, rtol=1e-5)
     np.testing.assert_allclose(changed.fitted.scores(), usual.fitted.scores(), atol=1e-5)
 
 
@@ -59,10 +59,10 @@ def test_all_components_rebuild_the_data_from_orthonormal_axes(seed, n, p):
     analysis = analysis_of(values, components=99)
     model = analysis.model
     assert model.rank == min(n - 1, p)
-    np.testing.assert_allclose(model.weights.T @ model.weights, np.eye(model.rank), atol=1e-9)
+    np.testing.assert_allclose(model.principal.weights.T @ model.principal.weights, np.eye(model.rank), atol=1e-9)
     np.testing.assert_allclose(analysis.fitted.rebuilt(), values, atol=1e-9)
-    assert model.shares.sum() == pytest.approx(1)
-    assert np.allclose(model.weights.max(axis=0), np.abs(model.weights).max(axis=0), rtol=1e-8)
+    assert model.principal.shares.sum() == pytest.approx(1)
+    assert np.allclose(model.principal.weights.max(axis=0), np.abs(model.principal.weights).max(axis=0), rtol=1e-8)
 
 
 @given(seeds, st.sampled_from([(400, 12), (12, 400), (60, 50)]), st.floats(0, 7))
@@ -104,7 +104,7 @@ def test_components_stop_at_the_rank():
 
 
 def test_two_standardised_variables_tie_and_the_first_wins():
-    weights = analysis_of(factors(p=2, k=1) * [1, -1]).model.weights
+    weights = analysis_of(factors(p=2, k=1) * [1, -1]).model.principal.weights
     np.testing.assert_allclose(weights[0], np.sqrt([0.5, 0.5]))
 
 
@@ -112,7 +112,7 @@ def test_correlations_are_those_of_variables_with_scores():
     values = factors() * [1, 10, 100, 2, 3, 0.1]
     analysis = analysis_of(values, scale="none", components=2)
     expected = np.corrcoef(values.T, analysis.fitted.scores())[:6, 6:]
-    np.testing.assert_allclose(analysis.model.basis.correlations[:, :2], expected, atol=1e-9)
+    np.testing.assert_allclose(analysis.model.principal.correlations[:, :2], expected, atol=1e-9)
 
 
 def test_a_flip_changes_no_reconstruction():
@@ -125,14 +125,16 @@ def test_a_refit_can_keep_the_axes_pointing_as_they_did():
     before = analysis_of(WINE, flips=(0,))
     after = aligned(refitted(before, excluded=(3, 4)), before)
     assert 0 in after.recipe.flips
-    assert after.model.weights[:, 0] @ before.model.weights[:, 0] > 0.99
+    assert after.model.principal.weights[:, 0] @ before.model.principal.weights[:, 0] > 0.99
 
 
 def test_a_change_of_scaling_reuses_the_cross_products():
     first = analysis_of(WINE)
     second = analyse(first.source, Recipe(scale="none"), previous=first)
     assert second.preparation.moments is first.preparation.moments
-    np.testing.assert_array_equal(second.model.eigenvalues, analysis_of(WINE, scale="none").model.eigenvalues)
+    np.testing.assert_array_equal(
+        second.model.principal.eigenvalues, analysis_of(WINE, scale="none").model.principal.eigenvalues
+    )
     assert "proline takes over PC1" in said(second, "dominant-variable")
 
 

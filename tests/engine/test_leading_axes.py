@@ -44,12 +44,12 @@ def test_the_leading_axes_are_the_svd_s_and_keeping_more_finds_the_rest(shape):
     _, singular, axes = np.linalg.svd(values - values.mean(axis=0), full_matrices=False)
     few = analysis_of(values, scale="none", flips=(1,))
     assert (few.model.n_axes, few.model.rank) == (LEADING_AXES, min(shape[0] - 1, shape[1]))
-    np.testing.assert_allclose(few.model.singular_values, singular[: few.model.rank], rtol=1e-9)
-    same_up_to_sign(few.model.weights, axes[:LEADING_AXES].T)
+    np.testing.assert_allclose(few.model.principal.singular_values, singular[: few.model.rank], rtol=1e-9)
+    same_up_to_sign(few.model.principal.weights, axes[:LEADING_AXES].T)
     many = analyse(few.source, Recipe(scale="none", flips=(1,), components=60), previous=few)
     assert many.model.k == 60
-    same_up_to_sign(many.model.weights[:, :60], axes[:60].T)
-    np.testing.assert_allclose(many.model.weights[:, :LEADING_AXES], few.model.weights, atol=1e-9)
+    same_up_to_sign(many.model.principal.weights[:, :60], axes[:60].T)
+    np.testing.assert_allclose(many.model.principal.weights[:, :LEADING_AXES], few.model.principal.weights, atol=1e-9)
 
 
 def test_a_repeated_column_still_lowers_the_rank():

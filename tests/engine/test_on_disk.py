@@ -86,7 +86,7 @@ def test_gaps_filters_and_the_robust_fit(data, given):
 def test_against_numpy(data):
     values = measurements().iloc[:, :20].to_numpy()
     expected = np.linalg.eigvalsh(np.corrcoef(values.T))[::-1]
-    np.testing.assert_allclose(both(data)[1].analysis.model.eigenvalues, expected, rtol=1e-10)
+    np.testing.assert_allclose(both(data)[1].analysis.model.principal.eigenvalues, expected, rtol=1e-10)
 
 
 def test_parquet_and_folders(tmp_path):

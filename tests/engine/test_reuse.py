@@ -31,7 +31,7 @@ def test_after_any_edits_the_result_is_that_of_a_fresh_fit(values, sequence):
     for edit in sequence:
         recipe |= edit
         analysis, fresh = refitted(analysis, **recipe), analysis_of(values, **recipe)
-        np.testing.assert_array_equal(analysis.model.eigenvalues, fresh.model.eigenvalues)
+        np.testing.assert_array_equal(analysis.model.principal.eigenvalues, fresh.model.principal.eigenvalues)
         np.testing.assert_allclose(analysis.fitted.scores(), fresh.fitted.scores(), atol=1e-12)
         assert analysis.limits == fresh.limits
         assert [notice.message for notice in analysis.notices] == [notice.message for notice in fresh.notices]

@@ -125,7 +125,9 @@ def test_ellipses_have_their_stated_size(kind):
 def test_hotelling_s_ellipse_lies_at_the_limit():
     analysis = analysis_of(factors())
     outline = marks_of(VIEWS["scores"].build(scene_of(analysis, hotelling=True)), Line)[0]
-    distances = outline.x**2 / analysis.model.eigenvalues[0] + outline.y**2 / analysis.model.eigenvalues[1]
+    distances = (
+        outline.x**2 / analysis.model.principal.eigenvalues[0] + outline.y**2 / analysis.model.principal.eigenvalues[1]
+    )
     np.testing.assert_allclose(distances, 2 * 119 / 118 * stats.f.ppf(0.95, 2, 118))
 
 

@@ -49,7 +49,7 @@ def test_an_image_is_a_centred_table_of_its_visible_pixels(tmp_path):
     alpha = np.where(np.arange(32) < 8, 0, 200) * np.ones((24, 1))
     analysis = analysis_of(saved(tmp_path / "a.png", np.dstack([PIXELS, alpha]).astype(np.uint8)))
     np.testing.assert_allclose(
-        analysis.model.eigenvalues, np.linalg.eigvalsh(np.cov(PIXELS[:, 8:].reshape(-1, 3).T))[::-1]
+        analysis.model.principal.eigenvalues, np.linalg.eigvalsh(np.cov(PIXELS[:, 8:].reshape(-1, 3).T))[::-1]
     )
     assert "192 transparent" in said(analysis, "transparent-pixels")
 
@@ -63,7 +63,7 @@ def test_orientation_palette_and_grey(tmp_path):
     np.testing.assert_array_equal(read_picture(saved(tmp_path / "p.png", palette))[0].pixels, palette.convert("RGB"))
     deep = PIXELS[..., 0].astype(np.uint16) * 200
     analysis = analysis_of(saved(tmp_path / "g.png", deep))
-    assert analysis.model.eigenvalues == pytest.approx([3 * deep.var(ddof=1)])
+    assert analysis.model.principal.eigenvalues == pytest.approx([3 * deep.var(ddof=1)])
 
 
 @pytest.mark.parametrize(

@@ -75,7 +75,7 @@ def test_turning_the_line_to_pc1_is_one_step_of_undo(user):
     user.click("turn_line")
     user.drag([user.spot(2, 0), user.spot(2, 1), user.spot(2, 2)])
     assert user.session.document[TurnedLine].line_degrees == pytest.approx(45, abs=1)
-    assert f"{100 * user.session.analysis.model.shares[0]:.1f} %" in user.plot.figure.lead
+    assert f"{100 * user.session.analysis.model.principal.shares[0]:.1f} %" in user.plot.figure.lead
     user.press("Ctrl+Z")
     assert user.session.document[TurnedLine].line_degrees == 100
     user.window.commands["derivation"].trigger()

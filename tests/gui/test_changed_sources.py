@@ -48,7 +48,8 @@ def test_what_is_copied_gives_the_numbers_on_show_or_is_refused(user, data, tmp_
     exec(copied(user, "copy_python"), names := {})
     names["result"].save("project", tmp_path / "again.pcav")
     np.testing.assert_allclose(
-        open_project(tmp_path / "again.pcav").analysis.model.shares, user.session.analysis.model.shares
+        open_project(tmp_path / "again.pcav").analysis.model.principal.shares,
+        user.session.analysis.model.principal.shares,
     )
     project.write_bytes(b"something else")
     assert copied(user, "copy_command") == "before"

@@ -26,7 +26,7 @@ def test_all_three_agree_on_a_sample(user, sample, tmp_path, capsys):
     user.drop(path)
     user.wait(checks=True)
     shown = user.session.analysis
-    names, scores = shown.basis.names(shown.model.k), np.column_stack(shown.fitted.scores())
+    names, scores = shown.ordination.names(shown.model.k), np.column_stack(shown.fitted.scores())
     window = analysis_json(shown, user.session.advice, "explore")
 
     assert run(["fit", str(path), "--json", "--advice", "--save", f"scores={tmp_path / 'scores.csv'}"]) == 0
@@ -36,7 +36,7 @@ def test_all_three_agree_on_a_sample(user, sample, tmp_path, capsys):
     assert len(command["components"]) == result.weights.shape[1] == len(names)
     assert len(names) == min(max(command["advice"]["components"]["real"], 2), 10)
     for eigenvalues in (command["eigenvalues"], result.variance["eigenvalue"]):
-        np.testing.assert_allclose(eigenvalues, shown.model.eigenvalues)
+        np.testing.assert_allclose(eigenvalues, shown.model.principal.eigenvalues)
     for other in (saved, result.scores):
         np.testing.assert_allclose(other[names], scores, atol=1e-8)
     for key in ("verdicts", "associations", "axes"):

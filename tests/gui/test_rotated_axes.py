@@ -19,9 +19,9 @@ def traits(seed=0):
 
 def axis_of(analysis, item):
     """The title of the axis that the item loads on, and the sign of that loading."""
-    loadings = analysis.basis.loadings[analysis.model.variables.index(item), : analysis.basis.n_rotated]
+    loadings = analysis.ordination.loadings[analysis.model.variables.index(item), : analysis.ordination.n_rotated]
     axis = int(np.abs(loadings).argmax())
-    return analysis.basis.title(axis), np.sign(loadings[axis])
+    return analysis.ordination.title(axis), np.sign(loadings[axis])
 
 
 def without(*items):

@@ -48,7 +48,9 @@ def test_lasso_exclude_undo_save_reopen_and_project(user, lab, tmp_path):
         True,
         chosen,
     )
-    assert (np.einsum("ij,ij->j", user.session.analysis.model.weights, first.model.weights)[:2] > 0).all()
+    assert (
+        np.einsum("ij,ij->j", user.session.analysis.model.principal.weights, first.model.principal.weights)[:2] > 0
+    ).all()
     user.press("Ctrl+Z")
     assert user.session.analysis.model.n_rows == 30
     user.press("Ctrl+Shift+Z")

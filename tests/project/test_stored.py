@@ -65,7 +65,7 @@ def test_a_version_1_file_opens_whole(tmp_path, saves):
     assert (analysis.table.cell_text(7, 3), analysis.table.labels(6)[0]) == ("<LOD", "odd ones")
     assert "<LOD" in said(analysis, "gap-codes")
     assert np.flatnonzero(opened.selection).tolist() == [8, 9]
-    assert analysis.model.eigenvalues[:2] == pytest.approx(EIGENVALUES)
+    assert analysis.model.principal.eigenvalues[:2] == pytest.approx(EIGENVALUES)
     assert np.var(analysis.fitted.scores(), axis=1, ddof=1) == pytest.approx(EIGENVALUES)
     assert len(opened.new_rows.rows) == 4
 

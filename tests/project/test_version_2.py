@@ -34,7 +34,7 @@ def test_a_version_2_project_keeps_its_choices_and_its_new_rows():
     assert (recipe.excluded, recipe.column_names, opened.view) == (("K03",), {"a": "窒素"}, "biplot")
     assert np.flatnonzero(opened.selection).tolist() == [8, 18, 28]
     np.testing.assert_allclose(opened.new_rows.scores([0, 1]), expected["new_rows"], atol=1e-9)
-    np.testing.assert_allclose(opened.analysis.basis.loadings[:, :3], expected["rotated"], atol=1e-7)
+    np.testing.assert_allclose(opened.analysis.ordination.loadings[:, :3], expected["rotated"], atol=1e-7)
 
 
 @pytest.mark.parametrize("name", ["limits-as-gaps", "as-it-stands"])

@@ -56,7 +56,7 @@ class Advice(Struct, frozen=True, eq=False):
             own.preparation.data is analysis.preparation.data
             and (_columns(own), self.group) == (_columns(analysis), group)
             and (own.recipe.rotate, own.model.k * (recipe.rotate != "none"))
-            == (recipe.rotate, analysis.basis.n_rotated)
+            == (recipe.rotate, analysis.ordination.n_rotated)
             and (recipe.scale == own.recipe.scale or (whole and recipe.scale in self.checks))
             and analysis.preparation.is_counted(recipe.scale)
             and not analysis.awaits_count
@@ -75,7 +75,7 @@ def group_to_predict(analysis: Analysis, preferred: str | None = None) -> int | 
 
 
 def advise(analysis: Analysis, group: int | None, progress: Progress = no_progress) -> Advice:
-    sample = Subsample.of(analysis.preparation.matrix, analysis.model.squares)
+    sample = Subsample.of(analysis.preparation.matrix, analysis.model.principal.squares)
     count = max(CHECKED_COMPONENTS, analysis.model.k)
     pair: list[Analysis] = []
     checks: dict[Scale, Checks] = {}

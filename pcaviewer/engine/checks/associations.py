@@ -31,7 +31,7 @@ class Associations(Struct, frozen=True, eq=False):
 def associations(analysis: Analysis, components: Sequence[int] | None = None) -> Associations:
     """Correlations for numbers and η² for groups. A column that names each row differently is left out."""
     table, rows = analysis.table, analysis.preparation.rows
-    scores = analysis.fitted.scores(components, analysis.basis)
+    scores = analysis.fitted.scores(components, analysis.ordination)
     others = [j for j, role in enumerate(analysis.roles.of_column) if role != "variable"]
     if analysis.wavelengths is not None:
         others = [j for j, place in zip(others, positions_in(table.names(others)), strict=True) if np.isnan(place)]
@@ -109,7 +109,7 @@ def _test(analysis: Analysis, progress: Progress) -> Tests:
     width = sum(2 if column.dtype.kind == "f" else int(column.max()) + 1 for column in columns.values())
     some = sample_positions(len(rows), min(MOST_ROWS, max(_MOST_TESTED_CELLS // max(width, 1), _FEWEST_SAMPLED_ROWS)))
     scores = (
-        analysis.fitted.prepared(some) @ analysis.basis.weights[:, : min(analysis.model.k, MOST_TESTED_COMPONENTS)]
+        analysis.fitted.prepared(some) @ analysis.ordination.weights[:, : min(analysis.model.k, MOST_TESTED_COMPONENTS)]
         if columns
         else None
     )

@@ -56,7 +56,7 @@ def _fit(values: Floats, counts: Ints, scale: Scale, count: int) -> tuple[Floats
     low, high, mean = drawn.min(axis=0), drawn.max(axis=0), times @ drawn / n
     drawn -= mean
     drawn *= np.sqrt(times)[:, None]
-    moments = Moments(n, mean, np.einsum("ij,ij->j", drawn, drawn), low, high, None)
+    moments = Moments(n, n, n, mean, np.einsum("ij,ij->j", drawn, drawn), low, high, None)
     divisors = moments.divisors(scale)
     drawn /= divisors
     axes, squares = leading_axes(drawn, count)

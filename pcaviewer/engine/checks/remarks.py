@@ -34,7 +34,7 @@ def changed_names(analysis: Analysis) -> list[Notice]:
             remedy=Remedy(say("Keep the name"), {"name_axis": [f"{own.axis}={own.name}"]}),
         )
         for own in analysis.recipe.named_axes
-        if own.has_changed(analysis.model.variables, analysis.basis)
+        if own.has_changed(analysis.model.variables, analysis.ordination)
     ]
 
 
@@ -58,7 +58,7 @@ def _usual_steps(name: KindName) -> Remedy:
 
 def _row_total_notices(analysis: Analysis) -> list[Notice]:
     model, screened, recipe = analysis.model, analysis.preparation.screened, analysis.recipe
-    kind, weights = recognised(screened), model.weights[:, 0]
+    kind, weights = recognised(screened), model.principal.weights[:, 0]
     # Amounts of many things lie orders of magnitude apart, and yet share a unit.
     differ = analysis.units == "differ" and (
         kind is None or recipe.same_unit == "no" or names_differing_units(model.variables)
@@ -122,7 +122,7 @@ def _scaling_notices(analysis: Analysis) -> list[Notice]:
         text = say(
             "{name} takes over PC1: it makes up {share} of that axis.",
             name=analysis.variable_titles[index],
-            share=percent(model.weights[index, 0] ** 2),
+            share=percent(model.principal.weights[index, 0] ** 2),
         )
         # Only where standardising is recommended for every purpose, so that the two never pull apart.
         sure = analysis.overpowering_variable is not None and analysis.recipe.scale != "standard"

@@ -104,12 +104,19 @@ class Matrix(Struct, frozen=True, eq=False):
         return ((span, self.take(span)) for span in self._spans(progress))
 
     def summaries(
-        self, summarise: Callable[[Floats], Result], progress: Progress = no_progress
+        self, summarise: Callable[..., Result], progress: Progress = no_progress, *beside: Numbers
     ) -> Iterator[tuple[slice, Result]]:
-        """What a function makes of each block, in order. Two threads may call it at once."""
+        """What a function makes of each block and its part of each array `beside`, in order.
+
+        Two threads may call it at once.
+        """
+
+        def summary(span: slice) -> tuple[slice, Result]:
+            return span, summarise(self.take(span), *(array[span] for array in beside))
+
         n, p = self.shape
         cells, spans = _SHARED_BLOCKS * BLOCK_CELLS, self._spans(progress)
         if n * p <= cells or p * FEWEST_BLOCK_ROWS > cells:
-            return ((span, summarise(self.take(span))) for span in spans)
+            return map(summary, spans)
         shares = iter(lambda: list(islice(spans, _SHARED_BLOCKS)), [])
-        return chain.from_iterable(map_ahead(lambda own: [(span, summarise(self.take(span))) for span in own], shares))
+        return chain.from_iterable(map_ahead(lambda share: list(map(summary, share)), shares))

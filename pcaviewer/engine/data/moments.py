@@ -1,6 +1,6 @@
 """Means and cross-products that can be merged across blocks of rows, in any order."""
 
-from functools import partial, reduce
+from functools import reduce
 from typing import Literal
 
 import numpy as np
@@ -33,9 +33,14 @@ def is_constant(low: Floats, high: Floats) -> Mask:
 
 
 class Moments(Struct, frozen=True, eq=False):
-    """`squares` are the sums of squared deviations. `cross` (p × p) is left out for wide tables."""
+    """`squares` are the weighted sums of squared deviations. `cross` (p × p) is left out for wide tables."""
 
     count: int
+    """How many rows there are."""
+    mass: float
+    """What their weights add up to."""
+    squared_mass: float
+    """What the squares of their weights add up to."""
     mean: Floats
     squares: Floats
     low: Floats
@@ -43,37 +48,61 @@ class Moments(Struct, frozen=True, eq=False):
     cross: Floats | None
 
     @staticmethod
-    def of_block(block: Floats, with_cross: bool) -> "Moments":
-        mean = block.mean(axis=0)
+    def with_centred(
+        block: Floats, weights: Floats | None = None, with_cross: bool = False
+    ) -> tuple["Moments", Floats]:
+        """Also gives the rows that have weight, centred and multiplied by the roots of their weights."""
+        count = len(block)
+        if weights is None:
+            mass, squared_mass, mean = float(count), float(count), block.mean(axis=0)
+        else:
+            block, weights, mass = block[weights > 0], weights[weights > 0], float(weights.sum())
+            squared_mass, mean = float(weights @ weights), weights @ block / (mass or 1.0)
         # Centring comes first: afterwards, a large offset would already have swallowed the digits.
         centred = block - mean
+        if weights is not None:
+            centred *= np.sqrt(weights)[:, None]
         cross = _cross_products(centred) if with_cross else None
         squares = np.einsum("ij,ij->j", centred, centred) if cross is None else cross.diagonal().copy()
-        return Moments(len(block), mean, squares, block.min(axis=0), block.max(axis=0), cross)
+        low, high = block.min(axis=0, initial=np.inf), block.max(axis=0, initial=-np.inf)
+        return Moments(count, mass, squared_mass, mean, squares, low, high, cross), centred
 
     @staticmethod
-    def of(matrix: Matrix, with_cross: bool, progress: Progress = no_progress) -> "Moments":
-        parts = matrix.summaries(partial(Moments.of_block, with_cross=with_cross), progress)
+    def of_block(block: Floats, with_cross: bool, weights: Floats | None = None) -> "Moments":
+        return Moments.with_centred(block, weights, with_cross)[0]
+
+    @staticmethod
+    def of(
+        matrix: Matrix, with_cross: bool, progress: Progress = no_progress, weights: Floats | None = None
+    ) -> "Moments":
+        beside = () if weights is None else (weights,)
+        parts = matrix.summaries(lambda block, *part: Moments.of_block(block, with_cross, *part), progress, *beside)
         return reduce(Moments.merge, (part for _, part in parts))
 
     def merge(self, other: "Moments") -> "Moments":
         """The moments of both sets of rows together (Chan, Golub and LeVeque 1979)."""
-        count = self.count + other.count
+        mass = self.mass + other.mass
         shift = other.mean - self.mean
-        weight = self.count * other.count / count
+        weight = self.mass * other.mass / (mass or 1.0)
         cross = None
         if self.cross is not None and other.cross is not None:
             cross = np.outer(weight * shift, shift)
             cross += self.cross
             cross += other.cross
         return Moments(
-            count,
-            self.mean + shift * (other.count / count),
+            self.count + other.count,
+            mass,
+            self.squared_mass + other.squared_mass,
+            self.mean + shift * (other.mass / (mass or 1.0)),
             self.squares + other.squares + weight * shift**2,
             np.minimum(self.low, other.low),
             np.maximum(self.high, other.high),
             cross,
         )
+
+    def variance_divisor(self, of_population: bool = False) -> float:
+        """n or n − 1, where rows weigh 1 each. Otherwise as in R's `cov.wt`."""
+        return self.mass if of_population or self.count < 2 else self.mass - self.squared_mass / self.mass
 
     @property
     def constant(self) -> Mask:
@@ -82,10 +111,10 @@ class Moments(Struct, frozen=True, eq=False):
     @property
     def covariance(self) -> Floats:
         assert self.cross is not None
-        return self.cross / max(self.count - 1, 1)
+        return self.cross / self.variance_divisor()
 
     def deviations(self, convention: Convention = "r") -> Floats:
-        return np.sqrt(self.squares / (self.count - 1 if convention == "r" else self.count))
+        return np.sqrt(self.squares / self.variance_divisor(convention != "r"))
 
     def divisors(self, scale: Scale, convention: Convention = "r") -> Floats:
         """What each centred column is divided by. A column that does not vary is left as it is."""

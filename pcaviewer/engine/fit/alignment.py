@@ -23,7 +23,9 @@ def principal_like(analysis: Analysis, to: Analysis) -> Analysis:
     new, old = analysis.fitted.prepared(found[shared]), to.fitted.prepared(np.searchsorted(rows, probe[shared]))
     count = min(analysis.model.n_axes, to.model.n_axes, max(ALIGNED_COMPONENTS, analysis.model.k))
     opposed = {
-        j for j in range(count) if correlation(new @ analysis.model.weights[:, j], old @ to.model.weights[:, j]) < -1e-6
+        j
+        for j in range(count)
+        if correlation(new @ analysis.model.principal.weights[:, j], old @ to.model.principal.weights[:, j]) < -1e-6
     }
     if not opposed:
         return analysis
@@ -33,7 +35,7 @@ def principal_like(analysis: Analysis, to: Analysis) -> Analysis:
 
 def rotated_like(analysis: Analysis, to: Analysis) -> Analysis:
     """Rotated axes change places, so each is paired with an earlier one by its loadings. A new axis has no flip."""
-    if not analysis.basis.n_rotated or not to.basis.n_rotated:
+    if not analysis.ordination.n_rotated or not to.ordination.n_rotated:
         return analysis
     earlier = {name: j for j, name in enumerate(to.model.variables)}
     shared = {j: earlier[name] for j, name in enumerate(analysis.model.variables) if name in earlier}
@@ -47,5 +49,8 @@ def rotated_like(analysis: Analysis, to: Analysis) -> Analysis:
 
 def _pattern(analysis: Analysis) -> Floats:
     """Standardised, so that a change of scaling leaves it comparable."""
-    basis = analysis.basis
-    return basis.loadings[:, : basis.n_rotated] / np.where(basis.deviations > 0, basis.deviations, np.inf)[:, None]
+    ordination = analysis.ordination
+    return (
+        ordination.loadings[:, : ordination.n_rotated]
+        / np.where(ordination.deviations > 0, ordination.deviations, np.inf)[:, None]
+    )

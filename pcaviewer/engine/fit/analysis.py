@@ -16,15 +16,16 @@ from pcaviewer.engine.data.keys import keys_of, row_list
 from pcaviewer.engine.data.roles import Roles
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.data.wavelengths import Wavelengths, beside_a_spectrum, find_wavelengths, places_of
-from pcaviewer.engine.fit.basis import Basis
 from pcaviewer.engine.fit.limits import new_row_limits, q_limit, t2_limit
 from pcaviewer.engine.fit.model import Model
 from pcaviewer.engine.fit.projection import Projection, joined, project
 from pcaviewer.engine.fit.recipe import Recipe
-from pcaviewer.engine.fit.rotation import ROTATIONS, rotated_basis
+from pcaviewer.engine.fit.rotation import ROTATIONS, rotated_ordination
 from pcaviewer.engine.fit.units import DOMINANT_WEIGHT, Units, judge_units, would_take_over
 from pcaviewer.engine.numerics.clusters import Tree
 from pcaviewer.engine.numerics.held_out import Limits, Method
+from pcaviewer.engine.ordination.ordination import Ordination
+from pcaviewer.engine.ordination.problem import Problem
 from pcaviewer.engine.prepare.pipeline import Preparation, Stage
 from pcaviewer.engine.prepare.robust import KeepAgreeing
 
@@ -43,7 +44,11 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def fitted(self) -> Projection:
-        return Projection(self.model, self.table, self.preparation.rows, self.preparation.matrix)
+        return Projection(self.model, self.table, self.preparation.rows, self.problem.matrix)
+
+    @property
+    def problem(self) -> Problem:
+        return self.model.method.problem_of(self.preparation.data)
 
     @cached_property
     def excluded_rows(self) -> Ints:
@@ -84,7 +89,7 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
         if self._robust is not None:
             t2, q = self._robust.fitted.learned["limits"].tolist()
             return Limits(t2 or None, q or None)
-        return Limits(t2_limit(model.n_rows, model.k, alpha), q_limit(model.eigenvalues[model.k :], alpha))
+        return Limits(t2_limit(model.n_rows, model.k, alpha), q_limit(model.principal.eigenvalues[model.k :], alpha))
 
     def limits_for_new_rows(self, progress: Progress = no_progress) -> Limits:
         preparation, alpha = self.preparation, self.recipe.alpha
@@ -116,23 +121,25 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
         return None if index is None else self.variable_titles[index]
 
     @cached_property
-    def basis(self) -> Basis:
+    def ordination(self) -> Ordination:
         """The axes that views and tables show."""
-        basis, recipe, k = self.model.basis, self.recipe, self.model.k
+        ordination, recipe, k = self.model.principal, self.recipe, self.model.k
         if recipe.rotate != "none":
             pattern = self.preparation.data.once(
-                (recipe.rotate, self.method), lambda: ROTATIONS[recipe.rotate](basis.loadings[:, :k])
+                (recipe.rotate, self.method), lambda: ROTATIONS[recipe.rotate](ordination.loadings[:, :k])
             )
-            basis = rotated_basis(basis, pattern * [-1.0 if j in recipe.rotated_flips else 1.0 for j in range(k)])
+            ordination = rotated_ordination(
+                ordination, pattern * [-1.0 if j in recipe.rotated_flips else 1.0 for j in range(k)]
+            )
         return (
-            replace(basis, given_names={own.axis: own.name for own in recipe.named_axes})
+            replace(ordination, given_names={own.axis: own.name for own in recipe.named_axes})
             if recipe.named_axes
-            else basis
+            else ordination
         )
 
     @cached_property
     def unrotated(self) -> "Analysis":
-        return replace(self, recipe=replace(self.recipe, rotate="none")) if self.basis.n_rotated else self
+        return replace(self, recipe=replace(self.recipe, rotate="none")) if self.ordination.n_rotated else self
 
     @cached_property
     def variable_titles(self) -> Sequence[str]:
@@ -149,7 +156,7 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
 
     def tree(self) -> Tree:
         asked = Tree, self.method, self.recipe.rotate
-        return self.preparation.data.once(asked, lambda: Tree.of(self.fitted.scores(basis=self.basis)))
+        return self.preparation.data.once(asked, lambda: Tree.of(self.fitted.scores(ordination=self.ordination)))
 
     @cached_property
     def wavelengths(self) -> Wavelengths | None:
@@ -166,7 +173,7 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
     @property
     def dominant_variable(self) -> int | None:
         """The position, among the variables, of the one that takes over PC1."""
-        squared = self.model.weights[:, 0] ** 2
+        squared = self.model.principal.weights[:, 0] ** 2
         return int(squared.argmax()) if squared.max() > DOMINANT_WEIGHT else None
 
     @cached_property

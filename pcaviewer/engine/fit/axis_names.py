@@ -8,8 +8,8 @@ from msgspec import Meta, Struct, field
 
 from pcaviewer.base.arrays import Floats, largest
 from pcaviewer.base.records import replace
-from pcaviewer.engine.fit.basis import Basis
 from pcaviewer.engine.numerics.congruence import best_pairs
+from pcaviewer.engine.ordination.ordination import Ordination
 
 AXIS = r"^[PR]C[1-9][0-9]{0,5}$"
 _REMEMBERED_VARIABLES = 50
@@ -24,12 +24,19 @@ class NamedAxis(Struct, frozen=True):
     looks: dict[str, float] = field(default_factory=dict)
     """Its strongest variables when it was named, with their correlations. The next fit fills this in."""
 
-    def position_in(self, *bases: Basis) -> tuple[Basis, int] | None:
+    def position_in(self, *ordinations: Ordination) -> tuple[Ordination, int] | None:
         at = int(self.axis[2:]) - 1
-        return next(((basis, at) for basis in bases if at < basis.n_axes and basis.name(at) == self.axis), None)
+        return next(
+            (
+                (ordination, at)
+                for ordination in ordinations
+                if at < ordination.n_axes and ordination.name(at) == self.axis
+            ),
+            None,
+        )
 
-    def remembering(self, variables: tuple[str, ...], *bases: Basis) -> "NamedAxis":
-        if self.looks or (found := self.position_in(*bases)) is None:
+    def remembering(self, variables: tuple[str, ...], *ordinations: Ordination) -> "NamedAxis":
+        if self.looks or (found := self.position_in(*ordinations)) is None:
             return self
         values = found[0].correlations[:, found[1]]
         return replace(
@@ -44,24 +51,26 @@ class NamedAxis(Struct, frozen=True):
         lengths = np.linalg.norm(list(self.looks.values())) * np.sqrt(strongest.sum(axis=0))
         return np.asarray(np.abs(old @ correlations) / np.maximum(lengths, 1e-300))
 
-    def has_changed(self, variables: tuple[str, ...], *bases: Basis) -> bool:
-        if not self.looks or (found := self.position_in(*bases)) is None:
+    def has_changed(self, variables: tuple[str, ...], *ordinations: Ordination) -> bool:
+        if not self.looks or (found := self.position_in(*ordinations)) is None:
             return False
         return bool(self.likeness(variables, found[0].correlations[:, [found[1]]])[0] < _RECOGNISABLE)
 
 
-def following(names: tuple[NamedAxis, ...], variables: tuple[str, ...], basis: Basis) -> tuple[NamedAxis, ...]:
+def following(
+    names: tuple[NamedAxis, ...], variables: tuple[str, ...], ordination: Ordination
+) -> tuple[NamedAxis, ...]:
     """Rotated axes change places between fits, so each name goes to the axis that looks most like the one it was given.
 
     A name that fits none stays where it is, or if another has come there, waits beyond the last axis.
     """
     moving = [name for name in names if name.axis.startswith("RC") and name.looks]
-    if not moving or not basis.n_rotated:
+    if not moving or not ordination.n_rotated:
         return names
-    alike = np.array([name.likeness(variables, basis.correlations[:, : basis.n_rotated]) for name in moving])
-    moved = {moving[row].axis: basis.name(axis) for row, axis in best_pairs(alike).items()}
+    alike = np.array([name.likeness(variables, ordination.correlations[:, : ordination.n_rotated]) for name in moving])
+    moved = {moving[row].axis: ordination.name(axis) for row, axis in best_pairs(alike).items()}
     taken = {moved.get(name.axis, name.axis) for name in names}
-    spare = (axis for number in count(basis.n_rotated + 1) if (axis := f"RC{number}") not in taken)
+    spare = (axis for number in count(ordination.n_rotated + 1) if (axis := f"RC{number}") not in taken)
     return tuple(
         replace(name, axis=moved.get(name.axis) or (next(spare) if name.axis in moved.values() else name.axis))
         for name in names

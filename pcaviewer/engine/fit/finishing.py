@@ -17,10 +17,11 @@ def finished(analysis: Analysis, progress: Progress = no_progress) -> Analysis:
         table = with_group_column(table, CLUSTER_COLUMN, _clusters(analysis, progress), mark("cluster"))
     table = renamed(table, recipe.column_names, recipe.group_names)
     named = tuple(
-        own.remembering(analysis.model.variables, analysis.basis, analysis.model.basis) for own in recipe.named_axes
+        own.remembering(analysis.model.variables, analysis.ordination, analysis.model.principal)
+        for own in recipe.named_axes
     )
     if named:
-        named = following(named, analysis.model.variables, analysis.basis)
+        named = following(named, analysis.model.variables, analysis.ordination)
     if table is analysis.table and named == recipe.named_axes:
         return analysis
     return replace(
@@ -33,7 +34,7 @@ def _clusters(analysis: Analysis, progress: Progress) -> Labels:
     tree, asked = analysis.tree(), analysis.recipe.clusters
     count = asked if isinstance(asked, int) else tree.proposed
     found = analysis.preparation.data.once(
-        (tree, count), lambda: tree.assign(analysis.fitted.scores(basis=analysis.basis), count, progress)
+        (tree, count), lambda: tree.assign(analysis.fitted.scores(ordination=analysis.ordination), count, progress)
     )
     codes = np.zeros(analysis.source.n_rows, dtype=np.int32)
     codes[analysis.preparation.rows] = found + 1

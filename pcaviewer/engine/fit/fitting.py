@@ -1,13 +1,11 @@
 """Fitting a recipe to a table, with as much of the previous analysis as the recipe leaves alone."""
 
 import numpy as np
-from msgspec import Struct
 
 from pcaviewer.base.language import listing, say
 from pcaviewer.base.notices import InputError, Progress, no_progress, part_of
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.conditions import rows_meeting
-from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.moments import Convention, Scale
 from pcaviewer.engine.data.roles import Roles
 from pcaviewer.engine.data.table import Table
@@ -16,44 +14,30 @@ from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.finishing import finished
 from pcaviewer.engine.fit.model import Model
 from pcaviewer.engine.fit.recipe import Recipe
-from pcaviewer.engine.numerics.decompose import LEADING_AXES, decompose
+from pcaviewer.engine.methods.catalogue import method_suiting
+from pcaviewer.engine.numerics.decompose import LEADING_AXES
 from pcaviewer.engine.numerics.parallel import parallel_to_keep
 from pcaviewer.engine.numerics.shares import components_by_variance
 from pcaviewer.engine.prepare.gaps import FillGaps
-from pcaviewer.engine.prepare.pipeline import Pipeline, Plan, Preparation, prepare
+from pcaviewer.engine.prepare.pipeline import Plan, Preparation, prepare
 from pcaviewer.engine.prepare.robust import KeepAgreeing
 from pcaviewer.engine.prepare.screening import Screen
 
 
-class Solver(Struct, frozen=True):
-    """All that the decomposition depends on, beside the prepared data."""
+def _fit_choices(recipe: Recipe) -> tuple[Scale, Convention, bool]:
+    """All that the fit depends on, beside the prepared data. The last is whether it needs every axis."""
+    return recipe.scale, recipe.convention, (recipe.fixed_components or 0) > LEADING_AXES
 
-    scale: Scale
-    convention: Convention
-    every_axis: bool
 
-    @staticmethod
-    def of(recipe: Recipe) -> "Solver":
-        return Solver(recipe.scale, recipe.convention, (recipe.fixed_components or 0) > LEADING_AXES)
-
-    def fit(self, data: Dataset, pipeline: Pipeline, progress: Progress) -> Model:
-        moments = data.moments()
-        divisors = moments.divisors(self.scale, self.convention)
-        axes = decompose(data.matrix, moments, divisors, progress, self.every_axis)
-        if not len(axes.singular_values):
-            raise InputError(say("The variables are constant apart from rounding, so there is nothing to analyse."))
-        return Model(
-            variables=tuple(data.names),
-            pipeline=pipeline,
-            mean=moments.mean,
-            scale=divisors,
-            squares=moments.squares / divisors**2,
-            singular_values=axes.singular_values,
-            weights=axes.weights,
-            n_rows=moments.count,
-            convention=self.convention,
-            k=axes.weights.shape[1],
-        )
+def _fit_model(preparation: Preparation, recipe: Recipe, progress: Progress) -> Model:
+    """With every axis kept, and none flipped."""
+    data, (scale, convention, every_axis) = preparation.data, _fit_choices(recipe)
+    method = method_suiting(data)(scale, convention)
+    problem = method.problem_of(data)
+    principal = method.fit(problem, progress, every_axis)
+    if not principal.rank:
+        raise InputError(say("The variables are constant apart from rounding, so there is nothing to analyse."))
+    return Model(preparation.pipeline, problem.features, method, principal, len(data.rows), principal.n_axes)
 
 
 def plan_for(source: Table, recipe: Recipe) -> Plan:
@@ -83,10 +67,14 @@ def analyse(
     preparation = prepare(
         source, plan_for(source, recipe), part_of(progress, 0, 0.8), previous.preparation if previous else None
     )
-    if previous and previous.preparation.data is preparation.data and Solver.of(previous.recipe) == Solver.of(recipe):
+    if (
+        previous
+        and previous.preparation.data is preparation.data
+        and _fit_choices(previous.recipe) == _fit_choices(recipe)
+    ):
         model = replace(previous.model.flipped(previous.recipe.flips), pipeline=preparation.pipeline)
     else:
-        model = Solver.of(recipe).fit(preparation.data, preparation.pipeline, part_of(progress, 0.8, 0.9))
+        model = _fit_model(preparation, recipe, part_of(progress, 0.8, 0.9))
     k = _components_to_keep(recipe, preparation, model)
     model = replace(model.flipped(recipe.flips), k=min(k or (previous.model.k if previous else 2), model.n_axes))
     analysis = Analysis(
@@ -103,7 +91,7 @@ def _components_to_keep(recipe: Recipe, preparation: Preparation, model: Model) 
     if recipe.fixed_components:
         return recipe.fixed_components
     if recipe.components == "variance":
-        return components_by_variance(model.shares)
+        return components_by_variance(model.principal.shares)
     if recipe.components == "parallel":
         return parallel_to_keep(preparation.data, recipe.scale)
     return preparation.real_count(recipe.scale).to_keep if preparation.is_counted(recipe.scale) else None
@@ -125,7 +113,7 @@ def rescaled(analysis: Analysis, scale: Scale, progress: Progress) -> Analysis:
         replace(analysis.recipe, scale=scale, flips=(), rotate="none", named_axes=()),
         analysis.preparation,
     )
-    model = Solver.of(recipe).fit(preparation.data, preparation.pipeline, progress)
+    model = _fit_model(preparation, recipe, progress)
     return with_components(replace(analysis, recipe=recipe, model=model), analysis.model.k)
 
 

@@ -55,6 +55,6 @@ def contributions(model: Model, prepared_row: Floats) -> tuple[Floats, Floats]:
 
     The signs say whether the variable is higher or lower than the model expects.
     """
-    kept = model.weights[:, : model.k]
+    kept = model.principal.weights[:, : model.k]
     scores = prepared_row @ kept
-    return kept @ (scores / np.sqrt(model.eigenvalues[: model.k])), prepared_row - kept @ scores
+    return kept @ (scores / np.sqrt(model.principal.eigenvalues[: model.k])), prepared_row - kept @ scores

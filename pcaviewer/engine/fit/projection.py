@@ -13,8 +13,8 @@ from pcaviewer.base.notices import InputError, Notice
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.table import Table
-from pcaviewer.engine.fit.basis import Basis
 from pcaviewer.engine.fit.model import Model
+from pcaviewer.engine.ordination.ordination import Ordination
 from pcaviewer.engine.prepare.screening import row_numbers
 
 # Below this ratio of mean to spread, centring after the product costs at most three digits and saves a pass.
@@ -30,24 +30,29 @@ class Projection(Struct, frozen=True, eq=False, dict=True):
     matrix: Matrix
     """Those rows after the transforms, without gaps."""
     notices: tuple[Notice, ...] = ()
-    _scores: dict[Basis, dict[int, Floats]] = field(default_factory=dict)
+    _scores: dict[Ordination, dict[int, Floats]] = field(default_factory=dict)
 
-    def scores(self, components: Sequence[int] | None = None, basis: Basis | None = None) -> list[Floats]:
+    def scores(self, components: Sequence[int] | None = None, ordination: Ordination | None = None) -> list[Floats]:
         """One array for each of these axes; by default for the kept principal ones."""
-        wanted, basis = range(self.model.k) if components is None else components, basis or self.model.basis
-        known = self._scores.setdefault(basis, {})
+        wanted, ordination = (
+            range(self.model.k) if components is None else components,
+            ordination or self.model.principal,
+        )
+        known = self._scores.setdefault(ordination, {})
         if new := sorted(set(wanted) - known.keys()):
-            known.update(zip(new, self._project(basis, new), strict=True))
+            known.update(zip(new, self._project(ordination, new), strict=True))
         return [known[component] for component in wanted]
 
-    def _project(self, basis: Basis, components: list[int]) -> Floats:
+    def _project(self, ordination: Ordination, components: list[int]) -> Floats:
         model = self.model
-        weights = (basis.weights[:, components] / model.scale[:, None]).T
-        spread = model.scale * np.sqrt(model.squares / model.n_rows)
-        centre_first = bool((np.abs(model.mean) > _HARMLESS_OFFSET * spread).any())
-        centre = np.zeros((len(components), 1)) if centre_first else (weights @ model.mean)[:, None]
+        weights = (ordination.weights[:, components] / model.principal.scale[:, None]).T
+        spread = model.principal.scale * ordination.deviations
+        centre_first = bool((np.abs(model.principal.mean) > _HARMLESS_OFFSET * spread).any())
+        centre = np.zeros((len(components), 1)) if centre_first else (weights @ model.principal.mean)[:, None]
         scores = storage.empty((len(self.rows), len(components)), self.matrix.on_disk).T
-        for span, part in self.matrix.summaries(lambda own: weights @ (own - model.mean if centre_first else own).T):
+        for span, part in self.matrix.summaries(
+            lambda own: weights @ (own - model.principal.mean if centre_first else own).T
+        ):
             np.subtract(part, centre, out=scores[:, span])
         return scores
 
@@ -55,29 +60,29 @@ class Projection(Struct, frozen=True, eq=False, dict=True):
         return Projection(self.model, self.table, self.rows[positions], self.matrix.select_rows(positions))
 
     def prepared(self, positions: Ints | slice) -> Floats:
-        return self.model.standardise(self.matrix.take(positions))
+        return self.model.principal.standardise(self.matrix.take(positions))
 
     @cached_property
     def t2(self) -> Floats:
         total = np.zeros(len(self.rows))
-        for score, eigenvalue in zip(self.scores(), self.model.eigenvalues, strict=False):
+        for score, eigenvalue in zip(self.scores(), self.model.principal.eigenvalues, strict=False):
             total += score**2 / eigenvalue
         return total
 
     @cached_property
     def q(self) -> Floats:
         """From the residual itself: the difference of two squared lengths would cancel when the fit is close."""
-        kept = self.model.weights[:, : self.model.k]
+        kept = self.model.principal.weights[:, : self.model.k]
         q = np.zeros(len(self.rows))
         if self.model.k < len(self.model.variables):
             for span, block in self.matrix.blocks():
-                residual = self.model.standardise(block).T
+                residual = self.model.principal.standardise(block).T
                 residual -= kept @ (kept.T @ residual)
                 q[span] = np.einsum("ij,ij->j", residual, residual)
         return q
 
     def rebuilt(self, positions: Ints | slice = slice(None)) -> Floats:
-        return self.model.rebuild(self.prepared(positions) @ self.model.weights[:, : self.model.k])
+        return self.model.rebuild(self.prepared(positions) @ self.model.principal.weights[:, : self.model.k])
 
     @property
     def receipt(self) -> list[Notice]:
@@ -132,9 +137,9 @@ def project(model: Model, table: Table, rows: Ints | None = None) -> Projection:
     for span, block in matrix.blocks():
         usable[span] &= np.isfinite(block).all(axis=1)
         with np.errstate(over="ignore", invalid="ignore"):
-            reach[span] = np.abs(model.standardise(block)).max(axis=1)
+            reach[span] = np.abs(model.principal.standardise(block)).max(axis=1)
     # Both Q and T² must fit in a float.
-    vast = usable & (reach > _FURTHEST * min(float(np.sqrt(model.eigenvalues[: model.n_axes].min())), 1.0))
+    vast = usable & (reach > _FURTHEST * min(float(np.sqrt(model.principal.eigenvalues[: model.n_axes].min())), 1.0))
     if vast.any():
         text = say(
             "These rows were not projected, because their values are too large to square: {rows}. If such a value "

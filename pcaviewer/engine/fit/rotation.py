@@ -6,8 +6,9 @@ import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.notices import no_progress
-from pcaviewer.engine.fit.basis import Basis
+from pcaviewer.base.records import replace
 from pcaviewer.engine.numerics.decompose import signs
+from pcaviewer.engine.ordination.ordination import Ordination, Pattern
 
 _STARTS, _MOST_RESTARTED_CELLS = 8, 5000
 _PROMAX_POWER = 4
@@ -59,21 +60,25 @@ def promax(loadings: Floats) -> Floats:
 ROTATIONS = {"varimax": varimax, "promax": promax}
 
 
-def rotated_basis(principal: Basis, pattern: Floats) -> Basis:
-    """With its first axes turned to this pattern. Their scores have unit variance."""
+def rotated_ordination(principal: Ordination, pattern: Floats) -> Ordination:
+    """With its first axes turned to these loadings. Their scores have unit variance."""
     k = pattern.shape[1]
     roots = np.sqrt(principal.score_variances[:k])
-    back = np.linalg.pinv(principal.weights[:, :k].T @ pattern / roots[:, None])
-    between = back @ back.T
-    return Basis(
-        np.hstack([principal.weights[:, :k] / roots @ back.T, principal.weights[:, k:]]),
-        np.hstack([pattern, principal.loadings[:, k:]]),
-        principal.deviations,
-        np.concatenate(
-            [(between @ pattern.T @ pattern).diagonal() / (principal.deviations**2).sum(), principal.shares[k:]]
-        ),
-        np.concatenate([np.ones(k), principal.score_variances[k:]]),
-        between,
+    back = np.linalg.pinv(principal.directions[:, :k].T @ pattern / roots[:, None])
+    between, projector = back @ back.T, principal.projector
+
+    def turned(by_axis: Floats) -> Floats:
+        return np.hstack([by_axis[:, :k] / roots @ back.T, by_axis[:, k:]])
+
+    shares = (between @ pattern.T @ pattern).diagonal() / (principal.deviations**2).sum()
+    return replace(
+        principal,
+        shares=np.concatenate([shares, principal.shares[k:]]),
+        score_variances=np.concatenate([np.ones(k), principal.score_variances[k:]]),
+        pattern=Pattern(np.hstack([pattern, principal.loadings[:, k:]]), principal.squares),
+        projector=projector and replace(projector, weights=turned(projector.weights)),
+        coordinates=None if principal.coordinates is None else turned(principal.coordinates),
+        between=between,
     )
 
 

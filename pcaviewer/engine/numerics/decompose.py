@@ -28,14 +28,24 @@ class Decomposition(Struct, frozen=True, eq=False):
 
 
 def decompose(
-    matrix: Matrix, moments: Moments, divisors: Floats, progress: Progress = no_progress, every_axis: bool = True
+    matrix: Matrix,
+    moments: Moments,
+    divisors: Floats,
+    progress: Progress = no_progress,
+    every_axis: bool = True,
+    row_weights: Floats | None = None,
 ) -> Decomposition:
-    """Without `every_axis`, a table with very many components may get weights for the leading ones alone."""
+    """The moments are those under `row_weights`.
+
+    Without `every_axis`, a table with very many components may get weights for the leading ones alone.
+    """
     n, p = matrix.shape
     leading = not every_axis and min(n, p) >= MANY_COMPONENTS and _clear_of_rounding(moments, divisors)
-    found = by_cross_products(matrix, moments, divisors, leading) if n * p * min(n, p) > SMALL_WORK else None
+    found = (
+        by_cross_products(matrix, moments, divisors, leading, row_weights) if n * p * min(n, p) > SMALL_WORK else None
+    )
     if found is None:
-        found = by_svd(matrix, moments, divisors, progress)
+        found = by_svd(matrix, moments, divisors, progress, row_weights)
     singular, weights = found.singular_values[: n - 1], found.weights[:, : n - 1]
     # With the leading weights alone, every component is already known to be clear of rounding.
     if weights.shape[1] == len(singular):
@@ -45,7 +55,7 @@ def decompose(
 
 
 def by_cross_products(
-    matrix: Matrix, moments: Moments, divisors: Floats, leading: bool = False
+    matrix: Matrix, moments: Moments, divisors: Floats, leading: bool = False, row_weights: Floats | None = None
 ) -> Decomposition | None:
     """The eigenvectors of the smaller of ZᵀZ and ZZᵀ, or None if they would lose digits."""
     if moments.cross is not None:
@@ -55,6 +65,8 @@ def by_cross_products(
         # In place, since one block of a wide table may be all of it, and fresh memory costs more than the sums.
         for span, block in matrix.blocks():
             np.divide(np.subtract(block, moments.mean, out=prepared[span]), divisors, out=prepared[span])
+        if row_weights is not None:
+            prepared *= np.sqrt(row_weights)[:, None]
         product = prepared @ prepared.T
     values, vectors = leading_eigenvectors(product, LEADING_AXES) if leading else np.linalg.eigh(product)
     most = min(matrix.shape[0] - 1, matrix.shape[1])
@@ -66,21 +78,28 @@ def by_cross_products(
     return Decomposition(singular, weights, "eigh")
 
 
-def by_svd(matrix: Matrix, moments: Moments, divisors: Floats, progress: Progress = no_progress) -> Decomposition:
+def by_svd(
+    matrix: Matrix,
+    moments: Moments,
+    divisors: Floats,
+    progress: Progress = no_progress,
+    row_weights: Floats | None = None,
+) -> Decomposition:
     n, p = matrix.shape
     # With the largest columns first, small components of a table in mixed units keep their relative accuracy.
     order = np.argsort(-moments.squares / divisors**2, kind="stable")
 
-    def prepared(block: Floats) -> Floats:
-        return ((block - moments.mean) / divisors)[:, order]
+    def prepared(span: slice, block: Floats) -> Floats:
+        scaled = ((block - moments.mean) / divisors)[:, order]
+        return scaled if row_weights is None else scaled * np.sqrt(row_weights[span])[:, None]
 
     # numpy's QR holds the GIL, so it only gets blocks that it finishes quickly, or that spare memory.
     if n > 4 * p and (p <= 256 or matrix.on_disk):
         reduced = np.empty((0, p))
-        for _, block in matrix.blocks(progress):
-            reduced = np.asarray(np.linalg.qr(np.vstack([reduced, prepared(block)]), mode="r"))
+        for span, block in matrix.blocks(progress):
+            reduced = np.asarray(np.linalg.qr(np.vstack([reduced, prepared(span, block)]), mode="r"))
     else:
-        reduced = prepared(matrix.take())
+        reduced = prepared(slice(None), matrix.take())
     _, singular, axes = np.linalg.svd(reduced, full_matrices=False)
     return Decomposition(singular, axes.T[np.argsort(order)], "svd")
 
@@ -97,7 +116,7 @@ def _clear_of_rounding(moments: Moments, divisors: Floats) -> bool:
 
 def _rounding_floor(singular: Floats, weights: Floats, moments: Moments, divisors: Floats) -> Floats:
     """The singular value that rounding alone gives each axis: the solver's, and that of storing large values."""
-    stored = np.sqrt(moments.count * np.einsum("ij,ij,i->j", weights, weights, _magnitudes(moments, divisors) ** 2))
+    stored = np.sqrt(moments.mass * np.einsum("ij,ij,i->j", weights, weights, _magnitudes(moments, divisors) ** 2))
     solver = min(max(moments.count, len(weights)), 1000) * float(singular[0])
     floor: Floats = EPSILON * (solver + 2 * stored)
     return floor

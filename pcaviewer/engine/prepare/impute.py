@@ -66,7 +66,7 @@ def fill_iteratively(
         progress(1 - 0.95**round_number)
         mean = np.bincount(columns, filled, p) / n
         squares = known_squares + np.bincount(columns, filled**2, p) - n * mean**2
-        divisors = Moments(n, mean, squares, low, high, None).divisors(scale)
+        divisors = Moments(n, n, n, mean, squares, low, high, None).divisors(scale)
         scaled = basis / divisors[:, None]
         scores = values @ scaled
         scores -= mean @ scaled

@@ -43,7 +43,7 @@ def _noise_marks(levels: Floats) -> list[Mark]:
 
 def _eigenvalue_panel(scene: Scene, most: int) -> tuple[Panel, list[Entry]]:
     model = scene.analysis.model
-    values, mean = model.eigenvalues[:most], float(model.eigenvalues.sum()) / len(model.variables)
+    values, mean = model.principal.eigenvalues[:most], float(model.principal.eigenvalues.sum()) / len(model.variables)
     x, noise = np.arange(1.0, len(values) + 1), _noise_levels(scene, values)
     steep = values[0] > _STEEP * values[min(model.k, len(values) - 1)]
     y = (
@@ -119,7 +119,7 @@ def scree_figure(scene: Scene) -> Figure:
         panel, entries = _eigenvalue_panel(scene, most)
     else:
         panel = scree_panel(scene, most)
-        panel = replace(panel, marks=[*panel.marks, *_noise_marks(_noise_levels(scene, 100 * model.shares))])
+        panel = replace(panel, marks=[*panel.marks, *_noise_marks(_noise_levels(scene, 100 * model.principal.shares))])
         entries = [
             Entry(tr("kept"), "bar", 2),
             Entry(tr("not kept"), "faint", 2),

@@ -27,7 +27,9 @@ def _signs(scene: Scene, advice: Advice, scale: Scale) -> Floats:
     """Turns the checks' axes the way that the analysis shows them."""
     own = advice.checks[scale].bootstrap.weights
     count = min(own.shape[1], scene.analysis.model.n_axes)
-    agreement = np.einsum("ij,ij->j", own[:, :count], scene.analysis.model.weights[advice.sample.variables, :count])
+    agreement = np.einsum(
+        "ij,ij->j", own[:, :count], scene.analysis.model.principal.weights[advice.sample.variables, :count]
+    )
     return np.concatenate([np.where(agreement < 0, -1.0, 1.0), np.ones(own.shape[1] - count)])
 
 
@@ -102,7 +104,7 @@ def _wobble_panel(scene: Scene, advice: Advice) -> Panel:
 
 
 def _intervals_panel(scene: Scene) -> Panel:
-    j = min(scene[Bars].bar_component, scene.basis.n_axes) - 1
+    j = min(scene[Bars].bar_component, scene.ordination.n_axes) - 1
     scene = replace(scene, settings=scene.settings.put(LoadingValues("weights")))
     if margins(scene, j) is None:
         return sorted_bars(
@@ -152,7 +154,7 @@ def stability_figure(scene: Scene) -> Figure:
     ]
     if advice.checks["none"].bootstrap.score_wobble is not None:
         notes.append(tr("With more variables than rows, the angles are those of the scores."))
-    if scene.analysis.basis.n_rotated:
+    if scene.analysis.ordination.n_rotated:
         notes.append(tr("These axes are not rotated."))
     if len(scene.analysis.model.variables) == 2:
         notes.append(tr("Two standardised variables always give axes at ±45°, whatever the data."))
@@ -163,7 +165,7 @@ def stability_figure(scene: Scene) -> Figure:
         warnings=_not_resampled(scene, advice),
         legend_position="top",
     )
-    return judged(figure, scene, [*drawn, min(scene[Bars].bar_component, scene.basis.n_axes) - 1])
+    return judged(figure, scene, [*drawn, min(scene[Bars].bar_component, scene.ordination.n_axes) - 1])
 
 
 VIEW = View(

@@ -84,7 +84,7 @@ def plane_cloud(scene: Scene, divisors: Floats) -> Cloud:
         x, y = scene.scores(projection, components)
         return (x, y) if (divisors == 1).all() else (x / divisors[0], y / divisors[1])
 
-    return cloud(scene, locate, (scene.basis.name(components[0]), scene.basis.name(components[1])))
+    return cloud(scene, locate, (scene.ordination.name(components[0]), scene.ordination.name(components[1])))
 
 
 def _ellipse(covariance: Floats, squared_radius: float) -> Floats:
@@ -119,17 +119,17 @@ def _group_ellipses(scene: Scene, points: Points) -> tuple[list[Line], list[str]
 
 
 def _outlines(scene: Scene, points: Cloud, divisors: Floats) -> tuple[list[Line], list[str]]:
-    model, basis, (first, second) = scene.analysis.model, scene.basis, scene.components()
+    model, ordination, (first, second) = scene.analysis.model, scene.ordination, scene.components()
     lines, notes = _group_ellipses(scene, points.fitted) if scene[Ellipses].ellipses != "none" else ([], [])
-    limit, r = t2_limit(model.n_rows, 2, scene.analysis.recipe.alpha), basis.correlation(first, second)
+    limit, r = t2_limit(model.n_rows, 2, scene.analysis.recipe.alpha), ordination.correlation(first, second)
     if scene[Hotelling].hotelling and limit is not None and model.rank > 1:
-        spread = np.sqrt(basis.score_variances[[first, second]]) / divisors
+        spread = np.sqrt(ordination.score_variances[[first, second]]) / divisors
         x, y = _ellipse(np.array([[1, r], [r, 1]]), limit) * spread[:, None]
         lines.append(Line(x, y, "muted", 1.1, "dashed"))
         notes += captions(scene[Hotelling], level=f"{100 * (1 - scene.analysis.recipe.alpha):g}")
     if abs(r) > 1e-9:
         notes.append(tr("These axes are correlated (r = {r}), though they are drawn at right angles.", r=two_places(r)))
-    if scene.analysis.basis.n_rotated > basis.n_rotated:
+    if scene.analysis.ordination.n_rotated > ordination.n_rotated:
         notes.append(tr("These axes are not rotated."))
     return lines, notes
 

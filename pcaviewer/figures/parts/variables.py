@@ -42,7 +42,7 @@ _BARS = Option(
     mark("Bars"),
     mark("The component that the bars show"),
     component_choices,
-    in_effect=lambda scene: min(scene[Bars].bar_component, scene.basis.n_axes),
+    in_effect=lambda scene: min(scene[Bars].bar_component, scene.ordination.n_axes),
 )
 
 
@@ -59,7 +59,7 @@ class Supplementary(Struct, frozen=True):
 
 
 def _values(scene: Scene) -> Floats:
-    values: Floats = getattr(scene.basis, scene[LoadingValues].loading_kind)
+    values: Floats = getattr(scene.ordination, scene[LoadingValues].loading_kind)
     return values
 
 
@@ -68,7 +68,7 @@ def variable_arrows(
 ) -> list[Mark]:
     shown = scene.strongest(np.hypot(x, y), most)
     names = [scene.variable_labels[j] for j in shown]
-    first, second = map(scene.basis.name, scene.components())
+    first, second = map(scene.ordination.name, scene.components())
     variables = scene.analysis.preparation.variables[shown]
 
     def tip(i: int) -> str:
@@ -93,7 +93,7 @@ def with_supplementary(
     scene: Scene, marks: list[Mark], notes: list[str], factors: Floats
 ) -> tuple[list[Mark], list[str]]:
     """Add arrows for the numeric columns that are not analysed: their correlations, times these factors."""
-    components = [j for j in scene.components() if j < scene.basis.n_axes]
+    components = [j for j in scene.components() if j < scene.ordination.n_axes]
     columns, correlations = supplementary_correlations(scene.shown, components)
     if not len(columns):
         return marks, notes
@@ -127,7 +127,7 @@ def circle_panel(scene: Scene, most: int = MOST_ARROWS, size: float = 12.0) -> t
     x, y = padded_columns(_values(scene), [first, second])
     marks, notes = variable_arrows(scene, x, y, most, size=size), scene.strongest_note(most)
     reach = 1.0 if kind == "correlations" else float(np.hypot(x, y).max()) * 1.1
-    if kind == "correlations" and abs(scene.basis.correlation(first, second)) < 1e-9:
+    if kind == "correlations" and abs(scene.ordination.correlation(first, second)) < 1e-9:
         marks = [Line(*circle(), "faint", 1.1), Line(*circle(np.sqrt(0.5)), "faint", 0.8, "dotted"), *marks]
     if kind == "correlations" and scene[Supplementary].supplementary:
         marks, notes = with_supplementary(scene, marks, notes, np.ones(2))
@@ -139,11 +139,13 @@ def curves_panel(scene: Scene, components: list[int]) -> tuple[Panel, Legend]:
     """For spectra, whose variables have an order."""
     wavelengths = scene.analysis.wavelengths
     assert wavelengths is not None
-    components = [j for j in components if j < scene.basis.n_axes]
+    components = [j for j in components if j < scene.ordination.n_axes]
     # Correlations hide the size of a band, so spectra show loadings in their place.
     kind: LoadingKind = "weights" if scene[LoadingValues].loading_kind == "weights" else "loadings"
-    values = getattr(scene.basis, kind)[:, components]
-    styles = [replace(style, text=scene.basis.title(j)) for style, j in zip(_CURVE_STYLES, components, strict=False)]
+    values = getattr(scene.ordination, kind)[:, components]
+    styles = [
+        replace(style, text=scene.ordination.title(j)) for style, j in zip(_CURVE_STYLES, components, strict=False)
+    ]
     lines = [
         Line(wavelengths.positions, own, style.colour, 1.5, style.dash)
         for own, style in zip(values.T, styles, strict=True)
@@ -157,7 +159,7 @@ def margins(scene: Scene, component: int) -> Floats | None:
     Only an axis that is plainly real has any: the loadings of one that wanders mean little, however they are bracketed.
     """
     advice, analysis = scene.advice, scene.analysis
-    if advice is None or component < scene.basis.n_rotated or verdict_code(advice, analysis, component) != "real":
+    if advice is None or component < scene.ordination.n_rotated or verdict_code(advice, analysis, component) != "real":
         return None
     halves = np.full(len(analysis.model.variables), np.nan)
     halves[advice.sample.variables] = advice.checks[analysis.recipe.scale].bootstrap.margins[

@@ -16,16 +16,16 @@ def component_tip(scene: Scene, clickable: bool, j: int) -> str:
     model = scene.analysis.model
     values = tr(
         "Eigenvalue {value}; cumulative {share}",
-        value=number(model.eigenvalues[j], 4),
-        share=percent(model.shares[: j + 1].sum()),
+        value=number(model.principal.eigenvalues[j], 4),
+        share=percent(model.principal.shares[: j + 1].sum()),
     )
     action = [tr_n("Click to keep {n} component", "Click to keep {n} components", j + 1)] if clickable else []
-    return "\n".join([f"{component_name(j)}: {percent(model.shares[j])}", values, *action])
+    return "\n".join([f"{component_name(j)}: {percent(model.principal.shares[j])}", values, *action])
 
 
 def scree_panel(scene: Scene, most: int, title: str = "", clickable: bool = True) -> Panel:
     model = scene.analysis.model
-    shares = model.shares[:most]
+    shares = model.principal.shares[:most]
     heights, running, x = 100 * shares, 100 * np.cumsum(shares), np.arange(1.0, len(shares) + 1)
     figures, depth = [f"{height:.1f}" for height in heights], 0.45 if title else 0.8
 

@@ -41,13 +41,13 @@ class Biplot(Struct, frozen=True):
 def biplot_figure(scene: Scene) -> Figure:
     model, components, kind = scene.analysis.model, scene.components(), scene[Biplot].biplot
     deviations = np.array(
-        [np.sqrt(scene.basis.score_variances[j]) if j < scene.basis.n_axes else 1.0 for j in components]
+        [np.sqrt(scene.ordination.score_variances[j]) if j < scene.ordination.n_axes else 1.0 for j in components]
     )
     divisors = deviations ** {"distance": 0.0, "symmetric": 0.5, "correlation": 1.0}[kind]
     points = plane_cloud(scene, divisors)
     x, y = (
         weights * factor
-        for weights, factor in zip(padded_columns(scene.basis.directions, components), divisors, strict=True)
+        for weights, factor in zip(padded_columns(scene.ordination.directions, components), divisors, strict=True)
     )
     extents = [max(float(np.abs(own).max()), 1e-300) for own in (points.fitted.x, points.fitted.y, x, y)]
     within = 0.9 * min(extents[0] / extents[2], extents[1] / extents[3])
@@ -55,13 +55,13 @@ def biplot_figure(scene: Scene) -> Figure:
     stretch = float(f"{max(within, 0.55 * max(extents[:2]) / max(extents[2:])):.2g}") or 1.0
     arrows = variable_arrows(scene, x, y, MOST_BIPLOT_ARROWS, stretch, "arrow" if points.legend.title else "second")
     notes = [*captions(scene[Biplot], factor=number(stretch)), *scene.strongest_note(MOST_BIPLOT_ARROWS)]
-    if min(components) < scene.basis.n_rotated:
+    if min(components) < scene.ordination.n_rotated:
         notes[0] = tr(
             "Biplot: points are rotated scores; arrows are rotated loadings × {factor}.", factor=number(stretch)
         )
     if scene[Supplementary].supplementary:
         # On the footing of an analysed variable of average spread.
-        typical = np.sqrt(model.eigenvalues.sum() / len(x)) * divisors / deviations * stretch
+        typical = np.sqrt(model.principal.eigenvalues.sum() / len(x)) * divisors / deviations * stretch
         arrows, notes = with_supplementary(scene, arrows, notes, typical)
     return plane_figure(scene, points, divisors, arrows, notes)
 

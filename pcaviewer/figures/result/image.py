@@ -21,8 +21,8 @@ def _rebuilt(scene: Scene, picture: Picture, k: int) -> Floats:
     model, channels = scene.analysis.model, scene.analysis.preparation.variables
     pixels = picture.pixels.reshape(-1, 3).astype(np.float64)
     data = Dataset(scene.analysis.table, np.arange(len(pixels)), channels, Matrix(pixels[:, channels]), is_fitted=False)
-    prepared = model.standardise(model.pipeline.apply(data).matrix.take())
-    pixels[:, channels] = model.rebuild(np.nan_to_num(prepared, posinf=0, neginf=0) @ model.weights[:, :k])
+    prepared = model.principal.standardise(model.pipeline.apply(data).matrix.take())
+    pixels[:, channels] = model.rebuild(np.nan_to_num(prepared, posinf=0, neginf=0) @ model.principal.weights[:, :k])
     return pixels.reshape(picture.pixels.shape)
 
 

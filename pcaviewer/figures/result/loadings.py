@@ -31,20 +31,24 @@ _MOST_AXES = 12
 
 
 def _pattern_panel(scene: Scene) -> tuple[Panel, list[str]]:
-    analysis, basis = scene.analysis, scene.basis
-    axes = range(min(basis.n_rotated, _MOST_AXES))
-    pattern = basis.loadings[:, axes]
+    analysis, ordination = scene.analysis, scene.ordination
+    axes = range(min(ordination.n_rotated, _MOST_AXES))
+    pattern = ordination.loadings[:, axes]
     strongest = scene.strongest(np.abs(pattern).max(axis=1), MOST_HEAT_MAP_VARIABLES)
     shown = strongest[simple_order(pattern[strongest])]
     top = 1.0 if analysis.recipe.scale == "standard" else float(np.abs(pattern).max())
-    names, columns = [scene.variable_labels[j] for j in shown], [basis.title(j) for j in axes]
+    names, columns = [scene.variable_labels[j] for j in shown], [ordination.title(j) for j in axes]
     panel = heat_map(pattern[shown], names, columns, tr("Rotated loadings"), top, analysis.preparation.variables[shown])
-    pairs = [f"{basis.name(i)}–{basis.name(j)} {two_places(basis.correlation(i, j))}" for j in axes for i in range(j)]
+    pairs = [
+        f"{ordination.name(i)}–{ordination.name(j)} {two_places(ordination.correlation(i, j))}"
+        for j in axes
+        for i in range(j)
+    ]
     notes = [
         tr("Variables are sorted by the rotated component that they load on most."),
         *scene.strongest_note(len(shown)),
     ]
-    return panel, notes + [tr("The components correlate: {pairs}.", pairs=listing(pairs, 15))] * basis.is_oblique
+    return panel, notes + [tr("The components correlate: {pairs}.", pairs=listing(pairs, 15))] * ordination.is_oblique
 
 
 def pattern_figure(scene: Scene) -> Figure:
@@ -54,7 +58,7 @@ def pattern_figure(scene: Scene) -> Figure:
 
 
 def loadings_figure(scene: Scene) -> Figure:
-    analysis, component = scene.analysis, min(scene[Bars].bar_component, scene.basis.n_axes) - 1
+    analysis, component = scene.analysis, min(scene[Bars].bar_component, scene.ordination.n_axes) - 1
     bars, legend = (
         sorted_bars(scene, component, MOST_BARS, tr("What drives {axis}", axis=scene.axis_title(component))),
         Legend(),
@@ -64,7 +68,7 @@ def loadings_figure(scene: Scene) -> Figure:
             curves_panel(scene, scene.components()),
             scene.strongest_note(MOST_BARS),
         )
-    elif scene.basis.n_rotated:
+    elif scene.ordination.n_rotated:
         panel, notes = _pattern_panel(scene)
     else:
         panel, notes = circle_panel(scene, MOST_BARS)

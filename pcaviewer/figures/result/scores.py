@@ -36,8 +36,8 @@ def _measurements_at(scene: Scene, x: float, y: float) -> str:
     components = [j for j in scene.components() if j < model.rank]
     scores = np.array([[x, y][: len(components)]])
     with np.errstate(over="ignore"):
-        values = model.rebuild(scores, scene.basis.directions[:, components])[0]
-    shown = np.sort(largest(np.abs(scene.basis.directions[:, components] @ scores[0]), 14))
+        values = model.pipeline.undo(scene.ordination.rebuild(scores, components))[0]
+    shown = np.sort(largest(np.abs(scene.ordination.directions[:, components] @ scores[0]), 14))
     title = (
         tr("A sample here would measure")
         if model.pipeline.invertible

@@ -56,7 +56,7 @@ def scores_3d_figure(scene: Scene) -> Figure:
 
     points = cloud(scene, locate, None)
     scores = scene.scores(scene.drawn, components)
-    lengths = np.array([max(1.1 * np.abs(own).max(), 1e-9 * model.singular_values[0]) for own in scores])
+    lengths = np.array([max(1.1 * np.abs(own).max(), 1e-9 * model.principal.singular_values[0]) for own in scores])
     x, y = across * lengths, upward * lengths
     corners = np.array([[1, 1], [1, -1], [-1, -1], [-1, 1], [1, 1]])
     floor = Line(corners @ x[:2] * 0.9, corners @ y[:2] * 0.9, "faint", 0.8, fill_opacity=0.1)

@@ -42,7 +42,7 @@ def _associations_panel(scene: Scene, found: Associations) -> tuple[Panel, list[
     analysis, tested = scene.analysis, association_tests(scene.shown).p
     shown, axes = (
         largest(np.abs(found.values).max(axis=1), _MOST_COLUMNS),
-        scene.basis.names(min(analysis.model.k, _MOST_COMPONENTS)),
+        scene.ordination.names(min(analysis.model.k, _MOST_COMPONENTS)),
     )
     columns, values = found.columns[shown], found.values[shown, : len(axes)]
     names = [

@@ -33,7 +33,7 @@ def _compared(scene: Scene, variable: int) -> tuple[Floats, Floats, Floats, Floa
     drawn, model = scene.drawn, scene.analysis.model
     original, rebuilt = np.empty(len(drawn.rows)), np.empty(len(drawn.rows))
     errors, squares = np.zeros(len(model.variables)), np.zeros(len(model.variables))
-    sums, centre = np.zeros(len(model.variables)), model.pipeline.undo(model.mean)
+    sums, centre = np.zeros(len(model.variables)), model.pipeline.undo(model.principal.mean)
     for span, block in drawn.matrix.blocks():
         before, after = model.pipeline.undo(block), drawn.rebuilt(span)
         original[span], rebuilt[span] = before[:, variable], after[:, variable]
@@ -48,7 +48,7 @@ def _dropping_panel(scene: Scene, points: Points) -> Panel:
     """In prepared units, where the drop is at a right angle."""
     model = scene.analysis.model
     x, y = scene.analysis.fitted.prepared(scene.positions).T
-    some, axis = sample_positions(len(x), MOST_DROP_LINES), model.weights[:, 0]
+    some, axis = sample_positions(len(x), MOST_DROP_LINES), model.principal.weights[:, 0]
     feet = np.outer(axis, x[some] * axis[0] + y[some] * axis[1])
     line = np.outer(axis, np.array([-3, 3]) * np.hypot(x, y).max())
     marks: list[Mark] = [
@@ -98,7 +98,7 @@ def reconstruction_figure(scene: Scene) -> Figure:
         "{n} component keeps {share} of the variance.",
         "{n} components keep {share} of the variance.",
         model.k,
-        share=percent(model.shares[: model.k].sum()),
+        share=percent(model.principal.shares[: model.k].sum()),
     )
     notes = [tr("± is the root mean square error in the variable’s own units."), *scene.sampling_notes]
     if not model.pipeline.invertible:

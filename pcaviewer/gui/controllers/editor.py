@@ -121,7 +121,7 @@ class Editor:
 
     def flip(self, component: int) -> None:
         if self.session.analysis is not None and component < self.session.analysis.model.rank:
-            self.edit(verbs.flip(self.session.document, [self.session.scene().basis.name(component)]))
+            self.edit(verbs.flip(self.session.document, [self.session.scene().ordination.name(component)]))
 
     def name_axis(self, axis: str, name: str) -> None:
         self.edit(verbs.name_axes(self.session.document, [f"{axis}={name}"]))

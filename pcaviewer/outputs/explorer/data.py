@@ -68,19 +68,19 @@ def _real(values: Floats) -> Record:
 def _axes_offered(scene: Scene) -> list[int]:
     """With enough axes a reader could rebuild the values, so a page without values has only the kept ones."""
     count = max(scene.analysis.model.k, _USUAL_AXES * scene[Explorer].explorer_values)
-    return sorted({*range(min(count, _MOST_AXES, scene.basis.n_axes)), *scene.components()})
+    return sorted({*range(min(count, _MOST_AXES, scene.ordination.n_axes)), *scene.components()})
 
 
 def _axes(scene: Scene, axes: list[int], positions: Ints) -> list[Record]:
-    basis = scene.basis
+    ordination = scene.ordination
     scores = scene.scores(scene.analysis.fitted.of_positions(np.sort(positions)), axes)
     order = positions.argsort().argsort()
     return [
         {
-            "name": basis.name(axis),
+            "name": ordination.name(axis),
             "title": scene.axis_title(axis),
             "scores": _real(own[order]),
-            "against": [_correlation_note(basis.correlation(axis, other)) * (other != axis) for other in axes],
+            "against": [_correlation_note(ordination.correlation(axis, other)) * (other != axis) for other in axes],
         }
         for axis, own in zip(axes, scores, strict=True)
     ]
@@ -93,7 +93,7 @@ def _correlation_note(r: float) -> str:
 
 def _scree(scene: Scene) -> list[Record]:
     model = scene.analysis.model
-    shares = model.shares[:_MOST_SCREE_BARS].tolist()
+    shares = model.principal.shares[:_MOST_SCREE_BARS].tolist()
     return [
         {"share": share, "total": total, "kept": at < model.k, "text": f"PC{at + 1}: {percent(share)}"}
         for at, (share, total) in enumerate(zip(shares, np.cumsum(shares).tolist(), strict=True))
@@ -186,9 +186,9 @@ def _shaping(scene: Scene, factor: Factor, rows: Ints) -> Record:
 
 def _variables(scene: Scene, axes: list[int], positions: Ints, progress: Progress) -> Record:
     """Only those are named that have a loading on the page, or that set some row apart. The former come first."""
-    analysis, basis, with_values = scene.analysis, scene.basis, scene[Explorer].explorer_values
-    p, real = len(analysis.model.variables), [axis for axis in axes if axis < basis.n_axes]
-    loadings = np.pad(basis.loadings[:, real], ((0, 0), (0, len(axes) - len(real))))
+    analysis, ordination, with_values = scene.analysis, scene.ordination, scene[Explorer].explorer_values
+    p, real = len(analysis.model.variables), [axis for axis in axes if axis < ordination.n_axes]
+    loadings = np.pad(ordination.loadings[:, real], ((0, 0), (0, len(axes) - len(real))))
     # Each axis is measured against its own strongest variable, so that the later ones keep theirs too.
     strength = np.abs(loadings) / np.maximum(np.abs(loadings).max(axis=0), np.finfo(float).tiny)
     drawn = np.sort(largest(strength.max(axis=1), _MOST_LOADINGS))
@@ -196,12 +196,12 @@ def _variables(scene: Scene, axes: list[int], positions: Ints, progress: Progres
     named = np.concatenate([drawn, np.setdiff1d(variables, drawn)])
     places = np.zeros(p, dtype=np.intp)
     places[named] = np.arange(len(named))
-    pattern = [tr("The arrows are the pattern loadings.")] * basis.is_oblique
+    pattern = [tr("The arrows are the pattern loadings.")] * ordination.is_oblique
     cut = tr("The {count} strongest of {p} variables are drawn.", count=f"{len(drawn):,}", p=f"{p:,}")
     return {
         "variables": [shorten(without_folder(analysis.variable_titles[j]), _LONGEST_CELL) for j in named.tolist()],
         "loadings": [_real(own) for own in loadings[drawn].T],
-        "circle": analysis.recipe.scale == "standard" and not basis.is_oblique,
+        "circle": analysis.recipe.scale == "standard" and not ordination.is_oblique,
         "loadingNotes": pattern + [cut] * (len(drawn) < p),
         "traits": {
             "count": variables.shape[1],
@@ -221,9 +221,9 @@ def _traits(scene: Scene, positions: Ints, progress: Progress) -> tuple[Ints, Fl
     A few for each row keep the page small however wide the table is.
     """
     analysis, model = scene.analysis, scene.analysis.model
-    p, kept = len(model.variables), model.weights[:, : model.k]
+    p, kept = len(model.variables), model.principal.weights[:, : model.k]
     count = min(p, _MOST_TRAITS, max(_FEWEST_TRAITS, _MOST_TRAIT_CELLS // len(positions)))
-    deviations = np.where(analysis.preparation.moments.constant, np.inf, model.basis.deviations)
+    deviations = np.where(analysis.preparation.moments.constant, np.inf, model.principal.deviations)
     variables = np.empty((len(positions), count), dtype=np.intp)
     distances, values = np.empty(variables.shape), np.empty(variables.shape)
     ascending, step = positions.argsort(), max(1, _BLOCK_CELLS // p)

@@ -27,11 +27,14 @@ from pcaviewer.engine.fit.fitting import plan_for
 from pcaviewer.engine.fit.model import Model
 from pcaviewer.engine.fit.projection import project as project_rows
 from pcaviewer.engine.fit.recipe import Recipe
+from pcaviewer.engine.methods.pca import PCA
 from pcaviewer.engine.numerics.decompose import LEADING_AXES
+from pcaviewer.engine.ordination.method import Method
+from pcaviewer.engine.ordination.ordination import Solution
 from pcaviewer.engine.prepare.catalogue import STEPS
 from pcaviewer.engine.prepare.gaps import FillGaps
 from pcaviewer.engine.prepare.late_screening import ScreenAgain
-from pcaviewer.engine.prepare.pipeline import Pipeline, Plan, Preparation, run_steps
+from pcaviewer.engine.prepare.pipeline import Plan, Preparation, run_steps
 from pcaviewer.engine.prepare.robust import KeepAgreeing
 from pcaviewer.engine.prepare.step import FittedStep, Step
 from pcaviewer.files.reading import Fitted
@@ -172,7 +175,7 @@ class Reader:
         remedy = None if notice.remedy is None else Remedy(notice.remedy.title, checked(notice.remedy.keywords))
         return Notice(notice.code, notice.text, notice.level, place, remedy)
 
-    def model(self, model: stored.StoredModel, pipeline: Pipeline) -> Model:
+    def model(self, model: stored.StoredModel, preparation: Preparation, method: Method) -> Model:
         p = len(model.variables)
         mean, scale, squares = (self.array(name, "f", p) for name in (model.mean, model.scale, model.squares))
         singular = self.array(model.singular_values, "f", None)
@@ -181,18 +184,11 @@ class Reader:
         fewest_axes = max(model.k, min(LEADING_AXES, len(singular)))
         require(model.k >= 1 and fewest_axes <= weights.shape[1] <= len(singular) < model.n_rows, "model")
         require(finite and scale.min() > 0 and singular.min() > 0, "model")
-        return Model(
-            tuple(model.variables),
-            pipeline,
-            mean,
-            scale,
-            squares,
-            singular,
-            weights,
-            model.n_rows,
-            model.convention,
-            model.k,
-        )
+        problem = method.problem_of(preparation.data)
+        belongs = (problem.features.names, len(preparation.rows)) == (tuple(model.variables), model.n_rows)
+        require(belongs and np.isfinite(problem.moments.mean).all(), "its model does not belong to its data")
+        principal = method.ordination(problem, Solution(mean, scale, squares, singular, weights))
+        return Model(preparation.pipeline, problem.features, method, principal, model.n_rows, model.k)
 
     def preparation(
         self, preparation: stored.StoredPreparation, table: Table, plan: Plan, progress: Progress
@@ -225,9 +221,7 @@ class Reader:
         preparation = prepare(source, plan_for(source, recipe))
         fitted = Fitted(source, preparation.pipeline.inputs)
         new_rows = self.table(contents.new_rows, fitted=fitted) if contents.new_rows else None
-        model = self.model(contents.model, preparation.pipeline)
-        belongs = (tuple(preparation.data.names), len(preparation.rows)) == (model.variables, model.n_rows)
-        require(belongs and np.isfinite(preparation.moments.mean).all(), "its model does not belong to its data")
+        model = self.model(contents.model, preparation, PCA(recipe.scale, contents.model.convention))
         require(not np.isin(preparation.rows, preparation.plan.screen.excluded).any(), "excluded rows")
         project_rows(model, source, preparation.rows[:1])  # Fails if what a step learned has the wrong shape.
         analysis = finished(Analysis(source, table, recipe, Roles.resolve(table, recipe.roles), preparation, model))

@@ -140,13 +140,13 @@ class Writer:
         model = analysis.model
         return stored.StoredModel(
             list(model.variables),
-            self.array(model.mean),
-            self.array(model.scale),
-            self.array(model.squares),
-            self.array(model.singular_values),
-            self.array(model.weights),
+            self.array(model.principal.mean),
+            self.array(model.principal.scale),
+            self.array(model.principal.squares),
+            self.array(model.principal.singular_values),
+            self.array(model.principal.weights),
             model.n_rows,
-            model.convention,
+            model.method.convention,
             model.k,
         )
 

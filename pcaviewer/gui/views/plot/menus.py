@@ -28,10 +28,13 @@ _COMMANDS = (
 
 
 def ask_axis_name(editor: Editor, parent: Plot, axis: int) -> None:
-    basis = editor.session.scene().basis
-    name = basis.name(axis)
+    ordination = editor.session.scene().ordination
+    name = ordination.name(axis)
     ask_name(
-        parent, tr("A name for {axis}", axis=name), basis.given_names.get(name, ""), partial(editor.name_axis, name)
+        parent,
+        tr("A name for {axis}", axis=name),
+        ordination.given_names.get(name, ""),
+        partial(editor.name_axis, name),
     )
 
 
@@ -50,9 +53,9 @@ class PlotMenus(QObject):
         else:
             shown = [own.component for panel in self._plot.figure.panels for own in (panel.x, panel.y)]
             for own in dict.fromkeys(shown if axis is None else [axis]):
-                if own is not None and own < scene.basis.n_axes:
+                if own is not None and own < scene.ordination.n_axes:
                     menu.addAction(
-                        tr("Name {axis}…", axis=scene.basis.name(own)),
+                        tr("Name {axis}…", axis=scene.ordination.name(own)),
                         partial(ask_axis_name, self._editor, self._plot, own),
                     )
         menu.addSeparator()

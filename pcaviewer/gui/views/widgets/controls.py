@@ -134,7 +134,7 @@ class Choice(Combo):
                 analysis.roles,
                 analysis.model.variables,
                 analysis.model.n_axes,
-                scene and scene.basis.n_rotated,
+                scene and scene.ordination.n_rotated,
                 analysis.recipe.steps,
             )
             if analysis

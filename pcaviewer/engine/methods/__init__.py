@@ -1,0 +1,1 @@
+"""The methods of ordination, one to a file."""

@@ -1,0 +1,1 @@
+"""What a method takes, and what it gives: `Problem` → `Method` → `Ordination`."""

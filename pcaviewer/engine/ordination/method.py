@@ -1,0 +1,46 @@
+"""What every method of ordination can do."""
+
+from typing import ClassVar
+
+from msgspec import Struct
+
+from pcaviewer.base.notices import Progress, no_progress
+from pcaviewer.engine.data.dataset import Dataset
+from pcaviewer.engine.data.moments import Convention, Scale
+from pcaviewer.engine.ordination.ordination import Ordination, Solution
+from pcaviewer.engine.ordination.problem import Features, Problem
+
+
+class Method(Struct, frozen=True):
+    """Its fields are all that a fit depends on beside the data, so equal methods can share their results."""
+
+    name: ClassVar[str]
+    """As projects store it."""
+
+    scale: Scale = "standard"
+    convention: Convention = "r"
+
+    @classmethod
+    def suits(cls, data: Dataset) -> bool:
+        """Whether the data calls for this method."""
+        raise NotImplementedError
+
+    def pose(self, data: Dataset) -> Problem:
+        """The problem that prepared data stands for. By default each variable is a feature, and rows weigh alike."""
+        return Problem(data.matrix, Features.one_each(data.names), known_moments=data.moments())
+
+    def problem_of(self, data: Dataset) -> Problem:
+        """Posed once, and kept for as long as the data."""
+        return data.once((Problem, self), lambda: self.pose(data))
+
+    def fit(self, problem: Problem, progress: Progress = no_progress, every_axis: bool = True) -> Ordination:
+        """To full precision. Without `every_axis`, a very large problem may get its leading axes alone."""
+        raise NotImplementedError
+
+    def refit(self, problem: Problem, count: int) -> Ordination:
+        """At most `count` axes of a problem in memory, with any signs. Checks call it often, and need few digits."""
+        return self.fit(problem).leading(count)
+
+    def ordination(self, problem: Problem, solution: Solution) -> Ordination:
+        """From the arrays that a project stores."""
+        return Ordination.of(solution, problem.moments.variance_divisor(self.convention == "factominer"))
