@@ -13,7 +13,6 @@ from support import WINE, lab_frame, python
 import pcaviewer
 from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError, Notice
-from pcaviewer.base.records import replace
 from pcaviewer.files import writing
 from pcaviewer.files.atomic import replacing
 from pcaviewer.outputs import saving
@@ -109,7 +108,7 @@ def test_a_workbook_holds_a_text_whole_or_is_refused(tmp_path):
 @pytest.mark.parametrize("code", ["a-new-code", "analysed"])
 def test_the_page_quotes_no_entry_of_the_reader(tmp_path, code):
     table = analyse_file(WINE, {}).document.table
-    table = replace(table, notices=(Notice(code, say("Column “{name}” is both excluded and included.", name="Sato")),))
+    table = table.noting("file", Notice(code, say("Column “{name}” is both excluded and included.", name="Sato")))
     save(Work(analyse_table(table, {})), [("explorer", tmp_path / "e.html")])
     page = (tmp_path / "e.html").read_text("utf-8")
     assert ("Sato" in page, "Entries withheld" in page, "Analysed 178 of 178" in page) == (False, True, True)

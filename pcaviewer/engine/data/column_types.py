@@ -42,7 +42,7 @@ def _types_of_numbers(table: Table) -> list[ColumnType]:
     low, high = survey.low, survey.high
     top = table.values[: min(max(_JUDGED_CELLS // table.values.shape[1], _FEWEST_ROWS), _MOST_ROWS)]
     with np.errstate(invalid="ignore", over="ignore"):
-        whole = ~(top % 1 > 0).any(axis=0) & (low % 1 == 0) & (high % 1 == 0)
+        whole = ~(np.floor(top) < top).any(axis=0) & (low % 1 == 0) & (high % 1 == 0)
         span = high - low
     tests: dict[ColumnType, object] = {
         "yes or no": whole & (span == 1) & (low >= 0) & (high <= 2),

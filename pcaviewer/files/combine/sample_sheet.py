@@ -130,10 +130,10 @@ def with_sample_sheet(table: Table, sheet: Table, key: str | None) -> Table:
         if not _naming(table):
             raise InputError(say("The data has no column of names for {sheet} to be matched by.", sheet=sheet.name))
         text = say(
-            "No name in {sheet} ({theirs}) matches one in the data ({own}).",
+            "No name in {sheet} ({theirs}) matches one in the data ({ours}).",
             sheet=sheet.name,
             theirs=listing(_examples(sheet)),
-            own=listing(_examples(table)),
+            ours=listing(_examples(table)),
         )
         raise InputError(text)
     if key is None and needs_confirming(table, sheet, link):

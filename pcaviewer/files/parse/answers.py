@@ -13,7 +13,7 @@ def _two_sided(low: str, high: str, middle: str, extreme: str, mild: str) -> lis
     def graded(words: str, grades: str) -> str:
         return "|".join(f"{grade} {words}" for grade in grades.split("|"))
 
-    (lowest, highest), (lower, higher) = ((graded(low, own), graded(high, own)) for own in (extreme, mild))
+    (lowest, highest), (lower, higher) = ((graded(low, grades), graded(high, grades)) for grades in (extreme, mild))
     steps = [
         (lowest, low, high, highest),
         (lowest, low, middle, high, highest),
@@ -22,7 +22,7 @@ def _two_sided(low: str, high: str, middle: str, extreme: str, mild: str) -> lis
         (lowest, low, lower, higher, high, highest),
         (lowest, low, lower, middle, higher, high, highest),
     ]
-    return ["<".join(own) for own in steps]
+    return ["<".join(scale) for scale in steps]
 
 
 _NEITHER = "どちらともいえない|どちらとも言えない|どちらでもない|ふつう|普通"
@@ -92,24 +92,24 @@ def find_scales(rows: list[list[str]]) -> tuple[str, ...]:
         scales.append("<".join(shared))
     while len(columns) >= 2:
         fits = [(scale, _keeping_to(set(scores_of([scale])), columns)) for scale in _SCALES]
-        scale, (_, own) = max(fits, key=lambda fit: fit[1][0])
+        scale, (_, keeping) = max(fits, key=lambda fit: fit[1][0])
         taken, scores = scores_of(scales), scores_of([scale])
-        if len(own) < 2 or any(scores[answer] != taken.get(answer, scores[answer]) for answer in scores):
+        if len(keeping) < 2 or any(scores[answer] != taken.get(answer, scores[answer]) for answer in scores):
             break
-        seen = {answer for column in own for answer in column}
+        seen = {answer for column in keeping for answer in column}
         steps = (step.split("|") for step in scale.split("<"))
         scales.append("<".join("|".join([one for one in step if one in seen] or step[:1]) for step in steps))
-        columns = [column for column in columns if not any(column is one for one in own)]
+        columns = [column for column in columns if not any(column is one for one in keeping)]
     return tuple(scales)
 
 
 def _keeping_to(answers: set[str], columns: list[Counter[str]]) -> tuple[int, list[Counter[str]]]:
     """How many cells the scale explains, and in which columns."""
     counts = [sum(column[answer] for answer in answers & column.keys()) for column in columns]
-    own = [
+    keeping = [
         (count, column)
         for count, column in zip(counts, columns, strict=True)
         if count >= max(0.75 * column.total() - 1, 2)
     ]
-    enough = len({answer for _, column in own for answer in answers & column.keys()}) >= 3
-    return (sum(count for count, _ in own), [column for _, column in own]) if enough else (0, [])
+    enough = len({answer for _, column in keeping for answer in answers & column.keys()}) >= 3
+    return (sum(count for count, _ in keeping), [column for _, column in keeping]) if enough else (0, [])

@@ -69,12 +69,12 @@ def wordy_columns(collected: Collected) -> frozenset[int]:
         has_number[span] = ~np.isnan(block).all(axis=1)
     found = set()
     order = np.flatnonzero(is_word)[np.argsort(odd.slots[is_word], kind="stable")]
-    for own in np.split(order, np.flatnonzero(np.diff(odd.slots[order])) + 1):
-        slot = odd.slots[own[0]]
-        numbers = np.delete(values[:, slot], odd.rows[own])
+    for cells in np.split(order, np.flatnonzero(np.diff(odd.slots[order])) + 1):
+        slot = odd.slots[cells[0]]
+        numbers = np.delete(values[:, slot], odd.rows[cells])
         numbers = numbers[~np.isnan(numbers)]
         # Footnotes and repeated headers say nothing about the column that they stand in.
-        words = odd.codes[own][has_number[odd.rows[own]]]
+        words = odd.codes[cells][has_number[odd.rows[cells]]]
         few = len(numbers) > len(words) and len(words) <= max(1, MOST_WORDS * (len(numbers) + len(words)))
         placeholder = len(np.unique(words)) <= 2 and len(np.unique(numbers[:1000])) >= 5
         if not (few or placeholder):
