@@ -97,7 +97,7 @@ class Boxes(Struct, frozen=True, eq=False):
     """The number of components that a click on each box keeps."""
 
 
-class Labels(Struct, frozen=True, eq=False):
+class TextLabels(Struct, frozen=True, eq=False):
     """Names that are placed where they cover nothing. `order` lists the most deserving first."""
 
     x: Floats
@@ -142,7 +142,7 @@ class Raster(Struct, frozen=True, eq=False):
     pixels: Numbers
 
 
-Mark = Points | Line | Segments | Arrows | Boxes | Labels | Texts | Corner | Raster
+Mark = Points | Line | Segments | Arrows | Boxes | TextLabels | Texts | Corner | Raster
 
 
 class Axis(Struct, frozen=True):

@@ -15,7 +15,7 @@ from pcaviewer.outputs.work import Work, in_full
 from pcaviewer.project.keywords import keywords_of
 from pcaviewer.project.project import Project
 from pcaviewer.project.reproduce import as_command, is_as_read
-from pcaviewer.render.paper.report import Block, Bullets, Grid, Heading, Paragraph, html_report, pdf_report
+from pcaviewer.render.paper.report import Block, Bullets, Heading, Paragraph, ReportTable, html_report, pdf_report
 from pcaviewer.results.axes_in_words import axes_in_words, clusters_in_words
 from pcaviewer.results.catalogue import TABLES, Results
 from pcaviewer.results.describe import methods_paragraph
@@ -31,7 +31,7 @@ def _table(title: str, frame: Frame, ending: str | tuple[str, ...]) -> list[Bloc
     wanted = [index for index, name in enumerate(frame.names) if not index or name.endswith(ending)]
     shown, top = wanted[:_MOST_COLUMNS], frame.take(slice(_MOST_ROWS))
     columns = [[shorten(heading(frame, j)[0]), *cell_texts(top, j)] for j in shown]
-    blocks: list[Block] = [Heading(title, 3), Grid([list(row) for row in zip(*columns, strict=True)])]
+    blocks: list[Block] = [Heading(title, 3), ReportTable([list(row) for row in zip(*columns, strict=True)])]
     if len(frame) > len(top) or len(shown) < len(wanted):
         text = tr(
             "The first {rows} of {n} rows and {columns} of {p} columns. Export the table for the rest.",

@@ -19,7 +19,7 @@ from pcaviewer.results.catalogue import TABLES
 from pcaviewer.results.glossary import for_people
 
 if TYPE_CHECKING:
-    from pcaviewer.render.paper.page import Sheet
+    from pcaviewer.render.paper.page import PaperPage
 
 FIGURE_SUFFIXES = (".svg", ".pdf", ".png")
 _WHOLES = {"report": (".html", ".pdf"), "explorer": (".html",), "project": (".pcav",)}
@@ -110,7 +110,7 @@ def _write(work: Work, what: str, path: Path, progress: Progress) -> list[Notice
     return []
 
 
-def write_figure(sheet: "Sheet", path: Path) -> list[Notice]:
+def write_figure(sheet: "PaperPage", path: Path) -> list[Notice]:
     write_bytes(path, {".svg": sheet.svg, ".pdf": sheet.pdf, ".png": sheet.png}[path.suffix.lower()]())
     return sheet.notices
 

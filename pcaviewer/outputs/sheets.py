@@ -11,13 +11,13 @@ from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.outputs.work import Work
 
 if TYPE_CHECKING:
-    from pcaviewer.render.paper.page import Sheet
+    from pcaviewer.render.paper.page import PaperPage
 
 
-def sheet_of(work: Work, name: str, page: Page, progress: Progress = no_progress) -> "Sheet":
+def sheet_of(work: Work, name: str, page: Page, progress: Progress = no_progress) -> "PaperPage":
     try:
         from pcaviewer.render.canvas import Marking
-        from pcaviewer.render.paper.page import Sheet
+        from pcaviewer.render.paper.page import PaperPage
     except ImportError as error:
         raise InputError(
             say(
@@ -30,4 +30,4 @@ def sheet_of(work: Work, name: str, page: Page, progress: Progress = no_progress
     marking = Marking(scene.selection, label_offsets=scene[PointLabels].label_offsets)
     if zoom:
         figure = replace(figure, notes=[*figure.notes, tr("Zoomed: some points may lie outside the plot.")])
-    return Sheet(figure, page, marking, zoom).fitted()
+    return PaperPage(figure, page, marking, zoom).fitted()

@@ -22,10 +22,10 @@ Reread = Callable[[Source, Progress], Table]
 """Reads a table, given where and how a project's own was read."""
 
 
-def analyse_table(table: Table, given: Given, progress: Progress = no_progress, hurry: bool = False) -> Project:
+def analyse_table(table: Table, given: Given, progress: Progress = no_progress, defer_count: bool = False) -> Project:
     try:
         document = applied(Document.of(table), given)
-        analysis = analyse(table, document.recipe, progress, hurry=hurry)
+        analysis = analyse(table, document.recipe, progress, defer_count=defer_count)
     except InputError as error:
         error.notices = table.notices
         raise
@@ -100,12 +100,16 @@ def edited(
 
 
 def refitted(
-    project: Project, document: Document, progress: Progress = no_progress, align: bool = False, hurry: bool = False
+    project: Project,
+    document: Document,
+    progress: Progress = no_progress,
+    align: bool = False,
+    defer_count: bool = False,
 ) -> Project:
     """With `align`, each axis keeps pointing the way it did, and the document gains the flips for that."""
     analysis = project.analysis
     if document.table is not analysis.source or document.recipe != analysis.recipe:
-        analysis = analyse(document.table, document.recipe, progress, project.analysis, hurry)
+        analysis = analyse(document.table, document.recipe, progress, project.analysis, defer_count)
         analysis = aligned(analysis, project.analysis) if align else analysis
     selection = project.selection if document.table is project.document.table else None
     return Project(document.put(analysis.recipe), analysis, selection, project.view)

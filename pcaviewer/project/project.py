@@ -10,7 +10,7 @@ from pcaviewer.base.options import Settings
 from pcaviewer.base.records import replace
 from pcaviewer.engine.checks.remarks import remarks
 from pcaviewer.engine.fit.analysis import Analysis
-from pcaviewer.engine.fit.fitting import counted
+from pcaviewer.engine.fit.fitting import with_real_count
 from pcaviewer.engine.fit.projection import Projection, project
 from pcaviewer.figures.parts.colouring import grouping_column
 from pcaviewer.figures.scene import Scene
@@ -63,9 +63,9 @@ class Project(Struct, frozen=True, eq=False, dict=True):
         return (*self.notices, *(excluded.notices if excluded else ()), *self._projected[1])
 
     def counted(self, progress: Progress) -> "Project":
-        return replace(self, analysis=counted(self.analysis, progress)) if self.analysis.awaits_count else self
+        return replace(self, analysis=with_real_count(self.analysis, progress)) if self.analysis.awaits_count else self
 
-    def worked_out(self) -> "Project":
+    def precomputed(self) -> "Project":
         """For a worker to call, so that showing the project costs the GUI thread nothing."""
         _ = self.receipt, self.analysis.overpowering_variable, self.analysis.ordination, self.analysis.date_columns
         return self

@@ -13,7 +13,7 @@ from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.project.new_rows import read_new_rows
 
 
-class Rows(Struct, frozen=True):
+class MoreRows(Struct, frozen=True):
     """They have the analysis's variables, so they can be projected or added."""
 
     table: Table
@@ -25,7 +25,7 @@ class SampleSheet(Struct, frozen=True):
     by_row_number: bool
 
 
-def recognise(paths: Sequence[Path], analysis: Analysis, progress: Progress) -> Rows | SampleSheet | None:
+def recognise(paths: Sequence[Path], analysis: Analysis, progress: Progress) -> MoreRows | SampleSheet | None:
     """None for files that have nothing to do with it. A sheet that cannot be used is refused."""
     from pcaviewer.files.apply import read_sheet
     from pcaviewer.files.combine.sample_sheet import best_link, needs_confirming, with_sample_sheet
@@ -34,7 +34,7 @@ def recognise(paths: Sequence[Path], analysis: Analysis, progress: Progress) -> 
     with suppress(InputError):
         table = read_new_rows(paths, {}, analysis, progress)
         if all(table.column_for(name) is not None for name in inputs):
-            return Rows(table)
+            return MoreRows(table)
         if sum(name in table.positions for name in inputs) > len(inputs) / 2:
             return None
     try:

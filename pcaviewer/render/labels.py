@@ -10,7 +10,7 @@ from msgspec import Struct
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.figures.geometry.placing import Box, Wish, place
 from pcaviewer.figures.geometry.viewport import Viewport
-from pcaviewer.figures.spec import Labels
+from pcaviewer.figures.spec import TextLabels
 from pcaviewer.render.canvas import Canvas
 
 _MOST_SELECTED = 30
@@ -26,7 +26,7 @@ class PaintedLabel(Struct, frozen=True):
     variable: int | None
 
 
-def _in_view(labels: Labels, viewport: Viewport, order: Ints, most: int) -> Ints:
+def _in_view(labels: TextLabels, viewport: Viewport, order: Ints, most: int) -> Ints:
     """Looks no further down the order than it must."""
     x_low, x_high, y_low, y_high = viewport.ranges
     head = order[:20_000]
@@ -38,7 +38,7 @@ def _in_view(labels: Labels, viewport: Viewport, order: Ints, most: int) -> Ints
     return found[:most]
 
 
-def _chosen(canvas: Canvas, labels: Labels, viewport: Viewport) -> list[int]:
+def _chosen(canvas: Canvas, labels: TextLabels, viewport: Viewport) -> list[int]:
     visible = _in_view(labels, viewport, labels.order, labels.all_up_to + 1)
     room = max(int(viewport.width * viewport.height / _AREA_OF_A_LABEL), 5)
     chosen = visible if len(visible) <= labels.all_up_to else visible[: min(labels.most, room)]
@@ -51,7 +51,7 @@ def _chosen(canvas: Canvas, labels: Labels, viewport: Viewport) -> list[int]:
 
 
 def paint_labels(
-    canvas: Canvas, groups: list[Labels], viewport: Viewport, ink: tuple[Floats, Floats, Floats]
+    canvas: Canvas, groups: list[TextLabels], viewport: Viewport, ink: tuple[Floats, Floats, Floats]
 ) -> list[PaintedLabel]:
     room = min(max(0.42 * viewport.width, 80), 190)
     items = [

@@ -31,7 +31,7 @@ class PanelLayout(Struct, frozen=True):
     """Whether the names under the x axis are too long to lie flat."""
 
 
-class Layout(Struct, frozen=True, eq=False):
+class FigureLayout(Struct, frozen=True, eq=False):
     lines: list[TextLine]
     legend: LegendLayout
     panels: list[PanelLayout]
@@ -47,7 +47,7 @@ def lay_out(
     legend: LegendPosition | None = None,
     notes: bool = True,
     verdicts: bool = True,
-) -> Layout:
+) -> FigureLayout:
     left, top, right, bottom = _MARGIN, _MARGIN - 3, width - _MARGIN, height - _MARGIN + 4
     lines = []
     above = [(title, 15.0, "ink", True)]
@@ -73,7 +73,7 @@ def lay_out(
     panels = [_lay_out_panel(panel, cell, fonts) for panel, cell in zip(figure.panels, cells, strict=True)]
     if len(panels) == 1 and right < area[2]:
         placed = placed.moved(panels[0].cell[2] - cells[0][2])
-    return Layout(lines, placed, panels, down)
+    return FigureLayout(lines, placed, panels, down)
 
 
 def _lay_out_panel(panel: Panel, cell: Box, fonts: Fonts) -> PanelLayout:

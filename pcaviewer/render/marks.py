@@ -8,7 +8,7 @@ from PySide6.QtGui import QPolygonF
 
 from pcaviewer.base.arrays import Floats
 from pcaviewer.figures.geometry.viewport import Viewport
-from pcaviewer.figures.spec import Arrows, Boxes, Corner, Labels, Line, Panel, Points, Raster, Segments, Texts
+from pcaviewer.figures.spec import Arrows, Boxes, Corner, Line, Panel, Points, Raster, Segments, TextLabels, Texts
 from pcaviewer.render.canvas import Canvas, rectangle
 from pcaviewer.render.labels import PaintedLabel, paint_labels
 from pcaviewer.render.markers import paint_points
@@ -48,7 +48,9 @@ def paint_marks(canvas: Canvas, panel: Panel, viewport: Viewport) -> list[Painte
                 smooth=True,
             )
     x, y, weights = np.concatenate(ink, axis=1)
-    labels = paint_labels(canvas, [mark for mark in panel.marks if isinstance(mark, Labels)], viewport, (x, y, weights))
+    labels = paint_labels(
+        canvas, [mark for mark in panel.marks if isinstance(mark, TextLabels)], viewport, (x, y, weights)
+    )
     canvas.painter.restore()
     return labels
 

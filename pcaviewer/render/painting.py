@@ -8,21 +8,21 @@ from pcaviewer.figures.geometry.ticks import Ticks
 from pcaviewer.figures.geometry.viewport import Viewport
 from pcaviewer.figures.spec import ColourScale, Figure, Panel
 from pcaviewer.render.canvas import Canvas
-from pcaviewer.render.layout import SMALL, SUBTITLE_HEIGHT, TEXT, TITLE_HEIGHT, Layout, PanelLayout
+from pcaviewer.render.layout import SMALL, SUBTITLE_HEIGHT, TEXT, TITLE_HEIGHT, FigureLayout, PanelLayout
 from pcaviewer.render.legend import paint_legend
 from pcaviewer.render.marks import paint_marks
 
 _SCALE_WIDTH = 72.0
 
 
-def paint_figure(canvas: Canvas, figure: Figure, layout: Layout, viewports: list[Viewport]) -> None:
+def paint_figure(canvas: Canvas, figure: Figure, layout: FigureLayout, viewports: list[Viewport]) -> None:
     paint_surroundings(canvas, figure, layout)
     for panel, placed, viewport in zip(figure.panels, layout.panels, viewports, strict=True):
         with framed(canvas, panel, placed, viewport):
             paint_marks(canvas, panel, viewport)
 
 
-def paint_surroundings(canvas: Canvas, figure: Figure, layout: Layout) -> None:
+def paint_surroundings(canvas: Canvas, figure: Figure, layout: FigureLayout) -> None:
     """All that stays when a panel is panned or zoomed."""
     for line in layout.lines:
         canvas.text(line.x, line.y, line.text, line.size, line.colour, bold=line.bold)

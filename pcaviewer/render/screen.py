@@ -11,7 +11,7 @@ from pcaviewer.figures.spec import Figure, Panel
 from pcaviewer.render.canvas import Canvas
 from pcaviewer.render.fonts import Fonts
 from pcaviewer.render.layers import Layer, Sight
-from pcaviewer.render.layout import Layout
+from pcaviewer.render.layout import FigureLayout
 from pcaviewer.render.painting import framed, paint_surroundings
 
 InBackground = Callable[[Callable[[], list[Layer]], Callable[[list[Layer]], None]], None]
@@ -21,7 +21,7 @@ _REST_MS = 90
 
 class Shot(Struct, frozen=True, eq=False):
     figure: Figure
-    layout: Layout
+    layout: FigureLayout
     sights: list[Sight]
     theme: Theme
     size: QSize

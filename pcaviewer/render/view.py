@@ -11,7 +11,7 @@ from pcaviewer.render.canvas import Canvas, Marking, rectangle
 from pcaviewer.render.fonts import Fonts
 from pcaviewer.render.labels import PaintedLabel
 from pcaviewer.render.layers import Layer, Sight
-from pcaviewer.render.layout import Layout, lay_out
+from pcaviewer.render.layout import FigureLayout, lay_out
 from pcaviewer.render.screen import InBackground, Screen, Shot
 
 _CLOSEST_ZOOM, _FURTHEST_ZOOM = 1e-5, 100.0
@@ -34,7 +34,7 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         self.boxes: list[pg.ViewBox] = []
         self._moved: set[int] = set()
         """The panels that the user has panned or zoomed."""
-        self.figure_layout: Layout = lay_out(self.figure, 100, 100, self.fonts)
+        self.figure_layout: FigureLayout = lay_out(self.figure, 100, 100, self.fonts)
         self._ratio = self.devicePixelRatioF()
         self.painted = Screen(self.fonts, in_background, self)
         self.painted.changed.connect(self.viewport().update)

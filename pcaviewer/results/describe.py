@@ -7,7 +7,7 @@ from pcaviewer.base.options import captions
 from pcaviewer.base.version import VERSION
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.prepare.catalogue import STEPS
-from pcaviewer.engine.prepare.pipeline import Stage
+from pcaviewer.engine.prepare.pipeline import PreparationStage
 from pcaviewer.engine.prepare.step import Step
 
 
@@ -78,7 +78,7 @@ def methods_paragraph(analysis: Analysis) -> str:
     )
 
 
-def chosen_stages(analysis: Analysis) -> list[Stage]:
+def chosen_stages(analysis: Analysis) -> list[PreparationStage]:
     """Those of the user's own steps."""
     return [stage for stage in analysis.preparation.stages if stage.fitted.step.name in STEPS]
 
@@ -94,7 +94,7 @@ def step_effects(analysis: Analysis | None, steps: Sequence[Step]) -> list[str]:
     ]
 
 
-def _effect(stage: Stage) -> str:
+def _effect(stage: PreparationStage) -> str:
     before, after = len(stage.before.variables), len(stage.after.variables)
     if before != after:
         return tr("{before} → {after} variables", before=f"{before:,}", after=f"{after:,}")

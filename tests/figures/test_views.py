@@ -16,7 +16,7 @@ from pcaviewer.figures.scene import Scene
 from pcaviewer.figures.spec import Arrows, Line, Points, Segments
 from pcaviewer.files.samples import SAMPLES
 from pcaviewer.render.canvas import Marking
-from pcaviewer.render.paper.page import Sheet
+from pcaviewer.render.paper.page import PaperPage
 
 DATA = {
     "penguins": lambda: analysis_of(PENGUINS, rotate="varimax", excluded=(0, 1, 3), roles={"year": "unused"}),
@@ -86,7 +86,7 @@ def test_every_view_paints(name, busy):
     for view in (view for view in VIEWS.values() if view.applies(analysis)):
         figure = view.build(scene)
         assert all(axis.low < axis.high for panel in figure.panels for axis in (panel.x, panel.y)), view.name
-        image = Sheet(figure, Page(greyscale=busy), Marking(scene.selection)).image(50)
+        image = PaperPage(figure, Page(greyscale=busy), Marking(scene.selection)).image(50)
         assert np.frombuffer(image.constBits(), np.uint8).min() < 160, view.name
 
 

@@ -48,7 +48,7 @@ def test_all_three_agree_on_a_sample(user, sample, tmp_path, capsys):
 
 
 def test_groups_get_no_verdict_until_the_count_is_known():
-    waiting = analyse_table(read_table(WINE, ImportOptions()), {}, hurry=True)
+    waiting = analyse_table(read_table(WINE, ImportOptions()), {}, defer_count=True)
     assert waiting.analysis.awaits_count
     assert association_tests(waiting.analysis).p == {}
     settled = Work(waiting).advice().made_for

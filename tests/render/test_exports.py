@@ -17,14 +17,14 @@ from pcaviewer.figures.parts.panels import circle
 from pcaviewer.figures.scene import Scene
 from pcaviewer.figures.spec import Axis, Figure, Line, Panel, Raster
 from pcaviewer.render import fonts
-from pcaviewer.render.paper.page import Sheet
+from pcaviewer.render.paper.page import PaperPage
 
 AWKWARD = {"nitrate": "conc <LOD (mg) & <b>", "pH": "気温（℃）", "redox": "<script>x\x01"}
 
 
 def sheet(view="biplot", data=None, **page):
     frame = lab_frame().rename(columns=AWKWARD) if data is None else data
-    return Sheet(VIEWS[view].build(Scene(analysis_of(frame))), Page(dpi=100, **page))
+    return PaperPage(VIEWS[view].build(Scene(analysis_of(frame))), Page(dpi=100, **page))
 
 
 def rendered(own, kind):
@@ -52,7 +52,7 @@ def test_vector_files_look_like_the_png(view, kind):
 @pytest.mark.parametrize("size", [(180, 70), (60, 150)])
 def test_a_circle_stays_round_on_any_page(kind, size):
     panel = Panel(Axis(-1.1, 1.1), Axis(-1.1, 1.1), [Line(*circle(), "#ff0000", 3)], equal=True)
-    pixels = np.asarray(rendered(Sheet(Figure([panel]), Page(size[0], False, size[1], dpi=100)), kind)).astype(int)
+    pixels = np.asarray(rendered(PaperPage(Figure([panel]), Page(size[0], False, size[1], dpi=100)), kind)).astype(int)
     down, across = np.nonzero(pixels[..., 0] - pixels[..., 1] > 128)
     assert np.ptp(across) == pytest.approx(np.ptp(down), abs=2)
 
@@ -90,7 +90,7 @@ def test_each_image_of_a_vector_file_has_its_own_pixels(kind):
         pixels = np.full((30, 40, 4), colour, np.uint8)
         pixels[:10, :20] = 0, 160, 0, 255
         panels.append(Panel(Axis(0, 40), Axis(0, 30), [Raster(pixels)], cell=(at / 3, 0, (at + 1) / 3, 1)))
-    own = Sheet(Figure(panels), Page(height_mm=70, dpi=100))
+    own = PaperPage(Figure(panels), Page(height_mm=70, dpi=100))
     expected = rendered(own, "png")
     found = np.asarray(rendered(own, kind).resize(expected.size), int)
     assert np.quantile(np.abs(found - np.asarray(expected)).max(axis=2), 0.85) <= 2

@@ -14,8 +14,8 @@ import pcaviewer
 from pcaviewer.base.abridge import abridged
 from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.figures.page import Page
-from pcaviewer.figures.spec import Arrows, Labels
-from pcaviewer.render.paper.page import Sheet
+from pcaviewer.figures.spec import Arrows, TextLabels
+from pcaviewer.render.paper.page import PaperPage
 
 FLAT = np.random.default_rng(0).normal(size=(80, 3)) * [10, 1, 0.3]
 
@@ -36,7 +36,7 @@ def test_a_flat_cloud_gets_a_flat_page_unless_a_height_is_given(tmp_path):
 
 
 def test_a_narrow_page_stacks_the_panels():
-    sheet = Sheet(VIEWS["loadings"].build(scene_of(analysis_of(WINE))), Page(width_mm=85)).fitted()
+    sheet = PaperPage(VIEWS["loadings"].build(scene_of(analysis_of(WINE))), Page(width_mm=85)).fitted()
     upper, lower = (panel.cell for panel in sheet.figure.panels)
     assert upper[2] == lower[2] == 1 and upper[3] == lower[1]
 
@@ -44,7 +44,7 @@ def test_a_narrow_page_stacks_the_panels():
 def test_limits_labels_and_the_order_of_groups_can_be_chosen():
     scene = scene_of(analysis_of(lab_frame()), x_min=0.0, label_rows=["S04"], group_order={"site": ["south"]})
     figure = VIEWS["scores"].build(scene)
-    labels = next(mark for mark in figure.panels[0].marks if isinstance(mark, Labels))
+    labels = next(mark for mark in figure.panels[0].marks if isinstance(mark, TextLabels))
     assert (figure.panels[0].x.low, [labels.text(i) for i in labels.order]) == (0, ["S04"])
     assert [entry.text for entry in figure.legend.entries] == ["south", "coast", "north"]
     assert f"{(scene.drawn.scores([0])[0] < 0).sum()} rows lie beyond" in " ".join(figure.notes)

@@ -26,7 +26,7 @@ from pcaviewer.engine.numerics.clusters import Tree
 from pcaviewer.engine.numerics.held_out import Limits, Method
 from pcaviewer.engine.ordination.ordination import Ordination
 from pcaviewer.engine.ordination.problem import Problem
-from pcaviewer.engine.prepare.pipeline import Preparation, Stage
+from pcaviewer.engine.prepare.pipeline import Preparation, PreparationStage
 from pcaviewer.engine.prepare.robust import KeepAgreeing
 
 
@@ -65,7 +65,7 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
         return keys_of(self.source, self.recipe.key).of([row])[0]
 
     @property
-    def _robust(self) -> Stage | None:
+    def _robust(self) -> PreparationStage | None:
         return self.preparation.stage_of(KeepAgreeing)
 
     @cached_property

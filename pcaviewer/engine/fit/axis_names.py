@@ -57,7 +57,7 @@ class NamedAxis(Struct, frozen=True):
         return bool(self.likeness(variables, found[0].correlations[:, [found[1]]])[0] < _RECOGNISABLE)
 
 
-def following(
+def moved_with_axes(
     names: tuple[NamedAxis, ...], variables: tuple[str, ...], ordination: Ordination
 ) -> tuple[NamedAxis, ...]:
     """Rotated axes change places between fits, so each name goes to the axis that looks most like the one it was given.

@@ -11,7 +11,7 @@ from pcaviewer.engine.data.roles import Roles
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.fit.alignment import principal_like, rotated_like
 from pcaviewer.engine.fit.analysis import Analysis
-from pcaviewer.engine.fit.finishing import finished
+from pcaviewer.engine.fit.clusters_and_names import with_clusters_and_names
 from pcaviewer.engine.fit.model import Model
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.engine.methods.catalogue import method_suiting
@@ -19,9 +19,9 @@ from pcaviewer.engine.numerics.decompose import LEADING_AXES
 from pcaviewer.engine.numerics.parallel import parallel_to_keep
 from pcaviewer.engine.numerics.shares import components_by_variance
 from pcaviewer.engine.prepare.gaps import FillGaps
-from pcaviewer.engine.prepare.pipeline import Plan, Preparation, prepare
+from pcaviewer.engine.prepare.pipeline import Preparation, PreparationPlan, prepare
 from pcaviewer.engine.prepare.robust import KeepAgreeing
-from pcaviewer.engine.prepare.screening import Screen
+from pcaviewer.engine.prepare.screening import Screening
 
 
 def _fit_choices(recipe: Recipe) -> tuple[Scale, Convention, bool]:
@@ -40,7 +40,7 @@ def _fit_model(preparation: Preparation, recipe: Recipe, progress: Progress) -> 
     return Model(preparation.pipeline, problem.features, method, principal, len(data.rows), principal.n_axes)
 
 
-def plan_for(source: Table, recipe: Recipe) -> Plan:
+def plan_for(source: Table, recipe: Recipe) -> PreparationPlan:
     table, excluded = recipe.with_named_groups(source), tuple(recipe.excluded_in(source).rows.tolist())
     variables = _variables_to_analyse(table, Roles.resolve(table, recipe.roles))
     filling = (
@@ -50,7 +50,9 @@ def plan_for(source: Table, recipe: Recipe) -> Plan:
     )
     robust = [KeepAgreeing(recipe.scale, recipe.convention, recipe.components, recipe.alpha)] * recipe.robust
     filtered = np.packbits(~rows_meeting(table, recipe.where)).tobytes() if recipe.where else b""
-    plan = Plan.of(Screen(tuple(variables), excluded, recipe.missing, filtered=filtered), recipe.active_steps, filling)
+    plan = PreparationPlan.of(
+        Screening(tuple(variables), excluded, recipe.missing, filtered=filtered), recipe.active_steps, filling
+    )
     return replace(plan, steps=(*plan.steps, *robust))
 
 
@@ -59,9 +61,9 @@ def analyse(
     recipe: Recipe,
     progress: Progress = no_progress,
     previous: Analysis | None = None,
-    hurry: bool = False,
+    defer_count: bool = False,
 ) -> Analysis:
-    """In a `hurry`, the real components are not counted yet: see `counted`."""
+    """With `defer_count`, the real components are not counted yet: see `with_real_count`."""
     table = recipe.with_named_groups(source)
     previous = previous if previous is not None and previous.source is source else None
     preparation = prepare(
@@ -81,8 +83,12 @@ def analyse(
         source, table, recipe, Roles.resolve(table, recipe.roles), preparation, model, awaits_count=k is None
     )
     # Where gaps were filled, the wait for a count is already behind us. Rotated axes and clusters depend on it.
-    may_wait = hurry and preparation.measured_shares() is None and (recipe.rotate, recipe.clusters) == ("none", "none")
-    return finished(analysis if may_wait else counted(analysis, part_of(progress, 0.9, 1)), part_of(progress, 1, 1))
+    may_wait = (
+        defer_count and preparation.measured_shares() is None and (recipe.rotate, recipe.clusters) == ("none", "none")
+    )
+    return with_clusters_and_names(
+        analysis if may_wait else with_real_count(analysis, part_of(progress, 0.9, 1)), part_of(progress, 1, 1)
+    )
 
 
 def _components_to_keep(recipe: Recipe, preparation: Preparation, model: Model) -> int | None:
@@ -97,7 +103,7 @@ def _components_to_keep(recipe: Recipe, preparation: Preparation, model: Model) 
     return preparation.real_count(recipe.scale).to_keep if preparation.is_counted(recipe.scale) else None
 
 
-def counted(analysis: Analysis, progress: Progress = no_progress) -> Analysis:
+def with_real_count(analysis: Analysis, progress: Progress = no_progress) -> Analysis:
     """With its real components kept, if it was still waiting for their count."""
     if not analysis.awaits_count:
         return analysis

@@ -14,7 +14,7 @@ Units = Literal["shared", "logarithms", "differ", "unknown"]
 
 DOMINANT_WEIGHT = 0.9
 # Variables in one unit seldom spread this many times as far as most of the others.
-_TELLING_RATIO = 30.0
+_DIFFERENT_UNITS_RATIO = 30.0
 _SKEWED = 1.0
 _SAMPLE_CELLS = 500_000
 _UNIT = r"(?:[kcdmµμun](?:g|m|l|L|s|mol|Pa|J|W|V|Hz)|mmHg|pp[mbt]|%|‰|°[CF]?|℃|days?|years?|yr|kcal|ha)[23²³]?"
@@ -44,7 +44,9 @@ def judge_units(preparation: Preparation) -> Units:
             return "logarithms"
     deviations = np.sort(preparation.moments.deviations()[~preparation.moments.constant])
     return (
-        "differ" if len(deviations) > 1 and deviations[-1] > _TELLING_RATIO * np.median(deviations[:-1]) else "unknown"
+        "differ"
+        if len(deviations) > 1 and deviations[-1] > _DIFFERENT_UNITS_RATIO * np.median(deviations[:-1])
+        else "unknown"
     )
 
 

@@ -20,28 +20,30 @@ from pcaviewer.engine.numerics.subsample import checked_rows
 from pcaviewer.engine.prepare.gaps import FillGaps
 from pcaviewer.engine.prepare.late_screening import ScreenAgain
 from pcaviewer.engine.prepare.robust import KeepAgreeing
-from pcaviewer.engine.prepare.screening import Constants, Screen
+from pcaviewer.engine.prepare.screening import Constants, Screening
 from pcaviewer.engine.prepare.step import FittedStep, Step
 
 # Above this, only the result of the last step is kept in memory.
 _MOST_KEPT_CELLS = 10_000_000
 
 
-class Plan(Struct, frozen=True):
+class PreparationPlan(Struct, frozen=True):
     """All that the preparation depends on, beside the table."""
 
-    screen: Screen
+    screen: Screening
     steps: tuple[Step, ...]
 
     @staticmethod
-    def of(screen: Screen, steps: Sequence[Step], filling: FillGaps) -> "Plan":
+    def of(screen: Screening, steps: Sequence[Step], filling: FillGaps) -> "PreparationPlan":
         """Screening waits for the steps that could change its outcome."""
         constants, at = _constants_taken(steps), _first_needing_whole_rows(steps)
         ordered = list(with_filling(steps, filling))
         if any(step.lower_bound is None for step in steps[:at]):
             ordered.insert(at, ScreenAgain(screen.missing, constants))
             screen = replace(screen, missing="mean")
-        return Plan(replace(screen, constants=constants), (*ordered, *[ScreenAgain()] * (constants != "none")))
+        return PreparationPlan(
+            replace(screen, constants=constants), (*ordered, *[ScreenAgain()] * (constants != "none"))
+        )
 
 
 def _constants_taken(steps: Sequence[Step]) -> Constants:
@@ -88,7 +90,7 @@ class Pipeline(Struct, frozen=True, eq=False):
         return values
 
 
-class Stage(Struct, frozen=True, eq=False):
+class PreparationStage(Struct, frozen=True, eq=False):
     before: Dataset
     fitted: FittedStep
     after: Dataset
@@ -97,11 +99,11 @@ class Stage(Struct, frozen=True, eq=False):
 
 
 class Preparation(Struct, frozen=True, eq=False, dict=True):
-    plan: Plan
+    plan: PreparationPlan
     """What was asked for. The stages of a stored project may be those of an earlier release."""
     screened: Dataset
     screening_notices: tuple[Notice, ...]
-    stages: tuple[Stage, ...]
+    stages: tuple[PreparationStage, ...]
 
     @property
     def data(self) -> Dataset:
@@ -127,7 +129,7 @@ class Preparation(Struct, frozen=True, eq=False, dict=True):
     def pipeline(self) -> Pipeline:
         return Pipeline(tuple(self.screened.names), tuple(stage.fitted for stage in self.stages))
 
-    def stage_of(self, kind: type[Step]) -> Stage | None:
+    def stage_of(self, kind: type[Step]) -> PreparationStage | None:
         return next((stage for stage in self.stages if isinstance(stage.fitted.step, kind)), None)
 
     def as_measured(self, positions: Ints) -> Dataset:
@@ -164,7 +166,9 @@ class Preparation(Struct, frozen=True, eq=False, dict=True):
         return notices
 
 
-def prepare(table: Table, plan: Plan, progress: Progress, previous: Preparation | None = None) -> Preparation:
+def prepare(
+    table: Table, plan: PreparationPlan, progress: Progress, previous: Preparation | None = None
+) -> Preparation:
     """`previous` is of the same table. Each stage is taken from it if its input and its step are the same."""
     if previous is not None and previous.plan == plan:
         return previous
@@ -180,8 +184,8 @@ def run_steps(
     data: Dataset,
     steps: Sequence[Step | FittedStep],
     progress: Progress,
-    known: dict[tuple[Dataset, Step], Stage] | None = None,
-) -> tuple[Stage, ...]:
+    known: dict[tuple[Dataset, Step], PreparationStage] | None = None,
+) -> tuple[PreparationStage, ...]:
     """A step that is already fitted learns nothing anew."""
     plain = [step.step if isinstance(step, FittedStep) else step for step in steps]
     last = max(
@@ -198,7 +202,7 @@ def run_steps(
             fitted = stage.fitted if stage else given if isinstance(given, FittedStep) else step.fit(data, learning)
             after = fitted.apply(data).computed(applying) if keep else fitted.apply(data)
             step.check_result(after, applying)
-            stage = Stage(data, fitted, after, keep)
+            stage = PreparationStage(data, fitted, after, keep)
         stages.append(stage)
         data = stage.after
     if data.moments(part_of(progress, len(steps) / (len(steps) + 1), 1)).constant.all():

@@ -17,7 +17,7 @@ from pcaviewer.engine.prepare.catalogue import parse_step
 from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.figures.parts.panels import MOST_BARS, at, bar_panel, heat_map, message_panel, number, waiting_panel
-from pcaviewer.figures.parts.plane import Ellipses, Frame, plain_plane
+from pcaviewer.figures.parts.plane import Ellipses, Framing, plain_plane
 from pcaviewer.figures.parts.variables import LoadingValues, sorted_bars
 from pcaviewer.figures.parts.variance import scree_panel
 from pcaviewer.figures.scene import Plane, Rotated, Scene
@@ -61,7 +61,7 @@ def _pinned_analysis(scene: Scene) -> Analysis:
         raise InputError(say("An option is not valid: {reason}.", reason=f"pinned: {error}")) from error
     asked = pin_of, repr(recipe), analysis.recipe.flips, analysis.recipe.scale
     return analysis.preparation.data.once(
-        asked, lambda: aligned(analyse(analysis.source, recipe, previous=analysis, hurry=True), analysis)
+        asked, lambda: aligned(analyse(analysis.source, recipe, previous=analysis, defer_count=True), analysis)
     )
 
 
@@ -137,7 +137,7 @@ def _scalings(scene: Scene) -> dict[str, Analysis]:
 
 
 def _result_panels(scene: Scene, pair: dict[str, Analysis]) -> tuple[list[Panel], Legend]:
-    settings = scene.settings.put(PointLabels(labels=False), LoadingValues("weights"), Rotated(True), Frame())
+    settings = scene.settings.put(PointLabels(labels=False), LoadingValues("weights"), Rotated(True), Framing())
     panels, legend = [], Legend()
     for left, (title, analysis) in zip((0.0, 0.5), pair.items(), strict=True):
         # Both are coloured alike, also by clusters or by names that only the current one has.

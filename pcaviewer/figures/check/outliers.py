@@ -16,7 +16,7 @@ from pcaviewer.figures.parts.curves import spectral_panel
 from pcaviewer.figures.parts.markers import Markers
 from pcaviewer.figures.parts.panels import at, bar_panel, from_zero, message_panel, number, row_title
 from pcaviewer.figures.scene import Scene
-from pcaviewer.figures.spec import Entry, Figure, Labels, Line, Mark, Panel, Points
+from pcaviewer.figures.spec import Entry, Figure, Line, Mark, Panel, Points, TextLabels
 from pcaviewer.figures.view import ALPHA, COMPONENTS, ROBUST, View
 from pcaviewer.results.findings import advice_notices
 
@@ -57,11 +57,11 @@ def _contribution_panel(scene: Scene, parts: Floats, statistic: str, name: str) 
     return bar_panel(names, parts[shown], "", title, scene.analysis.preparation.variables[shown], shares)
 
 
-def _names_past_limits(scene: Scene, points: Points) -> Labels:
+def _names_past_limits(scene: Scene, points: Points) -> TextLabels:
     rows, rank = points.rows, _extremeness(scene, points.x, points.y)
     assert rows is not None
     order = largest(rank, min(int((rank > 1).sum()), 5000))
-    return Labels(
+    return TextLabels(
         points.x,
         points.y,
         lambda i: shorten(scene.row_label(int(rows[i])), 28),

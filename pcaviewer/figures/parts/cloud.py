@@ -18,7 +18,7 @@ from pcaviewer.figures.parts.markers import Markers, looks_of
 from pcaviewer.figures.parts.palette import STAR
 from pcaviewer.figures.parts.panels import number, row_details
 from pcaviewer.figures.scene import Scene
-from pcaviewer.figures.spec import Axis, Colouring, Entry, Labels, Legend, Mark, Points
+from pcaviewer.figures.spec import Axis, Colouring, Entry, Legend, Mark, Points, TextLabels
 
 Locate = Callable[[Projection], tuple[Floats, Floats]]
 ALL_LABELS_UP_TO, MOST_LABELS = 60, 300
@@ -61,7 +61,7 @@ class Cloud(Struct, frozen=True, eq=False):
 
     @property
     def new_labels(self) -> list[Mark]:
-        return [own for own in self.labels if isinstance(own, Labels) and own.rows is None]
+        return [own for own in self.labels if isinstance(own, TextLabels) and own.rows is None]
 
     @property
     def framed(self) -> list[Points]:
@@ -129,7 +129,7 @@ def cloud(
             names_of = analysis.table.labels(analysis.roles.label)
             order, most = order[np.isin(names_of.levels, chosen.label_rows)[names_of.codes[rows[order]]]], MOST_LABELS
         labels.append(
-            Labels(
+            TextLabels(
                 x,
                 y,
                 lambda i: shorten(scene.row_label(int(rows[i])), 50),
@@ -166,6 +166,6 @@ def _add_new_rows(
     marks.append(Points(x, y, colouring, tip=tip, size=point_size(len(x)) + 3, new=True))
     if scene[PointLabels].labels:
         labels.insert(
-            0, Labels(x, y, name, lambda i: f"new {i}", np.argsort(-new.t2), colouring, most=10, all_up_to=20)
+            0, TextLabels(x, y, name, lambda i: f"new {i}", np.argsort(-new.t2), colouring, most=10, all_up_to=20)
         )
     return legend.plus(*entries[: 1 + int(flagged.any())])

@@ -62,7 +62,7 @@ _STRETCH = Option(
 )
 
 
-class Frame(Struct, frozen=True):
+class Framing(Struct, frozen=True):
     stretch: Annotated[bool, _STRETCH] = False
     x_min: Annotated[float | None, Option(mark("Left limit"))] = None
     x_max: Annotated[float | None, Option(mark("Right limit"))] = None
@@ -144,7 +144,7 @@ def plane_figure(scene: Scene, points: Cloud, divisors: Floats, arrows: list[Mar
     ]
     x = spanning(*(mark.x for mark in reach), title=scene.axis_title(first), component=first, margin=0.09)
     y = spanning(*(mark.y for mark in reach), title=scene.axis_title(second), component=second)
-    frame = scene[Frame]
+    frame = scene[Framing]
     x, y = _limited(x, frame.x_min, frame.x_max), _limited(y, frame.y_min, frame.y_max)
     own = points.fitted
     if (x.fixed or y.fixed) and (

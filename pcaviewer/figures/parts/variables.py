@@ -20,7 +20,7 @@ from pcaviewer.figures.parts.panels import (
     two_places,
 )
 from pcaviewer.figures.scene import Scene, component_choices, padded_columns
-from pcaviewer.figures.spec import Arrows, Entry, Labels, Legend, Line, Mark, Panel, Segments
+from pcaviewer.figures.spec import Arrows, Entry, Legend, Line, Mark, Panel, Segments, TextLabels
 from pcaviewer.results.verdicts import verdict_code
 
 LoadingKind = Literal["correlations", "loadings", "weights"]
@@ -76,7 +76,7 @@ def variable_arrows(
 
     ends = x[shown] * stretch, y[shown] * stretch
     ink = plain(len(shown), "ink" if colour == "arrow" else colour)
-    labels = Labels(
+    labels = TextLabels(
         *ends,
         lambda i: shorten(names[i], 70),
         lambda i: f"variable {scene.analysis.model.variables[shown[i]]}",
@@ -99,7 +99,7 @@ def with_supplementary(
         return marks, notes
     x, y = (own * factor for own, factor in zip(padded_columns(correlations, [0, 1]), factors, strict=True))
     names = scene.analysis.table.titles(columns)
-    labels = Labels(
+    labels = TextLabels(
         x,
         y,
         lambda i: shorten(names[i], 70),

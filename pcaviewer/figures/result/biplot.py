@@ -11,7 +11,7 @@ from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.figures.parts.markers import Markers
 from pcaviewer.figures.parts.panels import number
-from pcaviewer.figures.parts.plane import Ellipses, Frame, Hotelling, plane_cloud, plane_figure
+from pcaviewer.figures.parts.plane import Ellipses, Framing, Hotelling, plane_cloud, plane_figure
 from pcaviewer.figures.parts.variables import Supplementary, variable_arrows, with_supplementary
 from pcaviewer.figures.scene import Plane, Rotated, Scene, padded_columns
 from pcaviewer.figures.spec import Figure
@@ -73,6 +73,6 @@ VIEW = View(
     biplot_figure,
     mark("Samples and variables together."),
     bar=(Plane, Colours),
-    more=(Biplot, PointLabels, Markers, Frame, Ellipses, Hotelling, Supplementary, Rotated),
+    more=(Biplot, PointLabels, Markers, Framing, Ellipses, Hotelling, Supplementary, Rotated),
     advice="shown",
 )

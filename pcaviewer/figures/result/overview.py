@@ -6,7 +6,7 @@ from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.figures.parts.markers import Markers
 from pcaviewer.figures.parts.panels import at
-from pcaviewer.figures.parts.plane import Ellipses, Frame, plain_plane
+from pcaviewer.figures.parts.plane import Ellipses, Framing, plain_plane
 from pcaviewer.figures.parts.timing import Path
 from pcaviewer.figures.parts.variables import circle_panel, curves_panel
 from pcaviewer.figures.parts.variance import scree_panel
@@ -48,7 +48,7 @@ VIEW = View(
     overview_figure,
     mark("Scores, loadings and variance at a glance."),
     bar=(Plane, Colours),
-    more=(PointLabels, Markers, Frame, Ellipses, Rotated, Path),
+    more=(PointLabels, Markers, Framing, Ellipses, Rotated, Path),
     advice="shown",
     in_report=lambda _: False,
 )

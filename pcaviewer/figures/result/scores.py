@@ -13,7 +13,7 @@ from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.figures.parts.markers import Markers
 from pcaviewer.figures.parts.panels import number
-from pcaviewer.figures.parts.plane import Ellipses, Frame, Hotelling, plain_plane
+from pcaviewer.figures.parts.plane import Ellipses, Framing, Hotelling, plain_plane
 from pcaviewer.figures.parts.timing import Path
 from pcaviewer.figures.scene import Plane, Rotated, Scene
 from pcaviewer.figures.spec import Figure
@@ -53,6 +53,6 @@ VIEW = View(
     scores_figure,
     mark("Where each sample lies on two components."),
     bar=(Plane, Colours),
-    more=(PointLabels, Markers, Frame, Ellipses, Hotelling, Probe, Rotated, Path),
+    more=(PointLabels, Markers, Framing, Ellipses, Hotelling, Probe, Rotated, Path),
     advice="shown",
 )

@@ -15,7 +15,7 @@ from pcaviewer.figures.parts.judging import judged
 from pcaviewer.figures.parts.markers import Markers
 from pcaviewer.figures.parts.panels import spanning
 from pcaviewer.figures.scene import Plane, Rotated, Scene, component_choices
-from pcaviewer.figures.spec import Arrows, Drag, Figure, Labels, Line, Mark, Panel
+from pcaviewer.figures.spec import Arrows, Drag, Figure, Line, Mark, Panel, TextLabels
 from pcaviewer.figures.view import View
 
 
@@ -61,7 +61,7 @@ def scores_3d_figure(scene: Scene) -> Figure:
     corners = np.array([[1, 1], [1, -1], [-1, -1], [-1, 1], [1, 1]])
     floor = Line(corners @ x[:2] * 0.9, corners @ y[:2] * 0.9, "faint", 0.8, fill_opacity=0.1)
     backs = [Line(np.array([0, -x[j]]), np.array([0, -y[j]]), "faint", 1.0, "dashed") for j in range(3)]
-    titles = Labels(
+    titles = TextLabels(
         x,
         y,
         lambda j: scene.axis_title(components[j]),

@@ -22,13 +22,13 @@ from pcaviewer.figures.spec import (
     Drag,
     Entry,
     Figure,
-    Labels,
     Legend,
     Line,
     Mark,
     Panel,
     Points,
     Segments,
+    TextLabels,
     Texts,
 )
 from pcaviewer.figures.view import View, has_two_variables
@@ -124,7 +124,7 @@ def _axes_panel(scene: Scene, pair: _Cloud, title: str, centred: bool, divisors:
             lambda degrees: tr("90°, but looks like {degrees}°", degrees=f"{degrees:.0f}"),
         ),
         Arrows(ends[0], ends[1], "ink", origin=origin, width=2.0),
-        Labels(
+        TextLabels(
             ends[0],
             ends[1],
             lambda j: f"{component_name(j)} ({percent(shares[j])})",

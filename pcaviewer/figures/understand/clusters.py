@@ -8,7 +8,7 @@ from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import mark, sentences, shorten, tr
 from pcaviewer.base.options import Settings
 from pcaviewer.base.records import replace
-from pcaviewer.engine.fit.finishing import finished
+from pcaviewer.engine.fit.clusters_and_names import with_clusters_and_names
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.engine.numerics.clusters import MOST_CLUSTERS
 from pcaviewer.figures.parts.cloud import PointLabels
@@ -72,7 +72,9 @@ def _tree_panel(scene: Scene) -> Panel:
 def clusters_figure(scene: Scene) -> Figure:
     analysis, proposal = scene.analysis, scene.analysis.recipe.clusters == "none"
     if proposal:
-        analysis = finished(replace(analysis, recipe=replace(analysis.recipe, clusters="auto"), awaits_count=False))
+        analysis = with_clusters_and_names(
+            replace(analysis, recipe=replace(analysis.recipe, clusters="auto"), awaits_count=False)
+        )
     assert analysis.cluster_column is not None
     colours = replace(scene[Colours], colour_by=analysis.table.columns[analysis.cluster_column].name)
     scene = replace(

@@ -14,7 +14,7 @@ from pcaviewer.files.reading import read_source, with_sheets
 from pcaviewer.gui.controllers.editor import Editor
 from pcaviewer.gui.controllers.opener import Opener, may_be_table
 from pcaviewer.project.new_rows import read_new_rows
-from pcaviewer.project.second_file import Rows, SampleSheet, recognise
+from pcaviewer.project.second_file import MoreRows, SampleSheet, recognise
 
 
 class Adder:
@@ -38,9 +38,9 @@ class Adder:
         name = Source.of(paths, ImportOptions()).name
         apart = {tr("Open by itself"): partial(self._opener.open_paths, paths)}
 
-        def ask(found: Rows | SampleSheet | None) -> None:
+        def ask(found: MoreRows | SampleSheet | None) -> None:
             offers: dict[str, Callable[[], object]]
-            if isinstance(found, Rows):
+            if isinstance(found, MoreRows):
                 text = tr_n(
                     "{name} has {n} row with the same variables.",
                     "{name} has {n} rows with the same variables.",

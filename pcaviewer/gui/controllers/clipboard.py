@@ -9,10 +9,10 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication, QImage
 
 if TYPE_CHECKING:
-    from pcaviewer.render.paper.page import Sheet
+    from pcaviewer.render.paper.page import PaperPage
 
 
-def drawn_for_clipboard(sheet: "Sheet") -> Callable[[], None]:
+def drawn_for_clipboard(sheet: "PaperPage") -> Callable[[], None]:
     """Draws on any thread. Calling the result, on the GUI thread, copies."""
     if sys.platform == "darwin":
         return partial(_copy_on_macos, {"com.adobe.pdf": sheet.pdf(), "public.png": sheet.png()})

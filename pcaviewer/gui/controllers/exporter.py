@@ -34,14 +34,14 @@ if TYPE_CHECKING:
 _MOST_STYLED_CELLS = 20_000
 
 
-class Window(Protocol):
+class ExportingWindow(Protocol):
     def dialog_parent(self) -> QWidget: ...
     def tell(self, text: str) -> None: ...
     def zoom(self) -> dict[str, dict[int, Ranges]]: ...
 
 
 class Exporter:
-    window: Window
+    window: ExportingWindow
 
     def __init__(self, session: Session) -> None:
         self._session = session

@@ -54,7 +54,7 @@ class _Unreadable(InputError):
     """The file could not be read as a table, and other import options might mend that."""
 
 
-class Window(Protocol):
+class OpeningWindow(Protocol):
     closing: bool
 
     def dialog_parent(self) -> QWidget: ...
@@ -64,7 +64,7 @@ class Window(Protocol):
 
 
 class Opener:
-    window: Window
+    window: OpeningWindow
 
     def __init__(self, editor: Editor, scheduler: Scheduler, recovery: Recovery) -> None:
         self._editor, self._session, self._scheduler, self._recovery = editor, editor.session, scheduler, recovery
@@ -109,14 +109,14 @@ class Opener:
         def work(progress: Progress) -> tuple[Project, ProjectFile | None]:
             if path is not None and is_project(path):
                 file = None if recovered else ProjectFile(path, stamp_of(path))
-                return analyse_file(path, {}, progress, other_data).worked_out(), file
+                return analyse_file(path, {}, progress, other_data).precomputed(), file
             try:
                 read = table or read_source(source, part_of(progress, 0, 0.8))
             except InputError as error:
                 raise (
                     _Unreadable(error.text) if path is None or path.is_dir() or options_may_help(path) else error
                 ) from None
-            return analyse_table(read, looks, part_of(progress, 0.8, 1), hurry=True).worked_out(), None
+            return analyse_table(read, looks, part_of(progress, 0.8, 1), defer_count=True).precomputed(), None
 
         def done(outcome: tuple[Project, ProjectFile | None]) -> None:
             # Asked again, since the user may have gone on working while the file was read.
@@ -182,7 +182,7 @@ class Opener:
 
         def work(progress: Progress) -> Project:
             table = (read or partial(read_source, source))(part_of(progress, 0, 0.7))
-            return refitted(shown, carried(document, table), part_of(progress, 0.7, 1), align=True).worked_out()
+            return refitted(shown, carried(document, table), part_of(progress, 0.7, 1), align=True).precomputed()
 
         def done(fit: Project) -> None:
             if session.document != document:

@@ -8,7 +8,7 @@ from pcaviewer.project.document import Document
 _MOST_EARLIER_CELLS = 50_000_000
 
 
-class Entry(Struct, eq=False):
+class HistoryEntry(Struct, eq=False):
     document: Document
     gesture: str | None = None
     """Consecutive edits of one gesture, such as a drag, are one entry."""
@@ -18,10 +18,10 @@ class Entry(Struct, eq=False):
 
 class History:
     def __init__(self, document: Document) -> None:
-        self._entries, self._index = [Entry(document)], 0
+        self._entries, self._index = [HistoryEntry(document)], 0
 
     @property
-    def current(self) -> Entry:
+    def current(self) -> HistoryEntry:
         return self._entries[self._index]
 
     @property
@@ -36,7 +36,7 @@ class History:
         merges = gesture is not None and gesture == self.current.gesture and not self.can_redo
         brings_table = document.tables != self.current.document.tables
         self._index += not merges
-        self._entries[self._index :] = [Entry(document, gesture)]
+        self._entries[self._index :] = [HistoryEntry(document, gesture)]
         if brings_table:
             self._forget_large_tables()
 
@@ -65,7 +65,7 @@ class History:
                 break
             entry.document, entry.was_shown = entry.document.put(fitted), True
 
-    def return_to(self, good: Entry) -> None:
+    def return_to(self, good: HistoryEntry) -> None:
         """Back to the last entry that worked. Edits that were refused are forgotten."""
         if good in self._entries:
             index = self._entries.index(good)

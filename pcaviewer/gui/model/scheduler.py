@@ -87,8 +87,8 @@ class Scheduler(QObject):
         align = not session.history.current.was_shown and (not session.history.can_redo or flipped == shown.document)
 
         def work(progress: Progress) -> Project:
-            seen = refitted(shown, flipped, hurry=True) if align else shown
-            return refitted(seen, document, progress, align, hurry=True).worked_out()
+            seen = refitted(shown, flipped, defer_count=True) if align else shown
+            return refitted(seen, document, progress, align, defer_count=True).precomputed()
 
         def done(fit: Project) -> None:
             session.history.amend(document.recipe, fit.document.recipe)
@@ -135,7 +135,7 @@ class Scheduler(QObject):
 
         def count(progress: Progress) -> Project:
             analysis.preparation.real_count(analysis.recipe.scale, progress)
-            return fit.counted(progress).worked_out()
+            return fit.counted(progress).precomputed()
 
         def counted(settled: Project) -> None:
             """The document has said “real” all along, so this is no edit."""

@@ -11,7 +11,7 @@ from pcaviewer.engine.data.roles import key_column
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.prepare.catalogue import parse_step
 from pcaviewer.engine.prepare.gaps import FillGaps
-from pcaviewer.engine.prepare.pipeline import Plan, Preparation, run_steps, with_filling
+from pcaviewer.engine.prepare.pipeline import Preparation, PreparationPlan, run_steps, with_filling
 from pcaviewer.engine.prepare.step import FittedStep, Step
 from pcaviewer.figures.parts.cloud import ROW_LABEL_KINDS
 from pcaviewer.project.project import Project
@@ -29,7 +29,7 @@ _REMEDIES = {
 def open_version_1(project: old.StoredProject, reader: Reader, progress: Progress) -> Project:
     recipe, model = project.document.recipe, project.model
 
-    def prepare(table: Table, plan: Plan) -> Preparation:
+    def prepare(table: Table, plan: PreparationPlan) -> Preparation:
         """Flat variables went before any step. Gaps were filled before the first that reads whole rows."""
         screened, notices = replace(plan.screen, constants="none").run(table, part_of(progress, 0, 0.2))
         filling = FillGaps(

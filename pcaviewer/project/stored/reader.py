@@ -22,7 +22,7 @@ from pcaviewer.engine.data.roles import Roles
 from pcaviewer.engine.data.source import ImportOptions, Source
 from pcaviewer.engine.data.table import Column, Labels, Picture, Table
 from pcaviewer.engine.fit.analysis import Analysis
-from pcaviewer.engine.fit.finishing import finished
+from pcaviewer.engine.fit.clusters_and_names import with_clusters_and_names
 from pcaviewer.engine.fit.fitting import plan_for
 from pcaviewer.engine.fit.model import Model
 from pcaviewer.engine.fit.projection import project as project_rows
@@ -34,7 +34,7 @@ from pcaviewer.engine.ordination.ordination import Solution
 from pcaviewer.engine.prepare.catalogue import STEPS
 from pcaviewer.engine.prepare.gaps import FillGaps
 from pcaviewer.engine.prepare.late_screening import ScreenAgain
-from pcaviewer.engine.prepare.pipeline import Plan, Preparation, run_steps
+from pcaviewer.engine.prepare.pipeline import Preparation, PreparationPlan, run_steps
 from pcaviewer.engine.prepare.robust import KeepAgreeing
 from pcaviewer.engine.prepare.step import FittedStep, Step
 from pcaviewer.files.reading import Fitted
@@ -191,7 +191,7 @@ class Reader:
         return Model(preparation.pipeline, problem.features, method, principal, model.n_rows, model.k)
 
     def preparation(
-        self, preparation: stored.StoredPreparation, table: Table, plan: Plan, progress: Progress
+        self, preparation: stored.StoredPreparation, table: Table, plan: PreparationPlan, progress: Progress
     ) -> Preparation:
         def notices(kept: list[stored.StoredNotice]) -> tuple[Notice, ...]:
             return tuple(self.notice(notice, table.n_rows, len(table.columns)) for notice in kept)
@@ -213,7 +213,7 @@ class Reader:
         return Preparation(plan, screened, notices(preparation.notices), run_steps(screened, steps, progress))
 
     def project(
-        self, contents: stored.Contents, source: Table, prepare: Callable[[Table, Plan], Preparation]
+        self, contents: stored.Contents, source: Table, prepare: Callable[[Table, PreparationPlan], Preparation]
     ) -> Project:
         settings = settings_from(contents)
         recipe = settings[Recipe]
@@ -224,6 +224,8 @@ class Reader:
         model = self.model(contents.model, preparation, PCA(recipe.scale, contents.model.convention))
         require(not np.isin(preparation.rows, preparation.plan.screen.excluded).any(), "excluded rows")
         project_rows(model, source, preparation.rows[:1])  # Fails if what a step learned has the wrong shape.
-        analysis = finished(Analysis(source, table, recipe, Roles.resolve(table, recipe.roles), preparation, model))
+        analysis = with_clusters_and_names(
+            Analysis(source, table, recipe, Roles.resolve(table, recipe.roles), preparation, model)
+        )
         selection = None if contents.selection is None else self.array(contents.selection, "b", table.n_rows)
         return Project(Document(source, settings, new_rows), analysis, selection, contents.view)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 
 from pcaviewer.base.records import replace
 from pcaviewer.figures.spec import Figure, Panel
-from pcaviewer.render.layout import Layout, PanelLayout
+from pcaviewer.render.layout import FigureLayout, PanelLayout
 
 NARROWEST_FOR_PANELS = 560
 _FLATTEST, _TALLEST = 0.3, 1.5
@@ -66,7 +66,7 @@ def _in_rows(rows: list[list[Panel]], heights: list[float]) -> list[Panel]:
     return panels
 
 
-def fitted(figure: Figure, width: float, lay_out: Callable[[Figure, float], Layout]) -> tuple[Figure, float]:
+def fitted(figure: Figure, width: float, lay_out: Callable[[Figure, float], FigureLayout]) -> tuple[Figure, float]:
     """With the height that it then needs."""
     original = list(figure.panels)
     if len(original) > 1 and width < NARROWEST_FOR_PANELS:

@@ -18,7 +18,7 @@ from pcaviewer.figures.parts.palette import GREY, LIGHT
 from pcaviewer.figures.spec import Figure
 from pcaviewer.render.canvas import Canvas, Marking
 from pcaviewer.render.fonts import Fonts, start_qt
-from pcaviewer.render.layout import TEXT, Layout, lay_out
+from pcaviewer.render.layout import TEXT, FigureLayout, lay_out
 from pcaviewer.render.painting import paint_figure
 from pcaviewer.render.paper.fitting import NARROWEST_FOR_PANELS, fitted, with_shaped_frames
 from pcaviewer.render.paper.vector import finished_pdf, finished_svg, pdf_writer
@@ -28,7 +28,7 @@ _TALLEST_MM = 600.0
 MOST_PAGE_PIXELS, _MOST_CLOUD_PIXELS = 200_000_000, 60_000_000
 
 
-class Sheet(Struct, eq=False):
+class PaperPage(Struct, eq=False):
     """A figure with its page, and any zoom that the user gave its panels."""
 
     figure: Figure
@@ -44,7 +44,7 @@ class Sheet(Struct, eq=False):
         per_mm = 72 / MM_PER_INCH * TEXT / self.page.point_size
         return self.page.width_mm * per_mm, self.page.height_mm * per_mm
 
-    def _lay_out(self, figure: Figure, height: float, fonts: Fonts) -> Layout:
+    def _lay_out(self, figure: Figure, height: float, fonts: Fonts) -> FigureLayout:
         # A figure of several panels keeps its legend on top, where it is near all of them.
         page, width = self.page, self.size[0]
         usual = figure.legend_position if width >= NARROWEST_FOR_PANELS or len(figure.legend.entries) > 12 else "top"
@@ -59,7 +59,7 @@ class Sheet(Struct, eq=False):
             page.verdicts,
         )
 
-    def fitted(self) -> "Sheet":
+    def fitted(self) -> "PaperPage":
         start_qt()
         figure, page, width = with_shaped_frames(self.figure, self.zoom), self.page, self.size[0]
         if page.is_fitted:

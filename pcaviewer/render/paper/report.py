@@ -13,7 +13,7 @@ from pcaviewer.base.notices import Notice, Progress
 from pcaviewer.figures.parts.palette import LIGHT
 from pcaviewer.render.canvas import Canvas
 from pcaviewer.render.fonts import Fonts, printable
-from pcaviewer.render.paper.page import MM_PER_INCH, Sheet, font_notices
+from pcaviewer.render.paper.page import MM_PER_INCH, PaperPage, font_notices
 from pcaviewer.render.paper.vector import finished_pdf, pdf_writer
 
 
@@ -32,13 +32,13 @@ class Bullets(Struct, frozen=True):
     items: list[str]
 
 
-class Grid(Struct, frozen=True):
+class ReportTable(Struct, frozen=True):
     """The first row is the header, and the first column is text."""
 
     rows: list[list[str]]
 
 
-Block = Heading | Paragraph | Bullets | Grid | Sheet
+Block = Heading | Paragraph | Bullets | ReportTable | PaperPage
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _STYLE = """
@@ -62,7 +62,7 @@ def _html_of(block: Block) -> str:
         return f'<p class="{block.style}">{_text(block.text)}</p>'
     if isinstance(block, Bullets):
         return "<ul>" + "".join(f"<li>{_text(item)}</li>" for item in block.items) + "</ul>"
-    if isinstance(block, Grid):
+    if isinstance(block, ReportTable):
         tags = ["th", *["td"] * (len(block.rows) - 1)]
         rows = (
             "".join(f"<{tag}>{_text(cell)}</{tag}>" for cell in row) for tag, row in zip(tags, block.rows, strict=True)
@@ -72,7 +72,7 @@ def _html_of(block: Block) -> str:
 
 
 def _figure_notices(blocks: list[Block]) -> list[Notice]:
-    return [notice for block in blocks if isinstance(block, Sheet) for notice in block.notices]
+    return [notice for block in blocks if isinstance(block, PaperPage) for notice in block.notices]
 
 
 def html_report(title: str, blocks: list[Block], progress: Progress) -> tuple[bytes, list[Notice]]:
@@ -148,7 +148,7 @@ class _Pages:
 
     def add(self, block: Block, following: Block | None) -> None:
         if isinstance(block, Heading):
-            self._make_room(60 + (self._height(following) if isinstance(following, Sheet) else 50))
+            self._make_room(60 + (self._height(following) if isinstance(following, PaperPage) else 50))
             self._y += 10
             self._paragraph(block.text, {1: 24, 2: 17}.get(block.level, 14), bold=True)
         elif isinstance(block, Paragraph):
@@ -158,7 +158,7 @@ class _Pages:
         elif isinstance(block, Bullets):
             for item in block.items:
                 self._paragraph(item, 13, bullet=True)
-        elif isinstance(block, Grid):
+        elif isinstance(block, ReportTable):
             self._grid(block.rows)
         else:
             self._make_room(self._height(block))
@@ -168,7 +168,7 @@ class _Pages:
             self.canvas.painter.restore()
             self._y += self._height(block) - 44
 
-    def _height(self, sheet: Sheet) -> float:
+    def _height(self, sheet: PaperPage) -> float:
         """With room for the caption, which should stay on the figure's page."""
         return self._WIDTH * sheet.page.height_mm / sheet.page.width_mm + 48
 

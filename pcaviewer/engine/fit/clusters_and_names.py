@@ -8,10 +8,10 @@ from pcaviewer.base.records import replace
 from pcaviewer.engine.data.roles import CLUSTER_COLUMN, Roles, renamed, with_group_column
 from pcaviewer.engine.data.table import Labels
 from pcaviewer.engine.fit.analysis import Analysis
-from pcaviewer.engine.fit.axis_names import following
+from pcaviewer.engine.fit.axis_names import moved_with_axes
 
 
-def finished(analysis: Analysis, progress: Progress = no_progress) -> Analysis:
+def with_clusters_and_names(analysis: Analysis, progress: Progress = no_progress) -> Analysis:
     recipe, table = analysis.recipe, analysis.recipe.with_named_groups(analysis.source)
     if recipe.clusters != "none" and not analysis.awaits_count:
         table = with_group_column(table, CLUSTER_COLUMN, _clusters(analysis, progress), mark("cluster"))
@@ -21,7 +21,7 @@ def finished(analysis: Analysis, progress: Progress = no_progress) -> Analysis:
         for own in recipe.named_axes
     )
     if named:
-        named = following(named, analysis.model.variables, analysis.ordination)
+        named = moved_with_axes(named, analysis.model.variables, analysis.ordination)
     if table is analysis.table and named == recipe.named_axes:
         return analysis
     return replace(
