@@ -21,7 +21,7 @@ from pcaviewer.engine.numerics.shares import components_by_variance
 from pcaviewer.engine.prepare.gaps import FillGaps
 from pcaviewer.engine.prepare.pipeline import Preparation, PreparationPlan, prepare
 from pcaviewer.engine.prepare.robust import KeepAgreeing
-from pcaviewer.engine.prepare.screening import Screening
+from pcaviewer.engine.prepare.screening import ScreeningRules
 
 
 def _fit_choices(recipe: Recipe) -> tuple[Scale, Convention, bool]:
@@ -51,7 +51,7 @@ def plan_for(source: Table, recipe: Recipe) -> PreparationPlan:
     robust = [KeepAgreeing(recipe.scale, recipe.convention, recipe.components, recipe.alpha)] * recipe.robust
     filtered = np.packbits(~rows_meeting(table, recipe.where)).tobytes() if recipe.where else b""
     plan = PreparationPlan.of(
-        Screening(tuple(variables), excluded, recipe.missing, filtered=filtered), recipe.active_steps, filling
+        ScreeningRules(tuple(variables), excluded, recipe.missing, filtered=filtered), recipe.active_steps, filling
     )
     return replace(plan, steps=(*plan.steps, *robust))
 

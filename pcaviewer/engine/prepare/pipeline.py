@@ -20,7 +20,7 @@ from pcaviewer.engine.numerics.subsample import checked_rows
 from pcaviewer.engine.prepare.gaps import FillGaps
 from pcaviewer.engine.prepare.late_screening import ScreenAgain
 from pcaviewer.engine.prepare.robust import KeepAgreeing
-from pcaviewer.engine.prepare.screening import Constants, Screening
+from pcaviewer.engine.prepare.screening import Constants, ScreeningRules
 from pcaviewer.engine.prepare.step import FittedStep, Step
 
 # Above this, only the result of the last step is kept in memory.
@@ -30,11 +30,11 @@ _MOST_KEPT_CELLS = 10_000_000
 class PreparationPlan(Struct, frozen=True):
     """All that the preparation depends on, beside the table."""
 
-    screen: Screening
+    screen: ScreeningRules
     steps: tuple[Step, ...]
 
     @staticmethod
-    def of(screen: Screening, steps: Sequence[Step], filling: FillGaps) -> "PreparationPlan":
+    def of(screen: ScreeningRules, steps: Sequence[Step], filling: FillGaps) -> "PreparationPlan":
         """Screening waits for the steps that could change its outcome."""
         constants, at = _constants_taken(steps), _first_needing_whole_rows(steps)
         ordered = list(with_filling(steps, filling))

@@ -22,7 +22,7 @@ LARGEST, SMALLEST = 1e140, 1e-140
 AUTO_DROPS_AT_MOST = 0.1
 
 
-class Screening(Struct, frozen=True):
+class ScreeningRules(Struct, frozen=True):
     """All that decides which rows and variables are fitted. Both are positions in the table."""
 
     variables: tuple[int, ...]
