@@ -7,6 +7,7 @@ from support import analysis_of
 from pcaviewer.engine.checks.associations import association_tests
 from pcaviewer.engine.checks.bootstrap import bootstrap
 from pcaviewer.engine.checks.hidden_outliers import hidden_outliers
+from pcaviewer.engine.data.design import Design
 from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.fit.projection import project
 from pcaviewer.engine.numerics.subsample import Subsample
@@ -129,10 +130,7 @@ def cluster_flagged(tables, seed=0, **recipe):
 def robust_offered(size, tables, seed=0):
     fits = [analysis_of(with_a_cluster(random, size), components=3) for random in generators(tables, seed)]
     return np.mean(
-        [
-            len(hidden_outliers(fit, Subsample.of(fit.preparation.matrix, fit.model.principal.squares))) > 0
-            for fit in fits
-        ]
+        [len(hidden_outliers(fit, Subsample.of(fit.preparation.data, fit.model.principal.squares))) > 0 for fit in fits]
     )
 
 
@@ -161,7 +159,7 @@ def truth_covered(n, p, tables, seed=0):
     angles, intervals = [], []
     for random in generators(tables, seed):
         values = sample(random, n, loadings)
-        resampled, ordination = bootstrap(values, "standard", 2), analysis_of(values).ordination
+        resampled, ordination = bootstrap(values, Design(len(values)), "standard", 2), analysis_of(values).ordination
         for j in np.flatnonzero(resampled.angles <= STEADY_DEGREES):
             cosine = ordination.weights[:, j] @ axes[:, j]
             scores = [(values - values.mean(axis=0)) @ axis for axis in (ordination.weights[:, j], axes[:, j])]

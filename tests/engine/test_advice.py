@@ -13,9 +13,11 @@ from pcaviewer.base.notices import Cancelled
 from pcaviewer.engine.checks.advice import advise, group_to_predict
 from pcaviewer.engine.checks.bootstrap import bootstrap
 from pcaviewer.engine.checks.classical import generalised_cross_validation, kaiser
-from pcaviewer.engine.checks.downstream import neighbour_accuracy, stratified_folds
+from pcaviewer.engine.checks.downstream import neighbour_accuracy
 from pcaviewer.engine.checks.remarks import remarks
+from pcaviewer.engine.data.design import Design
 from pcaviewer.engine.numerics.parallel import parallel_analysis
+from pcaviewer.engine.numerics.resampler import Resampler
 from pcaviewer.engine.numerics.subsample import Subsample, prepare
 from pcaviewer.files.samples import SAMPLES
 from pcaviewer.results.findings import advice_notices, all_findings, comparison_findings, recommend
@@ -25,7 +27,7 @@ from pcaviewer.results.verdicts import count_sentences, verdict, verdicts
 @pytest.mark.parametrize("scale", ["standard", "none"])
 def test_parallel_analysis_keeps_nothing_on_about_95_percent_of_noise(scale):
     tables = (np.random.default_rng(seed).standard_normal((40, 5)) * [1, 2, 3, 4, 5] for seed in range(300))
-    kept = [parallel_analysis(prepare(values, scale)[0], seed=1000 + i) for i, values in enumerate(tables)]
+    kept = [parallel_analysis(prepare(values, scale)[0], Design(40), seed=1000 + i) for i, values in enumerate(tables)]
     assert 0.91 <= np.mean(np.equal(kept, 0)) <= 0.98
 
 
@@ -36,7 +38,11 @@ def test_the_rules_find_planted_factors(planted):
         values = factors(200, 20, planted, 0.6, seed)
         model = analysis_of(values, scale="none").model
         found.append(
-            (parallel_analysis(prepare(values, "standard")[0]), kaiser(model), generalised_cross_validation(model))
+            (
+                parallel_analysis(prepare(values, "standard")[0], Design(200)),
+                kaiser(model),
+                generalised_cross_validation(model),
+            )
         )
     assert (np.mean(np.equal(found, planted), axis=0) >= 0.9).all()
 
@@ -46,7 +52,7 @@ def test_wobble_agrees_with_fresh_samples_from_the_population():
         return np.random.default_rng(seed).standard_normal((200, 3)) * [2, 1, 0.5]
 
     angles = [np.degrees(np.arccos(abs(PCA(1).fit(draw(seed)).components_[0, 0]))) for seed in range(400)]
-    estimates = [bootstrap(draw(seed), "none", 2).wobble[0] for seed in range(8)]
+    estimates = [bootstrap(draw(seed), Design(200), "none", 2).wobble[0] for seed in range(8)]
     assert np.mean(estimates) == pytest.approx(np.percentile(angles, 95), rel=0.2)
 
 
@@ -114,7 +120,7 @@ def test_the_robust_fit_is_offered_for_a_cluster_that_hides():
 
 
 def test_wide_data_is_judged_by_its_scores():
-    found = bootstrap(factors(25, 400, 1, noise=2.5), "none", 2)
+    found = bootstrap(factors(25, 400, 1, noise=2.5), Design(25), "none", 2)
     assert found.wobble[0] > 20 > 3 * found.score_wobble[0] / 2
 
 
@@ -122,8 +128,12 @@ def test_the_downstream_test_matches_a_scikit_learn_pipeline():
     values = factors(500, 6) * [1, 9, 1, 3, 1, 20]
     classes = (values[:, 0] + np.random.default_rng(1).standard_normal(500) > 0).astype(int)
     pipeline = make_pipeline(StandardScaler(), PCA(2), KNeighborsClassifier(5))
-    predicted = cross_val_predict(pipeline, values, classes, cv=PredefinedSplit(stratified_folds(classes, 0)))
-    assert neighbour_accuracy(values, classes, "standard", 2)[1] == pytest.approx(np.mean(predicted == classes))
+    predicted = cross_val_predict(
+        pipeline, values, classes, cv=PredefinedSplit(Resampler(Design(500)).folds(5, classes))
+    )
+    assert neighbour_accuracy(values, classes, Design(500), "standard", 2)[1] == pytest.approx(
+        np.mean(predicted == classes)
+    )
 
 
 def test_wine_shows_why_to_standardise():
@@ -142,7 +152,7 @@ def test_spectra_are_recommended_centring_only():
 
 def test_large_data_is_subsampled_and_says_so():
     def notes(analysis):
-        return Subsample.of(analysis.preparation.matrix, analysis.model.principal.squares).notes()
+        return Subsample.of(analysis.preparation.data, analysis.model.principal.squares).notes()
 
     assert "5,000 of 20,000 rows" in notes(analysis_of(factors(20_000, 4)))[0]
     assert not notes(analysis_of(WINE))

@@ -9,6 +9,7 @@ from support import analysis_of, factors, said
 
 from pcaviewer.base.notices import no_progress
 from pcaviewer.engine.checks.permutation import _test_for, adjusted_p
+from pcaviewer.engine.data.design import Design
 
 WEAK_SPOTS = ("skewed ratings", "two behind a size factor")
 
@@ -59,7 +60,7 @@ def test_the_plain_tests_are_welch_s_and_pearson_s_and_one_test_needs_no_adjusti
     for column, p in zip((groups, numbers), expected, strict=True):
         weighting, test = _test_for(column)
         assert test(weighting @ score[:, None], weighting @ score[:, None] ** 2)[0] == pytest.approx(p)
-        assert adjusted_p(score[:, None], {0: column}, no_progress)[0][0] == pytest.approx(p, abs=0.05)
+        assert adjusted_p(score[:, None], {0: column}, Design(60), no_progress)[0][0] == pytest.approx(p, abs=0.05)
 
 
 @pytest.mark.parametrize(("strengths", "words"), [((0.8, 0.7), "iterative PCA (k = 2)"), ((), "column mean")])

@@ -50,17 +50,17 @@ class Advice(Struct, frozen=True, eq=False):
 
     def holds_for(self, analysis: Analysis, group: int | None) -> bool:
         """Flips, a smaller k and the other scaling change nothing that was checked."""
-        own, recipe = self.made_for, analysis.recipe
+        checked, recipe = self.made_for, analysis.recipe
         whole = len(self.sample.variables) == self.sample.whole_shape[1]
         return (
-            own.preparation.data is analysis.preparation.data
-            and (_columns(own), self.group) == (_columns(analysis), group)
-            and (own.recipe.rotate, own.model.k * (recipe.rotate != "none"))
+            checked.preparation.data is analysis.preparation.data
+            and (_columns(checked), self.group) == (_columns(analysis), group)
+            and (checked.recipe.rotate, checked.model.k * (recipe.rotate != "none"))
             == (recipe.rotate, analysis.ordination.n_rotated)
-            and (recipe.scale == own.recipe.scale or (whole and recipe.scale in self.checks))
+            and (recipe.scale == checked.recipe.scale or (whole and recipe.scale in self.checks))
             and analysis.preparation.is_counted(recipe.scale)
             and not analysis.awaits_count
-            and analysis.model.k <= max(CHECKED_COMPONENTS, own.model.k)
+            and analysis.model.k <= max(CHECKED_COMPONENTS, checked.model.k)
         )
 
 
@@ -75,23 +75,23 @@ def group_to_predict(analysis: Analysis, preferred: str | None = None) -> int | 
 
 
 def advise(analysis: Analysis, group: int | None, progress: Progress = no_progress) -> Advice:
-    sample = Subsample.of(analysis.preparation.matrix, analysis.model.principal.squares)
+    sample = Subsample.of(analysis.preparation.data, analysis.model.principal.squares)
     count = max(CHECKED_COMPONENTS, analysis.model.k)
     pair: list[Analysis] = []
     checks: dict[Scale, Checks] = {}
     scales: list[Scale] = ["none", "standard"]
     scales += [analysis.recipe.scale] if analysis.recipe.scale not in scales else []
     for index, scale in enumerate(scales):
-        own = part_of(progress, 0.7 * index / len(scales), 0.7 * (index + 1) / len(scales))
-        pair.append(rescaled(analysis, scale, part_of(own, 0, 0.1)))
+        part = part_of(progress, 0.7 * index / len(scales), 0.7 * (index + 1) / len(scales))
+        pair.append(rescaled(analysis, scale, part_of(part, 0, 0.1)))
         if scale in (analysis.recipe.scale, "standard"):
-            analysis.preparation.real_count(scale, part_of(own, 0.1, 0.3))
+            analysis.preparation.real_count(scale, part_of(part, 0.1, 0.3))
         prepared = sample.prepared(scale)
         squares = spectrum(prepared)
         checks[scale] = Checks(
-            parallel_analysis(prepared, part_of(own, 0.3, 0.5)),
+            parallel_analysis(prepared, sample.design, part_of(part, 0.3, 0.5)),
             squares / (squares.sum() or 1.0),
-            bootstrap(sample.values, scale, min(count, pair[-1].model.rank), part_of(own, 0.5, 1)),
+            bootstrap(sample.values, sample.design, scale, min(count, pair[-1].model.rank), part_of(part, 0.5, 1)),
         )
     accuracy = None if group is None else _accuracy(analysis, sample, group, count, part_of(progress, 0.7, 0.8))
     association_tests(analysis, part_of(progress, 0.8, 0.85))
@@ -107,11 +107,11 @@ def _accuracy(analysis: Analysis, sample: Subsample, group: int, count: int, pro
     kinds, classes = np.unique(labels.codes[named], return_inverse=True)
     if not 2 <= len(kinds) <= MOST_CLASSES or len(named) < 2 * downstream.NEIGHBOURS:
         return None
-    values = sample.values[named]
+    values, design = sample.values[named], sample.design.take(named)
     return Accuracy(
         analysis.table.columns[group].title,
-        downstream.neighbour_accuracy(values, classes, "none", count, part_of(progress, 0, 0.5)),
-        downstream.neighbour_accuracy(values, classes, "standard", count, part_of(progress, 0.5, 1)),
+        downstream.neighbour_accuracy(values, classes, design, "none", count, part_of(progress, 0, 0.5)),
+        downstream.neighbour_accuracy(values, classes, design, "standard", count, part_of(progress, 0.5, 1)),
         len(named),
         float(np.bincount(classes).max() / len(named)),
     )

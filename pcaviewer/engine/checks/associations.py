@@ -108,15 +108,13 @@ def _test(analysis: Analysis, progress: Progress) -> Tests:
             columns[j] = np.where(labels.levels != "", np.arange(len(labels.levels)), -1)[labels.codes]
     width = sum(2 if column.dtype.kind == "f" else int(column.max()) + 1 for column in columns.values())
     some = sample_positions(len(rows), min(MOST_ROWS, max(_MOST_TESTED_CELLS // max(width, 1), _FEWEST_SAMPLED_ROWS)))
+    if not columns:
+        return Tests({}, len(some))
     scores = (
         analysis.fitted.prepared(some) @ analysis.ordination.weights[:, : min(analysis.model.k, MOST_TESTED_COMPONENTS)]
-        if columns
-        else None
     )
-    return Tests(
-        {} if scores is None else adjusted_p(scores, {j: column[some] for j, column in columns.items()}, progress),
-        len(some),
-    )
+    sampled = {j: column[some] for j, column in columns.items()}
+    return Tests(adjusted_p(scores, sampled, analysis.design.take(some), progress), len(some))
 
 
 def supplementary_correlations(analysis: Analysis, components: Sequence[int]) -> tuple[Ints, Floats]:

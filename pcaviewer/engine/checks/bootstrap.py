@@ -5,7 +5,9 @@ from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.notices import Progress, no_progress
+from pcaviewer.engine.data.design import Design
 from pcaviewer.engine.data.moments import Moments, Scale
+from pcaviewer.engine.numerics.resampler import Resampler
 from pcaviewer.engine.numerics.subsample import leading_axes
 
 RESAMPLES = 200
@@ -37,9 +39,10 @@ class Bootstrap(Struct, frozen=True, eq=False):
         """How far the true axis may lie from the fitted one."""
         return np.minimum(WIDENING * (self.wobble if self.score_wobble is None else self.score_wobble), 90.0)
 
-    @staticmethod
-    def rows(resample: int, n: int) -> Ints:
-        return np.random.default_rng(resample % RESAMPLES).integers(n, size=n)
+
+def times_drawn(design: Design, resample: int) -> Ints:
+    """For each row. Every resample has a seed of its own, so that a view can show any one of them."""
+    return Resampler(design, resample % RESAMPLES).bootstrap_weights()
 
 
 def _degrees(cosines: Floats) -> Floats:
@@ -70,7 +73,7 @@ def _fit(values: Floats, counts: Ints, scale: Scale, count: int) -> tuple[Floats
     return kinds, divisors
 
 
-def bootstrap(values: Floats, scale: Scale, count: int, progress: Progress = no_progress) -> Bootstrap:
+def bootstrap(values: Floats, design: Design, scale: Scale, count: int, progress: Progress = no_progress) -> Bootstrap:
     """Components are never reordered: that would hide a swap."""
     n, p = values.shape
     count, centred = min(count, n - 1, p), values - values.mean(axis=0)
@@ -82,7 +85,7 @@ def bootstrap(values: Floats, scale: Scale, count: int, progress: Progress = no_
     cosines, leanings = np.empty((RESAMPLES, count)), np.empty((RESAMPLES, count, count))
     for index in range(RESAMPLES):
         progress(index / RESAMPLES)
-        kinds, divisors = _fit(values, np.bincount(Bootstrap.rows(index, n), minlength=n), scale, count)
+        kinds, divisors = _fit(values, times_drawn(design, index), scale, count)
         cosines[index] = np.einsum("ij,ij->j", kinds[0], weights)
         kinds *= np.where(cosines[index] < 0, -1.0, 1.0)
         errors[..., index] = np.abs(kinds - fitted) / units

@@ -4,29 +4,24 @@ import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.notices import Progress, no_progress
+from pcaviewer.engine.data.design import Design
 from pcaviewer.engine.data.moments import Scale
+from pcaviewer.engine.numerics.resampler import Resampler
 from pcaviewer.engine.numerics.subsample import leading_axes, prepare
 
 NEIGHBOURS, FOLDS = 5, 5
 MOST_ROWS = 1500
 
 
-def stratified_folds(classes: Ints, seed: int) -> Ints:
-    order = np.lexsort((np.random.default_rng(seed).random(len(classes)), classes))
-    folds = np.empty(len(classes), dtype=np.intp)
-    folds[order] = np.arange(len(classes)) % FOLDS
-    return folds
-
-
 def neighbour_accuracy(
-    values: Floats, classes: Ints, scale: Scale, most: int, progress: Progress = no_progress
+    values: Floats, classes: Ints, design: Design, scale: Scale, most: int, progress: Progress = no_progress
 ) -> Floats:
     """The accuracy on 1, 2, … `most` components. Scaling and PCA are fitted inside each fold."""
     repeats = 5 if len(values) <= 400 else 1
     right, votes_for = np.zeros(most), np.eye(int(classes.max()) + 1)[classes]
     for repeat in range(repeats):
-        folds = stratified_folds(classes, repeat)
-        for fold in range(FOLDS):
+        folds = Resampler(design, repeat).folds(FOLDS, classes)
+        for fold in range(folds.max() + 1):
             progress((repeat * FOLDS + fold) / (repeats * FOLDS))
             held = folds == fold
             prepared, mean, divisors = prepare(values[~held], scale)

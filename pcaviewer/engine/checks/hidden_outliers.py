@@ -25,7 +25,8 @@ def hidden_outliers(analysis: Analysis, sample: Subsample, progress: Progress = 
             or method.k > sample.values.shape[1]
         ):
             return np.empty(0, dtype=np.intp)
-        aside = analysis.fitted.of_positions(sample.positions[~robust_core(sample.values, method, progress).members])
+        core = robust_core(sample.values, sample.design, method, progress)
+        aside = analysis.fitted.of_positions(sample.positions[~core.members])
         hidden: Ints = aside.rows[analysis.past_limits(aside) == 0]
         return hidden if len(hidden) > 1 and bdtrc(len(hidden) - 1, n, 2 * ASIDE_LEVEL) < _FALSE_OFFERS else hidden[:0]
 

@@ -7,6 +7,8 @@ import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.notices import Progress
+from pcaviewer.engine.data.design import Design
+from pcaviewer.engine.numerics.resampler import Resampler
 
 PERMUTATIONS = 999
 _BATCH_CELLS = 1_000_000
@@ -47,12 +49,14 @@ def _test_for(column: Floats | Ints) -> tuple[Floats, PlainP] | None:
     return (members, partial(_welch_p, members.sum(axis=1, keepdims=True))) if len(groups) > 1 else None
 
 
-def adjusted_p(scores: Floats, columns: Mapping[int, Floats | Ints], progress: Progress) -> dict[int, Floats]:
+def adjusted_p(
+    scores: Floats, columns: Mapping[int, Floats | Ints], design: Design, progress: Progress
+) -> dict[int, Floats]:
     """Floats are numbers, with NaN for a gap. Integers are groups, with −1 for none."""
     tests = {name: test for name, column in columns.items() if (test := _test_for(column)) is not None}
     if not tests:
         return {}
-    (n, k), random = scores.shape, np.random.default_rng(0)
+    (n, k), resampler = scores.shape, Resampler(design)
     scores = (scores - scores.mean(axis=0)) / np.maximum(scores.std(axis=0), 1e-300)
     weightings = np.vstack([weighting for weighting, _ in tests.values()])
     ends = np.cumsum([len(weighting) for weighting, _ in tests.values()])[:-1]
@@ -68,7 +72,7 @@ def adjusted_p(scores: Floats, columns: Mapping[int, Floats | Ints], progress: P
     least, batch = [], max(_BATCH_CELLS // (n * k), 1)
     for start in range(0, PERMUTATIONS, batch):
         progress(start / PERMUTATIONS)
-        orders = np.array([random.permutation(n) for _ in range(min(batch, PERMUTATIONS - start))])
+        orders = resampler.permutations(min(batch, PERMUTATIONS - start))
         least.append(plain_p(orders).min(axis=(0, 2)))
     observed = plain_p(np.arange(n)[None])[:, 0]
     as_small = np.searchsorted(np.sort(np.concatenate(least)), observed * (1 + 1e-9), side="right")

@@ -10,6 +10,7 @@ from msgspec import Struct
 from pcaviewer.base.arrays import Floats, Ints, Mask, Numbers, sample_positions
 from pcaviewer.base.notices import Place, Progress, no_progress
 from pcaviewer.base.records import replace
+from pcaviewer.engine.data.design import Design
 from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.moments import Moments
 from pcaviewer.engine.data.survey import Survey, kept_survey
@@ -45,6 +46,11 @@ class Dataset(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def names(self) -> list[str]:
         return self.table.names(self.variables.tolist())
+
+    @cached_property
+    def design(self) -> Design:
+        """The rows are taken to be independent."""
+        return Design(len(self.rows))
 
     def mapped(self, compute: Callable[..., Floats], *beside: Numbers) -> "Dataset":
         return replace(self, matrix=self.matrix.mapped(compute, *beside))

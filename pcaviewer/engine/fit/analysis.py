@@ -12,6 +12,7 @@ from pcaviewer.base.notices import Notice, Place, Progress, Remedy, no_progress
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.conditions import rows_meeting
 from pcaviewer.engine.data.dataset import Dataset
+from pcaviewer.engine.data.design import Design
 from pcaviewer.engine.data.keys import keys_of, row_list
 from pcaviewer.engine.data.roles import Roles
 from pcaviewer.engine.data.table import Table
@@ -49,6 +50,11 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
     @property
     def problem(self) -> Problem:
         return self.model.method.problem_of(self.preparation.data)
+
+    @property
+    def design(self) -> Design:
+        """Of the fitted rows."""
+        return self.preparation.data.design
 
     @cached_property
     def excluded_rows(self) -> Ints:

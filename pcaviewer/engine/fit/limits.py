@@ -44,7 +44,9 @@ def new_row_limits(
     if method.k >= p or n < 3:
         return Limits(method.t2_limit(n, alpha / 2), None)
     values = data.matrix.take(rows)
-    q = method.held_out(values, progress)[1] / (1 if measured_shares is None else measured_shares[rows])
+    q = method.held_out(values, data.design.take(rows), progress)[1] / (
+        1 if measured_shares is None else measured_shares[rows]
+    )
     squares = data.moments().squares / data.moments().divisors(method.scale) ** 2
     only_rounding = q.mean() < 1e-18 * squares.sum() / n
     return Limits(method.t2_limit(n, alpha / 2), None if only_rounding else box_limit(q, alpha / 2))

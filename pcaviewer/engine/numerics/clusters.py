@@ -53,8 +53,8 @@ class Tree(Struct, frozen=True, eq=False, dict=True):
             rows = slice(start, start + _MEASURED_ROWS)
             sums[rows] = cdist(self.points[rows], self.points) @ members
         return [
-            _mean_silhouette(own, cut)
-            for own, cut in zip(
+            _mean_silhouette(sums_of_cut, cut)
+            for sums_of_cut, cut in zip(
                 np.split(sums, np.cumsum([cut.max() + 1 for cut in cuts])[:-1], axis=1), cuts, strict=True
             )
         ]

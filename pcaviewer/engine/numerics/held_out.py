@@ -8,7 +8,9 @@ from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, Ints, sample_positions
 from pcaviewer.base.notices import Progress
+from pcaviewer.engine.data.design import Design
 from pcaviewer.engine.data.moments import Convention, Scale
+from pcaviewer.engine.numerics.resampler import Resampler
 from pcaviewer.engine.numerics.subsample import MOST_ROWS, leading_axes, prepare
 
 _LEAVE_ONE_OUT_UP_TO, _FOLDS, _FEWEST_FOLDS = 100, 20, 5
@@ -55,12 +57,12 @@ class Method(Struct, frozen=True):
             mean, divisors, axes[:, real], squares[real] / (len(values) - (self.convention != "factominer"))
         )
 
-    def held_out(self, values: Floats, progress: Progress) -> Floats:
+    def held_out(self, values: Floats, design: Design, progress: Progress) -> Floats:
         """T² and Q of each row under a fit without it."""
         n = len(values)
         affordable = max(_FOLD_CELLS // (values.size + min(values.shape) ** 3 // 50), _FEWEST_FOLDS)
-        count = min(n if n <= _LEAVE_ONE_OUT_UP_TO else _FOLDS, affordable, n)
-        folds, distances = np.random.default_rng(0).permutation(n) % count, np.empty((2, n))
+        count = min(n if n <= _LEAVE_ONE_OUT_UP_TO else _FOLDS, affordable, design.n_units)
+        folds, distances = Resampler(design).folds(count), np.empty((2, n))
         for fold in range(count):
             progress(fold / count)
             distances[:, folds == fold] = self.fit(values[folds != fold]).distances(values[folds == fold])

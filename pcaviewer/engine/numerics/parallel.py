@@ -5,21 +5,24 @@ import numpy as np
 from pcaviewer.base.arrays import Floats
 from pcaviewer.base.notices import Progress, no_progress
 from pcaviewer.engine.data.dataset import Dataset
+from pcaviewer.engine.data.design import Design
 from pcaviewer.engine.data.moments import Scale
+from pcaviewer.engine.numerics.resampler import Resampler
 from pcaviewer.engine.numerics.subsample import Subsample, spectrum
 
 SHUFFLES = 200
 
 
-def parallel_analysis(prepared: Floats, progress: Progress = no_progress, seed: int = 0) -> int:
+def parallel_analysis(prepared: Floats, design: Design, progress: Progress = no_progress, seed: int = 0) -> int:
     """The leading components that beat the 95th percentile of tables whose columns were shuffled."""
-    random = np.random.default_rng(seed)
+    resampler = Resampler(design, seed)
     total = float((prepared**2).sum()) or 1.0
-    shuffled, draws = np.array(prepared, order="F"), []
+    shuffled, draws = prepared, []
     count = SHUFFLES if prepared.size < 50_000 else SHUFFLES // 2
     for index in range(count):
         progress(index / count)
-        draws.append(spectrum(random.permuted(shuffled, axis=0, out=shuffled)))
+        shuffled = resampler.shuffle_columns(shuffled)
+        draws.append(spectrum(shuffled))
     shares, noise = spectrum(prepared) / total, np.percentile(draws, 95, axis=0) / total
     beats = shares > noise * (1 + 1e-12) + 1e-15
     return len(beats) if beats.all() else int(beats.argmin())
@@ -29,7 +32,7 @@ def parallel_to_keep(data: Dataset, scale: Scale, progress: Progress = no_progre
     """At least two, for a plane to plot."""
 
     def count() -> int:
-        sample = Subsample.of(data.matrix, data.moments().squares / data.moments().divisors(scale) ** 2)
-        return max(parallel_analysis(sample.prepared(scale), progress), 2)
+        sample = Subsample.of(data, data.moments().squares / data.moments().divisors(scale) ** 2)
+        return max(parallel_analysis(sample.prepared(scale), sample.design, progress), 2)
 
     return data.once((parallel_to_keep, scale), count)

@@ -12,8 +12,10 @@ from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats
 from pcaviewer.base.notices import Progress, no_progress, part_of
+from pcaviewer.engine.data.design import Design
 from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.data.wavelengths import find_wavelengths
+from pcaviewer.engine.numerics.resampler import Resampler
 from pcaviewer.engine.numerics.subsample import capped_shape, leading_axes, prepare, spectrum, widest
 
 MOST_COMPONENTS = 10
@@ -43,7 +45,9 @@ class RealCount(Struct, frozen=True):
         return max(self.real, 2)
 
 
-def real_count(values: Floats, names: Sequence[str], scale: Scale, progress: Progress = no_progress) -> RealCount:
+def real_count(
+    values: Floats, design: Design, names: Sequence[str], scale: Scale, progress: Progress = no_progress
+) -> RealCount:
     """`values` are rows without gaps, of all the variables."""
     prepared, _, divisors = prepare(values, scale)
     squares = np.einsum("ij,ij->j", prepared, prepared)
@@ -56,11 +60,13 @@ def real_count(values: Floats, names: Sequence[str], scale: Scale, progress: Pro
         return RealCount(0, ())
     lengths = np.sqrt(squares[chosen])
     unit, original_lengths = prepared[:, chosen] / lengths, lengths * divisors[chosen]
-    return _count(unit, lengths / lengths.max(), original_lengths / original_lengths.max(), progress)
+    return _count(unit, lengths / lengths.max(), original_lengths / original_lengths.max(), Resampler(design), progress)
 
 
-def _count(unit: Floats, lengths: Floats, original_lengths: Floats, progress: Progress) -> RealCount:
-    (n, p), random, levels = unit.shape, np.random.default_rng(0), list[float]()
+def _count(
+    unit: Floats, lengths: Floats, original_lengths: Floats, resampler: Resampler, progress: Progress
+) -> RealCount:
+    (n, p), levels = unit.shape, list[float]()
     squares, unit_squares = spectrum(unit * lengths), spectrum(unit)
     rank = int((unit_squares > _NEGLIGIBLE * unit_squares[0]).sum())
     # Rows that add up to a constant, as after a centred log-ratio, correlate for that reason alone.
@@ -79,7 +85,7 @@ def _count(unit: Floats, lengths: Floats, original_lengths: Floats, progress: Pr
             # Nothing is left over, so there is no noise.
             return RealCount(rank, (*levels, 0.0))
         observed = float(squares[k] / squares[k:].sum())
-        surrogates = _Surrogates(*_factor_model(unit, k), lengths, closed, room, random)
+        surrogates = _Surrogates(*_factor_model(unit, k), lengths, closed, room, resampler)
         levels.append(
             surrogates.level_to_beat(observed, k, part_of(progress, 1 - 0.7**k, 1 - 0.7 ** (k + 1))) / observed
         )
@@ -124,12 +130,10 @@ class _Surrogates(Struct, frozen=True, eq=False):
     lengths: Floats
     closed: Floats | None
     room: Floats | None
-    random: "np.random.Generator"
+    resampler: Resampler
 
     def _draw(self, count: int) -> Floats:
-        size = count * self.residual.size
-        bits = np.unpackbits(self.random.integers(256, size=-(-size // 8), dtype=np.uint8), count=size).view(np.int8)
-        tables = self.residual * (2 * bits - 1).reshape(count, *self.residual.shape)
+        tables = self.residual * self.resampler.signs(count, self.residual.shape[1])
         tables += self.common
         if self.closed is not None:
             tables -= (tables @ self.closed)[..., None] / (len(self.closed) * self.closed)

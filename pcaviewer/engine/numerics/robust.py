@@ -5,6 +5,7 @@ from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, Mask
 from pcaviewer.base.notices import Progress, part_of
+from pcaviewer.engine.data.design import Design
 from pcaviewer.engine.numerics.held_out import Limits, Method
 from pcaviewer.engine.numerics.subsample import leading_axes
 
@@ -50,13 +51,13 @@ def _first_core(values: Floats, method: Method) -> Mask:
     return np.asarray(worst <= np.quantile(worst, CORE_SHARE))
 
 
-def robust_core(values: Floats, method: Method, progress: Progress) -> Core:
+def robust_core(values: Floats, design: Design, method: Method, progress: Progress) -> Core:
     """An ordinary PCA of the core judges every row and readmits those that agree, a few times over."""
     members = _first_core(values, method)
     for index in range(ROUNDS):
         fit, distances = method.fit(values[members]), np.empty((2, len(values)))
         distances[:, members] = method.held_out(
-            values[members], part_of(progress, index / ROUNDS, (index + 1) / ROUNDS)
+            values[members], design.take(members), part_of(progress, index / ROUNDS, (index + 1) / ROUNDS)
         )
         distances[:, ~members] = fit.distances(values[~members])
         roots = np.cbrt(distances[1])

@@ -43,8 +43,9 @@ class FillGaps(Step, frozen=True):
         asked = self.components
         if asked == "real":
             # Counted while the gaps hold means: cells that PCA filled would vouch for the components that made them.
+            checked = checked_rows(*values.shape)
             asked = real_count(
-                values[checked_rows(*values.shape)], data.names, self.scale, part_of(progress, 0, 0.3)
+                values[checked], sample.design.take(checked), data.names, self.scale, part_of(progress, 0, 0.3)
             ).real
         if not asked:
             return by_means

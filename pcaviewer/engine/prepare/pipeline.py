@@ -152,7 +152,7 @@ class Preparation(Struct, frozen=True, eq=False, dict=True):
 
         def count() -> RealCount:
             rows = self.as_measured(checked_rows(*self.matrix.shape))
-            return real_count(self.pipeline.apply(rows).matrix.take(), self.data.names, scale, progress)
+            return real_count(self.pipeline.apply(rows).matrix.take(), rows.design, self.data.names, scale, progress)
 
         return self.data.once((RealCount, scale), count)
 

@@ -30,9 +30,10 @@ class KeepAgreeing(Step, frozen=True):
     def _k(self, data: Dataset, progress: Progress) -> int:
         if isinstance(self.components, int):
             return self.components
-        values = data.matrix.take(checked_rows(*data.matrix.shape))
+        checked = checked_rows(*data.matrix.shape)
+        values = data.matrix.take(checked)
         if self.components == "real":
-            return real_count(values, data.names, self.scale, progress).to_keep
+            return real_count(values, data.design.take(checked), data.names, self.scale, progress).to_keep
         if self.components == "parallel":
             return parallel_to_keep(data, self.scale, progress)
         squares = spectrum(prepare(values, self.scale)[0])
@@ -48,7 +49,7 @@ class KeepAgreeing(Step, frozen=True):
             )
             raise InputError(text)
         values = data.matrix.take(sample)
-        core = robust_core(values, method, part_of(progress, 0.3, 0.8))
+        core = robust_core(values, data.design.take(sample), method, part_of(progress, 0.3, 0.8))
         agree = np.ones(n, dtype=bool)
         if len(sample) < n:
             fit, limits = method.fit(values[core.members]), core.limits(ASIDE_LEVEL)

@@ -6,7 +6,7 @@ from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import listing, mark, percent, shorten, tr
 from pcaviewer.base.records import replace
 from pcaviewer.engine.checks.advice import Advice
-from pcaviewer.engine.checks.bootstrap import RESAMPLES, WIDENING
+from pcaviewer.engine.checks.bootstrap import RESAMPLES, WIDENING, times_drawn
 from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.fit.model import component_name
 from pcaviewer.figures.parts.cloud import sample_points
@@ -51,7 +51,7 @@ def _fan_panel(scene: Scene, advice: Advice, scale: Scale, title: str) -> Panel:
         titles = [*(f"{component_name(j)} ({percent(checks.shares[j])})" for j in components), ""][:2]
     x, y = (prepared @ plane).T
     reach = float(np.hypot(x, y).max())
-    shown = np.arange(len(x)) if scene.resample is None else np.unique(resampled.rows(scene.resample, len(x)))
+    shown = np.arange(len(x)) if scene.resample is None else np.flatnonzero(times_drawn(sample.design, scene.resample))
     points = sample_points(
         scene, x[shown], y[shown], scene.analysis.preparation.rows[sample.positions[shown]], plain(len(shown), "muted")
     )
