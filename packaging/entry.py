@@ -4,15 +4,12 @@ import sys
 from types import SimpleNamespace
 
 from pcaviewer.__main__ import main
-from pcaviewer.files.formats import survey_process
-from pcaviewer.files.formats.workbooks import book_process
+from pcaviewer.base import process
 
 # pyqtgraph imports these 10 MB, and uses them only when it is told to draw with OpenGL.
 sys.modules["PySide6.QtOpenGL"] = sys.modules["PySide6.QtOpenGLWidgets"] = SimpleNamespace(QOpenGLWidget=object)
 
-if sys.argv[1:2] == [survey_process.FLAG]:
-    survey_process.main(*sys.argv[2:])
-elif sys.argv[1:2] == [book_process.FLAG]:
-    book_process.main(*sys.argv[2:])
+if sys.argv[1:] == [process.FLAG]:
+    process.serve()
 else:
     sys.exit(main())

@@ -1,8 +1,7 @@
 """Loading a workbook's sheets with calamine. This may run in a process of its own, so it imports little."""
 
-from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property, partial
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -11,14 +10,16 @@ from zipfile import BadZipFile, ZipFile
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from pcaviewer.base.process import OtherProcess, Progress, Refusal
 from pcaviewer.files.formats.workbooks import xlsx_pieces
 from pcaviewer.files.formats.workbooks.sheet_cells import Block, SheetCells, packed
 
 # An unusual file is loaded whole, so that calamine alone decides whether it is damaged.
 _NOT_IN_PIECES = (BadZipFile, KeyError, ParseError, CalamineError)
+_LARGE_SHEET_CELLS = 500_000
 
 
-class Sheet(NamedTuple):
+class SheetEntry(NamedTuple):
     name: str
     has_cells: bool
     visible: bool
@@ -28,13 +29,13 @@ class Book:
     def __init__(self, path: Path) -> None:
         self._path = path
 
-    def sheets(self, _progress: Callable[[float], None]) -> list[Sheet]:
+    def sheets(self, _progress: Progress) -> list[SheetEntry]:
         return [
-            Sheet(one.name, one.typ == SheetTypeEnum.WorkSheet, one.visible == SheetVisibleEnum.Visible)
+            SheetEntry(one.name, one.typ == SheetTypeEnum.WorkSheet, one.visible == SheetVisibleEnum.Visible)
             for one in (self._without_sheets() or self._whole).sheets_metadata
         ]
 
-    def cells(self, name: str, progress: Callable[[float], None]) -> SheetCells:
+    def cells(self, name: str, progress: Progress) -> SheetCells:
         return self._cells_in_pieces(name, progress) or self._cells_at_once(name, progress)
 
     @cached_property
@@ -48,7 +49,7 @@ class Book:
                 return CalamineWorkbook.from_filelike(xlsx_pieces.without_sheets(archive))
         return None
 
-    def _cells_in_pieces(self, name: str, progress: Callable[[float], None]) -> SheetCells | None:
+    def _cells_in_pieces(self, name: str, progress: Progress) -> SheetCells | None:
         with suppress(*_NOT_IN_PIECES), ZipFile(self._path) as archive:
             if not xlsx_pieces.is_worth_cutting(archive):
                 return None
@@ -63,10 +64,42 @@ class Book:
             return SheetCells(blocks, sheet.merged_cell_ranges or [])
         return None
 
-    def _cells_at_once(self, name: str, progress: Callable[[float], None]) -> SheetCells:
+    def _cells_at_once(self, name: str, progress: Progress) -> SheetCells:
         sheet, blocks = self._whole.get_sheet_by_name(name), list[Block]()
         if sheet.start:
             for block in packed(islice(sheet.iter_rows(), sheet.start[0], None), sheet.start, sheet.width):
                 blocks.append(block)
                 progress(block.bottom / (sheet.total_height + 1))
         return SheetCells(blocks, sheet.merged_cell_ranges or [])
+
+
+class BookInProcess:
+    """A `Book` in another process, because nothing else can stop calamine and free its memory."""
+
+    def __init__(self, path: Path, refusal: Refusal) -> None:
+        self._path, self._process = path.absolute(), OtherProcess(refusal)
+
+    def sheets(self, progress: Progress) -> list[SheetEntry]:
+        return self._process.run(partial(_sheets, self._path), progress)
+
+    def cells(self, name: str, progress: Progress) -> SheetCells:
+        cells = self._process.run(partial(_cells, self._path, name), progress)
+        # The table needs the process's memory, and another sheet is seldom wanted after a large one.
+        if len(cells.rows) * len(cells.columns) > _LARGE_SHEET_CELLS:
+            self.close()
+        return cells
+
+    def close(self) -> None:
+        self._process.close()
+
+
+# Only the other process calls this, and so keeps its book loaded from one question to the next.
+_open_book = cache(Book)
+
+
+def _sheets(path: Path, progress: Progress) -> list[SheetEntry]:
+    return _open_book(path).sheets(progress)
+
+
+def _cells(path: Path, name: str, progress: Progress) -> SheetCells:
+    return _open_book(path).cells(name, progress)

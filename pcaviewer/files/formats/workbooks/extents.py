@@ -40,8 +40,8 @@ class WorkbookSize(NamedTuple):
     """Of all sheets, with the empty ones before the furthest."""
 
 
-def damaged_workbook(error: Exception) -> InputError:
-    return InputError(say("The workbook is damaged or protected by a password ({reason}).", reason=str(error)))
+def damaged_workbook(reason: Exception | str) -> InputError:
+    return InputError(say("The workbook is damaged or protected by a password ({reason}).", reason=str(reason)))
 
 
 def check_workbook(path: Path, progress: Progress) -> WorkbookSize:

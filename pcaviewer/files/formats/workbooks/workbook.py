@@ -17,8 +17,7 @@ from pcaviewer.files import limits
 from pcaviewer.files.formats.batches import Rows
 from pcaviewer.files.formats.cells import Cells, Lines, TypedCells, rows_at_a_time
 from pcaviewer.files.formats.refusals import check_sheet
-from pcaviewer.files.formats.workbooks.book import Book
-from pcaviewer.files.formats.workbooks.book_process import BookInProcess
+from pcaviewer.files.formats.workbooks.book import Book, BookInProcess
 from pcaviewer.files.formats.workbooks.extents import check_workbook, damaged_workbook
 from pcaviewer.files.formats.workbooks.merged_cells import count_filled, filled_rows
 from pcaviewer.files.formats.workbooks.sheet_cells import SheetCells
@@ -34,7 +33,7 @@ def read_workbook(path: Path, options: ImportOptions, progress: Progress) -> Gen
     size = check_workbook(path, progress)
     small = size.expanded_bytes <= _SMALL_BYTES and size.cells <= _SMALL_CELLS
     try:
-        with nullcontext(Book(path)) if small else closing(BookInProcess(path)) as book:
+        with nullcontext(Book(path)) if small else closing(BookInProcess(path, damaged_workbook)) as book:
             every_sheet = book.sheets(part_of(progress, 0, 0.1))
             sheets = [sheet for sheet in every_sheet if sheet.has_cells]
             names = tuple(sheet.name for sheet in sheets)
