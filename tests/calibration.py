@@ -10,6 +10,7 @@ from pcaviewer.engine.checks.hidden_outliers import hidden_outliers
 from pcaviewer.engine.data.design import Design
 from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.fit.projection import project
+from pcaviewer.engine.methods.pca import PCA
 from pcaviewer.engine.numerics.subsample import Subsample
 from pcaviewer.files.reading import read_in_memory
 from pcaviewer.results.verdicts import STEADY_DEGREES, count_of
@@ -130,7 +131,10 @@ def cluster_flagged(tables, seed=0, **recipe):
 def robust_offered(size, tables, seed=0):
     fits = [analysis_of(with_a_cluster(random, size), components=3) for random in generators(tables, seed)]
     return np.mean(
-        [len(hidden_outliers(fit, Subsample.of(fit.preparation.data, fit.model.principal.squares))) > 0 for fit in fits]
+        [
+            len(hidden_outliers(fit, Subsample.of(fit.problem.matrix, fit.design, fit.model.principal.squares))) > 0
+            for fit in fits
+        ]
     )
 
 
@@ -159,7 +163,7 @@ def truth_covered(n, p, tables, seed=0):
     angles, intervals = [], []
     for random in generators(tables, seed):
         values = sample(random, n, loadings)
-        resampled, ordination = bootstrap(values, Design(len(values)), "standard", 2), analysis_of(values).ordination
+        resampled, ordination = bootstrap(values, Design(len(values)), PCA(), 2), analysis_of(values).ordination
         for j in np.flatnonzero(resampled.angles <= STEADY_DEGREES):
             cosine = ordination.weights[:, j] @ axes[:, j]
             scores = [(values - values.mean(axis=0)) @ axis for axis in (ordination.weights[:, j], axes[:, j])]

@@ -114,10 +114,10 @@ def _send(message: object, pipe: IO[bytes]) -> None:
 
 def serve() -> None:
     """The other process's side: does each piece of work that arrives, until no more can."""
-    with os.fdopen(os.dup(1), "wb") as answers:
+    with os.fdopen(0, "rb") as requests, os.fdopen(os.dup(1), "wb") as answers:
         os.dup2(2, 1)  # What a library prints must not mix with the answers.
-        while sys.stdin.buffer.peek(1):  # type: ignore[attr-defined]
-            _send(_do(pickle.load(sys.stdin.buffer), lambda share: _send(("progress", share), answers)), answers)
+        while requests.peek(1):
+            _send(_do(pickle.load(requests), lambda share: _send(("progress", share), answers)), answers)
 
 
 def _do(work: Callable[[Progress], object], progress: Progress) -> tuple[_Kind, object]:

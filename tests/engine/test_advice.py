@@ -16,6 +16,7 @@ from pcaviewer.engine.checks.classical import generalised_cross_validation, kais
 from pcaviewer.engine.checks.downstream import neighbour_accuracy
 from pcaviewer.engine.checks.remarks import remarks
 from pcaviewer.engine.data.design import Design
+from pcaviewer.engine.methods import pca
 from pcaviewer.engine.numerics.parallel import parallel_analysis
 from pcaviewer.engine.numerics.resampler import Resampler
 from pcaviewer.engine.numerics.subsample import Subsample, prepare
@@ -52,7 +53,7 @@ def test_wobble_agrees_with_fresh_samples_from_the_population():
         return np.random.default_rng(seed).standard_normal((200, 3)) * [2, 1, 0.5]
 
     angles = [np.degrees(np.arccos(abs(PCA(1).fit(draw(seed)).components_[0, 0]))) for seed in range(400)]
-    estimates = [bootstrap(draw(seed), Design(200), "none", 2).wobble[0] for seed in range(8)]
+    estimates = [bootstrap(draw(seed), Design(200), pca.PCA("none"), 2).wobble[0] for seed in range(8)]
     assert np.mean(estimates) == pytest.approx(np.percentile(angles, 95), rel=0.2)
 
 
@@ -120,7 +121,7 @@ def test_the_robust_fit_is_offered_for_a_cluster_that_hides():
 
 
 def test_wide_data_is_judged_by_its_scores():
-    found = bootstrap(factors(25, 400, 1, noise=2.5), Design(25), "none", 2)
+    found = bootstrap(factors(25, 400, 1, noise=2.5), Design(25), pca.PCA("none"), 2)
     assert found.wobble[0] > 20 > 3 * found.score_wobble[0] / 2
 
 
@@ -131,7 +132,7 @@ def test_the_downstream_test_matches_a_scikit_learn_pipeline():
     predicted = cross_val_predict(
         pipeline, values, classes, cv=PredefinedSplit(Resampler(Design(500)).folds(5, classes))
     )
-    assert neighbour_accuracy(values, classes, Design(500), "standard", 2)[1] == pytest.approx(
+    assert neighbour_accuracy(values, classes, Design(500), pca.PCA(), 2)[1] == pytest.approx(
         np.mean(predicted == classes)
     )
 
@@ -152,7 +153,7 @@ def test_spectra_are_recommended_centring_only():
 
 def test_large_data_is_subsampled_and_says_so():
     def notes(analysis):
-        return Subsample.of(analysis.preparation.data, analysis.model.principal.squares).notes()
+        return Subsample.of(analysis.problem.matrix, analysis.design, analysis.model.principal.squares).notes()
 
     assert "5,000 of 20,000 rows" in notes(analysis_of(factors(20_000, 4)))[0]
     assert not notes(analysis_of(WINE))

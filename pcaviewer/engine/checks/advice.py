@@ -5,6 +5,7 @@ from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, sample_positions
 from pcaviewer.base.notices import Progress, no_progress, part_of
+from pcaviewer.base.records import replace
 from pcaviewer.engine.checks import downstream
 from pcaviewer.engine.checks.associations import association_tests
 from pcaviewer.engine.checks.bootstrap import Bootstrap, bootstrap
@@ -14,6 +15,7 @@ from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.fitting import rescaled
 from pcaviewer.engine.numerics.parallel import parallel_analysis
 from pcaviewer.engine.numerics.subsample import Subsample, spectrum
+from pcaviewer.engine.ordination.method import Method
 
 CHECKED_COMPONENTS = 10
 MOST_CLASSES = 50
@@ -75,7 +77,7 @@ def group_to_predict(analysis: Analysis, preferred: str | None = None) -> int | 
 
 
 def advise(analysis: Analysis, group: int | None, progress: Progress = no_progress) -> Advice:
-    sample = Subsample.of(analysis.preparation.data, analysis.model.principal.squares)
+    sample = Subsample.of(analysis.problem.matrix, analysis.design, analysis.model.principal.squares)
     count = max(CHECKED_COMPONENTS, analysis.model.k)
     pair: list[Analysis] = []
     checks: dict[Scale, Checks] = {}
@@ -86,18 +88,23 @@ def advise(analysis: Analysis, group: int | None, progress: Progress = no_progre
         pair.append(rescaled(analysis, scale, part_of(part, 0, 0.1)))
         if scale in (analysis.recipe.scale, "standard"):
             analysis.preparation.real_count(scale, part_of(part, 0.1, 0.3))
-        prepared = sample.prepared(scale)
+        method, prepared = _method(analysis, scale), sample.prepared(scale)
         squares = spectrum(prepared)
         checks[scale] = Checks(
             parallel_analysis(prepared, sample.design, part_of(part, 0.3, 0.5)),
             squares / (squares.sum() or 1.0),
-            bootstrap(sample.values, sample.design, scale, min(count, pair[-1].model.rank), part_of(part, 0.5, 1)),
+            bootstrap(sample.values, sample.design, method, min(count, pair[-1].model.rank), part_of(part, 0.5, 1)),
         )
     accuracy = None if group is None else _accuracy(analysis, sample, group, count, part_of(progress, 0.7, 0.8))
     association_tests(analysis, part_of(progress, 0.8, 0.85))
     association_tests(analysis.unrotated, part_of(progress, 0.85, 0.9))
     hidden_outliers(analysis, sample, part_of(progress, 0.9, 1))
     return Advice(analysis, group, sample, checks, (pair[0], pair[1]), accuracy)
+
+
+def _method(analysis: Analysis, scale: Scale) -> Method:
+    """With one convention, since advice is kept when the user changes theirs."""
+    return replace(analysis.model.method, scale=scale, convention="r")
 
 
 def _accuracy(analysis: Analysis, sample: Subsample, group: int, count: int, progress: Progress) -> Accuracy | None:
@@ -110,8 +117,12 @@ def _accuracy(analysis: Analysis, sample: Subsample, group: int, count: int, pro
     values, design = sample.values[named], sample.design.take(named)
     return Accuracy(
         analysis.table.columns[group].title,
-        downstream.neighbour_accuracy(values, classes, design, "none", count, part_of(progress, 0, 0.5)),
-        downstream.neighbour_accuracy(values, classes, design, "standard", count, part_of(progress, 0.5, 1)),
+        downstream.neighbour_accuracy(
+            values, classes, design, _method(analysis, "none"), count, part_of(progress, 0, 0.5)
+        ),
+        downstream.neighbour_accuracy(
+            values, classes, design, _method(analysis, "standard"), count, part_of(progress, 0.5, 1)
+        ),
         len(named),
         float(np.bincount(classes).max() / len(named)),
     )

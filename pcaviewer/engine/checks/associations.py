@@ -88,7 +88,7 @@ def association_tests(analysis: Analysis, progress: Progress = no_progress) -> T
         return Tests({}, analysis.model.n_rows)
     name = (
         Tests,
-        analysis.method,
+        analysis.fit_key,
         analysis.recipe.rotate,
         repr(analysis.recipe.group_names),
         analysis.roles.of_column[: len(analysis.source.columns)],

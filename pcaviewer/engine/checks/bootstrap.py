@@ -6,9 +6,9 @@ from msgspec import Struct
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.notices import Progress, no_progress
 from pcaviewer.engine.data.design import Design
-from pcaviewer.engine.data.moments import Moments, Scale
 from pcaviewer.engine.numerics.resampler import Resampler
-from pcaviewer.engine.numerics.subsample import leading_axes
+from pcaviewer.engine.ordination.method import Method
+from pcaviewer.engine.ordination.problem import Problem
 
 RESAMPLES = 200
 # The plain bootstrap covers the true axis too seldom; docs/verdicts.md has the rates with this factor.
@@ -53,31 +53,21 @@ def _unit(columns: Floats) -> Floats:
     return np.asarray(columns / np.maximum(np.linalg.norm(columns, axis=0), 1e-300))
 
 
-def _fit(values: Floats, counts: Ints, scale: Scale, count: int) -> tuple[Floats, Floats]:
+def _refit(values: Floats, counts: Ints, method: Method, count: int) -> tuple[Floats, Floats]:
     """Weights, loadings and correlations (3 × p × count), and the divisors. A row that is drawn twice weighs twice."""
-    drawn, times, n = values[counts > 0], counts[counts > 0], int(counts.sum())
-    low, high, mean = drawn.min(axis=0), drawn.max(axis=0), times @ drawn / n
-    drawn -= mean
-    drawn *= np.sqrt(times)[:, None]
-    moments = Moments(n, n, n, mean, np.einsum("ij,ij->j", drawn, drawn), low, high, None)
-    divisors = moments.divisors(scale)
-    drawn /= divisors
-    axes, squares = leading_axes(drawn, count)
-    kinds = np.zeros((3, len(mean), count))
-    loadings, deviations = axes * np.sqrt(squares / (n - 1)), np.maximum(moments.deviations() / divisors, 1e-300)
-    kinds[:, :, : len(squares)] = (
-        axes,
-        loadings,
-        np.where(moments.constant[:, None], 0.0, loadings / deviations[:, None]),
-    )
-    return kinds, divisors
+    fit = method.refit(Problem.of_array(values, counts, weights_are_counts=True), count)
+    kinds = np.zeros((3, values.shape[1], count))
+    kinds[:, :, : fit.n_axes] = fit.weights, fit.loadings, fit.correlations
+    return kinds, fit.scale
 
 
-def bootstrap(values: Floats, design: Design, scale: Scale, count: int, progress: Progress = no_progress) -> Bootstrap:
+def bootstrap(
+    values: Floats, design: Design, method: Method, count: int, progress: Progress = no_progress
+) -> Bootstrap:
     """Components are never reordered: that would hide a swap."""
     n, p = values.shape
     count, centred = min(count, n - 1, p), values - values.mean(axis=0)
-    fitted, divisors = _fit(values, np.ones(n, dtype=np.intp), scale, count)
+    fitted, divisors = _refit(values, np.ones(n, dtype=np.intp), method, count)
     weights = fitted[0]
     scores = _unit(centred @ (weights / divisors[:, None]))
     errors = np.empty((3, p, count, RESAMPLES), dtype=np.float32)
@@ -85,7 +75,7 @@ def bootstrap(values: Floats, design: Design, scale: Scale, count: int, progress
     cosines, leanings = np.empty((RESAMPLES, count)), np.empty((RESAMPLES, count, count))
     for index in range(RESAMPLES):
         progress(index / RESAMPLES)
-        kinds, divisors = _fit(values, times_drawn(design, index), scale, count)
+        kinds, divisors = _refit(values, times_drawn(design, index), method, count)
         cosines[index] = np.einsum("ij,ij->j", kinds[0], weights)
         kinds *= np.where(cosines[index] < 0, -1.0, 1.0)
         errors[..., index] = np.abs(kinds - fitted) / units

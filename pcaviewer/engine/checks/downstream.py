@@ -5,18 +5,18 @@ import numpy as np
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.notices import Progress, no_progress
 from pcaviewer.engine.data.design import Design
-from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.numerics.resampler import Resampler
-from pcaviewer.engine.numerics.subsample import leading_axes, prepare
+from pcaviewer.engine.ordination.method import Method
+from pcaviewer.engine.ordination.problem import Problem
 
 NEIGHBOURS, FOLDS = 5, 5
 MOST_ROWS = 1500
 
 
 def neighbour_accuracy(
-    values: Floats, classes: Ints, design: Design, scale: Scale, most: int, progress: Progress = no_progress
+    values: Floats, classes: Ints, design: Design, method: Method, most: int, progress: Progress = no_progress
 ) -> Floats:
-    """The accuracy on 1, 2, … `most` components. Scaling and PCA are fitted inside each fold."""
+    """The accuracy on 1, 2, … `most` components. The method is fitted inside each fold."""
     repeats = 5 if len(values) <= 400 else 1
     right, votes_for = np.zeros(most), np.eye(int(classes.max()) + 1)[classes]
     for repeat in range(repeats):
@@ -24,14 +24,14 @@ def neighbour_accuracy(
         for fold in range(folds.max() + 1):
             progress((repeat * FOLDS + fold) / (repeats * FOLDS))
             held = folds == fold
-            prepared, mean, divisors = prepare(values[~held], scale)
-            axes = leading_axes(prepared, most)[0]
-            known, unknown = prepared @ axes, (values[held] - mean) / divisors @ axes
+            fit = method.refit(Problem.of_array(values[~held]), most)
+            known, unknown = fit.project(values[~held]), fit.project(values[held])
+            known_votes, truth = votes_for[~held], classes[held]
             distances = np.zeros((len(unknown), len(known)))
             for j in range(most):
                 no_progress(0)
-                if j < axes.shape[1]:
+                if j < fit.n_axes:
                     distances += (unknown[:, j, None] - known[:, j]) ** 2
                 nearest = np.argpartition(distances, NEIGHBOURS - 1, axis=1)[:, :NEIGHBOURS]
-                right[j] += (votes_for[~held][nearest].sum(axis=1).argmax(axis=1) == classes[held]).sum()
+                right[j] += (known_votes[nearest].sum(axis=1).argmax(axis=1) == truth).sum()
     return right / (repeats * len(values))

@@ -17,17 +17,12 @@ def hidden_outliers(analysis: Analysis, sample: Subsample, progress: Progress = 
     def find() -> Ints:
         from scipy.special import bdtrc
 
-        n, method = len(sample.positions), analysis.method
-        if (
-            analysis.recipe.robust
-            or analysis.table.picture
-            or n < fewest_rows(method.k)
-            or method.k > sample.values.shape[1]
-        ):
+        n, k = len(sample.positions), analysis.model.k
+        if analysis.recipe.robust or analysis.table.picture or n < fewest_rows(k) or k > sample.values.shape[1]:
             return np.empty(0, dtype=np.intp)
-        core = robust_core(sample.values, sample.design, method, progress)
+        core = robust_core(sample.values, sample.design, analysis.model.method, k, progress)
         aside = analysis.fitted.of_positions(sample.positions[~core.members])
         hidden: Ints = aside.rows[analysis.past_limits(aside) == 0]
         return hidden if len(hidden) > 1 and bdtrc(len(hidden) - 1, n, 2 * ASIDE_LEVEL) < _FALSE_OFFERS else hidden[:0]
 
-    return analysis.preparation.data.once((hidden_outliers, analysis.method, analysis.recipe.alpha), find)
+    return analysis.preparation.data.once((hidden_outliers, analysis.fit_key, analysis.recipe.alpha), find)

@@ -1,6 +1,6 @@
 """An analysis: a table, the recipe that was applied to it, and what came out."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -24,7 +24,7 @@ from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.engine.fit.rotation import ROTATIONS, rotated_ordination
 from pcaviewer.engine.fit.units import DOMINANT_WEIGHT, Units, judge_units, would_take_over
 from pcaviewer.engine.numerics.clusters import Tree
-from pcaviewer.engine.numerics.held_out import Limits, Method
+from pcaviewer.engine.numerics.held_out import Limits
 from pcaviewer.engine.ordination.ordination import Ordination
 from pcaviewer.engine.ordination.problem import Problem
 from pcaviewer.engine.prepare.pipeline import Preparation, PreparationStage
@@ -102,13 +102,16 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
         if self._robust is not None:
             return self.limits
         return preparation.data.once(
-            (Limits, self.method, alpha),
-            lambda: new_row_limits(preparation.data, preparation.measured_shares(), self.method, alpha, progress),
+            (Limits, self.fit_key, alpha),
+            lambda: new_row_limits(
+                self.problem, self.design, self.model, preparation.measured_shares(), alpha, progress
+            ),
         )
 
     @property
-    def method(self) -> Method:
-        return Method(self.recipe.scale, self.recipe.convention, self.model.k)
+    def fit_key(self) -> Hashable:
+        """What the kept components depend on beside the prepared data, for caching what follows from them."""
+        return self.model.method, self.model.k
 
     @cached_property
     def units(self) -> Units:
@@ -132,7 +135,7 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
         ordination, recipe, k = self.model.principal, self.recipe, self.model.k
         if recipe.rotate != "none":
             pattern = self.preparation.data.once(
-                (recipe.rotate, self.method), lambda: ROTATIONS[recipe.rotate](ordination.loadings[:, :k])
+                (recipe.rotate, self.fit_key), lambda: ROTATIONS[recipe.rotate](ordination.loadings[:, :k])
             )
             ordination = rotated_ordination(
                 ordination, pattern * [-1.0 if j in recipe.rotated_flips else 1.0 for j in range(k)]
@@ -161,7 +164,7 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
         return None if self.recipe.clusters == "none" or self.awaits_count else len(self.table.columns) - 1
 
     def tree(self) -> Tree:
-        asked = Tree, self.method, self.recipe.rotate
+        asked = Tree, self.fit_key, self.recipe.rotate
         return self.preparation.data.once(asked, lambda: Tree.of(self.fitted.scores(ordination=self.ordination)))
 
     @cached_property

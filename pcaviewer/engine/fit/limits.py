@@ -6,9 +6,17 @@ import numpy as np
 
 from pcaviewer.base.arrays import Floats
 from pcaviewer.base.notices import Progress
-from pcaviewer.engine.data.dataset import Dataset
+from pcaviewer.engine.data.design import Design
 from pcaviewer.engine.fit.model import Model
-from pcaviewer.engine.numerics.held_out import Limits, Method, box_limit, f_quantile, rows_to_refit
+from pcaviewer.engine.numerics.held_out import (
+    Limits,
+    box_limit,
+    f_quantile,
+    held_out_distances,
+    new_row_t2_limit,
+    rows_to_refit,
+)
+from pcaviewer.engine.ordination.problem import Problem
 
 
 def t2_limit(n: int, k: int, alpha: float) -> float | None:
@@ -32,24 +40,23 @@ def q_limit(residual_eigenvalues: Floats, alpha: float) -> float | None:
 
 
 def new_row_limits(
-    data: Dataset, measured_shares: Floats | None, method: Method, alpha: float, progress: Progress
+    problem: Problem, design: Design, model: Model, measured_shares: Floats | None, alpha: float, progress: Progress
 ) -> Limits:
     """Each takes half of α, so that α is the chance of passing either.
 
     A row lies closer to a fit that it helped to make, so Q is judged on rows that are held out.
     `measured_shares` is the share of each row's cells that were not filled, since filled ones leave no residual.
     """
-    n, p = data.matrix.shape
+    (n, p), method = problem.matrix.shape, model.method
+    t2 = new_row_t2_limit(n, model.k, method.convention, alpha / 2)
+    if model.k >= p or n < 3:
+        return Limits(t2, None)
     rows = rows_to_refit(n, p)
-    if method.k >= p or n < 3:
-        return Limits(method.t2_limit(n, alpha / 2), None)
-    values = data.matrix.take(rows)
-    q = method.held_out(values, data.design.take(rows), progress)[1] / (
-        1 if measured_shares is None else measured_shares[rows]
-    )
-    squares = data.moments().squares / data.moments().divisors(method.scale) ** 2
-    only_rounding = q.mean() < 1e-18 * squares.sum() / n
-    return Limits(method.t2_limit(n, alpha / 2), None if only_rounding else box_limit(q, alpha / 2))
+    q = held_out_distances(problem.matrix.take(rows), design.take(rows), method, model.k, progress)[1]
+    if measured_shares is not None:
+        q /= measured_shares[rows]
+    only_rounding = q.mean() < 1e-18 * model.principal.squares.sum() / n
+    return Limits(t2, None if only_rounding else box_limit(q, alpha / 2))
 
 
 def contributions(model: Model, prepared_row: Floats) -> tuple[Floats, Floats]:

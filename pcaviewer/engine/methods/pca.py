@@ -12,9 +12,6 @@ from pcaviewer.engine.ordination.method import Method
 from pcaviewer.engine.ordination.ordination import Ordination, Solution
 from pcaviewer.engine.ordination.problem import Problem
 
-# From cross-products, an eigenvalue below this share of the largest is rounding.
-_NEGLIGIBLE = 1e-13
-
 
 class PCA(Method, frozen=True):
     name = "pca"
@@ -40,7 +37,6 @@ class PCA(Method, frozen=True):
         divisors = self.divisors(moments)
         centred /= divisors
         axes, squares = leading_axes(centred, min(count, moments.count - 1))
-        real = squares > _NEGLIGIBLE * squares.max(initial=0)
         spread = np.where(moments.constant, 0.0, moments.squares / divisors**2)
-        solution = Solution(moments.mean, divisors, spread, np.sqrt(squares[real]), axes[:, real])
+        solution = Solution(moments.mean, divisors, spread, np.sqrt(squares), axes)
         return self.ordination(problem, solution)

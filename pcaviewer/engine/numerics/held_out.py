@@ -4,19 +4,23 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, Ints, sample_positions
 from pcaviewer.base.notices import Progress
 from pcaviewer.engine.data.design import Design
-from pcaviewer.engine.data.moments import Convention, Scale
+from pcaviewer.engine.data.moments import Convention
 from pcaviewer.engine.numerics.resampler import Resampler
-from pcaviewer.engine.numerics.subsample import MOST_ROWS, leading_axes, prepare
+from pcaviewer.engine.numerics.subsample import MOST_ROWS
+from pcaviewer.engine.ordination.method import Method
+from pcaviewer.engine.ordination.ordination import Ordination
+from pcaviewer.engine.ordination.problem import Problem
 
 _LEAVE_ONE_OUT_UP_TO, _FOLDS, _FEWEST_FOLDS = 100, 20, 5
 # The cells that all the folds together may go through.
 _FOLD_CELLS = 40_000_000
 _LONGEST_SHORT_SIDE, _MOST_CELLS = 800, 8_000_000
+# From cross-products, an eigenvalue below this share of the largest is rounding.
+_NEGLIGIBLE = 1e-13
 
 
 class Limits(NamedTuple):
@@ -28,52 +32,31 @@ class Limits(NamedTuple):
         return (t2 > (self.t2 or np.inf)) + 2 * (q > (self.q or np.inf))
 
 
-class PlainFit(Struct, frozen=True, eq=False):
-    mean: Floats
-    divisors: Floats
-    axes: Floats
-    variances: Floats
-
-    def distances(self, rows: Floats) -> Floats:
-        """T² and Q, as two rows."""
-        prepared = (rows - self.mean) / self.divisors
-        scores = prepared @ self.axes
-        prepared -= scores @ self.axes.T
-        return np.array([(scores**2 / self.variances).sum(axis=1), np.einsum("ij,ij->i", prepared, prepared)])
+def refit_for_distances(values: Floats, method: Method, k: int) -> Ordination:
+    """Without the axes that are only rounding, since T² divides by their variances."""
+    fit = method.refit(Problem.of_array(values), k)
+    return fit.leading(int((fit.score_variances > _NEGLIGIBLE * fit.score_variances[0]).sum()))
 
 
-class Method(Struct, frozen=True):
-    """A PCA of k components, as a check refits it."""
+def held_out_distances(values: Floats, design: Design, method: Method, k: int, progress: Progress) -> Floats:
+    """T² and Q of each row under a fit without it."""
+    n = len(values)
+    affordable = max(_FOLD_CELLS // (values.size + min(values.shape) ** 3 // 50), _FEWEST_FOLDS)
+    count = min(n if n <= _LEAVE_ONE_OUT_UP_TO else _FOLDS, affordable, design.n_units)
+    folds, distances = Resampler(design).folds(count), np.empty((2, n))
+    for fold in range(count):
+        progress(fold / count)
+        held = folds == fold
+        distances[:, held] = refit_for_distances(values[~held], method, k).distances(values[held])
+    return distances
 
-    scale: Scale
-    convention: Convention
-    k: int
 
-    def fit(self, values: Floats) -> PlainFit:
-        prepared, mean, divisors = prepare(values, self.scale, self.convention)
-        axes, squares = leading_axes(prepared, min(self.k, len(values) - 1))
-        real = squares > 1e-13 * squares[0]
-        return PlainFit(
-            mean, divisors, axes[:, real], squares[real] / (len(values) - (self.convention != "factominer"))
-        )
-
-    def held_out(self, values: Floats, design: Design, progress: Progress) -> Floats:
-        """T² and Q of each row under a fit without it."""
-        n = len(values)
-        affordable = max(_FOLD_CELLS // (values.size + min(values.shape) ** 3 // 50), _FEWEST_FOLDS)
-        count = min(n if n <= _LEAVE_ONE_OUT_UP_TO else _FOLDS, affordable, design.n_units)
-        folds, distances = Resampler(design).folds(count), np.empty((2, n))
-        for fold in range(count):
-            progress(fold / count)
-            distances[:, folds == fold] = self.fit(values[folds != fold]).distances(values[folds == fold])
-        return distances
-
-    def t2_limit(self, n: int, alpha: float) -> float | None:
-        """For a new row (Tracy, Young and Mason 1992)."""
-        if n <= self.k:
-            return None
-        divisor = n if self.convention == "factominer" else n - 1
-        return self.k * (n + 1) * divisor / (n * (n - self.k)) * f_quantile(1 - alpha, self.k, n - self.k)
+def new_row_t2_limit(n: int, k: int, convention: Convention, alpha: float) -> float | None:
+    """After Tracy, Young and Mason (1992)."""
+    if n <= k:
+        return None
+    divisor = n if convention == "factominer" else n - 1
+    return k * (n + 1) * divisor / (n * (n - k)) * f_quantile(1 - alpha, k, n - k)
 
 
 def rows_to_refit(n: int, p: int) -> Ints:

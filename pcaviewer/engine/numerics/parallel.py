@@ -32,7 +32,7 @@ def parallel_to_keep(data: Dataset, scale: Scale, progress: Progress = no_progre
     """At least two, for a plane to plot."""
 
     def count() -> int:
-        sample = Subsample.of(data, data.moments().squares / data.moments().divisors(scale) ** 2)
+        sample = Subsample.of(data.matrix, data.design, data.moments().squares / data.moments().divisors(scale) ** 2)
         return max(parallel_analysis(sample.prepared(scale), sample.design, progress), 2)
 
     return data.once((parallel_to_keep, scale), count)

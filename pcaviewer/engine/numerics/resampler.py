@@ -36,7 +36,7 @@ class Resampler:
     def shuffle_columns(self, values: Floats) -> Floats:
         """Each column by a permutation of its own."""
         n, p = values.shape
-        return values.T.take(self.permutations(p) + n * np.arange(p)[:, None]).T
+        return np.asarray(values.T.take(self.permutations(p) + n * np.arange(p)[:, None]).T)
 
     def bootstrap_weights(self) -> Ints:
         """How often each row is drawn. Whole units are drawn with replacement, as many in each batch as it has."""

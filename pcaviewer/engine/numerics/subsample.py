@@ -5,8 +5,8 @@ from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, Ints, largest, sample_positions
 from pcaviewer.base.language import tr
-from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.design import Design
+from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.moments import Convention, Moments, Scale
 
 MOST_ROWS, MOST_VARIABLES = 5000, 2000
@@ -44,12 +44,11 @@ class Subsample(Struct, frozen=True, eq=False):
     whole_shape: tuple[int, int]
 
     @staticmethod
-    def of(data: Dataset, squares: Floats) -> "Subsample":
+    def of(matrix: Matrix, design: Design, squares: Floats) -> "Subsample":
         """`squares` are those of the scaled variables."""
-        matrix = data.matrix
         positions, variables = checked_rows(*matrix.shape), widest(squares, capped_shape(*matrix.shape)[1])
         values = np.ascontiguousarray(matrix.select_columns(variables).take(positions))
-        return Subsample(values, data.design.take(positions), positions, variables, matrix.shape)
+        return Subsample(values, design.take(positions), positions, variables, matrix.shape)
 
     def prepared(self, scale: Scale) -> Floats:
         return prepare(self.values, scale)[0]

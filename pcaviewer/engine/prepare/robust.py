@@ -8,7 +8,8 @@ from pcaviewer.base.language import Text, say, say_n
 from pcaviewer.base.notices import InputError, Notice, Place, Progress, part_of
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.moments import Convention, Scale
-from pcaviewer.engine.numerics.held_out import Method, rows_to_refit
+from pcaviewer.engine.methods.pca import PCA
+from pcaviewer.engine.numerics.held_out import refit_for_distances, rows_to_refit
 from pcaviewer.engine.numerics.parallel import parallel_to_keep
 from pcaviewer.engine.numerics.real_count import real_count
 from pcaviewer.engine.numerics.robust import ASIDE_LEVEL, fewest_rows, robust_core
@@ -41,23 +42,21 @@ class KeepAgreeing(Step, frozen=True):
 
     def learn(self, data: Dataset, progress: Progress) -> Learned:
         n, p = data.matrix.shape
-        method = Method(self.scale, self.convention, min(self._k(data, part_of(progress, 0, 0.3)), p))
+        method, k = PCA(self.scale, self.convention), min(self._k(data, part_of(progress, 0, 0.3)), p)
         sample = rows_to_refit(n, p)
-        if len(sample) < fewest_rows(method.k):
-            text = say(
-                "A robust fit with k = {k} needs at least {fewest} rows.", k=method.k, fewest=fewest_rows(method.k)
-            )
+        if len(sample) < fewest_rows(k):
+            text = say("A robust fit with k = {k} needs at least {fewest} rows.", k=k, fewest=fewest_rows(k))
             raise InputError(text)
         values = data.matrix.take(sample)
-        core = robust_core(values, data.design.take(sample), method, part_of(progress, 0.3, 0.8))
+        core = robust_core(values, data.design.take(sample), method, k, part_of(progress, 0.3, 0.8))
         agree = np.ones(n, dtype=bool)
         if len(sample) < n:
-            fit, limits = method.fit(values[core.members]), core.limits(ASIDE_LEVEL)
+            fit, limits = refit_for_distances(values[core.members], method, k), core.limits(ASIDE_LEVEL)
             for span, block in data.matrix.blocks(part_of(progress, 0.8, 1)):
                 agree[span] = limits.passed(*fit.distances(block)) == 0
         agree[sample] = core.members
         t2, q = core.limits(self.alpha / 2, int(agree.sum()))
-        return {"agree": agree, "sizes": np.array([method.k, len(sample)]), "limits": np.array([t2 or 0.0, q or 0.0])}
+        return {"agree": agree, "sizes": np.array([k, len(sample)]), "limits": np.array([t2 or 0.0, q or 0.0])}
 
     def apply(self, learned: Learned, data: Dataset) -> Dataset:
         return data.with_rows(learned["agree"]) if data.is_fitted else data
