@@ -16,8 +16,9 @@ from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError
 from pcaviewer.base.options import Count
 from pcaviewer.engine.data.moments import Convention, Scale
+from pcaviewer.engine.data.picture import Picture
 from pcaviewer.engine.data.source import BelowLimit, ImportOptions, Source
-from pcaviewer.engine.data.table import Labels, Picture, Table
+from pcaviewer.engine.data.table import Labels, Table
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.colour_shift import (
     AugmentForm,
@@ -187,14 +188,16 @@ class Result:
             if notice.level != "info":
                 warnings.warn(notice.message, stacklevel=2)
         pairs = [
-            pair for own in results.each_ordination(self._analysis) for pair in results.named_scores(own, projection)
+            pair
+            for shown in results.each_ordination(self._analysis)
+            for pair in results.named_scores(shown, projection)
         ]
         return self._by_row(Frame.of(pairs, projection.rows), index)
 
     def table(self, name: str) -> "pd.DataFrame":
         """Any table that `save` can write, such as "differences", "summary" or "descriptives"."""
         found = self._project.results
-        if name not in TABLES or not (TABLES[name].always_saved or TABLES[name].applies(found)):
+        if name not in TABLES or not TABLES[name].can_be_saved(found):
             raise InputError(say("The table “{name}” does not apply to this analysis.", name=name))
         return _pandas(TABLES[name].build(found))
 

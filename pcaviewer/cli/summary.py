@@ -34,9 +34,9 @@ def aligned_text(rows: list[list[str]]) -> str:
     pads = [[" " * (width - columns_of(cell)) for cell, width in zip(row, widths, strict=True)] for row in rows]
     return "\n".join(
         "  ".join(
-            pad + cell if index else cell + pad for index, (cell, pad) in enumerate(zip(row, own, strict=True))
+            pad + cell if index else cell + pad for index, (cell, pad) in enumerate(zip(row, row_pads, strict=True))
         ).rstrip()
-        for row, own in zip(rows, pads, strict=True)
+        for row, row_pads in zip(rows, pads, strict=True)
     )
 
 

@@ -29,7 +29,7 @@ class Explorer(Struct, frozen=True):
 
 def usual_columns(scene: Scene) -> list[int]:
     roles, factors = scene.analysis.roles, (colour_factor(scene), factor_named(scene, scene[Markers].shape_by))
-    return sorted({*roles.columns("label"), *roles.columns("group"), *(own.column for own in factors if own)})
+    return sorted({*roles.columns("label"), *roles.columns("group"), *(factor.column for factor in factors if factor)})
 
 
 def chosen_columns(scene: Scene) -> list[int]:

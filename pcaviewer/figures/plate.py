@@ -48,13 +48,13 @@ def _one_legend(legends: list[Legend]) -> Legend:
     first = next((legend for legend in legends if legend.title), Legend())
     entries = list(first.entries)
     for legend in legends:
-        own = [entry for entry in legend.entries if entry not in entries]
+        further = [entry for entry in legend.entries if entry not in entries]
         heading = (
-            [replace(own[0], text=legend.title, is_heading=True)]
-            if own and legend.title not in ("", first.title)
+            [replace(further[0], text=legend.title, is_heading=True)]
+            if further and legend.title not in ("", first.title)
             else []
         )
-        entries += [replace(entry, category=None) for entry in (*heading, *own)]
+        entries += [replace(entry, category=None) for entry in (*heading, *further)]
     return replace(first, entries=entries)
 
 

@@ -157,7 +157,7 @@ class Scene(Struct, frozen=True, eq=False, dict=True):
     def positions(self) -> Ints:
         """The fitted rows that are drawn, shuffled so that no group hides another by coming later in the file."""
         n = self.analysis.model.n_rows
-        return _shuffled_positions(n, MOST_PIXELS_DRAWN if self.analysis.table.picture else n)
+        return _shuffled_positions(n, n if self.analysis.table.rows_are_samples else MOST_PIXELS_DRAWN)
 
     @cached_property
     def rows(self) -> Ints:

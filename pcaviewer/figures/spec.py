@@ -25,13 +25,13 @@ class Colouring(Struct, frozen=True, eq=False):
     colours: Sequence[str] | Numbers
     shapes: Sequence[int] = ()
     """For each colour, unless each item has one of its own."""
-    own_shapes: Ints | None = None
-    own_sizes: Floats | None = None
+    point_shapes: Ints | None = None
+    point_sizes: Floats | None = None
     """As multiples of the usual size."""
 
     def take(self, positions: Ints | slice) -> "Colouring":
-        shapes = None if self.own_shapes is None else self.own_shapes[positions]
-        sizes = None if self.own_sizes is None else self.own_sizes[positions]
+        shapes = None if self.point_shapes is None else self.point_shapes[positions]
+        sizes = None if self.point_sizes is None else self.point_sizes[positions]
         return Colouring(self.codes[positions], self.colours, self.shapes, shapes, sizes)
 
 

@@ -9,6 +9,7 @@ from pcaviewer.base.language import listing, tr
 from pcaviewer.base.options import Declared, options_of
 from pcaviewer.base.records import replace
 from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.engine.fit.needs import Need, meets
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.figures.scene import Scene
 from pcaviewer.figures.spec import Arrows, Boxes, Figure
@@ -33,7 +34,9 @@ class View(Struct, frozen=True):
     """The rarer options, which wait behind a button."""
     commands: tuple[str, ...] = ()
     """Those of the window's commands that get a button in the bar."""
-    applies: Callable[[Analysis], bool] = lambda _: True
+    needs: tuple[Need, ...] = ()
+    only_if: Callable[[Analysis], bool] = lambda _: True
+    """A further condition, which no other view shares."""
     listed: Callable[[Analysis], bool] = lambda _: True
     """Whether the data calls for it. If not, it is only in the menu."""
     advice: Literal["ignored", "shown", "needed"] = "ignored"
@@ -41,6 +44,9 @@ class View(Struct, frozen=True):
     in_report: Callable[[Scene], bool] = lambda _: True
     in_full: Mapping[str, object] = field(default_factory=dict)
     """The options under which it shows all that it has, for the report."""
+
+    def applies(self, analysis: Analysis) -> bool:
+        return meets(analysis, self.needs) and self.only_if(analysis)
 
     def figure(self, scene: Scene) -> Figure:
         figure, dropped = self.build(scene), scene.abridged[1]
@@ -55,11 +61,3 @@ class View(Struct, frozen=True):
 
 def each_option(options: Options) -> list[Declared]:
     return [one for item in options for one in ([item] if isinstance(item, Declared) else options_of(item).values())]
-
-
-def is_picture(analysis: Analysis) -> bool:
-    return analysis.table.picture is not None
-
-
-def has_two_variables(analysis: Analysis) -> bool:
-    return len(analysis.model.variables) > 1

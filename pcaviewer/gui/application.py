@@ -60,7 +60,7 @@ class Application(QObject):
             self._empty_window().opener.open_paths([path])
 
     def _empty_window(self) -> MainWindow:
-        empty = (own for own in self.windows if own.session.fit is None and not own.session.loading.jobs)
+        empty = (window for window in self.windows if window.session.fit is None and not window.session.loading.jobs)
         return next(empty, None) or self.new_window()
 
     def offer_recovery(self) -> None:

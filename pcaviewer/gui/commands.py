@@ -33,7 +33,7 @@ def _selected(session: Session) -> bool:
 
 
 def _is_table(session: Session) -> bool:
-    return session.analysis is not None and session.analysis.table.picture is None
+    return session.analysis is not None and session.analysis.table.rows_are_samples
 
 
 def _excluded_among_selected(session: Session) -> int:

@@ -56,7 +56,7 @@ class _Actions(QObject):
 def _action_for(command: Command, window: MainWindow) -> QAction:
     action = QAction(tr(command.text), window, checkable=command.checked is not None)
     replaced = _ON_MACOS if sys.platform == "darwin" else {}
-    wanted = (own for key in command.keys for own in replaced.get(key, (key,)))
+    wanted = (shortcut for key in command.keys for shortcut in replaced.get(key, (key,)))
     bound = (QKeySequence.keyBindings(key) if isinstance(key, Key) else [QKeySequence(key)] for key in wanted)
     action.setShortcuts([key for keys in bound for key in keys])
     action.setMenuRole(_ROLES.get(command.name, QAction.MenuRole.NoRole))
@@ -115,7 +115,7 @@ def install_commands(window: MainWindow) -> dict[str, QAction]:
         ">samples": _lazy_menu(
             window,
             tr("Samples"),
-            lambda: [(tr(own.title), partial(open_paths, [own.path])) for own in SAMPLES.values()],
+            lambda: [(tr(sample.title), partial(open_paths, [sample.path])) for sample in SAMPLES.values()],
         ),
         ">views": _lazy_menu(
             window,

@@ -13,7 +13,7 @@ from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError, Notice, Progress, no_progress, part_of
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.moments import Moments, Scale
-from pcaviewer.engine.data.table import Picture
+from pcaviewer.engine.data.picture import Picture
 from pcaviewer.engine.fit.colour_shift import AugmentForm, ColourAxes, draw_strengths, shifted, usual_strength
 from pcaviewer.files.atomic import check_targets
 from pcaviewer.files.formats.images import read_picture, write_picture

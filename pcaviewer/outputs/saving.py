@@ -128,6 +128,6 @@ def _save_all(work: Work, folder: Path, progress: Progress) -> list[Notice]:
     write_bytes(folder / _CAPTIONS, "\n".join(captions).encode(errors="replace"))
     notices += _write(work, "report", folder / _REPORT, part_of(progress, 0.6, 0.7))
     for index, name in enumerate(tables):
-        own = part_of(progress, 0.7 + 0.3 * index / len(tables), 0.7 + 0.3 * (index + 1) / len(tables))
-        write_table(TABLES[name].build(work.project.results), folder / f"{name}.csv", own)
+        table_progress = part_of(progress, 0.7 + 0.3 * index / len(tables), 0.7 + 0.3 * (index + 1) / len(tables))
+        write_table(TABLES[name].build(work.project.results), folder / f"{name}.csv", table_progress)
     return notices

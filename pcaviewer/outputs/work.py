@@ -9,6 +9,7 @@ from pcaviewer.base.language import sentences, tr
 from pcaviewer.base.notices import Progress, no_progress
 from pcaviewer.base.records import replace
 from pcaviewer.engine.checks.advice import Advice, advise, group_to_predict
+from pcaviewer.engine.fit.needs import REFITTING, meets
 from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.figures.geometry.viewport import Ranges
 from pcaviewer.figures.parts.colouring import Colours
@@ -34,9 +35,10 @@ class Work(Struct, eq=False):
         """Before anything is written: a window may still be waiting for the count of components."""
         self.project = self.project.counted(progress)
 
-    def advice(self, progress: Progress = no_progress) -> Advice:
+    def advice(self, progress: Progress = no_progress) -> Advice | None:
+        """None for an analysis that the checks cannot refit."""
         self.settle(progress)
-        if self.known_advice is None:
+        if self.known_advice is None and meets(self.project.analysis, REFITTING):
             analysis, colour_by = self.project.analysis, self.project.document[Colours].colour_by
             self.known_advice = advise(analysis, group_to_predict(analysis, colour_by), progress)
         return self.known_advice
@@ -70,7 +72,7 @@ class Work(Struct, eq=False):
         return [name for name, view in VIEWS.items() if view.applies(self.project.analysis)]
 
     def can_save_table(self, name: str) -> bool:
-        return TABLES[name].always_saved or TABLES[name].applies(self.project.results)
+        return TABLES[name].can_be_saved(self.project.results)
 
 
 def in_full(project: Project) -> Project:

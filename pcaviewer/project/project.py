@@ -8,7 +8,7 @@ from pcaviewer.base.arrays import Mask
 from pcaviewer.base.notices import InputError, Notice, Progress
 from pcaviewer.base.options import Settings
 from pcaviewer.base.records import replace
-from pcaviewer.engine.checks.remarks import remarks
+from pcaviewer.engine.checks.remarks import Suggestions, remarks, suggestions
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.fitting import with_real_count
 from pcaviewer.engine.fit.projection import Projection, project
@@ -57,6 +57,15 @@ class Project(Struct, frozen=True, eq=False, dict=True):
         )
 
     @cached_property
+    def suggestions(self) -> Suggestions:
+        """Without what has been followed since."""
+        kind, *remedies = suggestions(self.analysis)
+        usual_steps, logarithms = (
+            remedy if remedy and changes(self.document, remedy.keywords) else None for remedy in remedies
+        )
+        return Suggestions(kind if usual_steps else None, usual_steps, logarithms)
+
+    @cached_property
     def receipt(self) -> tuple[Notice, ...]:
         """With the rows that were projected afterwards."""
         excluded = self.analysis.excluded
@@ -67,5 +76,6 @@ class Project(Struct, frozen=True, eq=False, dict=True):
 
     def precomputed(self) -> "Project":
         """For a worker to call, so that showing the project costs the GUI thread nothing."""
-        _ = self.receipt, self.analysis.overpowering_variable, self.analysis.ordination, self.analysis.date_columns
+        _ = self.receipt, self.suggestions
+        _ = self.analysis.overpowering_variable, self.analysis.ordination, self.analysis.date_columns
         return self

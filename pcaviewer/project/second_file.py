@@ -41,7 +41,7 @@ def recognise(paths: Sequence[Path], analysis: Analysis, progress: Progress) -> 
         sheet = read_sheet(paths[0], progress) if len(paths) == 1 else None
     except InputError:
         return None
-    if sheet is None or sheet.picture is not None:
+    if sheet is None or not sheet.rows_are_samples:
         return None
     link = best_link(analysis.source, sheet)
     if link is not None and not link.repeated and 2 * link.samples >= max(min(analysis.source.n_rows, sheet.n_rows), 4):

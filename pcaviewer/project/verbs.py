@@ -135,14 +135,14 @@ def flip(document: Document, axes: Iterable[int | str]) -> Document:
 def name_axes(document: Document, texts: Iterable[str]) -> Document:
     """A number is that of the axis on show. An empty name removes one."""
     recipe = document.recipe
-    named = {own.axis: own for own in recipe.named_axes}
+    named = {entry.axis: entry for entry in recipe.named_axes}
     for text in texts:
         axis, sign, name = (part.strip() for part in text.partition("="))
         axis = ("PC" if recipe.rotate == "none" else "RC") * axis.isdigit() + axis.upper()
         if not sign or not re.match(AXIS, axis):
             raise InputError(say("“{text}” names no axis. Write it as 1=size or RC2=mood.", text=text))
         named[axis] = NamedAxis(axis, name)
-    return document.put(replace(recipe, named_axes=tuple(own for own in named.values() if own.name)))
+    return document.put(replace(recipe, named_axes=tuple(entry for entry in named.values() if entry.name)))
 
 
 def rename_column(document: Document, column: str, name: str) -> Document:
@@ -168,7 +168,11 @@ def rename_group(document: Document, column: str, group: str, name: str) -> Docu
     return document.put(
         replace(
             recipe,
-            group_names={own: values for own, values in (recipe.group_names | {column: names}).items() if values},
+            group_names={
+                name_of_column: values
+                for name_of_column, values in (recipe.group_names | {column: names}).items()
+                if values
+            },
         ),
         replace(colours, group_colours=colours.group_colours | ({column: chosen} if chosen else {})),
     )
@@ -192,8 +196,8 @@ def apply_kind(document: Document, name: KindName) -> Document:
     recipe, texts = document.recipe, list(KINDS[name].steps)
     if "size-factors" in texts and not _has_variable_without_zero(document):
         texts[texts.index("size-factors")] = "total"
-    own = {step.name: step for step in recipe.steps}
-    usual = [own.get(step.name, step) for step in map(parse_step, texts)]
+    present = {step.name: step for step in recipe.steps}
+    usual = [present.get(step.name, step) for step in map(parse_step, texts)]
     steps = sorted(
         [*usual, *(step for step in recipe.steps if step not in usual)], key=lambda step: not isinstance(step, Range)
     )
@@ -327,7 +331,7 @@ LAST_VERBS = (
         tuple[str, ...],
         Option(mark("A name for an axis"), mark("Such as 1=size. Tables for programs keep PC1.")),
         name_axes,
-        lambda document: tuple(f"{own.axis}={own.name}" for own in document.recipe.named_axes),
+        lambda document: tuple(f"{present.axis}={present.name}" for present in document.recipe.named_axes),
     ),
 )
 """These depend on the options of the analysis."""

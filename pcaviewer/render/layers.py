@@ -58,13 +58,13 @@ class Layer(Struct, frozen=True, eq=False):
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         """Shifted and stretched to where its data lie in `viewport`."""
-        own = self.sight.viewport
+        painted = self.sight.viewport
         painter.save()
-        if own != viewport:
-            x, y = own.data_at(0, 0)
+        if painted != viewport:
+            x, y = painted.data_at(0, 0)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             painter.setClipRect(rectangle(viewport.box))
             painter.translate(viewport.x(x), viewport.y(y))
-            painter.scale(viewport.x_unit / own.x_unit, viewport.y_unit / own.y_unit)
+            painter.scale(viewport.x_unit / painted.x_unit, viewport.y_unit / painted.y_unit)
         painter.drawImage(self.corner, self.image)
         painter.restore()

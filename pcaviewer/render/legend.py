@@ -53,14 +53,14 @@ def lay_out_legend(legend: Legend, position: LegendPosition, area: Box, fonts: F
             placed = LegendLayout((x, top + 4 + _ROW / 2), [(a, b, a + column, b + _ROW) for a, b in boxes], bar)
             return placed, (left, top, x - 8, bottom)
     x, y, starts = left + title_width + (_BAR + 34) * bool(legend.colour_range), 0.0, []
-    for own in widths:
-        x, y = (left, y + _ROW) if x + own > right + 10 and x > left else (x, y)
+    for entry_width in widths:
+        x, y = (left, y + _ROW) if x + entry_width > right + 10 and x > left else (x, y)
         starts.append((x, y))
-        x += own
+        x += entry_width
     height = y + _ROW + (10 if legend.colour_range else 2)
     y = bottom - height if position == "bottom" else top
     bar = (left + title_width + 8, y + 3, left + title_width + 8 + _BAR, y + 13) if legend.colour_range else None
-    entries = [(a, y + b, a + own, y + b + _ROW) for (a, b), own in zip(starts, widths, strict=True)]
+    entries = [(a, y + b, a + entry_width, y + b + _ROW) for (a, b), entry_width in zip(starts, widths, strict=True)]
     rest = (left, top, right, y) if position == "bottom" else (left, top + height, right, bottom)
     return LegendLayout((left, y + _ROW / 2), entries, bar), rest
 

@@ -91,10 +91,10 @@ def _paint_markers(
     painter, codes = canvas.painter, colouring.codes.tolist()
     shapes = (
         [colouring.shapes[code] if colouring.shapes else 0 for code in codes]
-        if colouring.own_shapes is None
-        else colouring.own_shapes.tolist()
+        if colouring.point_shapes is None
+        else colouring.point_shapes.tolist()
     )
-    sizes = [size] * len(codes) if colouring.own_sizes is None else (size * colouring.own_sizes).tolist()
+    sizes = [size] * len(codes) if colouring.point_sizes is None else (size * colouring.point_sizes).tolist()
     looks, used = list(zip(codes, shapes, sizes, strict=True)), np.unique(colouring.codes)
     colours = (
         colouring.colours[used]
@@ -112,10 +112,10 @@ def _paint_markers(
         for left, top, look in items:
             painter.drawImage(QPointF(left - side / 2, top - side / 2), sprites[look])
         return
-    for left, top, (code, shape, own_size) in items:
+    for left, top, (code, shape, point_size) in items:
         painter.setPen(styles[code][0])
         painter.setBrush(styles[code][1])
-        _stamp(painter, shape, own_size, left, top)
+        _stamp(painter, shape, point_size, left, top)
 
 
 def _sprite(pen: QPen, fill: QColor, shape: int, size: float, side: int, ratio: float) -> QImage:

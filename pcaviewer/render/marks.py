@@ -126,7 +126,7 @@ def _texts(canvas: Canvas, texts: Texts, viewport: Viewport) -> None:
 
 def _corner(canvas: Canvas, corner: Corner, viewport: Viewport) -> None:
     origin = complex(viewport.x(corner.origin[0]), viewport.y(corner.origin[1]))
-    arms = [complex(own[0] * viewport.x_unit, -own[1] * viewport.y_unit) for own in (corner.first, corner.second)]
+    arms = [complex(arm[0] * viewport.x_unit, -arm[1] * viewport.y_unit) for arm in (corner.first, corner.second)]
     first, second = (arm / abs(arm) for arm in arms)
     square = [origin + 11 * step for step in (0, first, first + second, second)]
     canvas.painter.setPen(canvas.pen("ink", 1.1))

@@ -63,7 +63,7 @@ class Screen(QObject):
     def picture(self) -> QPixmap:
         """The earlier figure stays until the next one has all its layers, so that nothing flickers."""
         shot = self._shot
-        if self._outdated and shot and all(own.panel in self.layers for own in shot.sights if own.slow):
+        if self._outdated and shot and all(sight.panel in self.layers for sight in shot.sights if sight.slow):
             self._compose(shot, self.layers)
             self._outdated = False
         return self._picture
@@ -83,7 +83,7 @@ class Screen(QObject):
         self._backdrop, self._outdated = None, True
         if self._shot and self._shot.figure is shot.figure:
             self.layers |= layers
-        elif all(own.panel in layers for own in shot.sights if own.slow):
+        elif all(sight.panel in layers for sight in shot.sights if sight.slow):
             # Already outdated, but while a drag makes one figure after another, there is no newer one.
             self._compose(shot, layers)
             self._backdrop = None

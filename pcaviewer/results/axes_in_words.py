@@ -36,7 +36,7 @@ def is_size_axis(analysis: Analysis, axis: int) -> bool:
 
 def _variables(analysis: Analysis, axis: int) -> str:
     ordination = analysis.ordination
-    values = ordination.loadings[:, axis] / np.where(ordination.deviations > 0, ordination.deviations, np.inf)
+    values = ordination.standardised_loadings[:, axis]
     high, low = _ends(analysis, values, max(_NOTABLE, np.abs(values).max() / 2))
     if is_size_axis(analysis, axis):
         if high:
@@ -94,10 +94,12 @@ def axes_in_words(analysis: Analysis, advice: Advice) -> list[str]:
     if analysis.ordination.n_rotated:
         return [
             *(axis_in_words(analysis, j, advice) for j in axes),
-            sentences(own.text for own in axis_verdicts(advice, analysis, axes)),
+            sentences(verdict.text for verdict in axis_verdicts(advice, analysis, axes)),
         ]
     return [
-        sentences([axis_in_words(analysis, j, advice), *(own.text for own in axis_verdicts(advice, analysis, [j]))])
+        sentences(
+            [axis_in_words(analysis, j, advice), *(verdict.text for verdict in axis_verdicts(advice, analysis, [j]))]
+        )
         for j in axes
     ]
 

@@ -7,6 +7,7 @@ from msgspec import Struct, field
 
 from pcaviewer.base.language import mark
 from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.engine.fit.needs import Need, meets
 from pcaviewer.engine.fit.projection import Projection
 from pcaviewer.results import suitability, tables
 from pcaviewer.results.frame import Frame
@@ -27,7 +28,9 @@ class ResultTable(Struct, frozen=True):
     name: str
     title: str
     build: Callable[[Results], Frame]
-    applies: Callable[[Results], bool] = lambda _: True
+    only_if: Callable[[Results], bool] = lambda _: True
+    """A condition beside its needs."""
+    needs: tuple[Need, ...] = ()
     tab: Literal["always", "on request"] = "always"
     in_all: bool = True
     """Whether “Export all” writes it."""
@@ -35,7 +38,13 @@ class ResultTable(Struct, frozen=True):
     report_parts: Mapping[str, str | tuple[str, ...]] = field(default_factory=dict)
     """For a table too wide for a page: the title of each part, and how the names of its columns end."""
     always_saved: bool = False
-    """Whether it can be saved even where it does not apply."""
+    """Whether it can be saved even where that condition fails."""
+
+    def applies(self, results: Results) -> bool:
+        return meets(results.analysis, self.needs) and self.only_if(results)
+
+    def can_be_saved(self, results: Results) -> bool:
+        return meets(results.analysis, self.needs) and (self.always_saved or self.only_if(results))
 
 
 def _always(_: Results) -> bool:
@@ -59,13 +68,21 @@ TABLES = {
             lambda r: bool(r.analysis.recipe.active_steps) or r.analysis.preparation.measured_shares() is not None,
             in_all=False,
             always_saved=True,
+            needs=("scores",),
         ),
-        ResultTable("summary", mark("For a paper"), lambda r: summary_frame(r.analysis, r.paper), in_report=_always),
+        ResultTable(
+            "summary",
+            mark("For a paper"),
+            lambda r: summary_frame(r.analysis, r.paper),
+            in_report=_always,
+            needs=("loadings",),
+        ),
         ResultTable(
             "scores",
             mark("Scores"),
             lambda r: tables.scores_frame(r.analysis),
-            in_report=lambda r: r.analysis.table.picture is None,
+            in_report=lambda r: r.analysis.table.rows_are_samples,
+            needs=("scores",),
         ),
         ResultTable(
             "loadings",
@@ -76,12 +93,17 @@ TABLES = {
                 mark("Weight (unit eigenvector)"): " weight",
                 mark("Correlation with the scores"): " correlation",
             },
+            needs=("loadings", "projection"),
         ),
         ResultTable(
             "variance", mark("Eigenvalues and shares"), lambda r: tables.variance_frame(r.analysis), in_report=_always
         ),
         ResultTable(
-            "contributions", mark("Contributions"), lambda r: tables.contributions_frame(r.analysis), tab="on request"
+            "contributions",
+            mark("Contributions"),
+            lambda r: tables.contributions_frame(r.analysis),
+            tab="on request",
+            needs=("projection",),
         ),
         ResultTable(
             "associations",
@@ -91,13 +113,14 @@ TABLES = {
             in_report=_always,
             report_parts={mark("Other columns"): ("measure", "chance", *"0123456789"), mark("Adjusted p-values"): " p"},
             always_saved=True,
+            needs=("scores",),
         ),
         ResultTable(
             "varimax",
             mark("Rotated loadings"),
             lambda r: tables.varimax_frame(r.analysis),
-            lambda r: r.analysis.recipe.rotate != "none",
             tab="on request",
+            needs=("rotation", "loadings"),
         ),
         ResultTable(
             "differences",
@@ -105,12 +128,14 @@ TABLES = {
             lambda r: tables.differences_frame(r.analysis, r.group),
             lambda r: r.group is not None,
             tab="on request",
+            needs=("scores",),
         ),
         ResultTable(
             "descriptives",
             mark("Descriptive statistics"),
             lambda r: suitability.descriptives_frame(r.analysis),
             tab="on request",
+            needs=("plain variables", "loadings"),
         ),
         ResultTable(
             "correlations",
@@ -118,12 +143,14 @@ TABLES = {
             lambda r: suitability.correlations_frame(r.analysis),
             tab="on request",
             in_all=False,
+            needs=("plain variables",),
         ),
         ResultTable(
             "suitability",
             mark("KMO and Bartlett’s test"),
             lambda r: suitability.suitability_frame(r.analysis),
             tab="on request",
+            needs=("plain variables", "loadings"),
         ),
         ResultTable(
             "combined",
@@ -131,6 +158,7 @@ TABLES = {
             lambda r: tables.selection_frame(r.analysis),
             tab="on request",
             in_all=False,
+            needs=("scores",),
         ),
         ResultTable(
             "new_rows",
@@ -138,18 +166,21 @@ TABLES = {
             lambda r: tables.scores_frame(r.analysis, r.new_rows),
             lambda r: r.new_rows is not None,
             in_all=False,
+            needs=("projection",),
         ),
         ResultTable(
             "excluded",
             mark("Excluded"),
             lambda r: tables.scores_frame(r.analysis, r.analysis.excluded),
             lambda r: r.analysis.excluded is not None,
+            needs=("projection",),
         ),
         ResultTable(
             "reconstruction",
             mark("Reconstruction"),
             lambda r: tables.reconstruction_frame(r.analysis),
             tab="on request",
+            needs=("reconstruction",),
         ),
     )
 }

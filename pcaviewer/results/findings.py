@@ -60,7 +60,7 @@ def agreement(advice: Advice) -> list[float]:
     centred, standard = advice.pair
     count = min(2, centred.model.rank, standard.model.rank)
     some = sample_positions(centred.model.n_rows, max(200, min(20_000, 2_000_000 // len(centred.model.variables))))
-    one, other = (own.fitted.prepared(some) @ own.model.principal.weights[:, :count] for own in advice.pair)
+    one, other = (side.fitted.prepared(some) @ side.model.principal.weights[:, :count] for side in advice.pair)
     return [abs(correlation(one[:, j], other[:, j])) for j in range(count)]
 
 
@@ -116,8 +116,8 @@ def _accuracy_finding(advice: Advice, analysis: Analysis) -> str:
 
 def recommend(analysis: Analysis, purpose: Purpose, advice: Advice | None) -> tuple[Scale, str]:
     """A scaling for this purpose and this data, with the reason."""
-    deviations = analysis.preparation.moments.deviations()
-    ratio = float(deviations.max() / deviations[~analysis.preparation.moments.constant].min())
+    deviations = analysis.problem.moments.deviations()
+    ratio = float(deviations.max() / deviations[~analysis.problem.moments.constant].min())
     spread = tr(
         "The widest variable varies {ratio} times as much as the narrowest.",
         ratio=f"{ratio:,.0f}" if ratio >= 10 else f"{ratio:.1f}",

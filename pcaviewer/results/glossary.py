@@ -73,7 +73,7 @@ def for_people(frame: Frame, analysis: Analysis) -> Frame:
     )
     frame = replace(frame, names=[frame.names[j] for j in order], columns=[frame.columns[j] for j in order])
     table = analysis.table
-    titles = {own.axis: f"{own.axis}: {own.name}" for own in analysis.recipe.named_axes}
+    titles = {named.axis: f"{named.axis}: {named.name}" for named in analysis.recipe.named_axes}
     titles |= {column.name: column.title for column in table.columns if column.given_name or column.made_as}
     first = frame.columns[0]
     if frame.rows is None and isinstance(first, Labels) and titles:

@@ -27,7 +27,7 @@ class Paper(Struct, frozen=True):
 
 def summary_frame(analysis: Analysis, paper: Paper) -> Frame:
     model, ordination, k = analysis.model, analysis.ordination, analysis.model.k
-    loadings = ordination.loadings[:, :k] / np.where(ordination.deviations > 0, ordination.deviations, np.inf)[:, None]
+    loadings = ordination.standardised_loadings[:, :k]
     order, titles = simple_order(loadings), [ordination.title(j) for j in range(k)]
     shares = ordination.shares[:k]
     below = {

@@ -54,7 +54,8 @@ def scores_frame(analysis: Analysis, projection: Projection | None = None) -> Fr
     """Rows that were projected, and those of a robust fit, also say which limits they lie past."""
     projection = projection or analysis.scored
     pairs = _identity(analysis, projection)
-    pairs += [*named_scores(analysis.unrotated, projection), ("T2", projection.t2), ("Q", projection.q)]
+    pairs += [*named_scores(analysis.unrotated, projection), ("T2", projection.t2)]
+    pairs += [("Q", projection.q)] if analysis.ordination.has("projection") else []
     if analysis.recipe.robust or projection is not analysis.scored:
         pairs.append(
             ("past_limit", Labels(analysis.past_limits(projection), np.array(["", "T2", "Q", "T2 Q"], dtype=object)))
@@ -96,7 +97,7 @@ def loadings_frame(analysis: Analysis) -> Frame:
         "cos2": model.principal.correlations[:, : model.k] ** 2,
     }
     pairs += [(f"{component_name(j)} {kind}", values[:, j]) for kind, values in kinds.items() for j in range(model.k)]
-    return Frame.of([*pairs, *_rotated_loadings(analysis)], variables=analysis.preparation.variables)
+    return Frame.of([*pairs, *_rotated_loadings(analysis)], variables=analysis.variable_columns)
 
 
 def _rotated_loadings(analysis: Analysis) -> list[tuple[str, Cells]]:
@@ -109,7 +110,7 @@ def varimax_frame(analysis: Analysis) -> Frame:
     model = analysis.model
     communalities = (model.principal.loadings[:, : model.k] ** 2).sum(axis=1)
     pairs = [("variable", Labels.of(model.variables)), *_rotated_loadings(analysis), ("communality", communalities)]
-    return Frame.of(pairs, variables=analysis.preparation.variables).take(
+    return Frame.of(pairs, variables=analysis.variable_columns).take(
         simple_order(analysis.ordination.loadings[:, : model.k])
     )
 
@@ -118,9 +119,13 @@ def contributions_frame(analysis: Analysis) -> Frame:
     """Each row's share of a component's variance, and the share of the row's squared length that lies along it."""
     model, fitted = analysis.model, analysis.fitted
     scores, shares = fitted.scores(), storage.empty((len(fitted.rows), 2 * model.k), fitted.matrix.on_disk).T
-    lengths = np.maximum(sum(own**2 for own in scores) + fitted.q, 1e-300)
-    for j, own in enumerate(scores):
-        shares[j], shares[model.k + j] = (own / model.principal.singular_values[j]) ** 2, own**2 / lengths
+    lengths = np.maximum(sum(score**2 for score in scores) + fitted.q, 1e-300)
+    row_weights = 1.0 if analysis.problem.row_weights is None else analysis.problem.row_weights
+    for j, score in enumerate(scores):
+        shares[j], shares[model.k + j] = (
+            row_weights * (score / model.principal.singular_values[j]) ** 2,
+            score**2 / lengths,
+        )
     names = [f"{component_name(j)} {kind}" for kind in ("contribution", "cos2") for j in range(model.k)]
     pairs = [*_identity(analysis, fitted), *zip(names, shares, strict=True)]
     return Frame.of(pairs, fitted.rows)
@@ -128,14 +133,14 @@ def contributions_frame(analysis: Analysis) -> Frame:
 
 def associations_frame(analysis: Analysis) -> Frame:
     pairs: list[tuple[str, Cells]] = []
-    for own in each_ordination(analysis):
-        found, tests, names = associations(own), association_tests(own), own.ordination.names(own.model.k)
+    for shown in each_ordination(analysis):
+        found, tests, names = associations(shown), association_tests(shown), shown.ordination.names(shown.model.k)
         p = np.full((len(found.columns), min(len(names), MOST_TESTED_COMPONENTS)), np.nan)
         for at, column in enumerate(found.columns.tolist()):
             p[at] = tests.p.get(column, np.nan)
         values: list[tuple[str, Cells]] = list(zip(names, found.values.T, strict=True))
         first: list[tuple[str, Cells]] = [
-            ("column", Labels.of(own.table.names(found.columns))),
+            ("column", Labels.of(shown.table.names(found.columns))),
             ("measure", Labels.of(found.measures)),
         ]
         pairs += values if pairs else [*first, *values, ("chance", found.chance)]
@@ -147,13 +152,13 @@ def selection_frame(analysis: Analysis, rows: Ints | slice = slice(None)) -> Fra
     """The data of these rows, then their scores, which are empty for a row that could not be projected."""
     data = data_frame(analysis.table, analysis.roles).take(rows)
     pairs = list(zip(data.names, data.columns, strict=True))
-    for own in each_ordination(analysis):
-        scores = storage.empty((own.table.n_rows, own.model.k), own.table.on_disk).T
+    for shown in each_ordination(analysis):
+        scores = storage.empty((shown.table.n_rows, shown.model.k), shown.table.on_disk).T
         scores[:] = np.nan
         for projection in filter(None, (analysis.fitted, analysis.excluded)):
-            for target, known in zip(scores, projection.scores(ordination=own.ordination), strict=True):
+            for target, known in zip(scores, projection.scores(ordination=shown.ordination), strict=True):
                 target[projection.rows] = known
-        pairs += zip(own.ordination.names(own.model.k), scores[:, rows], strict=True)
+        pairs += zip(shown.ordination.names(shown.model.k), scores[:, rows], strict=True)
     return Frame.of(pairs, data.rows)
 
 
@@ -171,7 +176,7 @@ def differences_frame(analysis: Analysis, group: int | None) -> Frame:
     )
     pairs: list[tuple[str, Cells]] = [("variable", Labels.of(analysis.model.variables))]
     return Frame.of(
-        [*pairs, *((labels.levels[at], values[:, at]) for at in levels)], variables=analysis.preparation.variables
+        [*pairs, *((labels.levels[at], values[:, at]) for at in levels)], variables=analysis.variable_columns
     )
 
 

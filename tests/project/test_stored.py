@@ -10,7 +10,7 @@ from support import said
 import pcaviewer
 from pcaviewer.base.notices import InputError
 from pcaviewer.engine.fit.projection import project
-from pcaviewer.engine.prepare.screening import Screening
+from pcaviewer.engine.prepare.screening import ScreeningRules
 from pcaviewer.engine.prepare.step import Step
 from pcaviewer.figures.page import Page
 from pcaviewer.figures.parts.cloud import PointLabels
@@ -171,6 +171,6 @@ def test_what_a_project_holds_is_understood_or_refused(tmp_path, change):
 def test_a_stored_project_is_not_prepared_again(tmp_path, monkeypatch):
     save_project(open_project(VERSION_1.with_stem("filled")), tmp_path / "a.pcav")
     monkeypatch.delattr(Step, "fit")
-    monkeypatch.delattr(Screening, "run")
+    monkeypatch.delattr(ScreeningRules, "run")
     scores = pcaviewer.fit(tmp_path / "a.pcav", flip=[2]).scores.PC2
     np.testing.assert_allclose(-scores, EXPECTED["filled"]["scores"][1], atol=1e-9)

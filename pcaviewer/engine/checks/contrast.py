@@ -4,6 +4,7 @@ import numpy as np
 from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, Ints, Mask
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.table import Labels
 from pcaviewer.engine.fit.analysis import Analysis
@@ -20,7 +21,7 @@ class Contrast(Struct, frozen=True, eq=False):
 
 def contrast(analysis: Analysis, selection: Mask) -> Contrast | None:
     """The selected rows, fitted or not, against the other fitted ones. None if either side is empty."""
-    fitted, moments = analysis.fitted, analysis.preparation.moments
+    fitted, moments = analysis.fitted, analysis.problem.moments
     inside = [
         rows.of_positions(np.flatnonzero(selection[rows.rows])) for rows in filter(None, (fitted, analysis.excluded))
     ]
@@ -35,15 +36,17 @@ def contrast(analysis: Analysis, selection: Mask) -> Contrast | None:
 
 
 def _measured_means(analysis: Analysis, rows: Ints) -> Floats:
+    data = Dataset.of(analysis.table, rows, analysis.preparation.variables)
+    features = replace(data, variables=analysis.variable_columns, matrix=analysis.model.features.of(data.matrix))
     with np.errstate(invalid="ignore"):
-        return Dataset.of(analysis.table, rows, analysis.preparation.variables).means()
+        return (data if features.matrix is data.matrix else features).means()
 
 
 def differences(analysis: Analysis, groups: Labels) -> Floats:
     """Variables × levels: a group's mean less that of the other fitted rows, as in `Contrast`. NaN for no contrast."""
-    moments, codes = analysis.preparation.moments, groups.codes[analysis.preparation.rows]
+    moments, codes = analysis.problem.moments, groups.codes[analysis.preparation.rows]
     members, sizes = np.eye(len(groups.levels)), np.bincount(codes, minlength=len(groups.levels)).astype(float)
-    sums = sum((block - moments.mean).T @ members[codes[span]] for span, block in analysis.preparation.matrix.blocks())
+    sums = sum((block - moments.mean).T @ members[codes[span]] for span, block in analysis.problem.matrix.blocks())
     sizes[(sizes == 0) | (sizes == len(codes))] = np.nan
     return np.asarray(
         sums

@@ -1,5 +1,8 @@
 """What a first look at the result suggests: quick enough to say with every fit."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 import numpy as np
 
 from pcaviewer.base.arrays import rank_correlation, sample_positions
@@ -7,6 +10,7 @@ from pcaviewer.base.language import percent, say
 from pcaviewer.base.notices import Notice, Place, Remedy
 from pcaviewer.engine.data.keys import row_list
 from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.engine.fit.needs import Need, meets
 from pcaviewer.engine.fit.units import names_differing_units, wants_logarithms
 from pcaviewer.engine.prepare.kinds import KINDS, KindName, recognised
 from pcaviewer.engine.prepare.steps.ranges import Range
@@ -15,26 +19,44 @@ _FEWEST_TO_STAND_OUT, _LONE_SHARE = 10, 0.75
 _FOLLOWS, _ONE_SIGN, _FEWEST_TO_FOLLOW = 0.9, 0.95, 6
 
 
+class Suggestions(NamedTuple):
+    """The preparation that the data seems to call for."""
+
+    kind: KindName | None
+    usual_steps: Remedy | None
+    logarithms: Remedy | None
+
+
 def remarks(analysis: Analysis) -> list[Notice]:
-    return [
-        *changed_names(analysis),
-        *_outcome_notices(analysis),
-        *_row_total_notices(analysis),
-        *_scaling_notices(analysis),
-        *_kind_notices(analysis),
-    ]
+    return [notice for remark, needs in _REMARKS if meets(analysis, needs) for notice in remark(analysis)]
+
+
+def suggestions(analysis: Analysis) -> Suggestions:
+    if not meets(analysis, ("samples", "plain variables")):
+        return Suggestions(None, None, None)
+    if (kind := kind_to_offer(analysis)) is not None:
+        return Suggestions(kind, _usual_steps(kind), None)
+    preparation, steps = analysis.preparation, [step.text for step in analysis.recipe.active_steps]
+    skewed = preparation.data.once(wants_logarithms, lambda: wants_logarithms(preparation))
+    return Suggestions(
+        None, None, Remedy(say("Take logarithms"), {"transforms": [*steps, "log10"]}) if skewed else None
+    )
 
 
 def changed_names(analysis: Analysis) -> list[Notice]:
     return [
         Notice(
             "named-axis-changed",
-            say("{axis} is no longer the axis that you named “{name}”. Check the name.", axis=own.axis, name=own.name),
+            say(
+                "{axis} is no longer the axis that you named “{name}”. Check the name.",
+                axis=named.axis,
+                name=named.name,
+            ),
             "warning",
-            remedy=Remedy(say("Keep the name"), {"name_axis": [f"{own.axis}={own.name}"]}),
+            remedy=Remedy(say("Keep the name"), {"name_axis": [f"{named.axis}={named.name}"]}),
         )
-        for own in analysis.recipe.named_axes
-        if own.has_changed(analysis.model.variables, analysis.ordination)
+        for named in analysis.recipe.named_axes
+        if named.has_changed(analysis.model.variables, analysis.ordination)
     ]
 
 
@@ -45,11 +67,16 @@ def kind_to_offer(analysis: Analysis) -> KindName | None:
     return recognised(analysis.preparation.screened) if untouched else None
 
 
-def _kind_notices(analysis: Analysis) -> list[Notice]:
-    if (name := kind_to_offer(analysis)) is None:
-        return []
-    text = say("{evidence} {outcome}", evidence=say(KINDS[name].title), outcome=say(KINDS[name].reason))
-    return [Notice("suggest-kind", text, "info", remedy=_usual_steps(name))]
+def _suggestion_notices(analysis: Analysis) -> list[Notice]:
+    kind, usual_steps, logarithms = suggestions(analysis)
+    if kind is not None:
+        text = say("{evidence} {outcome}", evidence=say(KINDS[kind].title), outcome=say(KINDS[kind].reason))
+        return [Notice("suggest-kind", text, "info", remedy=usual_steps)]
+    text = say(
+        "The values are positive and strongly skewed, so a few large ones steer the axes. Logarithms would "
+        "even that out."
+    )
+    return [Notice("suggest-log", text, "info", remedy=logarithms)] if logarithms else []
 
 
 def _usual_steps(name: KindName) -> Remedy:
@@ -64,7 +91,7 @@ def _row_total_notices(analysis: Analysis) -> list[Notice]:
         kind is None or recipe.same_unit == "no" or names_differing_units(model.variables)
     )
     too_small = model.n_rows < _FEWEST_TO_FOLLOW or len(weights) < 3
-    if differ or too_small or analysis.table.picture or kind == "questionnaire" or screened.survey().low.min() < 0:
+    if differ or too_small or kind == "questionnaire" or screened.survey().low.min() < 0:
         return []
     if 1 - _ONE_SIGN < (weights[weights > 0] ** 2).sum() < _ONE_SIGN:
         return []
@@ -90,14 +117,18 @@ def _row_total_notices(analysis: Analysis) -> list[Notice]:
     ]
 
 
-def _outcome_notices(analysis: Analysis) -> list[Notice]:
+def _one_variable_notices(analysis: Analysis) -> list[Notice]:
     if len(analysis.model.variables) == 1:
         text = say(
             "Only one variable is left, {name}, so there is nothing to combine. Check how the file was read.",
             name=analysis.model.variables[0],
         )
         return [Notice("one-variable", text, "warning")]
-    if analysis.model.n_rows < _FEWEST_TO_STAND_OUT or analysis.table.picture is not None:
+    return []
+
+
+def _lone_row_notices(analysis: Analysis) -> list[Notice]:
+    if analysis.model.n_rows < _FEWEST_TO_STAND_OUT:
         return []
     scores = analysis.fitted.scores(range(min(analysis.model.k, 2)))[0]
     far = int(max(scores.argmax(), scores.argmin(), key=lambda row: abs(scores[row])))
@@ -116,31 +147,27 @@ def _outcome_notices(analysis: Analysis) -> list[Notice]:
     return [Notice("lone-row", text, "warning", Place(rows=row), remedy)]
 
 
-def _scaling_notices(analysis: Analysis) -> list[Notice]:
-    model, preparation, notices = analysis.model, analysis.preparation, []
-    if (index := analysis.dominant_variable) is not None and len(model.variables) > 1:
-        text = say(
-            "{name} takes over PC1: it makes up {share} of that axis.",
-            name=analysis.variable_titles[index],
-            share=percent(model.principal.weights[index, 0] ** 2),
-        )
-        # Only where standardising is recommended for every purpose, so that the two never pull apart.
-        sure = analysis.overpowering_variable is not None and analysis.recipe.scale != "standard"
-        remedy = Remedy(say("Standardise"), {"scale": "standard"}) if sure else None
-        notices.append(
-            Notice("dominant-variable", text, "warning", Place.of_columns(int(preparation.variables[index])), remedy)
-        )
-    if (
-        analysis.table.picture is None
-        and not kind_to_offer(analysis)
-        and preparation.data.once(wants_logarithms, lambda: wants_logarithms(preparation))
-    ):
-        text = say(
-            "The values are positive and strongly skewed, so a few large ones steer the axes. Logarithms would "
-            "even that out."
-        )
-        remedy = Remedy(
-            say("Take logarithms"), {"transforms": [*(step.text for step in analysis.recipe.active_steps), "log10"]}
-        )
-        notices.append(Notice("suggest-log", text, "info", remedy=remedy))
-    return notices
+def _dominance_notices(analysis: Analysis) -> list[Notice]:
+    if (index := analysis.dominant_variable) is None:
+        return []
+    text = say(
+        "{name} takes over PC1: it makes up {share} of that axis.",
+        name=analysis.variable_titles[index],
+        share=percent(analysis.model.principal.directions[index, 0] ** 2),
+    )
+    # Only where standardising is recommended for every purpose, so that the two never pull apart.
+    sure = analysis.overpowering_variable is not None and analysis.recipe.scale != "standard"
+    remedy = Remedy(say("Standardise"), {"scale": "standard"}) if sure else None
+    return [
+        Notice("dominant-variable", text, "warning", Place.of_columns(int(analysis.variable_columns[index])), remedy)
+    ]
+
+
+_REMARKS: list[tuple[Callable[[Analysis], list[Notice]], tuple[Need, ...]]] = [
+    (changed_names, ("loadings",)),
+    (_one_variable_notices, ()),
+    (_lone_row_notices, ("scores", "samples", "two variables")),
+    (_row_total_notices, ("projection", "samples", "plain variables")),
+    (_dominance_notices, ("loadings", "two variables")),
+    (_suggestion_notices, ()),
+]

@@ -59,8 +59,8 @@ def _suitability(data: Dataset) -> Suitability | Text:
         )
     inverse = vectors / values @ vectors.T
     plain, partial = (
-        (own**2).sum(axis=0) - 1
-        for own in (matrix, inverse / np.sqrt(np.outer(inverse.diagonal(), inverse.diagonal())))
+        (square**2).sum(axis=0) - 1
+        for square in (matrix, inverse / np.sqrt(np.outer(inverse.diagonal(), inverse.diagonal())))
     )
     if plain.min() < 1e-14:
         return say("KMO and Bartlett’s test have no value: some variables correlate with no other at all.")

@@ -60,11 +60,11 @@ def row_hashes(table: Table, columns: Iterable[int]) -> Numbers:
         cells: Numbers = cell_codes(table, column) if is_text else table.numbers(column)
         # In pieces that stay in the processor's cache.
         for start in range(0, table.n_rows, _HASHED_ROWS):
-            own, part = hashes[start : start + _HASHED_ROWS], cells[start : start + _HASHED_ROWS]
-            own ^= part if is_text else _number_codes(part)
+            running, part = hashes[start : start + _HASHED_ROWS], cells[start : start + _HASHED_ROWS]
+            running ^= part if is_text else _number_codes(part)
             for factor in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):
-                own ^= own >> np.uint64(31)
-                own *= np.uint64(factor)
+                running ^= running >> np.uint64(31)
+                running *= np.uint64(factor)
     return hashes
 
 
@@ -99,7 +99,7 @@ class RowKeys:
         self._labels: Labels | None = None if column is None else table.labels(table.find(column))
         if self._labels is not None:
             identities = self._labels.codes.astype(np.uint64)
-        elif table.picture is not None:
+        elif table.grid is not None:  # A pixel is known by its position.
             identities = np.arange(table.n_rows, dtype=np.uint64)
         else:
             identities = row_hashes(table, (j for j in range(len(table.columns)) if not counts_the_rows(table, j)))

@@ -28,7 +28,7 @@ class Roles(Struct, frozen=True, dict=True):
 
     @cached_property
     def _by_role(self) -> dict[Role, list[int]]:
-        return {role: [i for i, own in enumerate(self.of_column) if own == role] for role in set(self.of_column)}
+        return {role: [i for i, given in enumerate(self.of_column) if given == role] for role in set(self.of_column)}
 
     def columns(self, role: Role) -> list[int]:
         return list(self._by_role.get(role, ()))
@@ -47,7 +47,7 @@ def with_role(table: Table, chosen: Mapping[str, Role], names: Iterable[str], ro
         roles.update(dict.fromkeys(table.names(Roles.resolve(table, chosen).columns("label")), "unused"))
     roles.update({column.name: role for column in columns})
     suggested = {column.name: column.role for column in table.columns}
-    return {name: own for name, own in roles.items() if own != suggested.get(name)}
+    return {name: role for name, role in roles.items() if role != suggested.get(name)}
 
 
 def key_column(table: Table, chosen: Mapping[str, Role]) -> str | None:

@@ -118,7 +118,9 @@ class Source(Struct, frozen=True):
     def files(self) -> list[Path]:
         """With each folder's files in its place, in the order in which people count."""
         found = (
-            sorted(filter(_is_visible, path.iterdir()), key=lambda own: natural(own.name)) if path.is_dir() else [path]
+            sorted(filter(_is_visible, path.iterdir()), key=lambda entry: natural(entry.name))
+            if path.is_dir()
+            else [path]
             for path in self.paths
         )
         return list(dict.fromkeys(chain.from_iterable(found)))

@@ -15,7 +15,8 @@ from pcaviewer.base.language import listing, say, tr
 from pcaviewer.base.notices import InputError, Notice, no_progress
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.matrix import Matrix
-from pcaviewer.engine.data.moments import Moments, Scale
+from pcaviewer.engine.data.moments import Scale
+from pcaviewer.engine.data.pixel_grid import PixelGrid
 from pcaviewer.engine.data.plan import ReadPlan, Topic
 from pcaviewer.engine.data.sketch import Sketch
 from pcaviewer.engine.data.source import ImportOptions, Source
@@ -27,7 +28,6 @@ ColumnType = Literal[
 ]
 """An amount is never negative, a count is also whole, and a rating lies on a short scale of whole numbers."""
 MOST_GROUPS = 24
-PREVIEW_PIXELS = 640
 
 
 class Labels(Struct, frozen=True, eq=False):
@@ -82,33 +82,6 @@ class Column(Struct, frozen=True, eq=False, weakref=True):
         return self.given_name or (tr(self.made_as) if self.made_as else self.name)
 
 
-class Picture(Struct, frozen=True, eq=False, dict=True):
-    """An upright image. `pixels` is height × width × 3, in the file's own 8 or 16 bits."""
-
-    pixels: Numbers
-    alpha: Numbers | None = None
-    colour_profile: bytes | None = None
-
-    @property
-    def top_level(self) -> int:
-        return int(np.iinfo(self.pixels.dtype).max)
-
-    def visible_pixels(self) -> Numbers:
-        """One row of R, G, B for each pixel that is not fully transparent."""
-        rows = self.pixels.reshape(-1, 3)
-        return rows if self.alpha is None or self.alpha.all() else rows[self.alpha.ravel() > 0]
-
-    @cached_property
-    def moments(self) -> Moments:
-        return Moments.of(Matrix(self.visible_pixels()), with_cross=True)
-
-    @cached_property
-    def reduced(self) -> "Picture":
-        """Every so many pixels, for previews."""
-        step = -(-max(self.pixels.shape) // PREVIEW_PIXELS)
-        return Picture(self.pixels[::step, ::step].copy(), None if self.alpha is None else self.alpha[::step, ::step])
-
-
 class Table(Struct, frozen=True, eq=False, dict=True, weakref=True):
     name: str
     values: Numbers
@@ -120,7 +93,8 @@ class Table(Struct, frozen=True, eq=False, dict=True, weakref=True):
     non_detects: Mapping[int, Ints] = field(default_factory=dict)
     """For each column that has any, the rows that were below a limit, and hold half of it."""
     sheets: tuple[str, ...] = ()
-    picture: Picture | None = None
+    grid: PixelGrid | None = None
+    """Where each row lies, if the rows are the pixels of an image."""
     source: Source = field(default_factory=Source)
     offers: Mapping[str, Mapping[Any, str]] = field(default_factory=dict)
     """For the import dialog: the values that an option could take in this file, in words."""
@@ -161,9 +135,19 @@ class Table(Struct, frozen=True, eq=False, dict=True, weakref=True):
         return np.arange(self.n_rows, dtype=np.int32)
 
     @property
+    def rows_are_samples(self) -> bool:
+        """Whether each row is a thing of its own, to be named, judged or matched. Pixels count only as a mass."""
+        return self.grid is None
+
+    @property
+    def shares_one_unit(self) -> bool:
+        """Whether that is certain, as it is of the channels of an image."""
+        return self.grid is not None
+
+    @property
     def default_scale(self) -> Scale:
-        """Colour channels share a unit, and their spread is the point."""
-        return "standard" if self.picture is None else "none"
+        """Where the variables share a unit, their spread is the point."""
+        return "none" if self.shares_one_unit else "standard"
 
     @cached_property
     def positions(self) -> dict[str, int]:

@@ -84,7 +84,7 @@ def _of_text(levels: Strings) -> Times:
     if (gaps := int(np.isnan(by_day).sum() - np.isnan(by_month).sum())) or "." in sample[:6]:
         return Times(by_month if gaps > 0 else by_day)
     # Read rightly, a series moves in small steps.
-    day_steps, month_steps = (np.nansum(np.abs(np.diff(own))) for own in (by_day, by_month))
+    day_steps, month_steps = (np.nansum(np.abs(np.diff(reading))) for reading in (by_day, by_month))
     return Times(by_month, "month first") if month_steps < day_steps else Times(by_day, "day first")
 
 

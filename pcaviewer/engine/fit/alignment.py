@@ -20,13 +20,10 @@ def principal_like(analysis: Analysis, to: Analysis) -> Analysis:
     shared = analysis.preparation.rows[found] == same
     if shared.sum() < 2:
         return analysis
-    new, old = analysis.fitted.prepared(found[shared]), to.fitted.prepared(np.searchsorted(rows, probe[shared]))
     count = min(analysis.model.n_axes, to.model.n_axes, max(ALIGNED_COMPONENTS, analysis.model.k))
-    opposed = {
-        j
-        for j in range(count)
-        if correlation(new @ analysis.model.principal.weights[:, j], old @ to.model.principal.weights[:, j]) < -1e-6
-    }
+    new = analysis.fitted.of_positions(found[shared]).scores(range(count))
+    old = to.fitted.of_positions(np.searchsorted(rows, probe[shared])).scores(range(count))
+    opposed = {j for j in range(count) if correlation(new[j], old[j]) < -1e-6}
     if not opposed:
         return analysis
     recipe = replace(analysis.recipe, flips=tuple(sorted(opposed ^ set(analysis.recipe.flips))))
@@ -49,8 +46,4 @@ def rotated_like(analysis: Analysis, to: Analysis) -> Analysis:
 
 def _pattern(analysis: Analysis) -> Floats:
     """Standardised, so that a change of scaling leaves it comparable."""
-    ordination = analysis.ordination
-    return (
-        ordination.loadings[:, : ordination.n_rotated]
-        / np.where(ordination.deviations > 0, ordination.deviations, np.inf)[:, None]
-    )
+    return analysis.ordination.standardised_loadings[:, : analysis.ordination.n_rotated]

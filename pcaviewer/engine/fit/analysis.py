@@ -78,11 +78,17 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
     def scored(self) -> Projection:
         """The fitted rows, with those that a robust fit set aside."""
         before = self._robust and self._robust.before
-        return Projection(self.model, self.table, before.rows, before.matrix) if before else self.fitted
+        return (
+            Projection(self.model, self.table, before.rows, self.model.features.of(before.matrix))
+            if before
+            else self.fitted
+        )
 
     @cached_property
     def excluded(self) -> Projection | None:
         """The rows that are drawn but were not fitted: excluded by the user, or set aside by a robust fit."""
+        if not self.model.principal.has("projection"):
+            return None
         parts = [project(self.model, self.table, self.excluded_rows)] if len(self.excluded_rows) else []
         if self._robust is not None and len(aside := np.flatnonzero(~self._robust.fitted.learned["agree"])):
             parts.append(self.scored.of_positions(aside))
@@ -117,14 +123,14 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
     def units(self) -> Units:
         if self.recipe.same_unit != "unknown":
             return "shared" if self.recipe.same_unit == "yes" else "differ"
-        if self.table.picture is not None or self.wavelengths is not None:
+        if self.table.shares_one_unit or self.wavelengths is not None:
             return "shared"
         return self.preparation.data.once(judge_units, lambda: judge_units(self.preparation))
 
     @cached_property
     def overpowering_variable(self) -> str | None:
         """One that would take over the centred PC1, where that seems a matter of units."""
-        if self.units != "differ":
+        if self.units != "differ" or self.model.features.encode is not None:
             return None
         index = self.preparation.data.once(would_take_over, lambda: would_take_over(self.preparation))
         return None if index is None else self.variable_titles[index]
@@ -141,7 +147,7 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
                 ordination, pattern * [-1.0 if j in recipe.rotated_flips else 1.0 for j in range(k)]
             )
         return (
-            replace(ordination, given_names={own.axis: own.name for own in recipe.named_axes})
+            replace(ordination, given_names={named.axis: named.name for named in recipe.named_axes})
             if recipe.named_axes
             else ordination
         )
@@ -152,7 +158,13 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def variable_titles(self) -> Sequence[str]:
-        return self.table.titles(self.preparation.variables) if self.recipe.column_names else self.model.variables
+        renamed = self.recipe.column_names and self.model.features.encode is None
+        return self.table.titles(self.variable_columns) if renamed else self.model.variables
+
+    @cached_property
+    def variable_columns(self) -> Ints:
+        """For each of the model's variables, the column of the table that it comes from."""
+        return self.preparation.variables[self.model.features.variables]
 
     @cached_property
     def date_columns(self) -> list[int]:
@@ -182,7 +194,7 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
     @property
     def dominant_variable(self) -> int | None:
         """The position, among the variables, of the one that takes over PC1."""
-        squared = self.model.principal.weights[:, 0] ** 2
+        squared = self.model.principal.directions[:, 0] ** 2
         return int(squared.argmax()) if squared.max() > DOMINANT_WEIGHT else None
 
     @cached_property
@@ -209,12 +221,12 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
         gone = [i for i, role in enumerate(self.roles.of_column) if role != "variable" == columns[i].role]
         back = [i for i, role in enumerate(self.roles.of_column) if role == "variable" != columns[i].role]
         return [
-            Notice(code, say(template, names=listing(self.table.names(own), 20)), place=Place.of_columns(*own))
-            for code, template, own in (
+            Notice(code, say(template, names=listing(self.table.names(changed), 20)), place=Place.of_columns(*changed))
+            for code, template, changed in (
                 ("columns-excluded", mark("Not analysed, by your choice: {names}."), gone),
                 ("columns-included", mark("Analysed after all, by your choice: {names}."), back),
             )
-            if own
+            if changed
         ]
 
     def _answered(self, notice: Notice) -> bool:
@@ -269,7 +281,7 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
             )
             remedy = Remedy(say("Leave out"), {"exclude": [model.variables[j] for j in others]})
             notices.append(
-                Notice("beside-spectrum", text, "warning", Place(columns=self.preparation.variables[others]), remedy)
+                Notice("beside-spectrum", text, "warning", Place(columns=self.variable_columns[others]), remedy)
             )
         text = say(
             "Analysed {n} of {total} rows by {p} variables.",

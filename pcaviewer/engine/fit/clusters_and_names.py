@@ -17,8 +17,8 @@ def with_clusters_and_names(analysis: Analysis, progress: Progress = no_progress
         table = with_group_column(table, CLUSTER_COLUMN, _clusters(analysis, progress), mark("cluster"))
     table = renamed(table, recipe.column_names, recipe.group_names)
     named = tuple(
-        own.remembering(analysis.model.variables, analysis.ordination, analysis.model.principal)
-        for own in recipe.named_axes
+        named_axis.remembering(analysis.model.variables, analysis.ordination, analysis.model.principal)
+        for named_axis in recipe.named_axes
     )
     if named:
         named = moved_with_axes(named, analysis.model.variables, analysis.ordination)

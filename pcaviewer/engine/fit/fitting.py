@@ -37,7 +37,7 @@ def _fit_model(preparation: Preparation, recipe: Recipe, progress: Progress) -> 
     principal = method.fit(problem, progress, every_axis)
     if not principal.rank:
         raise InputError(say("The variables are constant apart from rounding, so there is nothing to analyse."))
-    return Model(preparation.pipeline, problem.features, method, principal, len(data.rows), principal.n_axes)
+    return Model(preparation.pipeline, problem.features, method, principal, data.rows, principal.n_axes)
 
 
 def plan_for(source: Table, recipe: Recipe) -> PreparationPlan:

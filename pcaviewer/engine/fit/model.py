@@ -1,10 +1,10 @@
-"""A fit apart from its data: all that is needed to take a row of a table to its scores, and back."""
+"""A fit apart from its values: all that is needed to take a row of a table to its scores, and back."""
 
 from collections.abc import Collection
 
 from msgspec import Struct
 
-from pcaviewer.base.arrays import Floats
+from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.records import replace
 from pcaviewer.engine.ordination.method import Method
 from pcaviewer.engine.ordination.ordination import Ordination
@@ -24,8 +24,13 @@ class Model(Struct, frozen=True, eq=False):
     method: Method
     principal: Ordination
     """With the user's flips, and before any rotation."""
-    n_rows: int
+    rows: Ints
+    """The table's rows that were fitted."""
     k: int
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.rows)
 
     @property
     def variables(self) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""Rows seen through a model. Scores are worked out when first asked for, since most are never looked at."""
+"""Rows seen through a model. Scores are computed when first asked for, since most are never looked at."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -28,7 +28,7 @@ class Projection(Struct, frozen=True, eq=False, dict=True):
     rows: Ints
     """Positions in the table, ascending."""
     matrix: Matrix
-    """Those rows after the transforms, without gaps."""
+    """The features of those rows: after the transforms, and without gaps."""
     notices: tuple[Notice, ...] = ()
     _scores: dict[Ordination, dict[int, Floats]] = field(default_factory=dict)
 
@@ -44,15 +44,13 @@ class Projection(Struct, frozen=True, eq=False, dict=True):
         return [known[component] for component in wanted]
 
     def _project(self, ordination: Ordination, components: list[int]) -> Floats:
-        model = self.model
-        weights = (ordination.weights[:, components] / model.principal.scale[:, None]).T
-        spread = model.principal.scale * ordination.deviations
-        centre_first = bool((np.abs(model.principal.mean) > _HARMLESS_OFFSET * spread).any())
-        centre = np.zeros((len(components), 1)) if centre_first else (weights @ model.principal.mean)[:, None]
+        if ordination.coordinates is not None:
+            return ordination.coordinates[np.searchsorted(self.model.rows, self.rows)].T[components]
+        mean, weights = ordination.mean, (ordination.weights[:, components] / ordination.scale[:, None]).T
+        centre_first = bool((np.abs(mean) > _HARMLESS_OFFSET * ordination.scale * ordination.deviations).any())
+        centre = np.zeros((len(components), 1)) if centre_first else (weights @ mean)[:, None]
         scores = storage.empty((len(self.rows), len(components)), self.matrix.on_disk).T
-        for span, part in self.matrix.summaries(
-            lambda own: weights @ (own - model.principal.mean if centre_first else own).T
-        ):
+        for span, part in self.matrix.summaries(lambda block: weights @ (block - mean if centre_first else block).T):
             np.subtract(part, centre, out=scores[:, span])
         return scores
 
@@ -108,12 +106,14 @@ def joined(parts: Sequence[Projection]) -> Projection:
         for span, block in part.matrix.blocks():
             values[np.searchsorted(rows, part.rows[span])] = block
     return Projection(
-        first.model, first.table, rows, Matrix(values), tuple(own for part in parts for own in part.notices)
+        first.model, first.table, rows, Matrix(values), tuple(notice for part in parts for notice in part.notices)
     )
 
 
 def project(model: Model, table: Table, rows: Ints | None = None) -> Projection:
     """Rows that had no part in the fit. Columns are matched by name, and gaps take the training means."""
+    if not model.principal.has("projection"):
+        raise InputError(say("This kind of analysis cannot place rows that had no part in it."))
     inputs = model.pipeline.inputs
     columns = [table.column_for(name) for name in inputs]
     lacking = [name for name, column in zip(inputs, columns, strict=True) if column is None]
@@ -132,7 +132,7 @@ def project(model: Model, table: Table, rows: Ints | None = None) -> Projection:
     for fitted in model.pipeline.steps:
         notices += fitted.step.receipt_for_others(fitted.learned, data.with_rows(np.asarray(~empty)))
         data = fitted.apply(data)
-    matrix = Matrix(data.matrix.copied())
+    matrix = Matrix(model.features.of(data.matrix).copied())
     usable, reach = ~empty, np.empty(len(rows))
     for span, block in matrix.blocks():
         usable[span] &= np.isfinite(block).all(axis=1)

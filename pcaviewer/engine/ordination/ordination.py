@@ -91,10 +91,6 @@ class Ordination(Struct, frozen=True, eq=False, dict=True):
             reconstructs=True,
         )
 
-    @property
-    def solution(self) -> Solution:
-        return Solution(self.mean, self.scale, self.squares, self.singular_values, self.weights)
-
     def has(self, *capabilities: Capability) -> bool:
         present = {
             "scores": self.projector is not None or self.coordinates is not None,

@@ -66,10 +66,10 @@ class FillGaps(Step, frozen=True):
             return data
         if "axes" in learned:
             matrix = data.matrix.mapped(
-                lambda own: filled_along(own, learned["centre"], learned["divisors"], learned["axes"])
+                lambda block: filled_along(block, learned["centre"], learned["divisors"], learned["axes"])
             )
         else:
-            matrix = data.matrix.mapped(lambda own: np.where(np.isnan(own), learned["means"], own))
+            matrix = data.matrix.mapped(lambda block: np.where(np.isnan(block), learned["means"], block))
         values = matrix.copied()
         if "cells" in learned:
             values[learned["rows"], learned["columns"]] = learned["cells"]

@@ -150,4 +150,4 @@ def recognised(data: Dataset) -> KindName | None:
         evidence = Evidence.of(data)
         return next((name for name, kind in KINDS.items() if evidence.known.size and kind.is_shown_by(evidence)), None)
 
-    return None if data.table.picture is not None else data.once(recognised, find)
+    return data.once(recognised, find) if data.table.rows_are_samples else None

@@ -12,6 +12,7 @@ from pcaviewer.base.options import Option, options_of
 from pcaviewer.base.records import replace
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.fitting import aligned, analyse, with_components
+from pcaviewer.engine.fit.needs import REFITTING
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.engine.prepare.catalogue import parse_step
 from pcaviewer.figures.parts.cloud import PointLabels
@@ -22,7 +23,7 @@ from pcaviewer.figures.parts.variables import LoadingValues, sorted_bars
 from pcaviewer.figures.parts.variance import scree_panel
 from pcaviewer.figures.scene import Plane, Rotated, Scene
 from pcaviewer.figures.spec import Figure, Legend, Panel
-from pcaviewer.figures.view import View, has_two_variables
+from pcaviewer.figures.view import View
 from pcaviewer.results.findings import comparison_findings
 
 _PARTS = {"results": mark("Results"), "spread": mark("Spread and matrices"), "both": mark("Both")}
@@ -128,7 +129,7 @@ def _squeezed(panels: list[Panel], top: float, bottom: float) -> list[Panel]:
 
 def _scalings(scene: Scene) -> dict[str, Analysis]:
     assert scene.advice is not None
-    pair = [with_components(own, scene.analysis.model.k) for own in scene.advice.pair]
+    pair = [with_components(side, scene.analysis.model.k) for side in scene.advice.pair]
     # The one in use sets the signs, and the other follows it.
     lead = int(scene.analysis.recipe.scale != "none")
     pair[lead] = aligned(pair[lead], scene.analysis)
@@ -141,12 +142,12 @@ def _result_panels(scene: Scene, pair: dict[str, Analysis]) -> tuple[list[Panel]
     panels, legend = [], Legend()
     for left, (title, analysis) in zip((0.0, 0.5), pair.items(), strict=True):
         # Both are coloured alike, also by clusters or by names that only the current one has.
-        own = Scene(replace(analysis, table=scene.analysis.table, roles=scene.analysis.roles), settings)
-        scores = plain_plane(own)
+        side_scene = Scene(replace(analysis, table=scene.analysis.table, roles=scene.analysis.roles), settings)
+        scores = plain_plane(side_scene)
         plot, legend = scores.panels[0], scores.legend
         plot = replace(plot, title=title, x=replace(plot.x, component=None), y=replace(plot.y, component=None))
-        scree = scree_panel(own, 6, tr("Variance (%)"), clickable=False)
-        bars = sorted_bars(own, 0, 4, tr("Weights on PC1"))
+        scree = scree_panel(side_scene, 6, tr("Variance (%)"), clickable=False)
+        bars = sorted_bars(side_scene, 0, 4, tr("Weights on PC1"))
         panels += [
             at(plot, left, 0, left + 0.5, 0.66),
             at(replace(scree, x=replace(scree.x, title=""), y=replace(scree.y, title="")), left, 0.66, left + 0.2, 1),
@@ -157,12 +158,12 @@ def _result_panels(scene: Scene, pair: dict[str, Analysis]) -> tuple[list[Panel]
 
 def _spread_panels(scene: Scene) -> tuple[list[Panel], list[str]]:
     analysis = scene.analysis
-    moments = analysis.preparation.moments
+    moments = analysis.problem.moments
     deviations = moments.deviations()
     shown = largest(deviations, MOST_BARS)
-    names, variables = [scene.variable_labels[j] for j in shown], analysis.preparation.variables[shown]
+    names, variables = [scene.variable_labels[j] for j in shown], analysis.variable_columns[shown]
     if moments.cross is None:
-        covariance = np.atleast_2d(np.cov(analysis.preparation.matrix.select_columns(shown).take(), rowvar=False))
+        covariance = np.atleast_2d(np.cov(analysis.problem.matrix.select_columns(shown).take(), rowvar=False))
     else:
         covariance = moments.cross[np.ix_(shown, shown)] / (moments.count - 1)
     spread = np.where(deviations[shown] > 0, deviations[shown], 1.0)
@@ -208,7 +209,7 @@ VIEW = View(
     bar=(Comparison, Plane),
     more=(Colours, Ellipses),
     commands=("pin",),
-    applies=has_two_variables,
     advice="needed",
     in_full={"compare_part": "both"},
+    needs=(*REFITTING, "two variables"),
 )

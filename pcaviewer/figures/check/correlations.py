@@ -6,7 +6,7 @@ from pcaviewer.engine.checks.suitability import Suitability, correlations, suita
 from pcaviewer.figures.parts.panels import MOST_HEAT_MAP_VARIABLES, heat_map, two_places
 from pcaviewer.figures.scene import Scene
 from pcaviewer.figures.spec import Figure
-from pcaviewer.figures.view import View, has_two_variables, is_picture
+from pcaviewer.figures.view import View
 from pcaviewer.results.suitability import by_loading, communalities, suitability_sentences
 
 
@@ -33,7 +33,7 @@ VIEW = View(
     "check",
     correlations_figure,
     mark("Which variables go together, with KMO and Bartlett’s test."),
-    applies=lambda analysis: has_two_variables(analysis) and not is_picture(analysis),
     listed=lambda analysis: analysis.wavelengths is None,
     in_report=lambda scene: scene.analysis.wavelengths is None,
+    needs=("two variables", "plain variables", "loadings", "samples"),
 )

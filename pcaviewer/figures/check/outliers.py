@@ -35,16 +35,20 @@ def _judged_rows(scene: Scene) -> Projection:
 def _row_in_focus(scene: Scene) -> tuple[str, Floats]:
     """The name and prepared values of the most extreme row: among the selected ones, the new ones, or all."""
     analysis, new, selection = scene.analysis, scene.new_rows, scene.selection
-    for own in filter(None, (scene.drawn, analysis.excluded)) if selection is not None else ():
-        if selection is not None and (chosen := np.flatnonzero(selection[own.rows])).size:
-            position = int(chosen[_extremeness(scene, own.t2[chosen], own.q[chosen]).argmax()])
-            return row_title(analysis, int(own.rows[position])), own.prepared(np.array([position]))[0]
-    own = new if new is not None and len(new.rows) else _judged_rows(scene)
-    position = int(_extremeness(scene, own.t2, own.q).argmax())
-    if own is new and scene.new_row is not None and scene.new_row < len(own.rows):
+    for candidates in filter(None, (scene.drawn, analysis.excluded)) if selection is not None else ():
+        if selection is not None and (chosen := np.flatnonzero(selection[candidates.rows])).size:
+            position = int(chosen[_extremeness(scene, candidates.t2[chosen], candidates.q[chosen]).argmax()])
+            return row_title(analysis, int(candidates.rows[position])), candidates.prepared(np.array([position]))[0]
+    candidates = new if new is not None and len(new.rows) else _judged_rows(scene)
+    position = int(_extremeness(scene, candidates.t2, candidates.q).argmax())
+    if candidates is new and scene.new_row is not None and scene.new_row < len(candidates.rows):
         position = scene.new_row
-    name = new_row_name(scene, own, position) if own is new else row_title(analysis, int(own.rows[position]))
-    return name, own.prepared(np.array([position]))[0]
+    name = (
+        new_row_name(scene, candidates, position)
+        if candidates is new
+        else row_title(analysis, int(candidates.rows[position]))
+    )
+    return name, candidates.prepared(np.array([position]))[0]
 
 
 def _contribution_panel(scene: Scene, parts: Floats, statistic: str, name: str) -> Panel:
@@ -54,7 +58,7 @@ def _contribution_panel(scene: Scene, parts: Floats, statistic: str, name: str) 
     shown = largest(np.abs(parts), _MOST_CONTRIBUTIONS)
     names = [scene.variable_labels[j] for j in shown]
     shares = [f"{100 * part**2 / (float(parts @ parts) or 1.0):.0f} %" for part in parts[shown]]
-    return bar_panel(names, parts[shown], "", title, scene.analysis.preparation.variables[shown], shares)
+    return bar_panel(names, parts[shown], "", title, scene.analysis.variable_columns[shown], shares)
 
 
 def _names_past_limits(scene: Scene, points: Points) -> TextLabels:
@@ -86,11 +90,11 @@ def outliers_figure(scene: Scene) -> Figure:
     points = cloud(scene, lambda rows: (rows.t2, rows.q), ("T²", "Q"), partial(_extremeness, scene))
     kept = [mark for mark in points.marks if isinstance(mark, Points) and (analysis.recipe.robust or not mark.hollow)]
     x = from_zero(
-        *(mark.x for mark in kept), [own.t2 or 0.0 for own, _ in limits], title=tr("T² (distance within the model)")
+        *(mark.x for mark in kept), [limit.t2 or 0.0 for limit, _ in limits], title=tr("T² (distance within the model)")
     )
     y = from_zero(
         *(mark.y for mark in kept),
-        [own.q or float(q_limit is None) for own, _ in limits],
+        [limit.q or float(q_limit is None) for limit, _ in limits],
         title=tr("Q (distance from the model)"),
     )
     # An excluded row can lie so far out that showing it would flatten all the others.
@@ -108,7 +112,11 @@ def outliers_figure(scene: Scene) -> Figure:
     if scene[PointLabels].labels:
         marks += [
             *points.new_labels,
-            *(_names_past_limits(scene, own) for own in points.marks if isinstance(own, Points) and not own.new),
+            *(
+                _names_past_limits(scene, drawn)
+                for drawn in points.marks
+                if isinstance(drawn, Points) and not drawn.new
+            ),
         ]
     name, prepared = _row_in_focus(scene)
     of_t2, of_q = contributions(model, prepared)
@@ -160,4 +168,5 @@ VIEW = View(
     more=(Colours, PointLabels, Markers, ALPHA),
     advice="shown",
     follows_selection=True,
+    needs=("projection",),
 )

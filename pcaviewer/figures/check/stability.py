@@ -9,6 +9,7 @@ from pcaviewer.engine.checks.advice import Advice
 from pcaviewer.engine.checks.bootstrap import RESAMPLES, WIDENING, times_drawn
 from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.fit.model import component_name
+from pcaviewer.engine.fit.needs import REFITTING
 from pcaviewer.figures.parts.cloud import sample_points
 from pcaviewer.figures.parts.colouring import plain
 from pcaviewer.figures.parts.judging import judged
@@ -16,7 +17,7 @@ from pcaviewer.figures.parts.panels import at, spanning, waiting_panel
 from pcaviewer.figures.parts.variables import Bars, LoadingValues, margins, sorted_bars
 from pcaviewer.figures.scene import Plane, Scene, padded_columns
 from pcaviewer.figures.spec import Axis, Boxes, Entry, Figure, Legend, Line, Mark, Panel, Segments, Texts
-from pcaviewer.figures.view import View, has_two_variables
+from pcaviewer.figures.view import View
 from pcaviewer.results.verdicts import STEADY_DEGREES, verdict_code
 
 _AXIS_COLOURS = ("accent", "second")
@@ -25,12 +26,12 @@ _MOST_INTERVALS = 8
 
 def _signs(scene: Scene, advice: Advice, scale: Scale) -> Floats:
     """Turns the checks' axes the way that the analysis shows them."""
-    own = advice.checks[scale].bootstrap.weights
-    count = min(own.shape[1], scene.analysis.model.n_axes)
+    checked = advice.checks[scale].bootstrap.weights
+    count = min(checked.shape[1], scene.analysis.model.n_axes)
     agreement = np.einsum(
-        "ij,ij->j", own[:, :count], scene.analysis.model.principal.weights[advice.sample.variables, :count]
+        "ij,ij->j", checked[:, :count], scene.analysis.model.principal.weights[advice.sample.variables, :count]
     )
-    return np.concatenate([np.where(agreement < 0, -1.0, 1.0), np.ones(own.shape[1] - count)])
+    return np.concatenate([np.where(agreement < 0, -1.0, 1.0), np.ones(checked.shape[1] - count)])
 
 
 def _drawn_components(scene: Scene, advice: Advice, scale: Scale) -> list[int]:
@@ -60,7 +61,9 @@ def _fan_panel(scene: Scene, advice: Advice, scale: Scale, title: str) -> Panel:
     for j, other, colour, length in zip(
         components, components[::-1], _AXIS_COLOURS, (reach, 0.6 * reach), strict=False
     ):
-        axis, beside = (resampled.weights[:, own] * signs[own] @ plane @ [1, 1j] for own in (j, other))
+        axis, beside = (
+            resampled.weights[:, component] * signs[component] @ plane @ [1, 1j] for component in (j, other)
+        )
         # Each ray keeps its whole angle. Projected into the plane, one that tilts out of it would look steady.
         side = (
             np.sign(resampled.leanings[:, other, j] * signs[other] * signs[j] * (beside / axis).imag)
@@ -176,6 +179,6 @@ VIEW = View(
     mark("How far the axes move when the rows are resampled."),
     bar=(Plane, Bars),
     commands=("play",),
-    applies=has_two_variables,
     advice="needed",
+    needs=(*REFITTING, "two variables"),
 )

@@ -35,9 +35,9 @@ class ShownStep(Struct, frozen=True):
 
 
 def _distributions(scene: Scene, rows: Ints, values: Floats, title: str) -> Panel:
-    known = [own[~np.isnan(own)] for own in values]
+    known = [cells[~np.isnan(cells)] for cells in values]
     low, first, median, third, high = np.array(
-        [np.percentile(own if len(own) else [0.0], _PERCENTILES) for own in known]
+        [np.percentile(cells if len(cells) else [0.0], _PERCENTILES) for cells in known]
     ).T
     x, colouring = np.arange(len(rows), dtype=float), colour_rows(scene, rows)[0]
     names = [scene.row_label(row) for row in rows.tolist()]
@@ -91,8 +91,8 @@ VIEW = View(
     steps_figure,
     mark("The data before and after a step."),
     bar=(ShownStep, Colours),
-    applies=lambda analysis: bool(analysis.recipe.active_steps),
     listed=lambda _: False,
     follows_selection=True,
     in_report=lambda _: False,
+    needs=("steps", "plain variables", "projection"),
 )

@@ -32,10 +32,10 @@ class Binned(Struct, frozen=True, eq=False):
         for start in range(0, len(x), _CHUNK):
             span = slice(start, start + _CHUNK)
             column, row = (x[span] - (x_low - 1 / x_scale)) * x_scale, (y[span] - (y_high - 1 / y_scale)) * y_scale
-            own = np.clip(row, 0, height + 1, out=row).astype(np.int32)
-            own *= width + 2
-            own += np.clip(column, 0, width + 1, out=column).astype(np.int32)
-            cells[span] = own
+            indices = np.clip(row, 0, height + 1, out=row).astype(np.int32)
+            indices *= width + 2
+            indices += np.clip(column, 0, width + 1, out=column).astype(np.int32)
+            cells[span] = indices
         return Binned._counted(cells, (height + 2, width + 2), None)
 
     @staticmethod
@@ -43,12 +43,12 @@ class Binned(Struct, frozen=True, eq=False):
         counts, owners = np.zeros(shape, dtype=np.intp), np.zeros(shape, dtype=np.int32)
         for start in range(0, len(cells), _CHUNK):
             span = slice(start, start + _CHUNK)
-            own = cells[span].astype(np.intp)
-            points = np.arange(start, start + len(own), dtype=np.int32)
+            targets = cells[span].astype(np.intp)
+            points = np.arange(start, start + len(targets), dtype=np.int32)
             if chosen is not None:
-                own, points = own.compress(chosen[span]), points.compress(chosen[span])
-            owners.ravel()[own] = points
-            np.add.at(counts.ravel(), own, 1)
+                targets, points = targets.compress(chosen[span]), points.compress(chosen[span])
+            owners.ravel()[targets] = points
+            np.add.at(counts.ravel(), targets, 1)
         return Binned(counts[1:-1, 1:-1], owners[1:-1, 1:-1], cells)
 
     def only(self, chosen: Mask) -> "Binned":

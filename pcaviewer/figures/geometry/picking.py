@@ -99,7 +99,7 @@ def inside(x: Floats, y: Floats, corners_x: Floats, corners_y: Floats) -> Mask:
     # In pieces that stay in the processor's cache.
     for span in (slice(start, start + _CHUNK) for start in range(0, len(x), _CHUNK)):
         column, row = (
-            np.clip((own[span] - low[i]) / step[i], 0, _GRID - 1).astype(np.int32) for i, own in enumerate((x, y))
+            np.clip((along[span] - low[i]) / step[i], 0, _GRID - 1).astype(np.int32) for i, along in enumerate((x, y))
         )
         found[span] = kinds.ravel().take(column * _GRID + row)
     doubtful = np.flatnonzero(found == _NEAR_EDGE)

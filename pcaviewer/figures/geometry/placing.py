@@ -77,8 +77,8 @@ def _candidates(wish: Wish, bounds: Box, clutter: _Clutter) -> tuple[Floats, Flo
     y = np.minimum(np.maximum(y, bounds[1] + half_height + 1), bounds[3] - half_height - 1)
     boxes = np.array([x - half_width, y - half_height, x + half_width, y + half_height])
     cost = cost + np.minimum(14 * clutter.within(boxes, 1.5), 45) + np.minimum(1.5 * clutter.within(boxes, 6), 5)
-    own = (boxes[0] - 2 < wish.x) & (wish.x < boxes[2] + 2) & (boxes[1] - 2 < wish.y) & (wish.y < boxes[3] + 2)
-    cost[(own & (wish.offset is None)) | (boxes[0] < bounds[0]) | (boxes[1] < bounds[1])] = np.inf
+    covering = (boxes[0] - 2 < wish.x) & (wish.x < boxes[2] + 2) & (boxes[1] - 2 < wish.y) & (wish.y < boxes[3] + 2)
+    cost[(covering & (wish.offset is None)) | (boxes[0] < bounds[0]) | (boxes[1] < bounds[1])] = np.inf
     return boxes, cost
 
 

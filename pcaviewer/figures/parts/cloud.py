@@ -61,7 +61,7 @@ class Cloud(Struct, frozen=True, eq=False):
 
     @property
     def new_labels(self) -> list[Mark]:
-        return [own for own in self.labels if isinstance(own, TextLabels) and own.rows is None]
+        return [label for label in self.labels if isinstance(label, TextLabels) and label.rows is None]
 
     @property
     def framed(self) -> list[Points]:
@@ -71,7 +71,7 @@ class Cloud(Struct, frozen=True, eq=False):
     def beyond(self, x: Axis, y: Axis) -> int:
         outside = (
             (a < x.low) | (a > x.high) | (b < y.low) | (b > y.high)
-            for a, b in ((own.x, own.y) for own in self.marks if isinstance(own, Points) and own.hollow)
+            for a, b in ((drawn.x, drawn.y) for drawn in self.marks if isinstance(drawn, Points) and drawn.hollow)
         )
         return int(sum(map(np.count_nonzero, outside)))
 
@@ -108,13 +108,13 @@ def cloud(
     x, y = map(scene.shuffled, locate(scene.drawn))
     marks: list[Mark] = [sample_points(scene, x, y, scene.rows, colouring.take(slice(count)), names)]
     if excluded is not None and len(excluded.rows):
-        own_x, own_y = locate(excluded)
-        points = sample_points(scene, own_x, own_y, excluded.rows, colouring.take(slice(count, None)), names)
+        excluded_x, excluded_y = locate(excluded)
+        points = sample_points(scene, excluded_x, excluded_y, excluded.rows, colouring.take(slice(count, None)), names)
         marks.append(replace(points, hollow=True, size=point_size(count) * scene[Markers].marker_size + 0.5))
         legend = legend.plus(
             Entry(tr("not fitted") if analysis.recipe.robust else tr("excluded"), "muted", hollow=True)
         )
-        x, y = np.concatenate([x, own_x]), np.concatenate([y, own_y])
+        x, y = np.concatenate([x, excluded_x]), np.concatenate([y, excluded_y])
     labels: list[Mark] = []
     notes = scene.sampling_notes
     if scene[PointLabels].labels and analysis.roles.label is not None:

@@ -9,6 +9,7 @@ from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.language import mark, natural, shorten, tr
 from pcaviewer.base.options import Option
 from pcaviewer.base.records import replace
+from pcaviewer.engine.data.picture import picture_of
 from pcaviewer.engine.data.table import Labels, Table
 from pcaviewer.engine.data.times import DAY, times_of
 from pcaviewer.figures.parts.palette import RAMP_STEPS, SHAPE_COUNT, WEAK_GROUPS, group_colour, ramp_colours
@@ -67,7 +68,7 @@ def title_of(scene: Scene, factor: Factor) -> str:
 
 
 def _choices(scene: Scene) -> dict[str | None, str]:
-    pixels: dict[str | None, str] = {None: tr("pixel colour")} if scene.analysis.table.picture else {}
+    pixels: dict[str | None, str] = {None: tr("pixel colour")} if scene.analysis.table.grid else {}
     return pixels | dict(column_choices(scene).items())
 
 
@@ -75,7 +76,7 @@ def colour_name(scene: Scene) -> str | None:
     factor = colour_factor(scene)
     return (
         None
-        if factor is None and scene.analysis.table.picture and scene[Colours].colour_by is None
+        if factor is None and scene.analysis.table.grid and scene[Colours].colour_by is None
         else name_of(scene, factor)
     )
 
@@ -192,8 +193,8 @@ def categories(scene: Scene, factor: Factor, most: int = MOST_CATEGORIES) -> Cat
 def colour_rows(scene: Scene, rows: Ints) -> tuple[Colouring, Legend]:
     table, factor = scene.analysis.table, colour_factor(scene)
     if factor is None:
-        if table.picture is not None and scene[Colours].colour_by is None:
-            return _own_colours(table, rows), Legend()
+        if table.grid is not None and scene[Colours].colour_by is None:
+            return _pixel_colours(table, rows), Legend()
         return plain(len(rows), "accent"), Legend()
     if is_categorical(scene, factor):
         return _by_category(scene, factor, rows)
@@ -203,9 +204,8 @@ def colour_rows(scene: Scene, rows: Ints) -> tuple[Colouring, Legend]:
     return colouring, replace(legend, dates=dated)
 
 
-def _own_colours(table: Table, rows: Ints) -> Colouring:
-    assert table.picture is not None
-    levels = table.values[rows].astype(np.int32) * 32 // (table.picture.top_level + 1)
+def _pixel_colours(table: Table, rows: Ints) -> Colouring:
+    levels = table.values[rows].astype(np.int32) * 32 // (picture_of(table).top_level + 1)
     cube = np.indices((32, 32, 32)).reshape(3, -1).T * 8 + 4
     return Colouring(levels @ np.array([1024, 32, 1], dtype=np.int32), cube.astype(np.uint8))
 

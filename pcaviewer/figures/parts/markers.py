@@ -28,7 +28,9 @@ _OTHER_SHAPE = SHAPE_COUNT - 1
 
 
 def _numeric_columns(scene: Scene) -> dict[str, str]:
-    return {"": tr("none")} | {own.name: own.title for own in scene.analysis.table.columns if own.numbers is not None}
+    return {"": tr("none")} | {
+        column.name: column.title for column in scene.analysis.table.columns if column.numbers is not None
+    }
 
 
 def _size_name(scene: Scene) -> str:
@@ -68,7 +70,7 @@ def looks_of(scene: Scene, rows: Ints) -> tuple[Colouring, Legend]:
         entries = [Entry(groups.text(at), ink, shapes[at]) for at in np.unique(places).tolist()]
         legend = replace(legend, entries=[replace(entry, shape=0) for entry in legend.entries])
         legend = legend.plus(Entry(title_of(scene, factor), ink, is_heading=True), *entries)
-        colouring = replace(colouring, own_shapes=np.array(shapes, dtype=np.int8)[places])
+        colouring = replace(colouring, point_shapes=np.array(shapes, dtype=np.int8)[places])
     return _sized(scene, rows, colouring, legend) if _size_name(scene) else (colouring, legend)
 
 
@@ -86,4 +88,4 @@ def _sized(scene: Scene, rows: Ints, colouring: Colouring, legend: Legend) -> tu
         for at in (0, _SIZE_STEPS // 2, _SIZE_STEPS)
     ]
     heading = Entry(table.columns[table.find(_size_name(scene))].title, "muted", is_heading=True)
-    return replace(colouring, own_sizes=sizes[steps]), legend.plus(heading, *entries)
+    return replace(colouring, point_sizes=sizes[steps]), legend.plus(heading, *entries)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pcaviewer.base.arrays import Numbers
-from pcaviewer.engine.data.table import Picture
+from pcaviewer.engine.data.picture import Picture
 from pcaviewer.figures.spec import Axis, Panel, Raster
 
 CHANNEL_COLOURS = {"R": "#d9342b", "G": "#2a9d4a", "B": "#2f6fe0"}

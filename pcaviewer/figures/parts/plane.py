@@ -146,9 +146,9 @@ def plane_figure(scene: Scene, points: Cloud, divisors: Floats, arrows: list[Mar
     y = spanning(*(mark.y for mark in reach), title=scene.axis_title(second), component=second)
     frame = scene[Framing]
     x, y = _limited(x, frame.x_min, frame.x_max), _limited(y, frame.y_min, frame.y_max)
-    own = points.fitted
+    fitted = points.fitted
     if (x.fixed or y.fixed) and (
-        count := int(((own.x < x.low) | (own.x > x.high) | (own.y < y.low) | (own.y > y.high)).sum())
+        count := int(((fitted.x < x.low) | (fitted.x > x.high) | (fitted.y < y.low) | (fitted.y > y.high)).sum())
     ):
         notes = [
             *notes,

@@ -69,7 +69,7 @@ def variable_arrows(
     shown = scene.strongest(np.hypot(x, y), most)
     names = [scene.variable_labels[j] for j in shown]
     first, second = map(scene.ordination.name, scene.components())
-    variables = scene.analysis.preparation.variables[shown]
+    variables = scene.analysis.variable_columns[shown]
 
     def tip(i: int) -> str:
         return f"{names[i]}\n{first} {number(x[shown[i]])}, {second} {number(y[shown[i]])}"
@@ -97,7 +97,7 @@ def with_supplementary(
     columns, correlations = supplementary_correlations(scene.shown, components)
     if not len(columns):
         return marks, notes
-    x, y = (own * factor for own, factor in zip(padded_columns(correlations, [0, 1]), factors, strict=True))
+    x, y = (along * factor for along, factor in zip(padded_columns(correlations, [0, 1]), factors, strict=True))
     names = scene.analysis.table.titles(columns)
     labels = TextLabels(
         x,
@@ -147,8 +147,8 @@ def curves_panel(scene: Scene, components: list[int]) -> tuple[Panel, Legend]:
         replace(style, text=scene.ordination.title(j)) for style, j in zip(_CURVE_STYLES, components, strict=False)
     ]
     lines = [
-        Line(wavelengths.positions, own, style.colour, 1.5, style.dash)
-        for own, style in zip(values.T, styles, strict=True)
+        Line(wavelengths.positions, curve, style.colour, 1.5, style.dash)
+        for curve, style in zip(values.T, styles, strict=True)
     ]
     return spectral_panel(wavelengths, lines, tr(KIND_TITLES[kind]), 0.0), Legend(entries=styles)
 
@@ -197,7 +197,7 @@ def sorted_bars(scene: Scene, component: int, most: int, title: str) -> Panel:
         values,
         tr(KIND_TITLES[kind]),
         title,
-        scene.analysis.preparation.variables[shown],
+        scene.analysis.variable_columns[shown],
         [number(value, 2) if kind == "loadings" else two_places(value) for value in values.tolist()],
         tip,
         [Segments(low[known], heights, high[known], heights, "ink", 1.3)] if len(known) else [],

@@ -9,12 +9,13 @@ from pcaviewer.base.language import mark, tr
 from pcaviewer.base.options import Index, Option, Settings
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.moments import Scale
+from pcaviewer.engine.data.picture import picture_of
 from pcaviewer.engine.fit.colour_shift import AugmentForm, ColourAxes, draw_strengths, shifted, usual_strength
 from pcaviewer.figures.parts.panels import at, bar_panel, number
 from pcaviewer.figures.parts.pictures import CHANNEL_COLOURS, picture_panel
 from pcaviewer.figures.scene import Scene
 from pcaviewer.figures.spec import Boxes, Figure
-from pcaviewer.figures.view import View, is_picture
+from pcaviewer.figures.view import View
 
 VARIANTS = 5
 
@@ -45,21 +46,20 @@ def strength_of(settings: Settings) -> float:
 
 
 def augment_figure(scene: Scene) -> Figure:
-    picture, strength = scene.analysis.table.picture, strength_of(scene.settings)
-    assert picture is not None
+    picture, strength = picture_of(scene.analysis.table), strength_of(scene.settings)
     small, draws = picture.reduced, draw_strengths(VARIANTS, strength, scene[Variants].augment_seed)
     scales: dict[Scale, str] = {"none": tr("Centred"), "standard": tr("Standardised")}
     moves = {
         scale: ColourAxes.of(picture.moments.covariance, scale).moves(scene[ShiftForm].augment_form, picture.top_level)
         for scale in scales
     }
-    spreads = {scale: strength * np.linalg.norm(own, axis=0) for scale, own in moves.items()}
+    spreads = {scale: strength * np.linalg.norm(move, axis=0) for scale, move in moves.items()}
     panels = []
     for row, (scale, title) in enumerate(scales.items()):
         top, width = 0.35 * row, 1 / VARIANTS
         for i, shift in enumerate(draws @ moves[scale]):
             panel = picture_panel(small, shifted(small.pixels, shift), title if i == 0 else " ")
-            amounts = (f"{name} {own:+.0f}".replace("-", "−") for name, own in zip("RGB", shift, strict=True))
+            amounts = (f"{name} {amount:+.0f}".replace("-", "−") for name, amount in zip("RGB", shift, strict=True))
             panel = replace(panel, subtitle="   ".join(amounts))
             panels.append(at(panel, i * width, top, (i + 1) * width, top + 0.35))
         bars = bar_panel(
@@ -91,5 +91,5 @@ VIEW = View(
     bar=(Variants,),
     more=(ShiftForm,),
     commands=("shuffle", "export_variants"),
-    applies=is_picture,
+    needs=("pixels",),
 )

@@ -49,7 +49,7 @@ def biplot_figure(scene: Scene) -> Figure:
         weights * factor
         for weights, factor in zip(padded_columns(scene.ordination.directions, components), divisors, strict=True)
     )
-    extents = [max(float(np.abs(own).max()), 1e-300) for own in (points.fitted.x, points.fitted.y, x, y)]
+    extents = [max(float(np.abs(along).max()), 1e-300) for along in (points.fitted.x, points.fitted.y, x, y)]
     within = 0.9 * min(extents[0] / extents[2], extents[1] / extents[3])
     # Arrows that stay within a flat cloud would be too short to read.
     stretch = float(f"{max(within, 0.55 * max(extents[:2]) / max(extents[2:])):.2g}") or 1.0
@@ -75,4 +75,5 @@ VIEW = View(
     bar=(Plane, Colours),
     more=(Biplot, PointLabels, Markers, Framing, Ellipses, Hotelling, Supplementary, Rotated),
     advice="shown",
+    needs=("scores", "loadings"),
 )

@@ -7,14 +7,14 @@ from pcaviewer.base.language import mark, tr, tr_n
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.moments import Scale
-from pcaviewer.engine.data.table import Picture
+from pcaviewer.engine.data.picture import Picture, picture_of
 from pcaviewer.engine.fit.colour_shift import ColourAxes
 from pcaviewer.figures.parts.colouring import plain
 from pcaviewer.figures.parts.panels import at, from_zero, heat_map
 from pcaviewer.figures.parts.pictures import CHANNEL_COLOURS, picture_panel
 from pcaviewer.figures.scene import Scene
 from pcaviewer.figures.spec import Axis, Entry, Figure, Legend, Line, Mark, Panel, Points
-from pcaviewer.figures.view import View, is_picture
+from pcaviewer.figures.view import View
 
 
 def _rebuilt(scene: Scene, picture: Picture, k: int) -> Floats:
@@ -55,8 +55,7 @@ def _cumulative_panel(covariance: Floats) -> tuple[Panel, Legend]:
 
 
 def image_figure(scene: Scene) -> Figure:
-    picture = scene.analysis.table.picture
-    assert picture is not None
+    picture = picture_of(scene.analysis.table)
     small, covariance, names = picture.reduced, picture.moments.covariance, list(CHANNEL_COLOURS)
     deviations = np.sqrt(np.where(covariance.diagonal() > 0, covariance.diagonal(), 1.0))
     pictures = [picture_panel(small, small.pixels, tr("Original"))]
@@ -82,5 +81,5 @@ VIEW = View(
     "result",
     image_figure,
     mark("The picture’s colours and their components."),
-    applies=is_picture,
+    needs=("pixels", "reconstruction"),
 )

@@ -38,7 +38,7 @@ def _pattern_panel(scene: Scene) -> tuple[Panel, list[str]]:
     shown = strongest[simple_order(pattern[strongest])]
     top = 1.0 if analysis.recipe.scale == "standard" else float(np.abs(pattern).max())
     names, columns = [scene.variable_labels[j] for j in shown], [ordination.title(j) for j in axes]
-    panel = heat_map(pattern[shown], names, columns, tr("Rotated loadings"), top, analysis.preparation.variables[shown])
+    panel = heat_map(pattern[shown], names, columns, tr("Rotated loadings"), top, analysis.variable_columns[shown])
     pairs = [
         f"{ordination.name(i)}–{ordination.name(j)} {two_places(ordination.correlation(i, j))}"
         for j in axes
@@ -91,10 +91,10 @@ PATTERN_VIEW = View(
     pattern_figure,
     mark("The loadings, rotated to be easier to read."),
     bar=(COMPONENTS,),
-    applies=lambda analysis: analysis.recipe.rotate != "none",
     listed=lambda _: False,
     advice="shown",
     in_report=lambda _: False,
+    needs=("rotation", "loadings"),
 )
 VIEW = View(
     "loadings",
@@ -105,4 +105,5 @@ VIEW = View(
     bar=(Plane, Bars),
     more=(LoadingValues, Supplementary, Rotated),
     advice="shown",
+    needs=("loadings",),
 )

@@ -55,4 +55,5 @@ VIEW = View(
     bar=(Plane, Colours),
     more=(PointLabels, Markers, Framing, Ellipses, Hotelling, Probe, Rotated, Path),
     advice="shown",
+    needs=("scores",),
 )

@@ -56,7 +56,7 @@ def scores_3d_figure(scene: Scene) -> Figure:
 
     points = cloud(scene, locate, None)
     scores = scene.scores(scene.drawn, components)
-    lengths = np.array([max(1.1 * np.abs(own).max(), 1e-9 * model.principal.singular_values[0]) for own in scores])
+    lengths = np.array([max(1.1 * np.abs(along).max(), 1e-9 * model.principal.singular_values[0]) for along in scores])
     x, y = across * lengths, upward * lengths
     corners = np.array([[1, 1], [1, -1], [-1, -1], [-1, 1], [1, 1]])
     floor = Line(corners @ x[:2] * 0.9, corners @ y[:2] * 0.9, "faint", 0.8, fill_opacity=0.1)
@@ -79,11 +79,14 @@ def scores_3d_figure(scene: Scene) -> Figure:
             np.append(np.abs(scores[2]), [0, lengths[2]]),
         )
         reach = [
-            np.array([-1, 1]) * own.max() for own in (around, around * abs(np.sin(pitch)) + height * np.cos(pitch))
+            np.array([-1, 1]) * extent.max()
+            for extent in (around, around * abs(np.sin(pitch)) + height * np.cos(pitch))
         ]
     else:
-        reach = [np.concatenate(own) for own in ((points.fitted.x, x, -x, floor.x), (points.fitted.y, y, -y, floor.y))]
-    frame = [spanning(own, margin=0.06) for own in reach]
+        reach = [
+            np.concatenate(parts) for parts in ((points.fitted.x, x, -x, floor.x), (points.fitted.y, y, -y, floor.y))
+        ]
+    frame = [spanning(along, margin=0.06) for along in reach]
     notes = [tr("Orthographic view, with equal units on all three axes."), *points.notes]
     return judged(
         Figure([Panel(frame[0], frame[1], marks, equal=True, bare=True, drag=_turned)], points.legend, notes),
@@ -100,7 +103,8 @@ VIEW = View(
     mark("Scores on three components."),
     bar=(Plane, Space, Colours),
     more=(PointLabels, Markers, Camera, Rotated),
-    applies=lambda analysis: analysis.model.rank > 2,
     advice="shown",
     in_report=lambda _: False,
+    needs=("scores",),
+    only_if=lambda analysis: analysis.model.rank > 2,
 )

@@ -47,6 +47,6 @@ VIEW = View(
     spectra_figure,
     mark("Rows and loadings as curves."),
     bar=(Colours,),
-    applies=lambda analysis: analysis.wavelengths is not None,
     follows_selection=True,
+    needs=("spectrum", "loadings", "projection", "plain variables"),
 )

@@ -31,7 +31,7 @@ from pcaviewer.figures.spec import (
     TextLabels,
     Texts,
 )
-from pcaviewer.figures.view import View, has_two_variables
+from pcaviewer.figures.view import View
 
 
 def chosen_pair(scene: Scene) -> tuple[str, str]:
@@ -85,7 +85,7 @@ class _Cloud(Struct, frozen=True, eq=False):
 
 def _pair(scene: Scene) -> _Cloud:
     first, second = map(scene.analysis.model.variables.index, chosen_pair(scene))
-    matrix = scene.analysis.preparation.matrix
+    matrix = scene.analysis.problem.matrix
     x, y = matrix.column(first), matrix.column(second)
     colouring, legend = colour_rows(scene, scene.rows)
     points = sample_points(scene, x[scene.positions], y[scene.positions], scene.rows, colouring)
@@ -134,15 +134,15 @@ def _axes_panel(scene: Scene, pair: _Cloud, title: str, centred: bool, divisors:
             size=12,
         ),
     ]
-    reach = [[own, ends[i], backs[i]] for i, own in enumerate((points.x, points.y))]
+    reach = [[along, ends[i], backs[i]] for i, along in enumerate((points.x, points.y))]
     # The origin shows what centring does, unless it is so far off that the cloud would shrink to a dot.
     if np.abs(pair.mean).max() < 5 * lengths[0] and not scene[Pair].free_aspect:
-        reach = [[*own, np.zeros(1)] for own in reach]
+        reach = [[*parts, np.zeros(1)] for parts in reach]
     if scene[Pair].free_aspect and (divisors != 1).any():
         # Standardised variables are alike in spread, so like ranges show their axes as they are.
         reach = [[*reach[0], *reach[1]]] * 2
     dot = f"w₁·w₂ = {abs(float(vectors[:, 0] @ vectors[:, 1])):.3f}"
-    x, y = (spanning(*own, title=name) for own, name in zip(reach, pair.names, strict=True))
+    x, y = (spanning(*parts, title=name) for parts, name in zip(reach, pair.names, strict=True))
     return Panel(x, y, marks, title, dot, equal=not scene[Pair].free_aspect, aspect=1.0)
 
 
@@ -250,6 +250,6 @@ VIEW = View(
     mark("Two variables and their principal axes."),
     bar=(Pair,),
     more=(Colours, TurnedLine),
-    applies=has_two_variables,
     in_report=lambda _: False,
+    needs=("two variables", "projection", "plain variables"),
 )

@@ -18,7 +18,7 @@ from pcaviewer.figures.parts.plane import Ellipses, plain_plane
 from pcaviewer.figures.scene import Plane, Scene
 from pcaviewer.figures.spec import Axis, Drag, Figure, Line, Mark, Panel
 from pcaviewer.figures.understand.groups import differences_panel
-from pcaviewer.figures.view import CLUSTERS, COMPONENTS, View, is_picture
+from pcaviewer.figures.view import CLUSTERS, COMPONENTS, View
 from pcaviewer.results.axes_in_words import cluster_quality
 from pcaviewer.results.describe import clustering
 
@@ -40,7 +40,8 @@ def _tree_panel(scene: Scene) -> Panel:
     colouring, branches = colour_rows(scene, rows)[0], tree.cut(count)
     # After k-means, a branch takes the colour that most of its rows have.
     colours = [
-        str(colouring.colours[int(np.bincount(colouring.codes[branches == own]).argmax())]) for own in range(count)
+        str(colouring.colours[int(np.bincount(colouring.codes[branches == branch]).argmax())])
+        for branch in range(count)
     ]
 
     def colour_of(node: int) -> str:
@@ -112,6 +113,7 @@ VIEW = View(
     mark("Rows that resemble one another, and what sets each cluster apart."),
     bar=(CLUSTERS, COMPONENTS),
     more=(Plane, Ellipses),
-    applies=lambda analysis: analysis.model.n_rows > 2 and not is_picture(analysis),
     in_report=lambda scene: scene.analysis.recipe.clusters != "none",
+    needs=("scores", "samples"),
+    only_if=lambda analysis: analysis.model.n_rows > 2,
 )

@@ -14,7 +14,7 @@ from pcaviewer.figures.parts.panels import at, bar_panel, heat_map, message_pane
 from pcaviewer.figures.parts.plane import plain_plane
 from pcaviewer.figures.scene import Plane, Scene
 from pcaviewer.figures.spec import Figure, Panel
-from pcaviewer.figures.view import View, is_picture
+from pcaviewer.figures.view import View
 from pcaviewer.results.verdicts import SIGNIFICANT, notes_on_tests
 
 _MOST_DIFFERENCES, _MOST_COLUMNS, _MOST_COMPONENTS = 15, 10, 8
@@ -31,7 +31,7 @@ def _contrast_panel(scene: Scene) -> tuple[Panel, list[str]]:
         found.difference[shown],
         tr("Difference as analysed (standard deviations)"),
         tr_n("What sets {n} selected row apart", "What sets {n} selected rows apart", found.count),
-        scene.analysis.preparation.variables[shown],
+        scene.analysis.variable_columns[shown],
         [f"{number(found.inside[j])} | {number(found.outside[j])}" for j in shown],
     )
     note = tr("Beside each bar: the mean of the selection | the mean of the rest, in original units.")
@@ -53,7 +53,8 @@ def _associations_panel(scene: Scene, found: Associations) -> tuple[Panel, list[
         [tested[column][: len(axes)] if column in tested else np.full(len(axes), np.nan) for column in columns.tolist()]
     )
     texts = [
-        two_places(value) + "*" * bool(own <= SIGNIFICANT) for value, own in zip(values.ravel(), p.ravel(), strict=True)
+        two_places(value) + "*" * bool(p_value <= SIGNIFICANT)
+        for value, p_value in zip(values.ravel(), p.ravel(), strict=True)
     ]
 
     def detail(i: int) -> str:
@@ -92,8 +93,8 @@ VIEW = View(
         PointLabels,
         Markers,
     ),
-    applies=lambda analysis: not is_picture(analysis),
     advice="shown",
     follows_selection=True,
     in_report=lambda scene: scene.selection is not None,
+    needs=("scores", "loadings", "samples"),
 )

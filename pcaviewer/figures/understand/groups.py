@@ -31,7 +31,7 @@ from pcaviewer.figures.parts.panels import (
 )
 from pcaviewer.figures.scene import OneAxis, Scene
 from pcaviewer.figures.spec import Axis, Figure, Line, Mark, Panel, Points, Segments, Texts
-from pcaviewer.figures.view import View, is_picture
+from pcaviewer.figures.view import View
 from pcaviewer.results.verdicts import notes_on_tests
 
 _MOST_RANKED, _MOST_DIFFERENCES, _HALF_BOX, _DIAMOND = 50, 16, 0.32, 3
@@ -55,7 +55,7 @@ def differences_panel(scene: Scene, groups: Categories) -> tuple[Panel, list[str
         if len(present) > 2
         else shown[np.argsort(-values[shown, -1])]
     )
-    names, variables = [scene.variable_labels[j] for j in shown], analysis.preparation.variables[shown]
+    names, variables = [scene.variable_labels[j] for j in shown], analysis.variable_columns[shown]
     notes = [
         tr("Differences: a group’s mean less that of the other rows, in standard deviations as analysed."),
         *scene.strongest_note(len(shown)),
@@ -65,7 +65,7 @@ def differences_panel(scene: Scene, groups: Categories) -> tuple[Panel, list[str
         return heat_map(
             values[shown],
             names,
-            [groups.text(own) for own in present.tolist()],
+            [groups.text(code) for code in present.tolist()],
             title,
             float(np.abs(values).max()) or 1.0,
             variables,
@@ -126,17 +126,17 @@ def _ranking(scene: Scene, scores: Floats) -> Figure:
     halves = np.array_split(np.arange(len(rows)), 1 + (len(rows) > _MOST_RANKED // 2))
     ranks = np.arange(1, len(rows) + 1) + (np.arange(len(rows)) >= _MOST_RANKED // 2) * (len(order) - len(rows))
     for index, part in enumerate(halves):
-        own, y = scores[shown[part]], -np.arange(len(part), dtype=float)
+        part_scores, y = scores[shown[part]], -np.arange(len(part), dtype=float)
         ticks = tuple(
-            (-float(i), f"{ranks[own_at]}. {shorten(scene.row_label(int(rows[own_at])), 50)}")
-            for i, own_at in enumerate(part)
+            (-float(i), f"{ranks[place]}. {shorten(scene.row_label(int(rows[place])), 50)}")
+            for i, place in enumerate(part)
         )
         marks: list[Mark] = [
-            Segments(0 * y, y, own, y, "faint", 1.4),
-            sample_points(scene, own, y, rows[part], colouring.take(part)),
+            Segments(0 * y, y, part_scores, y, "faint", 1.4),
+            sample_points(scene, part_scores, y, rows[part], colouring.take(part)),
         ]
         panel = Panel(
-            x, Axis(0.4 - len(halves[0]), 0.6, ticks=ticks, values=tuple(map(number, own))), marks, zoom=False
+            x, Axis(0.4 - len(halves[0]), 0.6, ticks=ticks, values=tuple(map(number, part_scores))), marks, zoom=False
         )
         panels.append(at(panel, index / len(halves), 0, (index + 1) / len(halves), 1))
     notes = [
@@ -157,17 +157,17 @@ def groups_figure(scene: Scene) -> Figure:
     groups, (colouring, legend) = categories(scene, factor), colour_rows(scene, scene.rows)
     present, places = np.unique(colouring.codes, return_inverse=True)
     members = [scores[places == place] for place in range(len(present))]
-    x, means = np.arange(len(present), dtype=float), np.array([own.mean() for own in members])
+    x, means = np.arange(len(present), dtype=float), np.array([member_scores.mean() for member_scores in members])
     points = sample_points(
         scene, places + np.random.default_rng(0).uniform(-0.24, 0.24, len(scores)), scores, scene.rows, colouring
     )
     tips = [
-        f"{groups.text(code)}\nn = {len(own):,}\n{tr('mean')} {number(own.mean())}"
-        for code, own in zip(present.tolist(), members, strict=True)
+        f"{groups.text(code)}\nn = {len(member_scores):,}\n{tr('mean')} {number(member_scores.mean())}"
+        for code, member_scores in zip(present.tolist(), members, strict=True)
     ]
     marks: list[Mark] = [
         replace(points, size=min(points.size, 6.0), opacity=0.75 * points.opacity),
-        *(mark for place, own in enumerate(members) for mark in _box(place, own)),
+        *(mark for place, member_scores in enumerate(members) for mark in _box(place, member_scores)),
         Points(x, means, plain(len(x), "ink", _DIAMOND), tip=tips.__getitem__, size=10),
         Texts(
             x,
@@ -201,8 +201,8 @@ VIEW = View(
     groups_figure,
     mark("How the rows, and any groups, lie along an axis."),
     bar=(OneAxis, Colours),
-    applies=lambda analysis: not is_picture(analysis),
     listed=lambda analysis: bool(analysis.roles.columns("group") or analysis.recipe.key),
     advice="shown",
     in_report=lambda scene: colour_factor(scene) is not None,
+    needs=("scores", "loadings", "samples"),
 )

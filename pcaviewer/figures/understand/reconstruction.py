@@ -57,7 +57,7 @@ def _dropping_panel(scene: Scene, points: Points) -> Panel:
         Line(line[0], line[1], "ink", 1.5),
         Points(feet[0], feet[1], plain(len(some), "ink"), size=3.5),
     ]
-    axes = [spanning(own, title=shorten(name)) for own, name in zip((x, y), scene.variable_labels, strict=True)]
+    axes = [spanning(along, title=shorten(name)) for along, name in zip((x, y), scene.variable_labels, strict=True)]
     return Panel(axes[0], axes[1], marks, tr("Keeping only PC1"), tr("in prepared units"), equal=True)
 
 
@@ -83,7 +83,7 @@ def reconstruction_figure(scene: Scene) -> Figure:
         lost[shown],
         tr("Error (% of the standard deviation)"),
         tr("Error of each variable"),
-        scene.analysis.preparation.variables[shown],
+        scene.analysis.variable_columns[shown],
         [f"±{number(value, 2)}" for value in errors[shown]],
         extent=np.array([max(100.0, lost.max())]),
     )
@@ -116,4 +116,5 @@ VIEW = View(
     mark("Original values against those rebuilt from the kept components."),
     bar=(COMPONENTS, Rebuilt),
     more=(Colours,),
+    needs=("reconstruction", "plain variables"),
 )

@@ -13,7 +13,7 @@ from pcaviewer.figures.parts.panels import at, from_zero, spanning
 from pcaviewer.figures.parts.timing import Timing, paths, time_column, time_notes, times
 from pcaviewer.figures.scene import OneAxis, Scene
 from pcaviewer.figures.spec import Axis, Entry, Figure, Line, Mark, Panel
-from pcaviewer.figures.view import ALPHA, View, is_picture
+from pcaviewer.figures.view import ALPHA, View
 
 
 def trend_figure(scene: Scene) -> Figure:
@@ -52,7 +52,7 @@ def trend_figure(scene: Scene) -> Figure:
     legend = legend.plus(Entry(tr("{level} % limit", level=f"{100 * (1 - alpha):g}"), "warning", None, dash="dashed"))
     return judged(
         Figure(
-            [at(own, 0, edges[i], 1, edges[i + 1]) for i, own in enumerate(panels)],
+            [at(panel, 0, edges[i], 1, edges[i + 1]) for i, panel in enumerate(panels)],
             legend,
             notes,
             legend_position="top",
@@ -70,8 +70,8 @@ VIEW = View(
     mark("Scores, T² and Q against time or the order of the rows."),
     bar=(OneAxis, Timing, Colours),
     more=(Markers, ALPHA),
-    applies=lambda analysis: not is_picture(analysis),
     listed=lambda analysis: bool(analysis.date_columns),
     advice="shown",
     in_report=lambda scene: bool(scene.analysis.date_columns),
+    needs=("projection", "samples"),
 )

@@ -82,7 +82,7 @@ def _read_each(source: Source, files: list[Path], progress: Progress) -> tuple[d
             table = series.read(path) if series else None
             if table is None:
                 table = read_file(path, plan, part_of(progress, index / len(files), (index + 1) / len(files)))
-                if table.picture is not None:
+                if not table.rows_are_samples:
                     raise InputError(say("It is a picture, not a table."))
                 series = Series.begun_by(path, table) or series
             tables[path], held = table, held + table.values.size

@@ -11,8 +11,9 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from pcaviewer.base.arrays import Numbers
 from pcaviewer.base.language import say, say_n
 from pcaviewer.base.notices import InputError, Notice, Progress
+from pcaviewer.engine.data.picture import Picture
 from pcaviewer.engine.data.source import ImportOptions
-from pcaviewer.engine.data.table import Column, Picture, Table
+from pcaviewer.engine.data.table import Column, Table
 from pcaviewer.files import limits
 from pcaviewer.files.atomic import replacing
 from pcaviewer.files.formats.cells import Cells
@@ -98,7 +99,7 @@ def read_image(path: Path, options: ImportOptions, _progress: Progress) -> Gener
     columns = tuple(
         Column(name, "variable", values[:, slot], slot=slot, type="amount") for slot, name in enumerate("RGB")
     )
-    table = Table(path.name, values, columns, picture=picture)
+    table = Table(path.name, values, columns, grid=picture.grid)
     yield Cells(table, options, [Notice("read-as", text, "info"), *notices])
 
 

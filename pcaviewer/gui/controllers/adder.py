@@ -29,7 +29,7 @@ class Adder:
         if (
             analysis is None
             or self._opener.window.closing
-            or analysis.table.picture
+            or not analysis.table.rows_are_samples
             or not all(map(may_be_table, paths))
             or set(paths) & set(analysis.source.source.paths)
         ):

@@ -80,7 +80,7 @@ class Editor:
     def add_range(self, step: Range) -> None:
         """Before the other steps, so that a noisy band plays no part in them."""
         steps = list(self[Recipe].steps)
-        steps.insert(next((at for at, own in enumerate(steps) if not isinstance(own, Range)), len(steps)), step)
+        steps.insert(next((at for at, present in enumerate(steps) if not isinstance(present, Range)), len(steps)), step)
         self._set_steps(steps)
 
     def show_step(self, index: int) -> None:

@@ -101,7 +101,7 @@ class Exporter:
         return True
 
     def save_figure(self, suffix: str) -> bool:
-        view, suffixes = self._session.view, (suffix, *(own for own in FIGURE_SUFFIXES if own != suffix))
+        view, suffixes = self._session.view, (suffix, *(other for other in FIGURE_SUFFIXES if other != suffix))
         return self._save(view, self._ask_path(tr("Save the figure"), f"-{view}", suffixes))
 
     def save_report(self) -> None:

@@ -80,8 +80,8 @@ class Opener:
         """Tables make one table together. Each picture or project gets a window."""
         paths = [path.absolute() for path in paths]
         tables = list(filter(may_be_table, paths))
-        for index, own in enumerate([tables] * bool(tables) + [[path] for path in paths if path not in tables]):
-            (self.window.open_another() if index else self._free()).load(Source.of(own, ImportOptions()))
+        for index, together in enumerate([tables] * bool(tables) + [[path] for path in paths if path not in tables]):
+            (self.window.open_another() if index else self._free()).load(Source.of(together, ImportOptions()))
 
     def paste(self) -> None:
         data = QApplication.clipboard().mimeData()
@@ -133,7 +133,10 @@ class Opener:
         def offer_other_data() -> None:
             if paths := self.choose_tables(tr("Replace the data")):
                 self.load(
-                    source, None, recovered, lambda own, progress: read_source(Source.of(paths, own.options), progress)
+                    source,
+                    None,
+                    recovered,
+                    lambda earlier, progress: read_source(Source.of(paths, earlier.options), progress),
                 )
 
         def refused(error: BaseException) -> None:

@@ -66,7 +66,7 @@ class Lane(QObject):
         for job in self.jobs:
             job.cancelled |= self._policy == "newest" or (self._policy == "latest" and not job.started)
         job = Job(label, done, failed)
-        self.jobs = [*(own for own in self.jobs if not own.cancelled), job]
+        self.jobs = [*(earlier for earlier in self.jobs if not earlier.cancelled), job]
         self._executor.submit(self._run, job, work)
         self.changed.emit()
 

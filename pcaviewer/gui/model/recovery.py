@@ -95,7 +95,7 @@ class Recovery(QObject):
                 project.counted(progress),
                 copy.path,
                 progress,
-                refers=lambda own: own.on_disk and bool(own.source.paths),
+                refers=lambda table: table.on_disk and bool(table.source.paths),
             )
             with writable(copy.path):
                 copy.path.chmod(OWNER_ONLY)

@@ -6,6 +6,7 @@ from pcaviewer.base.language import tr
 from pcaviewer.base.notices import Progress
 from pcaviewer.base.records import replace
 from pcaviewer.engine.checks.advice import Advice, advise
+from pcaviewer.engine.fit.needs import REFITTING, meets
 from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.gui.model.history import History
 from pcaviewer.gui.model.session import ProjectFile, Session
@@ -156,5 +157,5 @@ class Scheduler(QObject):
         label = tr("Checking the axes…")
         if analysis.awaits_count or not analysis.preparation.is_counted(analysis.recipe.scale):
             session.checking.submit(count, counted, refused, label)
-        else:
+        elif meets(analysis, REFITTING):
             session.checking.submit(lambda progress: advise(analysis, group, progress), done, refused, label)

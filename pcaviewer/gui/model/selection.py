@@ -90,8 +90,8 @@ class Selection(QObject):
 
     def _take(self, rows: Mask | None, columns: list[int] | None, combine: Combine, chooser: object = None) -> None:
         if rows is not None:
-            own = np.zeros_like(rows) if self.rows is None else self.rows
-            mask = rows if combine == "replace" else _COMBINED[combine](own, rows)
+            selected = np.zeros_like(rows) if self.rows is None else self.rows
+            mask = rows if combine == "replace" else _COMBINED[combine](selected, rows)
             self.rows = mask if mask.any() else None
         if columns is not None:
             old, new = self.variables, frozenset(columns)

@@ -77,7 +77,9 @@ class Session(QObject):
 
     @property
     def view(self) -> str:
-        return self.chosen_view if self.analysis and VIEWS[self.chosen_view].applies(self.analysis) else "overview"
+        if self.analysis is None:
+            return "overview"
+        return next(name for name in (self.chosen_view, *VIEWS) if VIEWS[name].applies(self.analysis))
 
     def lists(self, view: str) -> bool:
         return view == self.view or bool(

@@ -61,7 +61,7 @@ def recent_folder() -> str:
 
 
 def add_recent_file(path: Path) -> None:
-    paths = [path, *(own for own in recent_files() if own != path)]
+    paths = [path, *(recent for recent in recent_files() if recent != path)]
     remember("recent", "\n".join(map(str, paths[:_MOST_RECENT])))
 
 

@@ -79,10 +79,10 @@ def _axes(scene: Scene, axes: list[int], positions: Ints) -> list[Record]:
         {
             "name": ordination.name(axis),
             "title": scene.axis_title(axis),
-            "scores": _real(own[order]),
+            "scores": _real(along[order]),
             "against": [_correlation_note(ordination.correlation(axis, other)) * (other != axis) for other in axes],
         }
-        for axis, own in zip(axes, scores, strict=True)
+        for axis, along in zip(axes, scores, strict=True)
     ]
 
 
@@ -124,15 +124,17 @@ def _looks(scene: Scene, columns: list[int], rows: Ints) -> Record:
     by_shape: list[Factor | None] = [None]
     now_colour, now_shape = colour_factor(scene), factor_named(scene, scene[Markers].shape_by)
     by_shape += [factor for factor in titles if factor == now_shape or is_categorical(scene, factor)]
-    colourings = [_colouring(scene, own, rows) | {"title": titles[own] if own else tr("none")} for own in by_colour]
+    colourings = [
+        _colouring(scene, factor, rows) | {"title": titles[factor] if factor else tr("none")} for factor in by_colour
+    ]
     colour = by_colour.index(now_colour) if now_colour in by_colour else 0
-    if analysis.table.picture is not None and with_values:
+    if analysis.table.grid is not None and with_values:
         colourings.append(_pixel_colouring(scene, rows))
         colour = len(colourings) - 1 if now_colour is None and scene[Colours].colour_by is None else colour
     return {
         "colourings": colourings,
         "colouring": colour,
-        "shapings": [_shaping(scene, own, rows) | {"title": titles[own]} for own in by_shape if own],
+        "shapings": [_shaping(scene, factor, rows) | {"title": titles[factor]} for factor in by_shape if factor],
         "shaping": by_shape.index(now_shape) - 1 if now_shape in by_shape else -1,
     }
 
@@ -166,7 +168,7 @@ def _colouring(scene: Scene, factor: Factor | None, rows: Ints) -> Record:
 def _pixel_colouring(scene: Scene, rows: Ints) -> Record:
     colouring, _ = colour_rows(_coloured_by(scene, None), rows)
     used, codes = np.unique(colouring.codes, return_inverse=True)
-    colours = ["#{:02x}{:02x}{:02x}".format(*own) for own in np.asarray(colouring.colours)[used].tolist()]
+    colours = ["#{:02x}{:02x}{:02x}".format(*rgb) for rgb in np.asarray(colouring.colours)[used].tolist()]
     return _colouring(scene, None, rows) | {"title": tr("pixel colour"), "codes": _whole(codes), "colours": colours}
 
 
@@ -200,7 +202,7 @@ def _variables(scene: Scene, axes: list[int], positions: Ints, progress: Progres
     cut = tr("The {count} strongest of {p} variables are drawn.", count=f"{len(drawn):,}", p=f"{p:,}")
     return {
         "variables": [shorten(without_folder(analysis.variable_titles[j]), _LONGEST_CELL) for j in named.tolist()],
-        "loadings": [_real(own) for own in loadings[drawn].T],
+        "loadings": [_real(along) for along in loadings[drawn].T],
         "circle": analysis.recipe.scale == "standard" and not ordination.is_oblique,
         "loadingNotes": pattern + [cut] * (len(drawn) < p),
         "traits": {
@@ -223,7 +225,7 @@ def _traits(scene: Scene, positions: Ints, progress: Progress) -> tuple[Ints, Fl
     analysis, model = scene.analysis, scene.analysis.model
     p, kept = len(model.variables), model.principal.weights[:, : model.k]
     count = min(p, _MOST_TRAITS, max(_FEWEST_TRAITS, _MOST_TRAIT_CELLS // len(positions)))
-    deviations = np.where(analysis.preparation.moments.constant, np.inf, model.principal.deviations)
+    deviations = np.where(analysis.problem.moments.constant, np.inf, model.principal.deviations)
     variables = np.empty((len(positions), count), dtype=np.intp)
     distances, values = np.empty(variables.shape), np.empty(variables.shape)
     ascending, step = positions.argsort(), max(1, _BLOCK_CELLS // p)

@@ -82,14 +82,15 @@ def _as_words(texts: Iterable[str]) -> str:
 
 
 def _names(analysis: Analysis, columns: list[int]) -> set[str]:
-    own = [j for j in columns if j < len(analysis.source.columns)]
-    return {*analysis.table.names(own), *analysis.table.titles(own)} - {""}
+    from_file = [j for j in columns if j < len(analysis.source.columns)]
+    return {*analysis.table.names(from_file), *analysis.table.titles(from_file)} - {""}
 
 
 def _methods(analysis: Analysis, left_out: list[int]) -> str:
     names, withheld = set(analysis.table.names(left_out)), tr("(withheld)")
     where = [
-        withheld if Condition.parsed(own, analysis.table).column in names else own for own in analysis.recipe.where
+        withheld if Condition.parsed(condition, analysis.table).column in names else condition
+        for condition in analysis.recipe.where
     ]
     text = methods_paragraph(replace(analysis, recipe=replace(analysis.recipe, where=tuple(where))))
     for sentence in (str(fitted.methods) for fitted in analysis.model.pipeline.steps):

@@ -17,17 +17,18 @@ from pcaviewer.base.options import Settings, types_of
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.column_types import with_types
 from pcaviewer.engine.data.dataset import Dataset
+from pcaviewer.engine.data.picture import Picture
 from pcaviewer.engine.data.plan import Entry, ReadPlan
 from pcaviewer.engine.data.roles import Roles
 from pcaviewer.engine.data.source import ImportOptions, Source
-from pcaviewer.engine.data.table import Column, Labels, Picture, Table
+from pcaviewer.engine.data.table import Column, Labels, Table
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.clusters_and_names import with_clusters_and_names
 from pcaviewer.engine.fit.fitting import plan_for
 from pcaviewer.engine.fit.model import Model
 from pcaviewer.engine.fit.projection import project as project_rows
 from pcaviewer.engine.fit.recipe import Recipe
-from pcaviewer.engine.methods.pca import PCA
+from pcaviewer.engine.methods.catalogue import method_named
 from pcaviewer.engine.numerics.decompose import LEADING_AXES
 from pcaviewer.engine.ordination.method import Method
 from pcaviewer.engine.ordination.ordination import Solution
@@ -98,7 +99,7 @@ class Reader:
             require(npy.read_magic(file) == (1, 0), name)
             found, by_columns, dtype = npy.read_array_header_1_0(file)
             require(dtype.kind in kinds and len(shape) in (len(found), 0), name)
-            require(all(want in (None, own) for want, own in zip(shape, found, strict=False)), name)
+            require(all(want in (None, size) for want, size in zip(shape, found, strict=False)), name)
             # The whole member is then read, which is when its checksum is verified.
             require(file.tell() + math.prod(found) * dtype.itemsize == self._archive.getinfo(name).file_size, name)
             on_disk = is_table and storage.past_budget(math.prod(found), self._memory)
@@ -139,20 +140,40 @@ class Reader:
             picture = Picture(pixels, alpha, table.picture.colour_profile)
         values = picture.visible_pixels() if picture else self.array(table.values or "", "f", None, None, is_table=True)
         n, columns = len(values), []
-        for own in table.columns:
+        for column in table.columns:
             numbers = (
-                values[:, own.slot]
-                if own.slot is not None
+                values[:, column.slot]
+                if column.slot is not None
                 else None
-                if own.numbers is None
-                else self.array(own.numbers, "f", n)
+                if column.numbers is None
+                else self.array(column.numbers, "f", n)
             )
-            require(numbers is not None or own.text is not None, own.name)
-            columns.append(Column(own.name, own.role, numbers, self.labels(own.text, n), own.slot, own.unit, own.type))
+            require(numbers is not None or column.text is not None, column.name)
+            columns.append(
+                Column(
+                    column.name,
+                    column.role,
+                    numbers,
+                    self.labels(column.text, n),
+                    column.slot,
+                    column.unit,
+                    column.type,
+                )
+            )
         plan, typed = self.plan(table.plan, source, n, len(columns)), self.labels(table.typed, *values.shape)
         below = self.cells(table.non_detects, n, len(columns))
         return with_types(
-            Table(table.name, values, tuple(columns), plan, typed, below, tuple(table.sheets), picture, source)
+            Table(
+                table.name,
+                values,
+                tuple(columns),
+                plan,
+                typed,
+                below,
+                tuple(table.sheets),
+                picture.grid if picture else None,
+                source,
+            )
         )
 
     def cells(self, parts: tuple[stored.StoredCells, ...], n_rows: int, n_columns: int) -> dict[int, Ints]:
@@ -180,7 +201,7 @@ class Reader:
         mean, scale, squares = (self.array(name, "f", p) for name in (model.mean, model.scale, model.squares))
         singular = self.array(model.singular_values, "f", None)
         weights = self.array(model.weights, "f", p, None)
-        finite = all(np.isfinite(own).all() for own in (mean, scale, squares, singular, weights))
+        finite = all(np.isfinite(array).all() for array in (mean, scale, squares, singular, weights))
         fewest_axes = max(model.k, min(LEADING_AXES, len(singular)))
         require(model.k >= 1 and fewest_axes <= weights.shape[1] <= len(singular) < model.n_rows, "model")
         require(finite and scale.min() > 0 and singular.min() > 0, "model")
@@ -188,7 +209,7 @@ class Reader:
         belongs = (problem.features.names, len(preparation.rows)) == (tuple(model.variables), model.n_rows)
         require(belongs and np.isfinite(problem.moments.mean).all(), "its model does not belong to its data")
         principal = method.ordination(problem, Solution(mean, scale, squares, singular, weights))
-        return Model(preparation.pipeline, problem.features, method, principal, model.n_rows, model.k)
+        return Model(preparation.pipeline, problem.features, method, principal, preparation.rows, model.k)
 
     def preparation(
         self, preparation: stored.StoredPreparation, table: Table, plan: PreparationPlan, progress: Progress
@@ -221,7 +242,8 @@ class Reader:
         preparation = prepare(source, plan_for(source, recipe))
         fitted = Fitted(source, preparation.pipeline.inputs)
         new_rows = self.table(contents.new_rows, fitted=fitted) if contents.new_rows else None
-        model = self.model(contents.model, preparation, PCA(recipe.scale, contents.model.convention))
+        method = method_named(contents.model.method)(recipe.scale, contents.model.convention)
+        model = self.model(contents.model, preparation, method)
         require(not np.isin(preparation.rows, preparation.plan.screen.excluded).any(), "excluded rows")
         project_rows(model, source, preparation.rows[:1])  # Fails if what a step learned has the wrong shape.
         analysis = with_clusters_and_names(

@@ -99,6 +99,7 @@ class StoredModel(Stored):
     n_rows: Index
     convention: Literal["r", "sklearn", "factominer"]
     k: Count
+    method: str = "pca"
 
 
 class Contents(Stored):

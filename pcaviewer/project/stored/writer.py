@@ -12,6 +12,7 @@ from pcaviewer.base.arrays import Numbers
 from pcaviewer.base.notices import Notice, Place, Progress
 from pcaviewer.base.records import replace
 from pcaviewer.base.version import VERSION
+from pcaviewer.engine.data.picture import picture_of
 from pcaviewer.engine.data.plan import ReadPlan
 from pcaviewer.engine.data.source import Source
 from pcaviewer.engine.data.table import Labels, Table
@@ -95,20 +96,20 @@ class Writer:
         refers = self._refers(table)
         columns = [
             shared.StoredColumn(
-                own.name,
-                own.role,
-                own.slot,
-                self.optional(own.numbers if own.slot is None else None),
-                self.labels(own.text),
-                own.unit,
-                own.type,
+                column.name,
+                column.role,
+                column.slot,
+                self.optional(column.numbers if column.slot is None else None),
+                self.labels(column.text),
+                column.unit,
+                column.type,
             )
-            for own in (() if refers else table.columns)
+            for column in (() if refers else table.columns)
         ]
-        own = table.picture
-        picture = (
-            shared.StoredPicture(self.array(own.pixels), self.optional(own.alpha), own.colour_profile) if own else None
-        )
+        grid, picture = table.grid, None
+        if grid is not None:
+            pixels = self.array(picture_of(table).pixels)
+            picture = shared.StoredPicture(pixels, self.optional(grid.alpha), grid.colour_profile)
         values = None if picture or refers else self.array(table.values)
         return stored.StoredTable(
             table.name,
@@ -148,6 +149,7 @@ class Writer:
             model.n_rows,
             model.method.convention,
             model.k,
+            model.method.name,
         )
 
     def project(self, project: Project) -> stored.StoredProject:

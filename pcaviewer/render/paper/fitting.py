@@ -45,7 +45,7 @@ def _wanted_height(panel: Panel, placed: PanelLayout, tallest: float) -> float:
 def _stacked(figure: Figure, width: float) -> list[list[Panel]]:
     rows: list[list[Panel]] = [[]]
     for panel in figure.panels:
-        if rows[-1] and sum(own.cell[2] - own.cell[0] for own in (*rows[-1], panel)) * _ARRANGED_FOR > width:
+        if rows[-1] and sum(placed.cell[2] - placed.cell[0] for placed in (*rows[-1], panel)) * _ARRANGED_FOR > width:
             rows.append([])
         rows[-1].append(panel)
     return rows
@@ -54,10 +54,10 @@ def _stacked(figure: Figure, width: float) -> list[list[Panel]]:
 def _in_rows(rows: list[list[Panel]], heights: list[float]) -> list[Panel]:
     panels, top = [], 0.0
     for row, height in zip(rows, heights, strict=True):
-        own = sum(panel.cell[2] - panel.cell[0] for panel in row)
+        row_width = sum(panel.cell[2] - panel.cell[0] for panel in row)
         # A small panel that is left over stays the size of its fellows.
-        total = 2 * own if row[0].aspect and len(row) == 1 and own < 0.34 else own
-        left = (1 - own / total) / 2
+        total = 2 * row_width if row[0].aspect and len(row) == 1 and row_width < 0.34 else row_width
+        left = (1 - row_width / total) / 2
         for panel in row:
             right = left + (panel.cell[2] - panel.cell[0]) / total
             panels.append(replace(panel, cell=(left, top, right, top + height / sum(heights))))

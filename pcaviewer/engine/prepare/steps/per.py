@@ -10,7 +10,9 @@ from pcaviewer.engine.prepare.step import Learned, Step, divided
 
 
 def _numeric_columns(scene: Any) -> dict[str, str]:
-    return {"": ""} | {own.name: own.name for own in scene.analysis.source.columns if own.numbers is not None}
+    return {"": ""} | {
+        column.name: column.name for column in scene.analysis.source.columns if column.numbers is not None
+    }
 
 
 class PerColumn(Step, frozen=True):

@@ -19,16 +19,16 @@ class ExplorerDialog(QDialog):
         # A column that was chosen earlier may have gone from the data since, and is then simply not listed.
         ticked = set(() if before.explorer_columns == (NO_COLUMNS,) else before.explorer_columns or self._usual)
         offered = [
-            own
-            for own, role in zip(table.columns, scene.analysis.roles.of_column, strict=True)
-            if role != "variable" or own.name in ticked or own.name in self._usual
+            candidate
+            for candidate, role in zip(table.columns, scene.analysis.roles.of_column, strict=True)
+            if role != "variable" or candidate.name in ticked or candidate.name in self._usual
         ]
-        self._names = [own.name for own in offered]
+        self._names = [candidate.name for candidate in offered]
         self.columns = QListWidget()
         describe(self.columns, tr("Columns in the page"))
-        for own in offered:
-            item = QListWidgetItem(shorten(own.title, 80), self.columns)
-            item.setCheckState(Qt.CheckState.Checked if own.name in ticked else Qt.CheckState.Unchecked)
+        for candidate in offered:
+            item = QListWidgetItem(shorten(candidate.title, 80), self.columns)
+            item.setCheckState(Qt.CheckState.Checked if candidate.name in ticked else Qt.CheckState.Unchecked)
         self.values = QCheckBox(tr("Include the variables’ values"))
         self.values.setChecked(before.explorer_values)
         self.save = button(tr("Save as…"), self.accept, "primary")

@@ -63,7 +63,7 @@ class FileGrid(QTableWidget):
             return
         self.menu.clear()
         for title, changes in _corrections(*self._shown, i, j).items():
-            self.menu.addAction(title).triggered.connect(lambda _=False, own=changes: self.corrected.emit(own))
+            self.menu.addAction(title).triggered.connect(lambda _=False, chosen=changes: self.corrected.emit(chosen))
         self.menu.popup(self.viewport().mapToGlobal(self.visualRect(self.model().index(i, j)).bottomLeft()))
 
 

@@ -44,7 +44,7 @@ class ImportDialog(QDialog):
         self._offers: dict[str, Mapping[Any, str]] = {"encoding": {name: encoding_title(name) for name in ENCODINGS}}
         self._form = form_for(
             self,
-            [own for own in options_of(ImportOptions).values() if own.name not in _SET_ELSEWHERE],
+            [declared for declared in options_of(ImportOptions).values() if declared.name not in _SET_ELSEWHERE],
             **{name: partial(self._offered, name) for name in _OFFERED},
         )
         self.combos = {combo.objectName(): combo for combo in self._form_widgets() if isinstance(combo, Choice)}

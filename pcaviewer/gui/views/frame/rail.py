@@ -39,8 +39,8 @@ class Rail(QWidget):
         buttons = [
             with_properties(QToolButton(), accessibleName=actions[name].iconText()) for name in ("open", "undo", "redo")
         ]
-        for own, name in zip(buttons, ("open", "undo", "redo"), strict=True):
-            own.setDefaultAction(actions[name])
+        for tool, name in zip(buttons, ("open", "undo", "redo"), strict=True):
+            tool.setDefaultAction(actions[name])
         self.setLayout(
             column(row(buttons[0], None, *buttons[1:], spacing=0), self.list, margins=(6, 6, 7, 2), spacing=0)
         )

@@ -51,12 +51,12 @@ class PlotMenus(QObject):
             for text, act in self._for_group(entry).items():
                 menu.addAction(text, act)
         else:
-            shown = [own.component for panel in self._plot.figure.panels for own in (panel.x, panel.y)]
-            for own in dict.fromkeys(shown if axis is None else [axis]):
-                if own is not None and own < scene.ordination.n_axes:
+            shown = [side.component for panel in self._plot.figure.panels for side in (panel.x, panel.y)]
+            for component in dict.fromkeys(shown if axis is None else [axis]):
+                if component is not None and component < scene.ordination.n_axes:
                     menu.addAction(
-                        tr("Name {axis}…", axis=scene.ordination.name(own)),
-                        partial(ask_axis_name, self._editor, self._plot, own),
+                        tr("Name {axis}…", axis=scene.ordination.name(component)),
+                        partial(ask_axis_name, self._editor, self._plot, component),
                     )
         menu.addSeparator()
         menu.addActions([self._actions[name] for name in _COMMANDS if self._actions[name].isEnabled()])
@@ -82,7 +82,7 @@ class PlotMenus(QObject):
         order = [entry.category for entry in entries if entry.category]
         for text, to in ((tr("Move it up"), index - 1), (tr("Move it down"), index + 1)):
             if 0 <= to < len(order):
-                others = [own for own in order if own != group]
+                others = [other for other in order if other != group]
                 offers[text] = partial(editor.order_groups, column, [*others[:to], group, *others[to:]])
         return offers
 

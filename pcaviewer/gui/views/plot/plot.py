@@ -95,7 +95,7 @@ class Plot(FigureView):
             return
         x, y = event.position().x(), event.position().y()
         index = self.panel_at(x, y)
-        label = next((own for own in self.labels if _within(own.box, x, y)), None)
+        label = next((placed for placed in self.labels if _within(placed.box, x, y)), None)
         turns = index is not None and not event.modifiers() and self.figure.panels[index].drag
         if event.button() != Qt.MouseButton.LeftButton:
             kind = "pan"
@@ -191,8 +191,8 @@ class Plot(FigureView):
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if clickable else Qt.CursorShape.ArrowCursor)
         QToolTip.showText(where, plain_tip(tip), self)
         if (spot := hit.spot if hit else None) != self._spot:
-            for own in filter(None, (spot, self._spot)):
-                self.viewport().update(round(own[0]) - 10, round(own[1]) - 10, 20, 20)
+            for changed in filter(None, (spot, self._spot)):
+                self.viewport().update(round(changed[0]) - 10, round(changed[1]) - 10, 20, 20)
             self._spot = spot
 
     def viewportEvent(self, event: QEvent) -> bool:

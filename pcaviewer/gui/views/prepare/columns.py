@@ -47,7 +47,9 @@ class _Model(QAbstractTableModel):
         self.table = table
         clusters = self._session.analysis and self._session.analysis.cluster_column
         self.shown = [
-            j for j, own in enumerate(table.columns) if search.casefold() in own.title.casefold() and j != clusters
+            j
+            for j, candidate in enumerate(table.columns)
+            if search.casefold() in candidate.title.casefold() and j != clusters
         ]
         self.endResetModel()
 
@@ -68,11 +70,13 @@ class _Model(QAbstractTableModel):
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         assert self.table is not None
-        own = self.table.columns[self.shown[index.row()]]
-        plays = self._session.document.recipe.roles.get(own.name, own.role)
+        shown_column = self.table.columns[self.shown[index.row()]]
+        plays = self._session.document.recipe.roles.get(shown_column.name, shown_column.role)
         left_out = plays == "variable" and self.shown[index.row()] not in self.analysed
         if role == Qt.ItemDataRole.DisplayRole:
-            return f"{tr('left out') if left_out else tr(ROLE_NAMES[plays])} ▾" if index.column() else own.title
+            return (
+                f"{tr('left out') if left_out else tr(ROLE_NAMES[plays])} ▾" if index.column() else shown_column.title
+            )
         if role == Qt.ItemDataRole.UserRole:
             return plays
         if role == Qt.ItemDataRole.CheckStateRole and not index.column():
@@ -81,7 +85,7 @@ class _Model(QAbstractTableModel):
             return QColor(theme.current()["accent" if plays in ("group", "label") else "muted"])
         if role == Qt.ItemDataRole.TextAlignmentRole and index.column():
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-        return plain_tip(own.name) if role == Qt.ItemDataRole.ToolTipRole else None
+        return plain_tip(shown_column.name) if role == Qt.ItemDataRole.ToolTipRole else None
 
     def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
         self._owner.set_role(index.row(), "variable" if Qt.CheckState(value) == Qt.CheckState.Checked else "unused")
@@ -149,7 +153,7 @@ class ColumnList(QWidget):
         """For this row, or for the whole selection if it is part of one."""
         assert self.model.table is not None
         chosen = self._chosen_rows()
-        columns = [self.model.shown[own] for own in (chosen if at in chosen else [at])]
+        columns = [self.model.shown[position] for position in (chosen if at in chosen else [at])]
         usable = [j for j in columns if role != "variable" or self.model.table.columns[j].numbers is not None]
         self._editor.set_role(self.model.table.names(usable or columns), role)
         self._session.selection.select_variables([])
@@ -164,12 +168,16 @@ class ColumnList(QWidget):
                     menu.addAction(tr(name), partial(self.set_role, at, role)), checkable=True, checked=current
                 )
             assert self.model.table is not None
-            own = self.model.table.columns[self.model.shown[at]]
+            shown_column = self.model.table.columns[self.model.shown[at]]
             menu.addSeparator()
             menu.addAction(
                 tr("Rename…"),
                 partial(
-                    ask_name, self, tr("Name of the column"), own.title, partial(self._editor.rename_column, own.name)
+                    ask_name,
+                    self,
+                    tr("Name of the column"),
+                    shown_column.title,
+                    partial(self._editor.rename_column, shown_column.name),
                 ),
             )
             pop_up(menu, self.view.viewport().mapToGlobal(where))
@@ -201,8 +209,8 @@ class ColumnList(QWidget):
         self._following, variables, selection = True, self._session.selection.variables, QItemSelection()
         rows = [at for at, j in enumerate(self.model.shown) if j in variables] if variables else []
         for _, run in groupby(enumerate(rows), lambda pair: pair[1] - pair[0]):
-            own = [at for _, at in run]
-            selection.select(self.model.index(own[0], 0), self.model.index(own[-1], 1))
+            positions = [at for _, at in run]
+            selection.select(self.model.index(positions[0], 0), self.model.index(positions[-1], 1))
         self.view.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
         if rows:
             self.view.scrollTo(self.model.index(rows[0], 0))

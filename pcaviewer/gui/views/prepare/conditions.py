@@ -39,7 +39,7 @@ class ConditionList(QWidget):
 
     def _row_for(self, text: str, texts: tuple[str, ...]) -> QFrame:
         remove = icon_button(
-            "close", tr("Remove"), partial(self._editor.set_conditions, [own for own in texts if own != text])
+            "close", tr("Remove"), partial(self._editor.set_conditions, [other for other in texts if other != text])
         )
         made, layout = (
             with_properties(QFrame(), objectName="step"),

@@ -1,7 +1,5 @@
 """The Prepare tab: what is recommended, then the steps, then the choices of the fit, in the order that they act."""
 
-from functools import partial
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QScrollArea, QWidget
@@ -10,6 +8,7 @@ from pcaviewer.base.language import tr
 from pcaviewer.base.notices import Remedy
 from pcaviewer.base.options import options_of
 from pcaviewer.base.records import replace
+from pcaviewer.engine.checks.remarks import Suggestions
 from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.engine.prepare.kinds import KINDS
@@ -38,38 +37,32 @@ class _Card(QWidget):
         self._apply = button(tr("Apply"), lambda: editor.put(replace(editor[Recipe], scale=self._scale)), "primary")
         self._apply.setObjectName("apply_recommendation")
         self._skewed = label(tr("The values are strongly skewed."), wrap=True)
-        self._offers = {
-            code: with_properties(button("", partial(self._accept, code), kind), objectName=name)
-            for code, name, kind in (("suggest-kind", "usual_steps", "primary"), ("suggest-log", "take_logarithms", ""))
-        }
-        buttons = (
-            row(self._apply, self._offers["suggest-kind"], None),
-            self._skewed,
-            row(self._offers["suggest-log"], None),
-        )
+        self._usual_steps = button("", lambda: self._accept(self._suggestions.usual_steps), "primary")
+        self._usual_steps.setObjectName("usual_steps")
+        self._logarithms = button("", lambda: self._accept(self._suggestions.logarithms), "")
+        self._logarithms.setObjectName("take_logarithms")
+        buttons = row(self._apply, self._usual_steps, None), self._skewed, row(self._logarithms, None)
         self.setLayout(column(self._title, self._reason, *buttons, margins=(9, 7), spacing=3))
         editor.changed.connect(self._refresh)
         self._refresh()
 
-    def _remedy(self, code: str) -> Remedy | None:
-        return next(
-            (own.remedy for own in (self._session.fit.notices if self._session.fit else ()) if own.code == code), None
-        )
+    @property
+    def _suggestions(self) -> Suggestions:
+        return self._session.fit.suggestions if self._session.fit else Suggestions(None, None, None)
 
-    def _accept(self, code: str) -> None:
-        if (remedy := self._remedy(code)) is not None:
+    def _accept(self, remedy: Remedy | None) -> None:
+        if remedy is not None:
             self._opener.apply_remedy(remedy)
 
     def _refresh(self) -> None:
-        session, usual = self._session, self._remedy("suggest-kind")
-        for code, offer in self._offers.items():
-            remedy = self._remedy(code)
+        session, suggested = self._session, self._suggestions
+        for offer, remedy in ((self._usual_steps, suggested.usual_steps), (self._logarithms, suggested.logarithms)):
             offer.setVisible(remedy is not None)
             offer.setText(str(remedy.title) if remedy else "")
-        self._skewed.setVisible(self._remedy("suggest-log") is not None)
-        self._apply.setVisible(usual is None)
-        if usual is not None:
-            kind = KINDS[usual.keywords["kind"]]
+        self._skewed.setVisible(suggested.logarithms is not None)
+        self._apply.setVisible(suggested.kind is None)
+        if suggested.kind is not None:
+            kind = KINDS[suggested.kind]
             self._title.setText(tr(kind.title))
             self._reason.setText(tr(kind.reason))
         elif session.analysis is not None:

@@ -313,7 +313,7 @@ class Several(QPushButton):
         chosen = self._binding.in_effect
         self.menu().clear()
         for value, text in self._choices().items():
-            toggled = [own for own in chosen if own != value] if value in chosen else [*chosen, value]
+            toggled = [other for other in chosen if other != value] if value in chosen else [*chosen, value]
             with_properties(
                 self.menu().addAction(text, partial(self._binding.set, toggled)),
                 checkable=True,
