@@ -85,6 +85,9 @@ def write_report(work: Work, path: Path, progress: Progress) -> list[Notice]:
     analysis, document = work.project.analysis, work.project.document
     title = tr("Principal component analysis of {file}", file=analysis.table.name)
     advice = work.advice(part_of(progress, 0, 0.3))
+    advised: list[Block] = (
+        [Heading(tr("Advice")), Bullets(all_findings(advice, analysis, document[Intent].purpose))] if advice else []
+    )
     blocks: list[Block] = [
         Heading(title, 1),
         Heading(tr("Findings")),
@@ -93,8 +96,7 @@ def write_report(work: Work, path: Path, progress: Progress) -> list[Notice]:
         Paragraph(methods_paragraph(analysis)),
         Heading(tr("Data receipt")),
         Bullets(without_folders((notice.message for notice in work.project.notices), document)),
-        Heading(tr("Advice")),
-        Bullets(all_findings(advice, analysis, document[Intent].purpose)),
+        *advised,
         Heading(tr("Figures")),
         *_figures(work, part_of(progress, 0.3, 0.5)),
         Heading(tr("Tables")),

@@ -8,6 +8,7 @@ from pcaviewer.engine.checks.advice import Advice
 from pcaviewer.engine.checks.associations import association_tests, associations
 from pcaviewer.engine.checks.contrast import differences
 from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.engine.fit.needs import meets
 from pcaviewer.engine.numerics.clusters import WEAK_SILHOUETTE
 from pcaviewer.results.verdicts import SIGNIFICANT, axis_verdicts, is_noise
 
@@ -88,9 +89,11 @@ def axis_in_words(analysis: Analysis, axis: int, advice: Advice | None) -> str:
     )
 
 
-def axes_in_words(analysis: Analysis, advice: Advice) -> list[str]:
+def axes_in_words(analysis: Analysis, advice: Advice | None) -> list[str]:
     """The kept ones, with their verdicts."""
-    axes = range(min(analysis.model.k, 10))
+    axes = range(min(analysis.model.k, 10) if meets(analysis, ("scores", "loadings")) else 0)
+    if advice is None:
+        return [axis_in_words(analysis, j, advice) for j in axes]
     if analysis.ordination.n_rotated:
         return [
             *(axis_in_words(analysis, j, advice) for j in axes),

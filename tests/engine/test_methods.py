@@ -16,9 +16,11 @@ from pcaviewer.engine.ordination.method import Method
 from pcaviewer.engine.ordination.ordination import Ordination
 from pcaviewer.engine.ordination.problem import Features, Problem
 from pcaviewer.figures.catalogue import VIEWS
+from pcaviewer.outputs.saving import save
 from pcaviewer.outputs.work import Work
 from pcaviewer.project.document import Document
 from pcaviewer.project.project import Project
+from pcaviewer.project.stored.archive import open_project
 from pcaviewer.results.catalogue import TABLES
 from pcaviewer.results.tables import contributions_frame
 
@@ -135,6 +137,16 @@ def test_a_new_method_needs_only_a_line_in_the_registry(analysis_by, method, off
         assert VIEWS[name].figure(work.scene(name)).panels
     for name in tables:
         assert TABLES[name].build(shown.results).names
+
+
+@pytest.mark.parametrize("method", [Weighted, Categories])
+def test_a_project_opens_with_the_method_that_made_it(analysis_by, method, tmp_path, monkeypatch):
+    analysis = analysis_by(method)
+    save(Work(Project(Document.of(analysis.source).put(analysis.recipe), analysis)), [("project", tmp_path / "a.pcav")])
+    monkeypatch.setattr(catalogue, "METHODS", [PCA, method])
+    opened = open_project(tmp_path / "a.pcav").analysis
+    assert opened.model.method == analysis.model.method
+    np.testing.assert_array_equal(opened.ordination.loadings, analysis.ordination.loadings)
 
 
 def test_features_of_categories_map_back_to_their_columns(analysis_by):

@@ -39,7 +39,7 @@ class Method(Struct, frozen=True):
 
     def refit(self, problem: Problem, count: int) -> Ordination:
         """At most `count` axes of a problem in memory, with any signs. Checks call it often, and need few digits."""
-        return self.fit(problem).leading(count)
+        raise NotImplementedError
 
     def ordination(self, problem: Problem, solution: Solution) -> Ordination:
         """From the arrays that a project stores."""

@@ -57,7 +57,7 @@ def page_words() -> dict[str, str]:
     }
 
 
-def sections(project: Project, scene: Scene, advice: Advice, columns: list[int]) -> list[dict[str, object]]:
+def sections(project: Project, scene: Scene, advice: Advice | None, columns: list[int]) -> list[dict[str, object]]:
     analysis = scene.analysis
     left_out = [j for j, role in enumerate(analysis.roles.of_column) if role != "variable" and j not in columns]
     parts = {
@@ -68,7 +68,7 @@ def sections(project: Project, scene: Scene, advice: Advice, columns: list[int])
     return [{"title": title, "items": without_folders(texts, project.document)} for title, texts in parts.items()]
 
 
-def _findings(analysis: Analysis, advice: Advice, left_out: list[int]) -> list[str]:
+def _findings(analysis: Analysis, advice: Advice | None, left_out: list[int]) -> list[str]:
     clusters = [] if analysis.cluster_column in left_out else clusters_in_words(analysis)
     # Findings name rows by the label, and test every column but the variables. Cast as variables, these do neither.
     hidden = set(left_out)
