@@ -110,9 +110,8 @@ def _test(analysis: Analysis, progress: Progress) -> Tests:
     some = sample_positions(len(rows), min(MOST_ROWS, max(_MOST_TESTED_CELLS // max(width, 1), _FEWEST_SAMPLED_ROWS)))
     if not columns:
         return Tests({}, len(some))
-    scores = (
-        analysis.fitted.prepared(some) @ analysis.ordination.weights[:, : min(analysis.model.k, MOST_TESTED_COMPONENTS)]
-    )
+    axes = range(min(analysis.model.k, MOST_TESTED_COMPONENTS))
+    scores = np.column_stack(analysis.fitted.of_positions(some).scores(axes, analysis.ordination))
     sampled = {j: column[some] for j, column in columns.items()}
     return Tests(adjusted_p(scores, sampled, analysis.design.take(some), progress), len(some))
 

@@ -18,7 +18,12 @@ def hidden_outliers(analysis: Analysis, sample: Subsample, progress: Progress = 
         from scipy.special import bdtrc
 
         n, k = len(sample.positions), analysis.model.k
-        if analysis.recipe.robust or not analysis.table.rows_are_samples or n < fewest_rows(k) or k > sample.values.shape[1]:
+        if (
+            analysis.recipe.robust
+            or not analysis.table.rows_are_samples
+            or n < fewest_rows(k)
+            or k > sample.values.shape[1]
+        ):
             return np.empty(0, dtype=np.intp)
         core = robust_core(sample.values, sample.design, analysis.model.method, k, progress)
         aside = analysis.fitted.of_positions(sample.positions[~core.members])
