@@ -142,13 +142,20 @@ class Ordination(Struct, frozen=True, eq=False, dict=True):
         """Of principal axes."""
         if not axes:
             return self
-        signs = np.array([-1.0 if axis in axes else 1.0 for axis in range(self.n_axes)])
-        pattern, projector = self.pattern, self.projector
+        return self._with_axes(np.array([-1.0 if axis in axes else 1.0 for axis in range(self.n_axes)]))
+
+    def leading(self, count: int) -> "Ordination":
+        """Of principal axes."""
+        return self._with_axes(np.ones(min(count, self.n_axes)))
+
+    def _with_axes(self, signs: Floats) -> "Ordination":
+        count, pattern, projector = len(signs), self.pattern, self.projector
         return replace(
             self,
-            pattern=pattern and replace(pattern, loadings=pattern.loadings * signs),
-            projector=projector and replace(projector, weights=projector.weights * signs),
-            coordinates=None if self.coordinates is None else self.coordinates * signs,
+            score_variances=self.score_variances[:count],
+            pattern=pattern and replace(pattern, loadings=pattern.loadings[:, :count] * signs),
+            projector=projector and replace(projector, weights=projector.weights[:, :count] * signs),
+            coordinates=None if self.coordinates is None else self.coordinates[:, :count] * signs,
         )
 
     # With loadings
