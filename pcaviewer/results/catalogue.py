@@ -143,7 +143,7 @@ TABLES = {
             lambda r: suitability.correlations_frame(r.analysis),
             tab="on request",
             in_all=False,
-            needs=("plain variables",),
+            needs=("plain variables", "loadings"),
         ),
         ResultTable(
             "suitability",
