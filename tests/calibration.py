@@ -5,7 +5,7 @@ import pandas as pd
 from support import analysis_of
 
 from pcaviewer.engine.checks.associations import association_tests
-from pcaviewer.engine.checks.bootstrap import bootstrap
+from pcaviewer.engine.checks.bootstrap import bootstrap, draw_resamples
 from pcaviewer.engine.checks.hidden_outliers import hidden_outliers
 from pcaviewer.engine.data.design import Design
 from pcaviewer.engine.data.source import ImportOptions
@@ -160,10 +160,10 @@ def truth_covered(n, p, tables, seed=0):
     covariance = loadings.T @ loadings
     np.fill_diagonal(covariance, 1)
     variances, axes = (part[..., :-3:-1] for part in np.linalg.eigh(covariance))
-    angles, intervals = [], []
+    angles, intervals, resamples = [], [], draw_resamples(Design(n))
     for random in generators(tables, seed):
         values = sample(random, n, loadings)
-        resampled, ordination = bootstrap(values, Design(len(values)), PCA(), 2), analysis_of(values).ordination
+        resampled, ordination = bootstrap(values, resamples, PCA(), 2), analysis_of(values).ordination
         for j in np.flatnonzero(resampled.angles <= STEADY_DEGREES):
             cosine = ordination.weights[:, j] @ axes[:, j]
             scores = [(values - values.mean(axis=0)) @ axis for axis in (ordination.weights[:, j], axes[:, j])]

@@ -11,7 +11,7 @@ from support import PENGUINS, WINE, analysis_of, factors
 
 from pcaviewer.base.notices import Cancelled
 from pcaviewer.engine.checks.advice import advise, group_to_predict
-from pcaviewer.engine.checks.bootstrap import bootstrap
+from pcaviewer.engine.checks.bootstrap import bootstrap, draw_resamples
 from pcaviewer.engine.checks.classical import generalised_cross_validation, kaiser
 from pcaviewer.engine.checks.downstream import neighbour_accuracy
 from pcaviewer.engine.checks.remarks import remarks
@@ -53,7 +53,7 @@ def test_wobble_agrees_with_fresh_samples_from_the_population():
         return np.random.default_rng(seed).standard_normal((200, 3)) * [2, 1, 0.5]
 
     angles = [np.degrees(np.arccos(abs(PCA(1).fit(draw(seed)).components_[0, 0]))) for seed in range(400)]
-    estimates = [bootstrap(draw(seed), Design(200), pca.PCA("none"), 2).wobble[0] for seed in range(8)]
+    estimates = [bootstrap(draw(seed), draw_resamples(Design(200)), pca.PCA("none"), 2).wobble[0] for seed in range(8)]
     assert np.mean(estimates) == pytest.approx(np.percentile(angles, 95), rel=0.2)
 
 
@@ -121,7 +121,7 @@ def test_the_robust_fit_is_offered_for_a_cluster_that_hides():
 
 
 def test_wide_data_is_judged_by_its_scores():
-    found = bootstrap(factors(25, 400, 1, noise=2.5), Design(25), pca.PCA("none"), 2)
+    found = bootstrap(factors(25, 400, 1, noise=2.5), draw_resamples(Design(25)), pca.PCA("none"), 2)
     assert found.wobble[0] > 20 > 3 * found.score_wobble[0] / 2
 
 

@@ -27,6 +27,11 @@ def test_permutations_move_rows_only_within_their_subject_and_batch(design):
         assert column is None or (column[orders] == column).all()
 
 
+def test_columns_are_shuffled_each_by_a_permutation_of_its_own(design):
+    rows = np.tile(np.arange(design.n_rows, dtype=float)[:, None], 6)
+    np.testing.assert_array_equal(Resampler(design).shuffle_columns(rows).T, Resampler(design).permutations(6))
+
+
 def test_every_allowed_permutation_is_equally_likely():
     orders = Resampler(Design(5, subject=np.array([1, 0, 1, 0, 1]))).permutations(6000)
     counts = np.unique(orders, axis=0, return_counts=True)[1]

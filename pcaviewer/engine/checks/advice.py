@@ -3,12 +3,12 @@
 import numpy as np
 from msgspec import Struct
 
-from pcaviewer.base.arrays import Floats, sample_positions
+from pcaviewer.base.arrays import Floats, Ints, sample_positions
 from pcaviewer.base.notices import Progress, no_progress, part_of
 from pcaviewer.base.records import replace
 from pcaviewer.engine.checks import downstream
 from pcaviewer.engine.checks.associations import association_tests
-from pcaviewer.engine.checks.bootstrap import Bootstrap, bootstrap
+from pcaviewer.engine.checks.bootstrap import Bootstrap, bootstrap, draw_resamples
 from pcaviewer.engine.checks.hidden_outliers import hidden_outliers
 from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.fit.analysis import Analysis
@@ -45,6 +45,8 @@ class Advice(Struct, frozen=True, eq=False):
     made_for: Analysis
     group: int | None
     sample: Subsample
+    resamples: Ints
+    """Resamples × the sample's rows: how often the bootstrap drew each, for every scaling."""
     checks: dict[Scale, Checks]
     pair: tuple[Analysis, Analysis]
     """Centred, then standardised."""
@@ -79,6 +81,7 @@ def group_to_predict(analysis: Analysis, preferred: str | None = None) -> int | 
 def advise(analysis: Analysis, group: int | None, progress: Progress = no_progress) -> Advice:
     sample = Subsample.of(analysis.problem.matrix, analysis.design, analysis.model.principal.squares)
     count = max(CHECKED_COMPONENTS, analysis.model.k)
+    resamples = draw_resamples(sample.design)
     pair: list[Analysis] = []
     checks: dict[Scale, Checks] = {}
     scales: list[Scale] = ["none", "standard"]
@@ -93,13 +96,13 @@ def advise(analysis: Analysis, group: int | None, progress: Progress = no_progre
         checks[scale] = Checks(
             parallel_analysis(prepared, sample.design, part_of(part, 0.3, 0.5)),
             squares / (squares.sum() or 1.0),
-            bootstrap(sample.values, sample.design, method, min(count, pair[-1].model.rank), part_of(part, 0.5, 1)),
+            bootstrap(sample.values, resamples, method, min(count, pair[-1].model.rank), part_of(part, 0.5, 1)),
         )
     accuracy = None if group is None else _accuracy(analysis, sample, group, count, part_of(progress, 0.7, 0.8))
     association_tests(analysis, part_of(progress, 0.8, 0.85))
     association_tests(analysis.unrotated, part_of(progress, 0.85, 0.9))
     hidden_outliers(analysis, sample, part_of(progress, 0.9, 1))
-    return Advice(analysis, group, sample, checks, (pair[0], pair[1]), accuracy)
+    return Advice(analysis, group, sample, resamples, checks, (pair[0], pair[1]), accuracy)
 
 
 def _method(analysis: Analysis, scale: Scale) -> Method:

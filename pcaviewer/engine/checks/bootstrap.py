@@ -40,9 +40,9 @@ class Bootstrap(Struct, frozen=True, eq=False):
         return np.minimum(WIDENING * (self.wobble if self.score_wobble is None else self.score_wobble), 90.0)
 
 
-def times_drawn(design: Design, resample: int) -> Ints:
-    """For each row. Every resample has a seed of its own, so that a view can show any one of them."""
-    return Resampler(design, resample % RESAMPLES).bootstrap_weights()
+def draw_resamples(design: Design) -> Ints:
+    """Resamples × rows: how often each row is drawn."""
+    return np.array([Resampler(design, seed).bootstrap_weights() for seed in range(RESAMPLES)], dtype=np.int16)
 
 
 def _degrees(cosines: Floats) -> Floats:
@@ -62,7 +62,7 @@ def _refit(values: Floats, counts: Ints, method: Method, count: int) -> tuple[Fl
 
 
 def bootstrap(
-    values: Floats, design: Design, method: Method, count: int, progress: Progress = no_progress
+    values: Floats, resamples: Ints, method: Method, count: int, progress: Progress = no_progress
 ) -> Bootstrap:
     """Components are never reordered: that would hide a swap."""
     n, p = values.shape
@@ -70,12 +70,12 @@ def bootstrap(
     fitted, divisors = _refit(values, np.ones(n, dtype=np.intp), method, count)
     weights = fitted[0]
     scores = _unit(centred @ (weights / divisors[:, None]))
-    errors = np.empty((3, p, count, RESAMPLES), dtype=np.float32)
+    errors = np.empty((3, p, count, len(resamples)), dtype=np.float32)
     units = np.maximum(np.abs(fitted).max(axis=(1, 2), keepdims=True), 1e-300)
-    cosines, leanings = np.empty((RESAMPLES, count)), np.empty((RESAMPLES, count, count))
-    for index in range(RESAMPLES):
-        progress(index / RESAMPLES)
-        kinds, divisors = _refit(values, times_drawn(design, index), method, count)
+    cosines, leanings = np.empty((len(resamples), count)), np.empty((len(resamples), count, count))
+    for index, counts in enumerate(resamples):
+        progress(index / len(resamples))
+        kinds, divisors = _refit(values, counts, method, count)
         cosines[index] = np.einsum("ij,ij->j", kinds[0], weights)
         kinds *= np.where(cosines[index] < 0, -1.0, 1.0)
         errors[..., index] = np.abs(kinds - fitted) / units

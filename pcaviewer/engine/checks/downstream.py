@@ -18,20 +18,21 @@ def neighbour_accuracy(
 ) -> Floats:
     """The accuracy on 1, 2, … `most` components. The method is fitted inside each fold."""
     repeats = 5 if len(values) <= 400 else 1
-    right, votes_for = np.zeros(most), np.eye(int(classes.max()) + 1)[classes]
+    right, votes_for = np.zeros(most), np.eye(int(classes.max()) + 1, dtype=np.int8)[classes]
     for repeat in range(repeats):
         folds = Resampler(design, repeat).folds(FOLDS, classes)
         for fold in range(folds.max() + 1):
             progress((repeat * FOLDS + fold) / (repeats * FOLDS))
             held = folds == fold
             fit = method.refit(Problem.of_array(values[~held]), most)
-            known, unknown = fit.project(values[~held]), fit.project(values[held])
-            known_votes, truth = votes_for[~held], classes[held]
-            distances = np.zeros((len(unknown), len(known)))
+            scores = fit.project(values)
+            known, unknown = scores[~held], scores[held]
+            distances, nearest = np.zeros((len(unknown), len(known))), np.empty((most, len(unknown), NEIGHBOURS), int)
             for j in range(most):
                 no_progress(0)
                 if j < fit.n_axes:
-                    distances += (unknown[:, j, None] - known[:, j]) ** 2
-                nearest = np.argpartition(distances, NEIGHBOURS - 1, axis=1)[:, :NEIGHBOURS]
-                right[j] += (known_votes[nearest].sum(axis=1).argmax(axis=1) == truth).sum()
+                    distances += np.subtract.outer(unknown[:, j], known[:, j]) ** 2
+                nearest[j] = distances.argpartition(NEIGHBOURS - 1, axis=1)[:, :NEIGHBOURS]
+            votes = votes_for[~held].take(nearest.T, axis=0).sum(axis=0, dtype=np.int8)
+            right += (votes.argmax(axis=-1) == classes[held, None]).sum(axis=0)
     return right / (repeats * len(values))

@@ -27,6 +27,10 @@ class Design(Struct, frozen=True, eq=False, dict=True):
         )
         return Design(int(rows.sum()) if rows.dtype == bool else len(rows), subject, batch, time, weight, position)
 
+    @property
+    def is_independent(self) -> bool:
+        return self.subject is None and self.batch is None and self.time is None
+
     @cached_property
     def blocks(self) -> Ints:
         """For each row, a code that it shares with the rows of the same subject and batch."""
@@ -43,7 +47,7 @@ class Design(Struct, frozen=True, eq=False, dict=True):
         # Stretches of √n times grow in both length and number.
         return self._crossed(self.batch, ranks // math.isqrt(len(times)))
 
-    @property
+    @cached_property
     def n_units(self) -> int:
         return int(self.units.max()) + 1
 

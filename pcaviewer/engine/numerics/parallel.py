@@ -11,19 +11,21 @@ from pcaviewer.engine.numerics.resampler import Resampler
 from pcaviewer.engine.numerics.subsample import Subsample, spectrum
 
 SHUFFLES = 200
+_BATCH_CELLS = 50_000
 
 
 def parallel_analysis(prepared: Floats, design: Design, progress: Progress = no_progress, seed: int = 0) -> int:
     """The leading components that beat the 95th percentile of tables whose columns were shuffled."""
     resampler = Resampler(design, seed)
     total = float((prepared**2).sum()) or 1.0
-    shuffled, draws = prepared, []
+    shuffled, draws = np.asfortranarray(prepared), []
     count = SHUFFLES if prepared.size < 50_000 else SHUFFLES // 2
-    for index in range(count):
-        progress(index / count)
-        shuffled = resampler.shuffle_columns(shuffled)
-        draws.append(spectrum(shuffled))
-    shares, noise = spectrum(prepared) / total, np.percentile(draws, 95, axis=0) / total
+    batch = max(_BATCH_CELLS // prepared.size, 1)
+    for start in range(0, count, batch):
+        progress(start / count)
+        tables = [shuffled := resampler.shuffle_columns(shuffled) for _ in range(min(batch, count - start))]
+        draws.append(spectrum(np.array(tables)))
+    shares, noise = spectrum(prepared) / total, np.percentile(np.concatenate(draws), 95, axis=0) / total
     beats = shares > noise * (1 + 1e-12) + 1e-15
     return len(beats) if beats.all() else int(beats.argmin())
 

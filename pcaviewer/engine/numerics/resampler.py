@@ -22,7 +22,7 @@ class Resampler:
         if time is None:
             orders = np.tile(np.arange(len(blocks)), (count, 1))
             self._random.permuted(orders, axis=1, out=orders)
-            if not blocks.any():
+            if self._design.is_independent:
                 return orders
             by_block = np.argsort(blocks, kind="stable")
             moved = np.take_along_axis(orders, np.argsort(blocks[orders], axis=1, kind="stable"), axis=1)
@@ -35,6 +35,8 @@ class Resampler:
 
     def shuffle_columns(self, values: Floats) -> Floats:
         """Each column by a permutation of its own."""
+        if self._design.is_independent:  # The same draws, without the detour through their positions.
+            return self._random.permuted(values, axis=0)
         n, p = values.shape
         return np.asarray(values.T.take(self.permutations(p) + n * np.arange(p)[:, None]).T)
 

@@ -6,7 +6,7 @@ from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import listing, mark, percent, shorten, tr
 from pcaviewer.base.records import replace
 from pcaviewer.engine.checks.advice import Advice
-from pcaviewer.engine.checks.bootstrap import RESAMPLES, WIDENING, times_drawn
+from pcaviewer.engine.checks.bootstrap import RESAMPLES, WIDENING
 from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.fit.model import component_name
 from pcaviewer.engine.fit.needs import REFITTING
@@ -52,7 +52,11 @@ def _fan_panel(scene: Scene, advice: Advice, scale: Scale, title: str) -> Panel:
         titles = [*(f"{component_name(j)} ({percent(checks.shares[j])})" for j in components), ""][:2]
     x, y = (prepared @ plane).T
     reach = float(np.hypot(x, y).max())
-    shown = np.arange(len(x)) if scene.resample is None else np.flatnonzero(times_drawn(sample.design, scene.resample))
+    shown = (
+        np.arange(len(x))
+        if scene.resample is None
+        else np.flatnonzero(advice.resamples[scene.resample % len(advice.resamples)])
+    )
     points = sample_points(
         scene, x[shown], y[shown], scene.analysis.preparation.rows[sample.positions[shown]], plain(len(shown), "muted")
     )
