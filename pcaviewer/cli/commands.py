@@ -149,7 +149,7 @@ def _apply(arguments: Namespace, console: _Console) -> int:
         return 0
     rows = {
         "n_rows": len(frame),
-        "scores": [own.tolist() for own in projection.scores()],
+        "scores": [scores.tolist() for scores in projection.scores()],
         "t2": projection.t2.tolist(),
         "q": projection.q.tolist(),
     }

@@ -16,6 +16,7 @@ from pcaviewer.engine.ordination.method import Method
 from pcaviewer.engine.ordination.ordination import Ordination
 from pcaviewer.engine.ordination.problem import Features, Problem
 from pcaviewer.figures.catalogue import VIEWS
+from pcaviewer.figures.explorer_options import Explorer
 from pcaviewer.outputs.saving import save
 from pcaviewer.outputs.work import Work
 from pcaviewer.project.document import Document
@@ -147,6 +148,13 @@ def test_a_project_opens_with_the_method_that_made_it(analysis_by, method, tmp_p
     opened = open_project(tmp_path / "a.pcav").analysis
     assert opened.model.method == analysis.model.method
     np.testing.assert_array_equal(opened.ordination.loadings, analysis.ordination.loadings)
+
+
+def test_the_interactive_page_shows_features_of_categories(analysis_by, tmp_path, qapp):
+    analysis = analysis_by(Categories)
+    document = Document.of(analysis.source).put(analysis.recipe).put(Explorer(explorer_values=True))
+    save(Work(Project(document, analysis)), [("explorer", tmp_path / "a.html")])
+    assert "d=2.5" in (tmp_path / "a.html").read_text(encoding="utf-8")
 
 
 def test_features_of_categories_map_back_to_their_columns(analysis_by):

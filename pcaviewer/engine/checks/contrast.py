@@ -4,8 +4,6 @@ import numpy as np
 from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, Ints, Mask
-from pcaviewer.base.records import replace
-from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.table import Labels
 from pcaviewer.engine.fit.analysis import Analysis
 
@@ -36,10 +34,8 @@ def contrast(analysis: Analysis, selection: Mask) -> Contrast | None:
 
 
 def _measured_means(analysis: Analysis, rows: Ints) -> Floats:
-    data = Dataset.of(analysis.table, rows, analysis.preparation.variables)
-    features = replace(data, variables=analysis.variable_columns, matrix=analysis.model.features.of(data.matrix))
     with np.errstate(invalid="ignore"):
-        return (data if features.matrix is data.matrix else features).means()
+        return analysis.measured(rows).means()
 
 
 def differences(analysis: Analysis, groups: Labels) -> Floats:

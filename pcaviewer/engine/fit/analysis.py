@@ -166,6 +166,13 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
         """For each of the model's variables, the column of the table that it comes from."""
         return self.preparation.variables[self.model.features.variables]
 
+    def measured(self, rows: Ints) -> Dataset:
+        """The model's variables in these rows of the table, before any step."""
+        data, features = Dataset.of(self.table, rows, self.preparation.variables), self.model.features
+        if features.encode is None:
+            return data
+        return replace(data, variables=self.variable_columns, matrix=features.of(data.matrix))
+
     @cached_property
     def date_columns(self) -> list[int]:
         dates = (j for j, column in enumerate(self.table.columns) if column.type == "date")

@@ -8,7 +8,6 @@ from pcaviewer.base.arrays import Floats, Ints, largest
 from pcaviewer.base.language import percent, shorten, tr
 from pcaviewer.base.notices import Progress
 from pcaviewer.base.records import replace
-from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.figures.explorer_options import Explorer
 from pcaviewer.figures.parts.colouring import (
     Colours,
@@ -235,7 +234,7 @@ def _traits(scene: Scene, positions: Ints, progress: Progress) -> tuple[Ints, Fl
         prepared = analysis.fitted.prepared(positions[block])
         away = (prepared if scene[Explorer].explorer_values else prepared @ kept @ kept.T) / deviations
         furthest = np.argpartition(-np.abs(away), count - 1, axis=1)[:, :count]
-        measured = Dataset.of(analysis.table, analysis.fitted.rows[positions[block]], analysis.preparation.variables)
+        measured = analysis.measured(analysis.fitted.rows[positions[block]])
         variables[block], distances[block] = furthest, np.take_along_axis(away, furthest, axis=1)
         values[block] = np.take_along_axis(measured.matrix.take(), furthest, axis=1)
     return variables, distances, values
