@@ -51,7 +51,8 @@ class Pattern(Struct, frozen=True, eq=False):
 
 def _present(part: SomePart | None, capability: Capability) -> SomePart:
     if part is None:
-        raise LookupError(f"This ordination has no {capability}. Declare it among the needs of what reads it.")
+        # A fault of the code, not of the input: the reader did not declare this among its needs.
+        raise LookupError(capability)
     return part
 
 
