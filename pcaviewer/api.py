@@ -256,6 +256,7 @@ def fit(
     sheet: str | None = None,
     transpose: bool | None = None,
     na: Sequence[str] = (),
+    find_codes: bool | None = None,
     below_limit: BelowLimit | None = None,
     keep_totals: bool | None = None,
     table: int | None = None,

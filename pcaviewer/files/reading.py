@@ -17,6 +17,7 @@ from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.data.wavelengths import find_wavelengths
 from pcaviewer.files.combine.units import in_units, usual_units
 from pcaviewer.files.formats.refusals import readable
+from pcaviewer.files.missing_codes import with_missing_codes
 from pcaviewer.files.non_detects import with_non_detects
 
 _IN_MEMORY = "data"
@@ -71,6 +72,7 @@ def _completed(table: Table, source: Source, fitted: Fitted | None) -> Table:
     """With what can only be done once all the rows and the variables are known."""
     options = source.options
     table = in_units(table, usual_units([fitted.table])) if fitted else table
+    table = with_missing_codes(table, fitted and fitted.table)
     table = with_types(with_non_detects(table, fitted and fitted.table))
     table = replace(table, source=replace(source, options=replace(options, sample_sheet=())))
     return with_sheets(table, options.sample_sheet, options.sheet_key, restamp=False)

@@ -1,12 +1,12 @@
 """Carrying the user's choices over to a table that was read anew, or to another key column."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 
 from pcaviewer.base.arrays import Ints
 from pcaviewer.base.language import Text, listing, mark, say
-from pcaviewer.base.notices import Notice, Place
+from pcaviewer.base.notices import Notice, Place, Remedy
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.keys import keys_of, row_list
 from pcaviewer.engine.data.matching import Match
@@ -70,13 +70,18 @@ def carried(document: Document, table: Table) -> Document:
             rows=row_list(old, recipe.key, np.array(sorted(lost))),
         )
         notices.append(Notice("rows-lost", text, "warning"))
-    return replace(document, table=table.noting("file", *notices))
+    document = replace(document, table=table.noting("file", *notices))
+    return holding_back_new_variables(document, old.positions) if _read_alike(old, table) else document
+
+
+def _read_alike(old: Table, new: Table) -> bool:
+    return replace(new.reading_again, earlier_decimal=None) == replace(old.reading_again, earlier_decimal=None)
 
 
 def _carried_roles(document: Document, table: Table) -> dict[str, Role]:
     """Read the same way, a column keeps its role even where the reader would now guess another."""
     old, chosen = document.table, document.recipe.roles
-    if table.reading_again == old.reading_again:
+    if _read_alike(old, table):
         played = dict(zip(old.positions, Roles.resolve(old, chosen).of_column, strict=True))
         able = (
             column.name
@@ -86,6 +91,20 @@ def _carried_roles(document: Document, table: Table) -> dict[str, Role]:
         chosen = {name: played[name] for name in able if name in played} | chosen
     labels = [name for name, role in chosen.items() if role == "label" and name in table.positions]
     return with_role(table, chosen, labels, "label")
+
+
+def holding_back_new_variables(document: Document, before: Collection[str]) -> Document:
+    """Columns of numbers that have joined much the same data might be anything, such as the samples' ages."""
+    table, roles = document.table, document.recipe.roles
+    variables = table.names(Roles.resolve(table, roles).columns("variable"))
+    added = [name for name in variables if name not in before and name not in roles]
+    if not added or len(variables) - len(added) < max(len(added), 2):
+        return document
+    text = say("These columns are new, and are not analysed until you say so: {names}.", names=listing(added, 20))
+    remedy = Remedy(say("Analyse them"), {"include": added})
+    notice = Notice("new-columns-held-back", text, "warning", Place.of_columns(*map(table.find, added)), remedy)
+    recipe = replace(document.recipe, roles=roles | dict.fromkeys(added, "unused"))
+    return replace(document, table=table.noting("file", notice)).put(recipe)
 
 
 def _keys_or_none(table: Table, column: str | None, rows: Ints) -> list[str | None]:

@@ -8,7 +8,7 @@ from pcaviewer.base.notices import Notice
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.keys import Occurrences, counts_the_rows, keys_of, row_hashes
 from pcaviewer.engine.data.table import Table
-from pcaviewer.project.carrying import row_keys_in, with_keys_translated
+from pcaviewer.project.carrying import holding_back_new_variables, row_keys_in, with_keys_translated
 from pcaviewer.project.document import Document
 
 
@@ -16,6 +16,7 @@ class ChosenRows(Struct, frozen=True, forbid_unknown_fields=True):
     """What those rows held. A label alone does not tell a row from its replicates."""
 
     columns: tuple[str, ...] = ()
+    """All of the table's, apart from counters."""
     hashes: dict[str, int] = {}
     """By key, of the row's cells in those columns."""
     alone: tuple[str, ...] = ()
@@ -24,9 +25,9 @@ class ChosenRows(Struct, frozen=True, forbid_unknown_fields=True):
     @staticmethod
     def of(document: Document) -> "ChosenRows":
         table, label, keys = document.table, document.recipe.key, row_keys_in(document)
-        if label is None or not keys:
-            return ChosenRows()
         columns = [index for index in range(len(table.columns)) if not counts_the_rows(table, index)]
+        if label is None or not keys:
+            return ChosenRows(tuple(table.names(columns)))
         rows = keys_of(table, label).row_of_each(keys)
         keys, rows = [key for key, row in zip(keys, rows, strict=True) if row >= 0], rows[rows >= 0]
         repeated = keys_of(table, label).repeated(rows)
@@ -38,6 +39,7 @@ class ChosenRows(Struct, frozen=True, forbid_unknown_fields=True):
 
     def follow(self, document: Document) -> Document:
         """The document has the new table and the old keys. A row goes by its cells, or by a label that only it has."""
+        document = holding_back_new_variables(document, set(self.columns))
         table, label, keys = document.table, document.recipe.key, row_keys_in(document)
         if label not in table.positions or not keys:
             return document

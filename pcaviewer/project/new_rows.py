@@ -18,6 +18,7 @@ def reading_for_new_rows(analysis: Analysis, given: Given) -> ImportOptions:
     """New rows are measured as the fitted ones were, so they share their meaning. Their layout is their own."""
     fitted = analysis.source.reading_again
     shared = ImportOptions(
+        find_codes=fitted.find_codes,
         below_limit=fitted.below_limit,
         transpose=fitted.transpose,
         block=fitted.block,

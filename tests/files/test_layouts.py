@@ -94,7 +94,7 @@ def test_a_bad_cell_is_a_gap_with_its_place_and_spelling(spelling):
 def test_missing_codes_match_by_value_and_placeholders_are_pointed_out():
     frame = FRAME.copy()
     frame.loc[2, "pH"] = -999
-    assert "-999" in said(table_of(frame.to_csv(index=False)), "suspect-code")
+    assert "-999" in said(table_of(frame.to_csv(index=False)), "missing-codes")
     assert np.isnan(variables_of(table_of(frame.to_csv(index=False), missing_codes=("-999",))).pH[2])
 
 

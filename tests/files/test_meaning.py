@@ -210,7 +210,7 @@ def test_doubtful_outcomes_are_warned_of():
     assert said(read(NUMBERS.corr().round(3).reset_index()), "square-matrix")
     ratings = pd.DataFrame(RANDOM.integers(1, 6, (30, 3)), columns=list("abc"))
     ratings.iloc[3, 0], ratings.iloc[5, 1] = -9, 99
-    assert variables_of(after_remedy(ratings, "suspect-code")).isna().to_numpy().sum() == 2
+    assert variables_of(read(ratings)).isna().to_numpy().sum() == 2
     assert "Only one variable" in " ".join(pcaviewer.fit(NUMBERS.iloc[:, :1]).notices)
     slip = FRAME.copy()
     slip.iloc[6, 2:] *= 100

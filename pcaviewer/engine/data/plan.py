@@ -1,5 +1,6 @@
 """What the reader took a file to be. The data receipt is this plan, told in words."""
 
+from collections.abc import Mapping
 from typing import Literal
 
 from msgspec import Struct, field
@@ -32,6 +33,8 @@ class ReadPlan(Struct, frozen=True, eq=False):
     """The same, with the reader's guesses filled in."""
     entries: tuple[Entry, ...] = ()
     use: Use = "data"
+    limits: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
+    """The detection limits that each column states, ascending."""
 
     @staticmethod
     def of(given: ImportOptions, use: Use = "data") -> "ReadPlan":
@@ -64,7 +67,7 @@ class ReadPlan(Struct, frozen=True, eq=False):
             given,
             transpose=given.transpose or (False if "transpose" in declined else None),
             pivot=given.pivot or (False if "pivot" in declined else None),
-            as_is=given.as_is and any(entry.topic in ("shape", "rows") for entry in self.entries),
+            as_is=given.as_is and any(entry.topic in ("shape", "rows", "doubts") for entry in self.entries),
         )
 
     @property

@@ -10,7 +10,7 @@ from msgspec import Meta, Struct, field
 from pcaviewer.base.language import encodable, mark, natural
 from pcaviewer.base.options import Count, Index, Option
 
-BelowLimit = Literal["missing", "half"]
+BelowLimit = Literal["missing", "half", "each"]
 Mark = Literal[".", ","]
 Stamp = tuple[int, int]
 """A file's size, and the time of its last change in nanoseconds."""
@@ -30,7 +30,12 @@ _DELIMITER = Option(
 )
 _DECIMAL = Option(mark("Decimal mark"), choices={".": mark("point"), ",": mark("comma")})
 _CODES = Option(mark("Missing codes"), mark("More spellings of a gap, such as -200 or 9999."), keyword="na")
-_BELOW_LIMIT = Option(mark("Read “<5” as"), choices={"missing": mark("a gap"), "half": mark("half its limit")})
+_BELOW_LIMIT = Option(
+    mark("Read “<5” as"),
+    mark("Where a column has several limits, half takes the highest for all its values, and each takes a cell’s own."),
+    {"missing": mark("a gap"), "half": mark("half its limit"), "each": mark("half of each cell’s own limit")},
+)
+_FIND_CODES = Option(mark("Read impossible codes as gaps"), mark("Such as -999 far below the rest of its column."))
 _NON_DETECTS = Option(mark("Not detected"), mark("More spellings of a value below the limit, such as n.d."))
 _SAMPLE_SHEET = Option(mark("A sample sheet"), mark("Its columns are added, but never as variables."))
 _KEY = Option(
@@ -77,6 +82,7 @@ class ImportOptions(Struct, frozen=True):
     skip_rows: Annotated[Index | None, Option(mark("Lines to skip"), mark("Those above the table."))] = None
     header_rows: Annotated[Index | None, Option(mark("Header rows"), mark("0 for none."))] = None
     missing_codes: Annotated[tuple[str, ...], _CODES] = ()
+    find_codes: Annotated[bool | None, _FIND_CODES] = None
     below_limit: Annotated[BelowLimit, _BELOW_LIMIT] = "half"
     non_detects: Annotated[tuple[str, ...], _NON_DETECTS] = ()
     transpose: Annotated[bool | None, _TRANSPOSE] = None

@@ -40,6 +40,5 @@ DETECTORS: tuple[Detector, ...] = (
     _unless_transposed(derived_rows.subtotals),
     totals.doubtful_totals,
     doubts.square_matrix,
-    doubts.suspect_codes,
     doubts.aggregates,
 )

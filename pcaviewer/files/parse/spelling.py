@@ -82,7 +82,7 @@ class Spelling(Struct, frozen=True, dict=True):
 
     @staticmethod
     def of(options: ImportOptions) -> "Spelling":
-        halve = options.below_limit == "half"
+        halve = options.below_limit != "missing"
         return Spelling(options.decimal or ".", options.missing_codes, halve, options.answers, options.non_detects)
 
     def read(self, text: str) -> Cell:

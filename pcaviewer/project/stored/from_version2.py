@@ -25,6 +25,9 @@ def _table(table: Fields, folder: Path) -> Fields:
     # Where no cell was below a limit, the window stored "missing" though it meant the usual half.
     if not refers and all(notice["code"] != "limits-as-gaps" for notice in table["notices"]):
         given["below_limit"] = found["below_limit"] = "half"
+    # A table that is read again must get the same cells, whatever the reader has learned since.
+    if refers:
+        given |= {"find_codes": False, "below_limit": "each" if given["below_limit"] == "half" else "missing"}
     # A file that was read as it stood had a header of years taken for a row.
     if found["as_is"] and found.get("header_rows") == 0:
         given["header_rows"] = 0

@@ -186,7 +186,7 @@ class Reader:
             Entry(entry.topic, self.notice(entry.notice, n_rows, n_columns), entry.origin, entry.option)
             for entry in plan.entries
         )
-        return ReadPlan(source.options, groups_from(plan.options, ImportOptions)[0], tuple(entries))
+        return ReadPlan(source.options, groups_from(plan.options, ImportOptions)[0], tuple(entries), limits=plan.limits)
 
     def notice(self, notice: stored.StoredNotice, n_rows: int, n_columns: int) -> Notice:
         rows = None if notice.rows is None else self.indices(notice.rows, n_rows, None)

@@ -39,6 +39,7 @@ class StoredPlan(Stored):
     options: Fields
     """With the reader's guesses filled in. The source has them as they were given."""
     entries: list[StoredEntry]
+    limits: dict[str, tuple[float, ...]] = {}  # noqa: RUF012
 
 
 class StoredCells(Stored):

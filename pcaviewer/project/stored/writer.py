@@ -82,7 +82,9 @@ class Writer:
             stored.StoredEntry(entry.topic, notice, entry.origin, entry.option)
             for entry, notice in zip(plan.entries, notices, strict=True)
         ]
-        return stored.StoredPlan(msgspec.to_builtins(replace(plan.options, sample_sheet=())), entries)
+        return stored.StoredPlan(
+            msgspec.to_builtins(replace(plan.options, sample_sheet=())), entries, dict(plan.limits)
+        )
 
     def source(self, source: Source) -> stored.StoredSource:
         def relative(path: Path | str) -> str:
