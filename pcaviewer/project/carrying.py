@@ -104,7 +104,7 @@ def holding_back_new_variables(document: Document, before: Collection[str]) -> D
     remedy = Remedy(say("Analyse them"), {"include": added})
     notice = Notice("new-columns-held-back", text, "warning", Place.of_columns(*map(table.find, added)), remedy)
     recipe = replace(document.recipe, roles=roles | dict.fromkeys(added, "unused"))
-    return replace(document, table=table.noting("file", notice)).put(recipe)
+    return replace(document, table=table.noting("added", notice)).put(recipe)
 
 
 def _keys_or_none(table: Table, column: str | None, rows: Ints) -> list[str | None]:

@@ -11,7 +11,9 @@ from pcaviewer.engine.data.source import ImportOptions
 
 Use = Literal["data", "part", "sheet", "frame"]
 """The data by itself, one of several files, a sample sheet, or a table that a program handed over."""
-Topic = Literal["file", "layout", "totals", "cells", "roles", "annotations", "groups", "shape", "rows", "doubts"]
+Topic = Literal[
+    "file", "layout", "totals", "cells", "roles", "annotations", "groups", "shape", "rows", "doubts", "added"
+]
 Origin = Literal["given", "guessed", "suggested", "declined"]
 """Done at the user's word, done unasked, not done and asked about, or not done at the user's word."""
 

@@ -14,6 +14,7 @@ from pcaviewer.engine.data.conditions import rows_meeting
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.design import Design
 from pcaviewer.engine.data.keys import keys_of, row_list
+from pcaviewer.engine.data.plan import Entry
 from pcaviewer.engine.data.roles import Roles
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.data.wavelengths import Wavelengths, beside_a_spectrum, find_wavelengths, places_of
@@ -208,7 +209,7 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
     def notices(self) -> tuple[Notice, ...]:
         """The data receipt: all that happened between the file and the fit."""
         return (
-            *(notice for notice in self.table.notices if not self._answered(notice)),
+            *(entry.notice for entry in self.table.plan.entries if not self._answered(entry)),
             *self._storage_notices(),
             *self._role_notices(),
             *self._row_notices(),
@@ -225,7 +226,12 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
 
     def _role_notices(self) -> list[Notice]:
         columns = self.table.columns
-        gone = [i for i, role in enumerate(self.roles.of_column) if role != "variable" == columns[i].role]
+        # Columns that were new on a reload are unticked too, but not by the user.
+        places = (entry.notice.place for entry in self.table.plan.entries if entry.topic == "added")
+        new = {i for place in places if place and place.columns is not None for i in place.columns.tolist()}
+        gone = [
+            i for i, role in enumerate(self.roles.of_column) if role != "variable" == columns[i].role and i not in new
+        ]
         back = [i for i, role in enumerate(self.roles.of_column) if role == "variable" != columns[i].role]
         return [
             Notice(code, say(template, names=listing(self.table.names(changed), 20)), place=Place.of_columns(*changed))
@@ -236,10 +242,12 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
             if changed
         ]
 
-    def _answered(self, notice: Notice) -> bool:
+    def _answered(self, entry: Entry) -> bool:
         """Whether the reader doubted or set aside some columns, and the user has since decided otherwise on all."""
-        place, roles = notice.place, self.roles.of_column
-        if notice.remedy is None or place is None or place.columns is None or place.rows is not None:
+        place, roles = entry.notice.place, self.roles.of_column
+        if entry.topic == "added" or entry.notice.remedy is None:
+            return False
+        if place is None or place.columns is None or place.rows is not None:
             return False
         return all((roles[i] == "variable") != (self.table.columns[i].role == "variable") for i in place.columns)
 
