@@ -29,7 +29,7 @@ from pcaviewer.engine.fit.colour_shift import (
 )
 from pcaviewer.engine.fit.projection import project
 from pcaviewer.engine.fit.recipe import Clusters, Components, Rotation, SameUnit
-from pcaviewer.engine.prepare.kinds import KindName
+from pcaviewer.engine.prepare.kinds import KindChoice
 from pcaviewer.engine.prepare.screening import Missing
 from pcaviewer.files.reading import Fitted, read_in_memory, read_source
 from pcaviewer.project.keywords import KEYWORDS, Keyword, checked, reading_with
@@ -280,7 +280,7 @@ def fit(
     sample_sheet: "str | PathLike[str] | Sequence[str | PathLike[str]]" = (),
     key: str | None = None,
     where: Sequence[str] = (),
-    kind: KindName | None = None,
+    kind: KindChoice | None = None,
     clusters: Clusters | None = None,
     name_axis: Sequence[str] = (),
     column_names: Mapping[str, str] | None = None,

@@ -13,6 +13,7 @@ from pcaviewer.engine.checks.associations import association_tests, associations
 from pcaviewer.engine.checks.suitability import Suitability, suitability
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.model import component_name
+from pcaviewer.engine.fit.proposal import kind_of
 from pcaviewer.results.axes_in_words import axes_in_words, clusters_in_words
 from pcaviewer.results.describe import preprocessing
 from pcaviewer.results.findings import Purpose, all_findings, recommend, rule_counts, wobble_degrees
@@ -117,6 +118,8 @@ def _associations_json(analysis: Analysis) -> list[dict[str, object]]:
 def analysis_json(analysis: Analysis, advice: Advice | None, purpose: Purpose) -> dict[str, object]:
     model = analysis.model
     found: dict[str, object] = {
+        "method": model.method.name,
+        "kind": kind_of(analysis),
         "n_rows": model.n_rows,
         "variables": list(model.variables),
         "mean": model.principal.mean.tolist(),

@@ -20,7 +20,7 @@ from pcaviewer.engine.data.roles import NamedRows, Roles, with_role
 from pcaviewer.engine.data.table import Role
 from pcaviewer.engine.fit.axis_names import AXIS, NamedAxis
 from pcaviewer.engine.prepare.catalogue import parse_step, step_forms
-from pcaviewer.engine.prepare.kinds import KINDS, KindName
+from pcaviewer.engine.prepare.kinds import KINDS, KindChoice
 from pcaviewer.engine.prepare.steps.ranges import Range
 from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.project.carrying import with_roles
@@ -191,9 +191,12 @@ def _has_variable_without_zero(document: Document) -> bool:
     return any((Dataset.of(table, rows, part).survey().low > 0).any() for part in parts if len(part))
 
 
-def apply_kind(document: Document, name: KindName) -> Document:
+def apply_kind(document: Document, name: KindChoice) -> Document:
     """Ranges of wavelengths stay in front of the usual steps, and other steps follow them."""
-    recipe, texts = document.recipe, list(KINDS[name].steps)
+    recipe = replace(document.recipe, kind=name)
+    if name == "none":
+        return document.put(recipe)
+    texts = list(KINDS[name].steps)
     if "size-factors" in texts and not _has_variable_without_zero(document):
         texts[texts.index("size-factors")] = "total"
     present = {step.name: step for step in recipe.steps}
@@ -203,6 +206,13 @@ def apply_kind(document: Document, name: KindName) -> Document:
     )
     recipe = replace(recipe, steps=tuple(steps), scale=KINDS[name].scale)
     return document.put(replace(recipe, rotate="promax", components="parallel") if name == "questionnaire" else recipe)
+
+
+def _declined(document: Document) -> KindChoice | None:
+    """What a kind did is spelled by its steps and options. With its steps gone, it counts as declined."""
+    kind = document.recipe.kind
+    undone = kind in KINDS and KINDS[kind].steps and not document.recipe.active_steps
+    return "none" if kind == "none" or undone else None
 
 
 def set_conditions(document: Document, texts: Sequence[str]) -> Document:
@@ -308,10 +318,12 @@ VERBS = (
     ),
     Verb(
         "kind",
-        KindName,
-        Option(mark("Apply the usual steps"), mark("Those for this kind of data, with its scaling.")),
+        KindChoice,
+        Option(
+            mark("Apply the usual steps"), mark("Those for this kind of data, with its scaling; none declines them.")
+        ),
         apply_kind,
-        lambda _: None,
+        _declined,
     ),
     Verb(
         "flip",

@@ -11,9 +11,9 @@ from pcaviewer.base.notices import Notice, Place, Remedy
 from pcaviewer.engine.data.keys import row_list
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.needs import Need, meets
+from pcaviewer.engine.fit.proposal import proposed_kind
 from pcaviewer.engine.fit.units import names_differing_units, wants_logarithms
 from pcaviewer.engine.prepare.kinds import KINDS, KindName, recognised
-from pcaviewer.engine.prepare.steps.ranges import Range
 
 _FEWEST_TO_STAND_OUT, _LONE_SHARE = 10, 0.75
 _FOLLOWS, _ONE_SIGN, _FEWEST_TO_FOLLOW = 0.9, 0.95, 6
@@ -34,7 +34,7 @@ def remarks(analysis: Analysis) -> list[Notice]:
 def suggestions(analysis: Analysis) -> Suggestions:
     if not meets(analysis, ("samples", "plain variables")):
         return Suggestions(None, None, None)
-    if (kind := kind_to_offer(analysis)) is not None:
+    if (kind := proposed_kind(analysis)) is not None:
         return Suggestions(kind, _usual_steps(kind), None)
     preparation, steps = analysis.preparation, [step.text for step in analysis.recipe.active_steps]
     skewed = preparation.data.once(wants_logarithms, lambda: wants_logarithms(preparation))
@@ -58,13 +58,6 @@ def changed_names(analysis: Analysis) -> list[Notice]:
         for named in analysis.recipe.named_axes
         if named.has_changed(analysis.model.variables, analysis.ordination)
     ]
-
-
-def kind_to_offer(analysis: Analysis) -> KindName | None:
-    """Only until the user has prepared the data some other way."""
-    recipe = analysis.recipe
-    untouched = all(isinstance(step, Range) for step in recipe.steps) and recipe.rotate == "none"
-    return recognised(analysis.preparation.screened) if untouched else None
 
 
 def _suggestion_notices(analysis: Analysis) -> list[Notice]:
@@ -106,7 +99,7 @@ def _row_total_notices(analysis: Analysis) -> list[Notice]:
     )
     steps = recipe.active_steps
     normalise = Remedy(say("Normalise"), {"transforms": ["pqn", *(step.text for step in steps)]})
-    offered, normalised = kind_to_offer(analysis), any(step.row_wise for step in steps)
+    offered, normalised = proposed_kind(analysis), any(step.row_wise for step in steps)
     return [
         Notice(
             "follows-row-total",

@@ -13,6 +13,7 @@ from pcaviewer.engine.data.roles import NamedRows, with_named_groups
 from pcaviewer.engine.data.table import Role, Table
 from pcaviewer.engine.fit.axis_names import NamedAxis
 from pcaviewer.engine.numerics.clusters import MOST_CLUSTERS
+from pcaviewer.engine.prepare.kinds import KindChoice
 from pcaviewer.engine.prepare.screening import Missing
 from pcaviewer.engine.prepare.step import Step
 
@@ -120,6 +121,8 @@ class Recipe(Struct, frozen=True):
     where: tuple[str, ...] = ()
     """Conditions. The rows that fail them are neither fitted nor drawn."""
     steps: tuple[Step, ...] = ()
+    kind: KindChoice | None = None
+    """The kind of data whose usual steps were applied. None until one is applied or declined."""
     flips: tuple[Index, ...] = ()
     rotated_flips: tuple[Index, ...] = ()
     named_axes: tuple[NamedAxis, ...] = ()

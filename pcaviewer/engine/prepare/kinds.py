@@ -14,6 +14,8 @@ from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.data.wavelengths import find_wavelengths
 
 KindName = Literal["counts", "metabolites", "spectra", "composition", "questionnaire"]
+KindChoice = Literal[KindName, "none"]
+"""With "none", the proposal is declined."""
 
 _JUDGED_ROWS, _JUDGED_VARIABLES, _JUDGED_CELLS = 300, 1000, 500_000
 _ELEMENTS = (
@@ -102,6 +104,8 @@ class Kind(Struct, frozen=True):
     is_shown_by: Callable[[Evidence], bool]
     steps: tuple[str, ...]
     scale: Scale
+    misleads_raw: bool = False
+    """Whether the table has components of its own making until it is prepared, as from depth or closure."""
 
 
 KINDS: dict[KindName, Kind] = {
@@ -125,6 +129,7 @@ KINDS: dict[KindName, Kind] = {
         _composition,
         ("floor:0.5", "clr"),
         "none",
+        misleads_raw=True,
     ),
     "counts": Kind(
         mark("This looks like counts."),
@@ -132,6 +137,7 @@ KINDS: dict[KindName, Kind] = {
         _counts,
         ("size-factors", "add:1", "log2", "top:500"),
         "none",
+        misleads_raw=True,
     ),
     "metabolites": Kind(
         mark("This looks like intensities, as of metabolites."),

@@ -39,9 +39,12 @@ class _Card(QWidget):
         self._skewed = label(tr("The values are strongly skewed."), wrap=True)
         self._usual_steps = button("", lambda: self._accept(self._suggestions.usual_steps), "primary")
         self._usual_steps.setObjectName("usual_steps")
+        self._decline = button(tr("No, thanks"), lambda: editor.put(replace(editor[Recipe], kind="none")), "link")
+        self._decline.setObjectName("decline_kind")
         self._logarithms = button("", lambda: self._accept(self._suggestions.logarithms), "")
         self._logarithms.setObjectName("take_logarithms")
-        buttons = row(self._apply, self._usual_steps, None), self._skewed, row(self._logarithms, None)
+        choices = row(self._apply, self._usual_steps, self._decline, None)
+        buttons = choices, self._skewed, row(self._logarithms, None)
         self.setLayout(column(self._title, self._reason, *buttons, margins=(9, 7), spacing=3))
         editor.changed.connect(self._refresh)
         self._refresh()
@@ -61,6 +64,7 @@ class _Card(QWidget):
             offer.setText(str(remedy.title) if remedy else "")
         self._skewed.setVisible(suggested.logarithms is not None)
         self._apply.setVisible(suggested.kind is None)
+        self._decline.setVisible(suggested.kind is not None)
         if suggested.kind is not None:
             kind = KINDS[suggested.kind]
             self._title.setText(tr(kind.title))
