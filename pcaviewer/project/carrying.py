@@ -8,6 +8,7 @@ from pcaviewer.base.arrays import Ints
 from pcaviewer.base.language import Text, listing, mark, say
 from pcaviewer.base.notices import Notice, Place, Remedy
 from pcaviewer.base.records import replace
+from pcaviewer.engine.data.design_columns import PARTS
 from pcaviewer.engine.data.keys import keys_of, row_list
 from pcaviewer.engine.data.matching import Match
 from pcaviewer.engine.data.roles import NamedRows, Roles, key_column, with_role
@@ -56,6 +57,7 @@ def carried(document: Document, table: Table) -> Document:
                 recipe,
                 roles=roles,
                 key=key,
+                **{part: "auto" for part in PARTS if getattr(recipe, part) not in ("none", *table.positions)},
                 flips=recipe.flips * comparable,
                 rotated_flips=recipe.rotated_flips * comparable,
             )

@@ -15,6 +15,7 @@ from pcaviewer.base.options import Count, Option
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.conditions import Condition, rows_meeting
 from pcaviewer.engine.data.dataset import Dataset
+from pcaviewer.engine.data.design_columns import Part, named_column
 from pcaviewer.engine.data.keys import keys_of, locate
 from pcaviewer.engine.data.roles import NamedRows, Roles, with_role
 from pcaviewer.engine.data.table import Role
@@ -256,6 +257,20 @@ def _role_verb(name: str, role: Role, label: str) -> Verb:
     return Verb(name, tuple[str, ...], Option(label), partial(give_role, role), partial(_given_role, role))
 
 
+def set_design(part: Part, document: Document, name: str) -> Document:
+    """A column of the design is no variable."""
+    if name not in ("auto", "none"):
+        index = named_column(document.table, part, name)
+        if Roles.resolve(document.table, document.recipe.roles).of_column[index] == "variable":
+            document = give_role("unused", document, [name])
+    return document.put(replace(document.recipe, **{part: name}))
+
+
+def _design_verb(part: Part, label: str) -> Verb:
+    option = Option(label, mark("A column, or none. With auto, the default, it is found from the table."))
+    return Verb(part, str, option, partial(set_design, part), lambda document: getattr(document.recipe, part))
+
+
 VERBS = (
     Verb(
         "named_groups",
@@ -274,6 +289,9 @@ VERBS = (
         lambda document, name: give_role("label", document, [name]),
         lambda document: next(iter(_given_role("label", document)), None),
     ),
+    _design_verb("subject", mark("The subject that several rows come from")),
+    _design_verb("batch", mark("The batch that each row was measured in")),
+    _design_verb("time", mark("The time that orders the rows")),
     Verb(
         "exclude_rows",
         tuple[Count, ...],

@@ -5,12 +5,13 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, field
 
 from pcaviewer.base.arrays import Floats, Ints, Mask, Numbers, sample_positions
 from pcaviewer.base.notices import Place, Progress, no_progress
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.design import Design
+from pcaviewer.engine.data.design_columns import DesignColumns
 from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.moments import Moments
 from pcaviewer.engine.data.survey import Survey, kept_survey
@@ -32,12 +33,22 @@ class Dataset(Struct, frozen=True, eq=False, dict=True):
     matrix: Matrix
     is_fitted: bool = True
     """As against excluded and new rows, from which nothing is learned."""
+    design_columns: DesignColumns = field(default_factory=DesignColumns)
 
     @staticmethod
-    def of(table: Table, rows: Ints, variables: Ints, is_fitted: bool = True) -> "Dataset":
+    def of(
+        table: Table, rows: Ints, variables: Ints, is_fitted: bool = True, design_columns: DesignColumns | None = None
+    ) -> "Dataset":
         matrix = table.matrix(variables.tolist())
         every_row = len(rows) == table.n_rows and (rows is table.every_row or bool((rows[1:] > rows[:-1]).all()))
-        data = Dataset(table, rows, variables, matrix if every_row else matrix.select_rows(rows), is_fitted)
+        data = Dataset(
+            table,
+            rows,
+            variables,
+            matrix if every_row else matrix.select_rows(rows),
+            is_fitted,
+            design_columns or DesignColumns(),
+        )
         slots = table.slots(variables.tolist()) if every_row else None
         if slots is not None and (survey := kept_survey(table.values, slots)):
             data.once("survey", lambda: survey)
@@ -49,8 +60,7 @@ class Dataset(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def design(self) -> Design:
-        """The rows are taken to be independent."""
-        return Design(len(self.rows))
+        return self.design_columns.design(self.table, self.rows)
 
     def mapped(self, compute: Callable[..., Floats], *beside: Numbers) -> "Dataset":
         return replace(self, matrix=self.matrix.mapped(compute, *beside))

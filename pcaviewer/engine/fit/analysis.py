@@ -13,6 +13,7 @@ from pcaviewer.base.records import replace
 from pcaviewer.engine.data.conditions import rows_meeting
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.design import Design
+from pcaviewer.engine.data.design_columns import DesignColumns
 from pcaviewer.engine.data.keys import keys_of, row_list
 from pcaviewer.engine.data.plan import Entry
 from pcaviewer.engine.data.roles import Roles
@@ -56,6 +57,10 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
     def design(self) -> Design:
         """Of the fitted rows."""
         return self.preparation.data.design
+
+    @property
+    def design_columns(self) -> DesignColumns:
+        return self.preparation.data.design_columns
 
     @cached_property
     def excluded_rows(self) -> Ints:

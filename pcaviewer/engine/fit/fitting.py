@@ -6,6 +6,8 @@ from pcaviewer.base.language import listing, say
 from pcaviewer.base.notices import InputError, Progress, no_progress, part_of
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.conditions import rows_meeting
+from pcaviewer.engine.data.design_columns import PARTS, DesignColumns, Part
+from pcaviewer.engine.data.find_design import find_design
 from pcaviewer.engine.data.moments import Convention, Scale
 from pcaviewer.engine.data.roles import Roles
 from pcaviewer.engine.data.table import Table
@@ -22,6 +24,7 @@ from pcaviewer.engine.prepare.gaps import FillGaps
 from pcaviewer.engine.prepare.pipeline import Preparation, PreparationPlan, prepare
 from pcaviewer.engine.prepare.robust import KeepAgreeing
 from pcaviewer.engine.prepare.screening import ScreeningRules
+from pcaviewer.engine.prepare.steps.batch import RemoveBatch
 
 
 def _fit_choices(recipe: Recipe) -> tuple[Scale, Convention, bool]:
@@ -50,10 +53,25 @@ def plan_for(source: Table, recipe: Recipe) -> PreparationPlan:
     )
     robust = [KeepAgreeing(recipe.scale, recipe.convention, recipe.components, recipe.alpha)] * recipe.robust
     filtered = np.packbits(~rows_meeting(table, recipe.where)).tobytes() if recipe.where else b""
+    design = _design_columns(source, recipe, variables)
     plan = PreparationPlan.of(
-        ScreeningRules(tuple(variables), excluded, recipe.missing, filtered=filtered), recipe.active_steps, filling
+        ScreeningRules(tuple(variables), excluded, recipe.missing, filtered=filtered, design_columns=design),
+        recipe.active_steps,
+        filling,
     )
     return replace(plan, steps=(*plan.steps, *robust))
+
+
+def _design_columns(source: Table, recipe: Recipe, variables: list[int]) -> DesignColumns:
+    """A batch that a step removes is the batch, whatever its name."""
+    removed = [step.column for step in recipe.active_steps if isinstance(step, RemoveBatch)]
+    given: dict[Part, int | None] = (
+        {"batch": source.positions[removed[0]]} if removed and removed[0] in source.positions else {}
+    )
+    for part in PARTS:
+        if (name := getattr(recipe, part)) != "auto":
+            given[part] = None if name == "none" else source.find(name)
+    return find_design(source, variables, given)
 
 
 def analyse(

@@ -123,6 +123,10 @@ class Recipe(Struct, frozen=True):
     steps: tuple[Step, ...] = ()
     kind: KindChoice | None = None
     """The kind of data whose usual steps were applied. None until one is applied or declined."""
+    subject: str = "auto"
+    batch: str = "auto"
+    time: str = "auto"
+    """These three are a column, “none”, or “auto” to find one."""
     flips: tuple[Index, ...] = ()
     rotated_flips: tuple[Index, ...] = ()
     named_axes: tuple[NamedAxis, ...] = ()

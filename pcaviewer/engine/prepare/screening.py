@@ -4,12 +4,13 @@ from collections.abc import Callable, Sequence
 from typing import Literal
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, field
 
 from pcaviewer.base.arrays import Ints, Mask
 from pcaviewer.base.language import Text, listing, say, say_n
 from pcaviewer.base.notices import InputError, Notice, Place, Progress
 from pcaviewer.engine.data.dataset import Dataset
+from pcaviewer.engine.data.design_columns import DesignColumns
 from pcaviewer.engine.data.moments import is_constant
 from pcaviewer.engine.data.table import Table
 
@@ -31,6 +32,7 @@ class ScreeningRules(Struct, frozen=True):
     constants: Constants = "none"
     filtered: bytes = b""
     """One bit for each row, set where it fails a condition."""
+    design_columns: DesignColumns = field(default_factory=DesignColumns)
 
     def run(self, table: Table, progress: Progress) -> tuple[Dataset, tuple[Notice, ...]]:
         rows = table.every_row
@@ -39,7 +41,9 @@ class ScreeningRules(Struct, frozen=True):
             kept[list(self.excluded)] = False
             rows = rows[kept]
         screening = Screening(
-            Dataset.of(table, rows, np.array(self.variables, dtype=np.intp)), progress, self.constants
+            Dataset.of(table, rows, np.array(self.variables, dtype=np.intp), design_columns=self.design_columns),
+            progress,
+            self.constants,
         )
         screening.leave_out_flat_variables()
         screening.settle_rows(self.missing)

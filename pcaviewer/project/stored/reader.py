@@ -230,7 +230,7 @@ class Reader:
             )
             for stage in preparation.stages
         ]
-        screened = Dataset.of(table, rows, variables)
+        screened = Dataset.of(table, rows, variables, design_columns=plan.screen.design_columns)
         return Preparation(plan, screened, notices(preparation.notices), run_steps(screened, steps, progress))
 
     def project(
