@@ -20,7 +20,7 @@ from pcaviewer.results.findings import Purpose, all_findings, recommend, rule_co
 from pcaviewer.results.frame import Frame
 from pcaviewer.results.glossary import cell_texts, for_people, heading
 from pcaviewer.results.tables import varimax_frame
-from pcaviewer.results.verdicts import count_of, verdict_code
+from pcaviewer.results.verdicts import stated_count, verdict_code
 
 _MOST_LINES = 20
 
@@ -145,7 +145,7 @@ def analysis_json(analysis: Analysis, advice: Advice | None, purpose: Purpose) -
             "kmo": suited.kmo if isinstance(suited, Suitability) else None,
             "bartlett_chi2": suited.chi2 if isinstance(suited, Suitability) else None,
             "axes": axes_in_words(analysis, advice),
-            "components": {"real": count_of(analysis).real, **rule_counts(analysis, advice)},
+            "components": {"real": stated_count(analysis), **rule_counts(analysis, advice)},
             "verdicts": [verdict_code(advice, analysis, axis) for axis in range(model.rank)],
             "associations": _associations_json(analysis),
             **wobble_degrees(advice, analysis),

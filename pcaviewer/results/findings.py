@@ -17,7 +17,7 @@ from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.model import component_name
 from pcaviewer.engine.numerics.shares import components_to_reach
 from pcaviewer.results.suitability import suitability_sentences
-from pcaviewer.results.verdicts import association_sentences, count_sentences, verdicts
+from pcaviewer.results.verdicts import association_sentences, count_of, count_sentences, verdicts
 
 Purpose = Literal["look", "reduce", "feed"]
 
@@ -147,7 +147,7 @@ def recommend(analysis: Analysis, purpose: Purpose, advice: Advice | None) -> tu
     if purpose == "reduce":
         advised = tr("Try both, and keep what serves your next step better.")
         return "standard" if ratio > UNEQUAL_SPREAD else "none", sentences([spread, advised])
-    count = None if advice is None or analysis.units == "differ" else analysis.preparation.real_count("standard")
+    count = None if advice is None or analysis.units == "differ" else count_of(analysis, "standard")
     if count is not None and count.reached_noise and not count.real:
         return "none", tr(
             "The correlations are no stronger than noise. Standardising would give that noise confident-looking axes."
@@ -157,7 +157,7 @@ def recommend(analysis: Analysis, purpose: Purpose, advice: Advice | None) -> tu
 
 def all_findings(advice: Advice, analysis: Analysis, purpose: Purpose) -> list[str]:
     scale, reason = recommend(analysis, purpose, advice)
-    shown = max(min(analysis.model.k, 10), analysis.preparation.real_count(analysis.recipe.scale).real + 1)
+    shown = max(min(analysis.model.k, 10), count_of(analysis).real + 1)
     findings = [
         sentences([recommendation_title(scale), reason]),
         sentences(count_sentences(analysis)),

@@ -5,10 +5,12 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from pcaviewer.base.language import listing, sentences, tr, tr_n
+from pcaviewer.base.language import listing, mark, sentences, tr, tr_n
 from pcaviewer.engine.checks.advice import Advice
 from pcaviewer.engine.checks.associations import association_tests, associations
+from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.engine.fit.proposal import raw_kind
 from pcaviewer.engine.numerics.real_count import RealCount
 from pcaviewer.engine.prepare.steps.batch import CAUTION, RemoveBatch
 
@@ -17,6 +19,15 @@ Code = Literal["real", "mixed", "uncertain", "noise", "untested"]
 STEADY_DEGREES = 30.0
 SIGNIFICANT, CLEAR = 0.05, 0.01
 _MOST_NAMED_COLUMNS = 12
+_WHY_NO_COUNT = {
+    "counts": mark("The components were not counted: in raw counts, each sample’s depth makes one by itself."),
+    "composition": mark("The components were not counted: parts of a whole correlate just because they add up."),
+}
+_COUNTED_ON = {
+    "subjects": mark("The count is on the subjects’ means."),
+    "within subjects": mark("The count is on the differences within subjects."),
+    "changes": mark("The count is on what is new at each time."),
+}
 
 
 class Verdict(NamedTuple):
@@ -24,8 +35,13 @@ class Verdict(NamedTuple):
     text: str
 
 
-def count_of(analysis: Analysis) -> RealCount:
-    return analysis.preparation.real_count(analysis.recipe.scale)
+def count_of(analysis: Analysis, scale: Scale | None = None) -> RealCount:
+    """Nothing is tested in a table whose components may be of its own making."""
+    return RealCount(0, ()) if raw_kind(analysis) else analysis.preparation.real_count(scale or analysis.recipe.scale)
+
+
+def stated_count(analysis: Analysis) -> int | None:
+    return None if raw_kind(analysis) else count_of(analysis).real
 
 
 def _nearest(advice: Advice, analysis: Analysis, axis: int) -> int:
@@ -110,6 +126,8 @@ def _groups_along(analysis: Analysis, axis: int) -> list[str]:
 
 
 def count_sentences(analysis: Analysis) -> list[str]:
+    if kind := raw_kind(analysis):
+        return [tr(_WHY_NO_COUNT[kind]), tr("Apply the usual steps, or decline them, to get a count.")]
     count = count_of(analysis)
     if not count.noise_levels:
         return [tr("The table is too small to test which components are real.")]
@@ -125,7 +143,9 @@ def count_sentences(analysis: Analysis) -> list[str]:
                 count.real,
             )
         ]
-    if analysis.recipe.scale != "standard" and (more := analysis.preparation.real_count("standard").real) > count.real:
+    if count.basis != "rows":
+        found.append(tr(_COUNTED_ON[count.basis]))
+    if analysis.recipe.scale != "standard" and (more := count_of(analysis, "standard").real) > count.real:
         found.append(tr("Standardised, the count is {count}: here, wide variables may hide the others.", count=more))
     return found
 

@@ -74,7 +74,11 @@ def _columns(analysis: Analysis) -> tuple[object, ...]:
 
 
 def group_to_predict(analysis: Analysis, preferred: str | None = None) -> int | None:
-    groups = [j for j in analysis.roles.columns("group") if j != analysis.cluster_column]
+    groups = [
+        j
+        for j in analysis.roles.columns("group")
+        if j not in (analysis.cluster_column, analysis.design_columns.subject)
+    ]
     return next((j for j in groups if analysis.table.columns[j].name == preferred), next(iter(groups), None))
 
 
@@ -94,7 +98,7 @@ def advise(analysis: Analysis, group: int | None, progress: Progress = no_progre
         method, prepared = _method(analysis, scale), sample.prepared(scale)
         squares = spectrum(prepared)
         checks[scale] = Checks(
-            parallel_analysis(prepared, sample.design, part_of(part, 0.3, 0.5)),
+            parallel_analysis(prepared, part_of(part, 0.3, 0.5)),
             squares / (squares.sum() or 1.0),
             bootstrap(sample.values, resamples, method, min(count, pair[-1].model.rank), part_of(part, 0.5, 1)),
         )
@@ -118,6 +122,8 @@ def _accuracy(analysis: Analysis, sample: Subsample, group: int, count: int, pro
     if not 2 <= len(kinds) <= MOST_CLASSES or len(named) < 2 * downstream.NEIGHBOURS:
         return None
     values, design = sample.values[named], sample.design.take(named)
+    if not downstream.has_folds(design):
+        return None
     return Accuracy(
         analysis.table.columns[group].title,
         downstream.neighbour_accuracy(

@@ -1,5 +1,7 @@
 """Which scaling serves a later step better: the cross-validated accuracy of a nearest-neighbour classifier."""
 
+import math
+
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints
@@ -11,6 +13,12 @@ from pcaviewer.engine.ordination.problem import Problem
 
 NEIGHBOURS, FOLDS = 5, 5
 MOST_ROWS = 1500
+
+
+def has_folds(design: Design) -> bool:
+    """Whether enough neighbours remain when whole units are held out."""
+    largest = np.sort(np.bincount(design.units))[-math.ceil(design.n_units / FOLDS) :]
+    return design.n_rows - int(largest.sum()) >= NEIGHBOURS
 
 
 def neighbour_accuracy(

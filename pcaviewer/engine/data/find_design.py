@@ -13,6 +13,7 @@ from pcaviewer.engine.data.design_columns import (
     time_values,
     without_replicate_suffix,
 )
+from pcaviewer.engine.data.memory import has_memory, series_of
 from pcaviewer.engine.data.table import Labels, Table
 
 _SUBJECT = re.compile(
@@ -42,7 +43,7 @@ FEWEST_TIMES = 12
 """Fewer are visits or seasons, and say too little of how one time depends on the last."""
 _MOST_REPLICATES = 6
 _MOSTLY = 0.9
-_MOST_CANDIDATES = 60
+_MOST_CANDIDATES, _JUDGED_ROWS, _JUDGED_VARIABLES = 60, 2000, 200
 
 
 def find_design(table: Table, variables: Sequence[int], given: Mapping[Part, int | None]) -> DesignColumns:
@@ -63,7 +64,22 @@ def find_design(table: Table, variables: Sequence[int], given: Mapping[Part, int
         return DesignColumns(subject, batch, given["time"])
     series = np.zeros(table.n_rows, dtype=np.intp) if subject is None or not clocks else subject_codes(table, subject)
     time = next((index for index in clocks if _runs_one_way(time_values(table, index), series)), None)
-    return DesignColumns(subject, batch, time)
+    found = DesignColumns(subject, batch, time)
+    return found if time is None or _rows_remember(table, variables, found) else DesignColumns(subject, batch)
+
+
+def _rows_remember(table: Table, variables: Sequence[int], columns: DesignColumns) -> bool:
+    """Answers to a survey are sorted by their dates too, and are none the less independent."""
+    measured = [index for index in variables if index != columns.time]
+    rows = table.every_row[:_JUDGED_ROWS]
+    design = columns.design(table, rows)
+    if not measured or design.time is None:
+        return False
+    values = table.matrix(measured[:: len(measured) // _JUDGED_VARIABLES + 1]).take(rows)
+    known = np.isfinite(values)
+    with np.errstate(all="ignore"):
+        values = np.where(known, values, np.where(known, values, 0).sum(axis=0) / np.maximum(known.sum(axis=0), 1))
+        return has_memory(values, series_of(design))
 
 
 def _count(codes: Ints) -> int:

@@ -16,6 +16,7 @@ from pcaviewer.engine.ordination.ordination import Ordination
 from pcaviewer.engine.ordination.problem import Problem
 
 _LEAVE_ONE_OUT_UP_TO, _FOLDS, _FEWEST_FOLDS = 100, 20, 5
+_FEWEST_UNITS = 3
 # The cells that all the folds together may go through.
 _FOLD_CELLS = 40_000_000
 _LONGEST_SHORT_SIDE, _MOST_CELLS = 800, 8_000_000
@@ -39,8 +40,9 @@ def refit_for_distances(values: Floats, method: Method, k: int) -> Ordination:
 
 
 def held_out_distances(values: Floats, design: Design, method: Method, k: int, progress: Progress) -> Floats:
-    """T² and Q of each row under a fit without it."""
+    """T² and Q of each row under a fit without its unit, or, where there are too few units, without itself."""
     n = len(values)
+    design = design if design.n_units >= _FEWEST_UNITS else Design(n)
     affordable = max(_FOLD_CELLS // (values.size + min(values.shape) ** 3 // 50), _FEWEST_FOLDS)
     count = min(n if n <= _LEAVE_ONE_OUT_UP_TO else _FOLDS, affordable, design.n_units)
     folds, distances = Resampler(design).folds(count), np.empty((2, n))

@@ -1,4 +1,4 @@
-"""Classical parallel analysis (Horn 1965)."""
+"""Classical parallel analysis (Horn 1965). It is for citing, so it takes the rows as independent, as others do."""
 
 import numpy as np
 
@@ -14,9 +14,9 @@ SHUFFLES = 200
 _BATCH_CELLS = 50_000
 
 
-def parallel_analysis(prepared: Floats, design: Design, progress: Progress = no_progress, seed: int = 0) -> int:
+def parallel_analysis(prepared: Floats, progress: Progress = no_progress, seed: int = 0) -> int:
     """The leading components that beat the 95th percentile of tables whose columns were shuffled."""
-    resampler = Resampler(design, seed)
+    resampler = Resampler(Design(len(prepared)), seed)
     total = float((prepared**2).sum()) or 1.0
     shuffled, draws = np.asfortranarray(prepared), []
     count = SHUFFLES if prepared.size < 50_000 else SHUFFLES // 2
@@ -35,6 +35,6 @@ def parallel_to_keep(data: Dataset, scale: Scale, progress: Progress = no_progre
 
     def count() -> int:
         sample = Subsample.of(data.matrix, data.design, data.moments().squares / data.moments().divisors(scale) ** 2)
-        return max(parallel_analysis(sample.prepared(scale), sample.design, progress), 2)
+        return max(parallel_analysis(sample.prepared(scale), progress), 2)
 
     return data.once((parallel_to_keep, scale), count)

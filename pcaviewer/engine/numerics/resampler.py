@@ -6,6 +6,9 @@ from numpy.typing import NDArray
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.engine.data.design import Design
 
+# Drawing from fewer units than this gives back nearly the same batch, and so too steady an axis.
+_FEWEST_IN_A_BATCH = 4
+
 
 class Resampler:
     """Each draw goes on from the last, so the same seed and the same calls give the same draws."""
@@ -43,6 +46,8 @@ class Resampler:
     def bootstrap_weights(self) -> Ints:
         """How often each row is drawn. Whole units are drawn with replacement, as many in each batch as it has."""
         batches = self._design.between_units.blocks
+        if np.bincount(batches).min() < _FEWEST_IN_A_BATCH:
+            batches = np.zeros_like(batches)
         drawn = []
         for batch in range(batches.max() + 1):
             units = np.flatnonzero(batches == batch)
@@ -58,6 +63,10 @@ class Resampler:
             first_rows = np.unique(units, return_index=True)[1]
             order = np.lexsort((self._random.random(len(batches)), batches, classes[first_rows]))
         return np.argsort(order)[units] % count
+
+    def normal(self, count: int, width: int) -> Floats:
+        """Count × width × rows, of independent standard normal values."""
+        return self._random.standard_normal((count, width, self._design.n_rows))
 
     def signs(self, count: int, width: int) -> NDArray[np.int8]:
         """Count × rows × width, each 1 or −1. In any one column, the rows of a unit share their sign."""

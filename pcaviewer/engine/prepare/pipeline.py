@@ -22,6 +22,8 @@ from pcaviewer.engine.prepare.late_screening import ScreenAgain
 from pcaviewer.engine.prepare.robust import KeepAgreeing
 from pcaviewer.engine.prepare.screening import Constants, ScreeningRules
 from pcaviewer.engine.prepare.step import FittedStep, Step
+from pcaviewer.engine.prepare.steps.batch import RemoveBatch
+from pcaviewer.engine.prepare.steps.top import MostVariable
 
 # Above this, only the result of the last step is kept in memory.
 _MOST_KEPT_CELLS = 10_000_000
@@ -147,12 +149,30 @@ class Preparation(Struct, frozen=True, eq=False, dict=True):
     def is_counted(self, scale: Scale) -> bool:
         return self.data.knows((RealCount, scale))
 
+    def _steps_before_choosing(self) -> tuple[FittedStep, ...]:
+        """Up to a last `top`, whose choice of the widest variables would favour those that agree by chance."""
+        steps = self.pipeline.steps
+        for at in reversed(range(len(steps))):
+            if isinstance(steps[at].step, MostVariable):
+                return steps[:at]
+            if not isinstance(steps[at].step, FillGaps | KeepAgreeing | ScreenAgain | RemoveBatch):
+                break
+        return steps
+
     def real_count(self, scale: Scale, progress: Progress = no_progress) -> RealCount:
         """Gaps take means here, since cells that PCA filled would vouch for the components that made them."""
 
         def count() -> RealCount:
-            rows = self.as_measured(checked_rows(*self.matrix.shape))
-            return real_count(self.pipeline.apply(rows).matrix.take(), rows.design, self.data.names, scale, progress)
+            steps = self._steps_before_choosing()
+            width = len(self.stages[len(steps) - 1].after.variables if steps else self.screened.variables)
+            positions = checked_rows(len(self.rows), width)
+            rows = Pipeline(self.pipeline.inputs, steps).apply(self.as_measured(positions))
+            values = rows.matrix.take()
+            if (gaps := np.isnan(values)).any():
+                values = np.where(gaps, np.nansum(values, axis=0) / np.maximum((~gaps).sum(axis=0), 1), values)
+            removed = (step.column for step in self.plan.steps if isinstance(step, RemoveBatch))
+            batches = [rows.table.labels(rows.table.find(name)).codes[rows.rows] for name in removed]
+            return real_count(values, self.data.design.take(positions), rows.names, scale, progress, batches)
 
         return self.data.once((RealCount, scale), count)
 

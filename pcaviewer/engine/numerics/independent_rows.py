@@ -1,0 +1,75 @@
+"""A table of repeated or timed rows, recast as tables whose rows are independent."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from pcaviewer.base.arrays import Floats, Ints
+from pcaviewer.engine.data.design import Design
+from pcaviewer.engine.data.memory import innovations, series_of
+
+Basis = Literal["rows", "subjects", "within subjects", "changes"]
+
+# With less of the variance than this, what happens within subjects does not reach the leading axes.
+_WITHIN_MATTERS = 0.2
+_FEWEST_ROWS = 4
+
+
+class IndependentRows(NamedTuple):
+    basis: Basis
+    values: Floats
+    removed: Floats | None = None
+    """Orthonormal columns, for the mean and the batches, along which the values were made zero."""
+
+
+def independent_rows(values: Floats, design: Design, batches: Sequence[Ints] = ()) -> list[IndependentRows]:
+    """`batches` are taken out with nothing protected, since protecting a group separates it by itself."""
+    p = values.shape[1]
+    members = [codes[:, None] == np.unique(codes) for codes in batches]
+    both = np.hstack([values, *members]) if members else values
+    if design.subject is None and design.time is None:
+        return [_without_batches("rows", both, p)]
+    found = []
+    if design.subject is not None:
+        means, contrasts = _between_and_within(both, design.units)
+        found.append(_without_batches("subjects", means, p))
+        total = np.maximum(values.var(axis=0) * len(values), 1e-300)
+        if ((contrasts[:, :p] ** 2).sum(axis=0) / total).mean() < _WITHIN_MATTERS and len(means) > _FEWEST_ROWS:
+            return found
+        if design.time is None:
+            found.append(_without_batches("within subjects", contrasts, p))
+    if design.time is not None:
+        found.append(IndependentRows("changes", _frequencies(_without_batches("rows", both, p).values, design)))
+    return [rows for rows in found if len(rows.values) >= _FEWEST_ROWS]
+
+
+def _without_batches(basis: Basis, both: Floats, p: int) -> IndependentRows:
+    """The columns past the first `p` say which batches a row is of."""
+    if both.shape[1] == p or not len(both):
+        return IndependentRows(basis, both[:, :p])
+    directions, sizes, _ = np.linalg.svd(np.column_stack([np.ones(len(both)), both[:, p:]]), full_matrices=False)
+    removed = directions[:, sizes > 1e-9 * sizes[0]]
+    left = both[:, :p] - removed @ (removed.T @ both[:, :p])
+    is_rounding = np.abs(left).max(axis=0) < 1e-12 * np.abs(both[:, :p]).max(axis=0)
+    return IndependentRows(basis, np.where(is_rounding, 0.0, left), removed)
+
+
+def _between_and_within(values: Floats, subjects: Ints) -> tuple[Floats, Floats]:
+    """Each subject's mean, and Helmert's contrasts: each further row against the mean of the subject's earlier ones."""
+    order, sizes = np.argsort(subjects, kind="stable"), np.bincount(subjects)
+    starts, ordered = np.cumsum(sizes) - sizes, values[order]
+    means = np.add.reduceat(ordered, starts) / sizes[:, None]
+    centred = ordered - means[subjects[order]]
+    earlier = (np.arange(len(order)) - starts[subjects[order]])[:, None]
+    # Each subject's rows add up to zero, so the running sum starts afresh with the next.
+    contrasts = ((earlier + 1) * centred - np.cumsum(centred, axis=0)) / np.sqrt(np.maximum(earlier * (earlier + 1), 1))
+    return means, contrasts[earlier[:, 0] > 0]
+
+
+def _frequencies(values: Floats, design: Design) -> Floats:
+    """Random signs of cosine terms are random phases, which keep whatever memory the innovations still have."""
+    from scipy.fft import dct
+
+    changes = innovations(values, series_of(design))
+    return np.vstack([values[:0], *(dct(part, axis=0, norm="ortho")[1:] for part in changes if len(part))])
