@@ -4,6 +4,7 @@ from typing import Literal
 
 import numpy as np
 
+from pcaviewer.base.arrays import Ints
 from pcaviewer.base.language import Text, say, say_n
 from pcaviewer.base.notices import InputError, Notice, Place, Progress, part_of
 from pcaviewer.engine.data.dataset import Dataset
@@ -12,11 +13,17 @@ from pcaviewer.engine.methods.pca import PCA
 from pcaviewer.engine.numerics.held_out import refit_for_distances, rows_to_refit
 from pcaviewer.engine.numerics.parallel import parallel_to_keep
 from pcaviewer.engine.numerics.real_count import real_count
-from pcaviewer.engine.numerics.robust import ASIDE_LEVEL, fewest_rows, robust_core
+from pcaviewer.engine.numerics.robust import ASIDE_LEVEL, content_keys, fewest_rows, robust_core
 from pcaviewer.engine.numerics.shares import components_by_variance
 from pcaviewer.engine.numerics.subsample import checked_rows, prepare, spectrum
 from pcaviewer.engine.prepare.screening import row_numbers
 from pcaviewer.engine.prepare.step import Learned, Step
+
+
+def _neutral_order(data: Dataset) -> Ints:
+    """Random draws go by position, so the rows are put in an order that does not depend on the file's."""
+    keys = np.concatenate([content_keys(block) for _, block in data.matrix.blocks()])
+    return np.lexsort((keys,) if data.design.time is None else (keys, data.design.time))
 
 
 class KeepAgreeing(Step, frozen=True):
@@ -28,10 +35,10 @@ class KeepAgreeing(Step, frozen=True):
     """`auto` comes only from stored steps, where it stands for `variance`."""
     alpha: float = 0.05
 
-    def _k(self, data: Dataset, progress: Progress) -> int:
+    def _k(self, data: Dataset, order: Ints, progress: Progress) -> int:
         if isinstance(self.components, int):
             return self.components
-        checked = checked_rows(*data.matrix.shape)
+        checked = order[checked_rows(*data.matrix.shape)]
         values = data.matrix.take(checked)
         if self.components == "real":
             return real_count(values, data.design.take(checked), data.names, self.scale, progress).to_keep
@@ -42,8 +49,9 @@ class KeepAgreeing(Step, frozen=True):
 
     def learn(self, data: Dataset, progress: Progress) -> Learned:
         n, p = data.matrix.shape
-        method, k = PCA(self.scale, self.convention), min(self._k(data, part_of(progress, 0, 0.3)), p)
-        sample = rows_to_refit(n, p)
+        order = _neutral_order(data)
+        method, k = PCA(self.scale, self.convention), min(self._k(data, order, part_of(progress, 0, 0.3)), p)
+        sample = order[rows_to_refit(n, p)]
         if len(sample) < fewest_rows(k):
             text = say("A robust fit with k = {k} needs at least {fewest} rows.", k=k, fewest=fewest_rows(k))
             raise InputError(text)
