@@ -6,12 +6,10 @@ from support import analysis_of
 
 from pcaviewer.engine.checks.associations import association_tests
 from pcaviewer.engine.checks.bootstrap import bootstrap, draw_resamples
-from pcaviewer.engine.checks.hidden_outliers import hidden_outliers
 from pcaviewer.engine.data.design import Design
 from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.fit.projection import project
 from pcaviewer.engine.methods.pca import PCA
-from pcaviewer.engine.numerics.subsample import Subsample
 from pcaviewer.files.reading import read_in_memory
 from pcaviewer.results.verdicts import STEADY_DEGREES, count_of
 
@@ -126,16 +124,6 @@ def cluster_flagged(tables, seed=0, **recipe):
     fits = [analysis_of(with_a_cluster(random), components=3, **recipe) for random in generators(tables, seed)]
     flags = np.array([analysis.past_limits(analysis.scored) > 0 for analysis in fits])
     return flags[:, :12].mean(), flags[:, 12:].mean()
-
-
-def robust_offered(size, tables, seed=0):
-    fits = [analysis_of(with_a_cluster(random, size), components=3) for random in generators(tables, seed)]
-    return np.mean(
-        [
-            len(hidden_outliers(fit, Subsample.of(fit.problem.matrix, fit.design, fit.model.principal.squares))) > 0
-            for fit in fits
-        ]
-    )
 
 
 def called_associated(shift, tables, seed=0):

@@ -29,7 +29,7 @@ from pcaviewer.project.new_rows import read_new_rows
 from pcaviewer.project.opening import analyse_file, from_file
 from pcaviewer.project.reproduce import as_flags
 from pcaviewer.project.stored.archive import is_project
-from pcaviewer.results.findings import Intent, advice_notices
+from pcaviewer.results.findings import Intent
 from pcaviewer.results.glossary import for_people
 from pcaviewer.results.tables import reconstruction_frame, scores_frame
 
@@ -117,7 +117,6 @@ def _fit(arguments: Namespace, console: _Console) -> int:
     work = Work(opened)
     console.tell(opened.notices)
     advice = work.advice(console.progress) if arguments.advice else None
-    console.tell(advice_notices(advice, opened.analysis) if advice else [])
     console.tell(save(work, arguments.save, console.progress))
     describe = analysis_json if arguments.json else summary
     console.answer(describe(opened.analysis, advice, opened.document[Intent].purpose))

@@ -12,6 +12,8 @@ from pcaviewer.engine.checks.advice import Advice
 from pcaviewer.engine.checks.associations import association_tests, associations
 from pcaviewer.engine.checks.suitability import Suitability, suitability
 from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.engine.fit.arch import has_arch
+from pcaviewer.engine.fit.cluster_count import cluster_count
 from pcaviewer.engine.fit.model import component_name
 from pcaviewer.engine.fit.proposal import kind_of
 from pcaviewer.results.axes_in_words import axes_in_words, clusters_in_words
@@ -19,6 +21,7 @@ from pcaviewer.results.describe import preprocessing
 from pcaviewer.results.findings import Purpose, all_findings, recommend, rule_counts, wobble_degrees
 from pcaviewer.results.frame import Frame
 from pcaviewer.results.glossary import cell_texts, for_people, heading
+from pcaviewer.results.outliers_in_words import outlier_numbers
 from pcaviewer.results.tables import varimax_frame
 from pcaviewer.results.verdicts import stated_count, verdict_code
 
@@ -148,6 +151,9 @@ def analysis_json(analysis: Analysis, advice: Advice | None, purpose: Purpose) -
             "components": {"real": stated_count(analysis), **rule_counts(analysis, advice)},
             "verdicts": [verdict_code(advice, analysis, axis) for axis in range(model.rank)],
             "associations": _associations_json(analysis),
+            "outliers": outlier_numbers(analysis),
+            "clusters": None if analysis.cluster_column is None else cluster_count(analysis),
+            "arch": has_arch(analysis),
             **wobble_degrees(advice, analysis),
             "dominant_variable": None if dominant is None else model.variables[dominant],
             "recommended_scale": recommend(analysis, purpose, advice)[0],

@@ -8,6 +8,8 @@ from pcaviewer.engine.checks.advice import Advice
 from pcaviewer.engine.checks.associations import association_tests, associations
 from pcaviewer.engine.checks.contrast import differences
 from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.engine.fit.arch import has_arch
+from pcaviewer.engine.fit.cluster_count import cluster_count, found_count
 from pcaviewer.engine.fit.needs import meets
 from pcaviewer.engine.numerics.clusters import WEAK_SILHOUETTE
 from pcaviewer.results.verdicts import SIGNIFICANT, axis_verdicts, is_noise
@@ -33,6 +35,10 @@ def is_size_axis(analysis: Analysis, axis: int) -> bool:
         and (values >= _NOTABLE).mean() >= _SIZE_SHARE
         and values.min() > -0.1
     )
+
+
+def is_bend(analysis: Analysis, axis: int) -> bool:
+    return axis == 1 and not analysis.ordination.n_rotated and has_arch(analysis)
 
 
 def _variables(analysis: Analysis, axis: int) -> str:
@@ -82,6 +88,9 @@ def axis_in_words(analysis: Analysis, axis: int, advice: Advice | None) -> str:
         axis=analysis.ordination.title(axis),
         share=percent(analysis.ordination.shares[axis]),
     )
+    if is_bend(analysis, axis):
+        bend = tr("It is only the bend of the gradient along PC1 (an arch), so it is not interpreted.")
+        return sentences([opening, bend])
     if advice is not None and is_noise(advice, analysis, axis):
         return sentences([opening, tr("It may be noise, so it is not interpreted.")])
     return sentences(
@@ -108,23 +117,30 @@ def axes_in_words(analysis: Analysis, advice: Advice | None) -> list[str]:
 
 
 def cluster_quality(analysis: Analysis) -> tuple[str, bool]:
-    """And whether the clusters are weak."""
-    assert analysis.cluster_column is not None
-    tree, asked = analysis.tree(), analysis.recipe.clusters
-    count = asked if isinstance(asked, int) else tree.proposed
+    """And whether the rows were divided without being shown to form groups."""
+    tree, count, found = analysis.tree(), cluster_count(analysis), found_count(analysis)
+    none = tr("No clusters were found: the rows are not shown to form separate groups.")
+    if count == 1:
+        return (none if found == 1 else tr("The automatic choice is {count}.", count=found)), False
     silhouette = analysis.preparation.data.once((cluster_quality, tree, count), lambda: tree.silhouettes([count])[0])
     parts = [tr("{count} clusters; mean silhouette {value}.", count=count, value=f"{silhouette:.2f}")]
-    parts += [tr("The silhouette is best with {count}.", count=tree.proposed)] * (count != tree.proposed)
-    parts += [tr("That is weak: they divide the rows, but are not shown to be separate groups.")] * (
-        silhouette < WEAK_SILHOUETTE
-    )
-    return sentences(parts), silhouette < WEAK_SILHOUETTE
+    if count != found:
+        parts.append(
+            tr("They divide the rows, but are not shown to be separate groups.")
+            if found == 1
+            else tr("The automatic choice is {count}.", count=found)
+        )
+    elif silhouette < WEAK_SILHOUETTE:
+        parts.append(tr("They are tighter than chance would make them, but lie close together."))
+    return sentences(parts), found == 1
 
 
 def clusters_in_words(analysis: Analysis) -> list[str]:
     if (column := analysis.cluster_column) is None:
         return []
     labels, found = analysis.table.labels(column), [cluster_quality(analysis)[0]]
+    if cluster_count(analysis) == 1:
+        return found
     values, sizes = differences(analysis, labels), np.bincount(labels.codes, minlength=len(labels.levels))
     for at in (at for at, level in enumerate(labels.levels) if level):
         high, low = _ends(analysis, np.nan_to_num(values[:, at]), _DISTINCT)

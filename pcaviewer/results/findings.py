@@ -6,16 +6,15 @@ import numpy as np
 from msgspec import Struct
 
 from pcaviewer.base.arrays import correlation, sample_positions
-from pcaviewer.base.language import listing, mark, percent, say, say_n, sentences, shorten, tr
-from pcaviewer.base.notices import Notice, Place, Remedy
+from pcaviewer.base.language import listing, mark, percent, sentences, shorten, tr
 from pcaviewer.base.options import Option
 from pcaviewer.engine.checks.advice import Advice
 from pcaviewer.engine.checks.classical import generalised_cross_validation, kaiser
-from pcaviewer.engine.checks.hidden_outliers import hidden_outliers
 from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.model import component_name
 from pcaviewer.engine.numerics.shares import components_to_reach
+from pcaviewer.results.outliers_in_words import outliers_in_words
 from pcaviewer.results.suitability import suitability_sentences
 from pcaviewer.results.verdicts import association_sentences, count_of, count_sentences, verdicts
 
@@ -164,7 +163,7 @@ def all_findings(advice: Advice, analysis: Analysis, purpose: Purpose) -> list[s
         sentences(verdict.text for verdict in verdicts(advice, analysis, range(shown))),
         sentences(association_sentences(analysis)),
         sentences(suitability_sentences(analysis)),
-        sentences(notice.message for notice in advice_notices(advice, analysis)),
+        outliers_in_words(analysis),
         sentences(comparison_findings(advice, analysis) if len(analysis.model.variables) > 1 else []),
         *advice.sample.notes(),
     ]
@@ -173,17 +172,6 @@ def all_findings(advice: Advice, analysis: Analysis, purpose: Purpose) -> list[s
 
 def recommendation_title(scale: Scale) -> str:
     return tr("Recommended: standardise.") if scale == "standard" else tr("Recommended: centre only.")
-
-
-def advice_notices(advice: Advice, analysis: Analysis) -> list[Notice]:
-    if not len(rows := hidden_outliers(analysis, advice.sample)):
-        return []
-    text = say_n(
-        "A robust fit would flag {n} more row, which this fit hides.",
-        "A robust fit would flag {n} more rows, which this fit hides.",
-        len(rows),
-    )
-    return [Notice("hidden-outliers", text, "warning", Place(rows), Remedy(say("Robust fit"), {"robust": True}))]
 
 
 def wobble_degrees(advice: Advice, analysis: Analysis) -> dict[str, list[float] | None]:

@@ -31,8 +31,6 @@ def rates(seed):
                 *calibration.cluster_flagged(TABLES, seed, robust=robust)
             ),
         )
-    for size in (0, 12):
-        print(f"robust fit offered, with a cluster of {size}: {calibration.robust_offered(size, TABLES, seed):.0%}")
     for shift in (0, 2):
         print(f"called associated, groups {shift} apart: {calibration.called_associated(shift, 4 * TABLES, seed):.1%}")
     for n, p in ((200, 12), (100, 12), (40, 120)):

@@ -21,7 +21,7 @@ from pcaviewer.engine.numerics.parallel import parallel_analysis
 from pcaviewer.engine.numerics.resampler import Resampler
 from pcaviewer.engine.numerics.subsample import Subsample, prepare
 from pcaviewer.files.samples import SAMPLES
-from pcaviewer.results.findings import advice_notices, all_findings, comparison_findings, recommend
+from pcaviewer.results.findings import all_findings, comparison_findings, recommend
 from pcaviewer.results.verdicts import count_sentences, verdict, verdicts
 
 
@@ -112,12 +112,6 @@ def test_a_warning_offers_standardising_only_where_every_purpose_is_advised_it(s
     warning = next(notice for notice in remarks(analysis) if notice.code == "dominant-variable")
     advised = {recommend(analysis, purpose, None)[0] for purpose in ("look", "reduce", "feed")}
     assert (warning.remedy is not None) == (advised == {"standard"})
-
-
-def test_the_robust_fit_is_offered_for_a_cluster_that_hides():
-    analysis = analysis_of(calibration.with_a_cluster(np.random.default_rng(2)), components=3)
-    (notice,) = advice_notices(advise(analysis, None), analysis)
-    assert (notice.remedy.keywords, np.mean(notice.place.rows < 12) > 0.8) == ({"robust": True}, True)
 
 
 def test_wide_data_is_judged_by_its_scores():

@@ -100,7 +100,7 @@ def _test(analysis: Analysis, progress: Progress) -> Tests:
     table, rows, found = analysis.table, analysis.preparation.rows, associations(analysis, [0])
     columns: dict[int, Floats | Ints] = {}
     for j, measure in zip(found.columns.tolist(), found.measures, strict=True):
-        if j >= len(analysis.source.columns) or analysis.roles.of_column[j] == "label":
+        if analysis.is_made_from_data(j) or analysis.roles.of_column[j] == "label":
             continue
         if measure == "r":
             columns[j] = table.numbers(j)[rows]

@@ -75,6 +75,14 @@ def with_group_column(table: Table, name: str, groups: Labels, title: str) -> Ta
     return replace(table, columns=(*table.columns, Column(name, "group", text=groups, type="category", made_as=title)))
 
 
+def holds_exported_clusters(table: Table, column: int) -> bool:
+    """By the name that exports give them, and by their numbering from 1."""
+    if table.columns[column].name.rstrip("_") != CLUSTER_COLUMN:
+        return False
+    levels = set(table.labels(column).levels) - {""}
+    return levels == {str(number + 1) for number in range(len(levels))}
+
+
 def renamed(table: Table, columns: Mapping[str, str], groups: Mapping[str, Mapping[str, str]]) -> Table:
     """With the user's names for columns, and for the values in them. Values that get one name become one group."""
     if not (names := (columns.keys() | groups.keys()) & table.positions.keys()):

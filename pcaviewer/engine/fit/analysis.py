@@ -16,7 +16,7 @@ from pcaviewer.engine.data.design import Design
 from pcaviewer.engine.data.design_columns import DesignColumns
 from pcaviewer.engine.data.keys import keys_of, row_list
 from pcaviewer.engine.data.plan import Entry
-from pcaviewer.engine.data.roles import Roles
+from pcaviewer.engine.data.roles import Roles, holds_exported_clusters
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.data.wavelengths import Wavelengths, beside_a_spectrum, find_wavelengths, places_of
 from pcaviewer.engine.fit.limits import new_row_limits, q_limit, t2_limit
@@ -89,6 +89,10 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
             if before
             else self.fitted
         )
+
+    @property
+    def scored_design(self) -> Design:
+        return self._robust.before.design if self._robust else self.design
 
     @cached_property
     def excluded(self) -> Projection | None:
@@ -187,6 +191,10 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
     @property
     def cluster_column(self) -> int | None:
         return None if self.recipe.clusters == "none" or self.awaits_count else len(self.table.columns) - 1
+
+    def is_made_from_data(self, column: int) -> bool:
+        """Clusters, also those of an earlier export, and groups drawn on the plot. They differ by construction."""
+        return column >= len(self.source.columns) or holds_exported_clusters(self.source, column)
 
     def tree(self) -> Tree:
         asked = Tree, self.fit_key, self.recipe.rotate

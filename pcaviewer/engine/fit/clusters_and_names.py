@@ -9,6 +9,7 @@ from pcaviewer.engine.data.roles import CLUSTER_COLUMN, Roles, renamed, with_gro
 from pcaviewer.engine.data.table import Labels
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.axis_names import moved_with_axes
+from pcaviewer.engine.fit.cluster_count import cluster_count
 
 
 def with_clusters_and_names(analysis: Analysis, progress: Progress = no_progress) -> Analysis:
@@ -31,8 +32,7 @@ def with_clusters_and_names(analysis: Analysis, progress: Progress = no_progress
 
 def _clusters(analysis: Analysis, progress: Progress) -> Labels:
     """Rows that were not fitted are in none."""
-    tree, asked = analysis.tree(), analysis.recipe.clusters
-    count = asked if isinstance(asked, int) else tree.proposed
+    tree, count = analysis.tree(), cluster_count(analysis)
     found = analysis.preparation.data.once(
         (tree, count), lambda: tree.assign(analysis.fitted.scores(ordination=analysis.ordination), count, progress)
     )

@@ -18,7 +18,7 @@ from pcaviewer.engine.prepare.screening import Missing
 from pcaviewer.engine.prepare.step import Step
 
 Components = Count | Literal["real", "auto", "variance", "parallel"]
-Clusters = Count | Literal["none", "auto"]
+Clusters = Count | Literal["none", "auto", "silhouette"]
 SameUnit = Literal["unknown", "yes", "no"]
 Rotation = Literal["none", "varimax", "promax"]
 
@@ -76,7 +76,7 @@ _CLUSTERS = Option(
     mark("Clusters"),
     mark("Ward’s clusters of the kept scores become a group column."),
     lambda scene: (
-        {"none": tr("none"), "auto": tr("Automatic")}
+        {"none": tr("none"), "auto": tr("Automatic"), "silhouette": tr("Best silhouette")}
         | {count: str(count) for count in range(2, min(scene.analysis.model.n_rows, MOST_CLUSTERS) + 1)}
     ),
 )

@@ -7,6 +7,7 @@ import numpy as np
 from pcaviewer.base.arrays import Floats, largest
 from pcaviewer.base.language import mark, shorten, tr, tr_n
 from pcaviewer.base.records import replace
+from pcaviewer.engine.checks.outliers import Outliers, outliers
 from pcaviewer.engine.fit.limits import contributions
 from pcaviewer.engine.fit.projection import Projection
 from pcaviewer.engine.numerics.held_out import Limits
@@ -18,9 +19,9 @@ from pcaviewer.figures.parts.panels import at, bar_panel, from_zero, message_pan
 from pcaviewer.figures.scene import Scene
 from pcaviewer.figures.spec import Entry, Figure, Line, Mark, Panel, Points, TextLabels
 from pcaviewer.figures.view import ALPHA, COMPONENTS, ROBUST, View
-from pcaviewer.results.findings import advice_notices
+from pcaviewer.results.outliers_in_words import outliers_in_words
 
-_MOST_CONTRIBUTIONS = 7
+_MOST_CONTRIBUTIONS, _MOST_RANKED = 7, 5
 
 
 def _extremeness(scene: Scene, t2: Floats, q: Floats) -> Floats:
@@ -40,7 +41,9 @@ def _row_in_focus(scene: Scene) -> tuple[str, Floats]:
             position = int(chosen[_extremeness(scene, candidates.t2[chosen], candidates.q[chosen]).argmax()])
             return row_title(analysis, int(candidates.rows[position])), candidates.prepared(np.array([position]))[0]
     candidates = new if new is not None and len(new.rows) else _judged_rows(scene)
-    position = int(_extremeness(scene, candidates.t2, candidates.q).argmax())
+    rank, called = _extremeness(scene, candidates.t2, candidates.q), _called(scene)
+    is_called = np.isin(candidates.rows, called.rows if called and candidates is not new else [])
+    position = int(np.where(is_called | ~is_called.any(), rank, -1).argmax())
     if candidates is new and scene.new_row is not None and scene.new_row < len(candidates.rows):
         position = scene.new_row
     name = (
@@ -61,10 +64,20 @@ def _contribution_panel(scene: Scene, parts: Floats, statistic: str, name: str) 
     return bar_panel(names, parts[shown], "", title, scene.analysis.variable_columns[shown], shares)
 
 
-def _names_past_limits(scene: Scene, points: Points) -> TextLabels:
-    rows, rank = points.rows, _extremeness(scene, points.x, points.y)
+def _called(scene: Scene) -> Outliers | None:
+    """None until the checks are done."""
+    return outliers(scene.analysis) if scene.advice else None
+
+
+def _names(scene: Scene, points: Points) -> TextLabels:
+    """Of the outliers. Where none can be called, of the most extreme rows."""
+    rows, rank, called = points.rows, _extremeness(scene, points.x, points.y), _called(scene)
     assert rows is not None
-    order = largest(rank, min(int((rank > 1).sum()), 5000))
+    if called is None or called.obstacle:
+        order = largest(rank, min(int((rank > 1).sum()), _MOST_RANKED))
+    else:
+        order = np.flatnonzero(np.isin(rows, called.rows))
+        order = order[np.argsort(-rank[order])]
     return TextLabels(
         points.x,
         points.y,
@@ -112,11 +125,7 @@ def outliers_figure(scene: Scene) -> Figure:
     if scene[PointLabels].labels:
         marks += [
             *points.new_labels,
-            *(
-                _names_past_limits(scene, drawn)
-                for drawn in points.marks
-                if isinstance(drawn, Points) and not drawn.new
-            ),
+            *(_names(scene, drawn) for drawn in points.marks if isinstance(drawn, Points) and not drawn.new),
         ]
     name, prepared = _row_in_focus(scene)
     of_t2, of_q = contributions(model, prepared)
@@ -152,10 +161,13 @@ def outliers_figure(scene: Scene) -> Figure:
     notes += scene.sampling_notes
     if off_plot:
         notes.append(tr_n("{n} excluded row lies beyond the plot.", "{n} excluded rows lie beyond the plot.", off_plot))
-    hidden = [notice.message for notice in advice_notices(scene.advice, analysis)] if scene.advice else []
-    hidden += [tr("Tick “Robust fit” to see them.")] if hidden and scene.interactive else []
+    called = _called(scene)
+    verdict = [outliers_in_words(analysis)] if called else [tr("Looking for outliers…")] * scene.checking
+    if called and len(called.rows) and scene.interactive and not analysis.recipe.robust:
+        verdict.append(tr("Tick “Robust fit” to fit without the rows that disagree."))
     legend = points.legend.plus(*(entry for _, entry in limits))
-    return Figure(panels, legend, notes, lead, verdicts=hidden, doubtful=True, legend_position="top")
+    doubtful = bool(called and len(called.rows))
+    return Figure(panels, legend, notes, lead, verdicts=verdict, doubtful=doubtful, legend_position="top")
 
 
 VIEW = View(

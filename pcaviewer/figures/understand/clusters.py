@@ -8,6 +8,7 @@ from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import mark, sentences, shorten, tr
 from pcaviewer.base.options import Settings
 from pcaviewer.base.records import replace
+from pcaviewer.engine.fit.cluster_count import cluster_count
 from pcaviewer.engine.fit.clusters_and_names import with_clusters_and_names
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.engine.numerics.clusters import MOST_CLUSTERS
@@ -35,7 +36,7 @@ def _tree_panel(scene: Scene) -> Panel:
 
     analysis, tree = scene.analysis, scene.analysis.tree()
     n, heights, rows = len(tree.positions), tree.merges[:, 2], analysis.preparation.rows[tree.positions]
-    count = min(analysis.recipe.clusters if isinstance(analysis.recipe.clusters, int) else tree.proposed, n)
+    count = cluster_count(analysis)
     level = float(np.append(0.0, heights)[[-count, -count + 1 or -1]].mean()) if count > 1 else 1.02 * heights[-1]
     colouring, branches = colour_rows(scene, rows)[0], tree.cut(count)
     # After k-means, a branch takes the colour that most of its rows have.
@@ -85,20 +86,21 @@ def clusters_figure(scene: Scene) -> Figure:
         advice=None,
         checking=False,
     )
-    scores, (apart, notes) = (
-        plain_plane(scene),
-        differences_panel(scene, categories(scene, Factor(analysis.cluster_column))),
-    )
+    scores, divided = plain_plane(scene), cluster_count(analysis) > 1
     quality, weak = cluster_quality(analysis)
-    hint = tr("Drag the cut, or choose a number above, to use them as groups.") * (proposal and scene.interactive)
+    hint = (
+        tr("Drag the cut, or choose a number above, to use them as groups.") * proposal
+        if divided
+        else tr("Drag the cut to divide them anyway.")
+    ) * scene.interactive
     cut_short = [tr("The tree shows its last {count} branches.", count=_MOST_LEAVES)] * (
         analysis.model.n_rows > _MOST_LEAVES
     )
-    panels = [
-        at(_tree_panel(scene), 0, 0, 0.62, 0.52),
-        at(scores.panels[0], 0, 0.52, 0.62, 1),
-        at(apart, 0.62, 0, 1, 1),
-    ]
+    width, notes = 0.62 if divided else 1, list[str]()
+    panels = [at(_tree_panel(scene), 0, 0, width, 0.52), at(scores.panels[0], 0, 0.52, width, 1)]
+    if divided:
+        apart, notes = differences_panel(scene, categories(scene, Factor(analysis.cluster_column)))
+        panels.append(at(apart, width, 0, 1, 1))
     lead, warnings = sentences([quality * (not weak), hint]), [quality] * weak
     return Figure(
         panels, scores.legend, [*clustering(analysis), *cut_short, *notes], lead, warnings, legend_position="top"

@@ -103,7 +103,7 @@ def _box(place: int, scores: Floats) -> list[Mark]:
 
 
 def _p_value(scene: Scene, column: int | None) -> tuple[str, list[str]]:
-    if column is None or column >= len(scene.analysis.source.columns):
+    if column is None or scene.analysis.is_made_from_data(column):
         return "", [tr("These groups were made here, so they get no p-value.")]
     if scene.advice is None:
         return " ", []

@@ -15,6 +15,7 @@ from pcaviewer.outputs.folders import without_folders
 from pcaviewer.project.project import Project
 from pcaviewer.results.axes_in_words import axes_in_words, clusters_in_words
 from pcaviewer.results.describe import methods_paragraph
+from pcaviewer.results.outliers_in_words import outliers_in_words
 
 # The entries of the fit's receipt that hold only counts, row numbers and the names of variables.
 _SAFE_ENTRIES = {
@@ -70,10 +71,11 @@ def sections(project: Project, scene: Scene, advice: Advice | None, columns: lis
 
 def _findings(analysis: Analysis, advice: Advice | None, left_out: list[int]) -> list[str]:
     clusters = [] if analysis.cluster_column in left_out else clusters_in_words(analysis)
+    called = [outliers_in_words(analysis)] if advice else []
     # Findings name rows by the label, and test every column but the variables. Cast as variables, these do neither.
     hidden = set(left_out)
     roles = Roles(tuple("variable" if j in hidden else role for j, role in enumerate(analysis.roles.of_column)))
-    return [*axes_in_words(replace(analysis, roles=roles) if hidden else analysis, advice), *clusters]
+    return [*axes_in_words(replace(analysis, roles=roles) if hidden else analysis, advice), *clusters, *called]
 
 
 def _as_words(texts: Iterable[str]) -> str:

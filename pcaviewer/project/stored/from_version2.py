@@ -14,6 +14,8 @@ def upgraded(index: Fields, folder: Path) -> Fields:
     options = index["options"]
     if options.get("components", "auto") == "auto":
         options = options | {"components": "variance"}
+    if options.get("clusters") == "auto":
+        options = options | {"clusters": "silhouette"}
     tables = {name: index[name] and _table(index[name], folder) for name in ("table", "new_rows")}
     return index | tables | {"options": options}
 
