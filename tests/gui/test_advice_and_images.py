@@ -149,7 +149,7 @@ def test_logarithms_and_the_robust_fit_take_one_click_each(user, tmp_path):
     user.edit(components=3)
     user.show("outliers")
     user.wait(checks=True)
-    assert "which this fit hides" in user.plot.figure.verdicts[0]
+    assert "12 rows are outliers" in user.plot.figure.verdicts[0]
     user.click("robust")
     user.wait(checks=True)
     user.will_pick(tmp_path / "p.pcav")
