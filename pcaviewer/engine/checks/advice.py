@@ -8,7 +8,7 @@ from pcaviewer.base.notices import Progress, no_progress, part_of
 from pcaviewer.base.records import replace
 from pcaviewer.engine.checks import downstream
 from pcaviewer.engine.checks.associations import association_tests
-from pcaviewer.engine.checks.bootstrap import Bootstrap, bootstrap, draw_resamples
+from pcaviewer.engine.checks.bootstrap import Bootstrap, bootstrap, draw_resamples, widening_for
 from pcaviewer.engine.checks.outliers import outliers
 from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.fit.analysis import Analysis
@@ -86,7 +86,7 @@ def group_to_predict(analysis: Analysis, preferred: str | None = None) -> int | 
 def advise(analysis: Analysis, group: int | None, progress: Progress = no_progress) -> Advice:
     sample = Subsample.of(analysis.problem.matrix, analysis.design, analysis.model.principal.squares)
     count = max(CHECKED_COMPONENTS, analysis.model.k)
-    resamples = draw_resamples(sample.design)
+    resamples, widening = draw_resamples(sample.design), widening_for(sample.values, sample.design)
     pair: list[Analysis] = []
     checks: dict[Scale, Checks] = {}
     scales: list[Scale] = ["none", "standard"]
@@ -101,7 +101,9 @@ def advise(analysis: Analysis, group: int | None, progress: Progress = no_progre
         checks[scale] = Checks(
             parallel_analysis(prepared, part_of(part, 0.3, 0.5)),
             squares / (squares.sum() or 1.0),
-            bootstrap(sample.values, resamples, method, min(count, pair[-1].model.rank), part_of(part, 0.5, 1)),
+            bootstrap(
+                sample.values, resamples, method, min(count, pair[-1].model.rank), part_of(part, 0.5, 1), widening
+            ),
         )
     accuracy = None if group is None else _accuracy(analysis, sample, group, count, part_of(progress, 0.7, 0.8))
     association_tests(analysis, part_of(progress, 0.8, 0.85))

@@ -1,11 +1,14 @@
 """How far the axes move when the rows are drawn again with replacement."""
 
+import math
+
 import numpy as np
 from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.notices import Progress, no_progress
 from pcaviewer.engine.data.design import Design
+from pcaviewer.engine.data.memory import memory, series_of
 from pcaviewer.engine.numerics.resampler import Resampler
 from pcaviewer.engine.ordination.method import Method
 from pcaviewer.engine.ordination.problem import Problem
@@ -28,6 +31,7 @@ class Bootstrap(Struct, frozen=True, eq=False):
     """Resamples × components × components: how far each resampled axis (last) leans along each fitted one."""
     margins: dict[str, Floats]
     """Half the 95 % intervals of the weights, loadings and correlations, each p × components."""
+    widening: float = WIDENING
 
     @property
     def n_axes(self) -> int:
@@ -37,12 +41,26 @@ class Bootstrap(Struct, frozen=True, eq=False):
     @property
     def angles(self) -> Floats:
         """How far the true axis may lie from the fitted one."""
-        return np.minimum(WIDENING * (self.wobble if self.score_wobble is None else self.score_wobble), 90.0)
+        return np.minimum(self.widening * (self.wobble if self.score_wobble is None else self.score_wobble), 90.0)
 
 
 def draw_resamples(design: Design) -> Ints:
     """Resamples × rows: how often each row is drawn."""
     return np.array([Resampler(design, seed).bootstrap_weights() for seed in range(RESAMPLES)], dtype=np.int16)
+
+
+def widening_for(values: Floats, design: Design) -> float:
+    """Drawing stretches of time misses the memory that outlasts them, which is most of it in a series that wanders."""
+    if design.time is None or design.subject is not None:
+        return WIDENING
+    kept = np.median(memory(values, series_of(design))) ** 2
+
+    def variance(length: int) -> float:
+        """Of a mean of products over this many rows, against independent rows."""
+        lags = np.arange(1, length)
+        return float(1 + 2 * ((1 - lags / length) * kept**lags).sum())
+
+    return WIDENING * math.sqrt(variance(design.n_rows) / variance(design.n_rows // design.n_units))
 
 
 def _degrees(cosines: Floats) -> Floats:
@@ -62,7 +80,12 @@ def _refit(values: Floats, counts: Ints, method: Method, count: int) -> tuple[Fl
 
 
 def bootstrap(
-    values: Floats, resamples: Ints, method: Method, count: int, progress: Progress = no_progress
+    values: Floats,
+    resamples: Ints,
+    method: Method,
+    count: int,
+    progress: Progress = no_progress,
+    widening: float = WIDENING,
 ) -> Bootstrap:
     """Components are never reordered: that would hide a swap."""
     n, p = values.shape
@@ -81,7 +104,7 @@ def bootstrap(
         errors[..., index] = np.abs(kinds - fitted) / units
         leanings[index] = scores.T @ _unit(centred @ (kinds[0] / divisors[:, None])) if p > n else weights.T @ kinds[0]
     turns = _degrees(leanings.diagonal(axis1=1, axis2=2))
-    margins = WIDENING * np.percentile(errors, 95, axis=-1, overwrite_input=True) * units
+    margins = widening * np.percentile(errors, 95, axis=-1, overwrite_input=True) * units
     return Bootstrap(
         weights,
         np.percentile(_degrees(cosines), 95, axis=0),
@@ -89,4 +112,5 @@ def bootstrap(
         turns,
         leanings,
         dict(zip(("weights", "loadings", "correlations"), margins, strict=True)),
+        widening,
     )

@@ -6,7 +6,7 @@ from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import listing, mark, percent, shorten, tr
 from pcaviewer.base.records import replace
 from pcaviewer.engine.checks.advice import Advice
-from pcaviewer.engine.checks.bootstrap import RESAMPLES, WIDENING
+from pcaviewer.engine.checks.bootstrap import RESAMPLES
 from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.fit.model import component_name
 from pcaviewer.engine.fit.needs import REFITTING
@@ -156,7 +156,7 @@ def stability_figure(scene: Scene) -> Figure:
         tr(
             "Each ray is drawn at its whole angle to the fitted axis. The wedge is {factor} times the angle that "
             "holds 95 % of them.",
-            factor=WIDENING,
+            factor=f"{advice.checks['none'].bootstrap.widening:.3g}",
         )
     ]
     if advice.checks["none"].bootstrap.score_wobble is not None:
