@@ -20,8 +20,8 @@ STEADY_DEGREES = 30.0
 SIGNIFICANT, CLEAR = 0.05, 0.01
 _MOST_NAMED_COLUMNS = 12
 _WHY_NO_COUNT = {
-    "counts": mark("The components were not counted: in raw counts, each sample’s depth makes one by itself."),
-    "composition": mark("The components were not counted: parts of a whole correlate just because they add up."),
+    "counts": mark("No component is judged: in raw counts, each sample’s depth makes one by itself."),
+    "composition": mark("No component is judged: parts of a whole correlate just because they add up."),
 }
 _COUNTED_ON = {
     "subjects": mark("The count is on the subjects’ means."),
@@ -41,7 +41,8 @@ def count_of(analysis: Analysis, scale: Scale | None = None) -> RealCount:
 
 
 def stated_count(analysis: Analysis) -> int | None:
-    return None if raw_kind(analysis) else count_of(analysis).real
+    count = count_of(analysis)
+    return count.real if count.noise_levels else None
 
 
 def _nearest(advice: Advice, analysis: Analysis, axis: int) -> int:

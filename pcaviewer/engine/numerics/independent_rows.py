@@ -1,11 +1,12 @@
 """A table of repeated or timed rows, recast as tables whose rows are independent."""
 
+import math
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from pcaviewer.base.arrays import Floats, Ints
+from pcaviewer.base.arrays import Floats, Ints, sample_positions
 from pcaviewer.engine.data.design import Design
 from pcaviewer.engine.data.memory import innovations, series_of
 
@@ -13,7 +14,7 @@ Basis = Literal["rows", "subjects", "within subjects", "changes"]
 
 # With less of the variance than this, what happens within subjects does not reach the leading axes.
 _WITHIN_MATTERS = 0.2
-_FEWEST_ROWS = 4
+_FEWEST_ROWS, _FEWEST_SAMPLED_SUBJECTS = 4, 30
 
 
 class IndependentRows(NamedTuple):
@@ -21,6 +22,24 @@ class IndependentRows(NamedTuple):
     values: Floats
     removed: Floats | None = None
     """Orthonormal columns, for the mean and the batches, along which the values were made zero."""
+
+
+def counted_rows(design: Design, most: int) -> Ints:
+    """At most `most` rows. Subjects stay whole if they can, and series are thinned evenly.
+
+    Uneven steps would make all the variables jump together, which looks like something shared.
+    """
+    if design.n_rows <= most:
+        return np.arange(design.n_rows)
+    if design.subject is not None:
+        count = min(max(design.n_units * most // design.n_rows, _FEWEST_SAMPLED_SUBJECTS), design.n_units)
+        rows = np.flatnonzero(np.isin(design.units, sample_positions(design.n_units, count)))
+    else:
+        rows = np.arange(design.n_rows)
+    if design.time is None:
+        return rows[sample_positions(len(rows), most)]
+    in_order = rows[np.concatenate(series_of(design.take(rows)))]
+    return np.sort(in_order[:: math.ceil(len(rows) / most)])
 
 
 def independent_rows(values: Floats, design: Design, batches: Sequence[Ints] = ()) -> list[IndependentRows]:
@@ -64,6 +83,8 @@ def _between_and_within(values: Floats, subjects: Ints) -> tuple[Floats, Floats]
     earlier = (np.arange(len(order)) - starts[subjects[order]])[:, None]
     # Each subject's rows add up to zero, so the running sum starts afresh with the next.
     contrasts = ((earlier + 1) * centred - np.cumsum(centred, axis=0)) / np.sqrt(np.maximum(earlier * (earlier + 1), 1))
+    # With every other subject's sign turned, centring cannot take away a change that all of them share.
+    contrasts[subjects[order] % 2 == 1] *= -1
     return means, contrasts[earlier[:, 0] > 0]
 
 

@@ -15,8 +15,9 @@ from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.moments import Moments, Scale
 from pcaviewer.engine.data.table import Table
+from pcaviewer.engine.numerics.independent_rows import counted_rows
 from pcaviewer.engine.numerics.real_count import RealCount, real_count
-from pcaviewer.engine.numerics.subsample import checked_rows
+from pcaviewer.engine.numerics.subsample import capped_shape
 from pcaviewer.engine.prepare.gaps import FillGaps
 from pcaviewer.engine.prepare.late_screening import ScreenAgain
 from pcaviewer.engine.prepare.robust import KeepAgreeing
@@ -165,7 +166,7 @@ class Preparation(Struct, frozen=True, eq=False, dict=True):
         def count() -> RealCount:
             steps = self._steps_before_choosing()
             width = len(self.stages[len(steps) - 1].after.variables if steps else self.screened.variables)
-            positions = checked_rows(len(self.rows), width)
+            positions = counted_rows(self.data.design, capped_shape(len(self.rows), width)[0])
             rows = Pipeline(self.pipeline.inputs, steps).apply(self.as_measured(positions))
             values = rows.matrix.take()
             if (gaps := np.isnan(values)).any():
