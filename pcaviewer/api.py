@@ -38,6 +38,7 @@ from pcaviewer.project.opening import analyse_file, analyse_table, edited
 from pcaviewer.project.project import Project
 from pcaviewer.results import tables as results
 from pcaviewer.results.catalogue import TABLES
+from pcaviewer.results.design_in_words import design_line
 from pcaviewer.results.findings import Purpose
 from pcaviewer.results.frame import Frame
 
@@ -170,6 +171,11 @@ class Result:
     def variance(self) -> "pd.DataFrame":
         """Eigenvalue, share, cumulative share and singular value of every component."""
         return _pandas(results.variance_frame(self._analysis)).set_index("component")
+
+    @property
+    def design(self) -> str:
+        """What the verdicts assume of the rows, such as “12 patients, 2 visits each”."""
+        return design_line(self._analysis)
 
     @property
     def notices(self) -> list[str]:

@@ -18,6 +18,7 @@ from pcaviewer.engine.fit.model import component_name
 from pcaviewer.engine.fit.proposal import kind_of
 from pcaviewer.results.axes_in_words import axes_in_words, clusters_in_words
 from pcaviewer.results.describe import preprocessing
+from pcaviewer.results.design_in_words import assumed_columns, design_line, design_sentence
 from pcaviewer.results.findings import Purpose, all_findings, recommend, rule_counts, wobble_degrees
 from pcaviewer.results.frame import Frame
 from pcaviewer.results.glossary import cell_texts, for_people, heading
@@ -77,7 +78,7 @@ def summary(analysis: Analysis, advice: Advice | None, purpose: Purpose) -> str:
         [shorten(analysis.variable_titles[j]), *(f"{value:.3f}" for value in kept[j])] for j in shown
     ]
     parts = [
-        sentences(preprocessing(analysis)),
+        f"{sentences(preprocessing(analysis))}\n{design_sentence(analysis)}",
         aligned_text(variance),
         f"{tr('Weight (unit eigenvector)')}\n{aligned_text(weights)}",
     ]
@@ -123,6 +124,7 @@ def analysis_json(analysis: Analysis, advice: Advice | None, purpose: Purpose) -
     found: dict[str, object] = {
         "method": model.method.name,
         "kind": kind_of(analysis),
+        "design": {**assumed_columns(analysis), "text": design_line(analysis)},
         "n_rows": model.n_rows,
         "variables": list(model.variables),
         "mean": model.principal.mean.tolist(),

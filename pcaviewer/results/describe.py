@@ -9,6 +9,7 @@ from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.prepare.catalogue import STEPS
 from pcaviewer.engine.prepare.pipeline import PreparationStage
 from pcaviewer.engine.prepare.step import Step
+from pcaviewer.results.design_in_words import design_sentence
 
 
 def preprocessing(analysis: Analysis) -> list[str]:
@@ -58,16 +59,14 @@ def methods_paragraph(analysis: Analysis) -> str:
         share=percent(model.principal.shares[: model.k].sum()),
     )
     counted = [
-        tr(
-            "Their number was chosen by a sequential test of shared variance against sign-flipped residuals, at the "
-            "5 % level."
-        )
+        tr("Their number was chosen by a sequential test of shared variance against random tables, at the 5 % level.")
     ]
     software = tr("Computed with pcaviewer {version}.", version=VERSION)
     return sentences(
         [
             *preprocessing(analysis),
             *captions(analysis.recipe, "convention"),
+            design_sentence(analysis),
             kept,
             *[tr("Their number was chosen by parallel analysis.")] * (analysis.recipe.components == "parallel"),
             *counted * (analysis.recipe.components == "real"),

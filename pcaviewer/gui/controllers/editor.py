@@ -8,6 +8,7 @@ from PySide6.QtCore import SignalInstance
 from pcaviewer.base.language import tr
 from pcaviewer.base.options import Group, SomeGroup
 from pcaviewer.base.records import replace
+from pcaviewer.engine.data.design_columns import Part
 from pcaviewer.engine.data.table import Role, Table
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.engine.prepare.step import Step
@@ -174,6 +175,9 @@ class Editor:
 
     def set_role(self, names: list[str], role: Role) -> None:
         self.edit_in_background(lambda document: verbs.give_role(role, document, names))
+
+    def set_design(self, part: Part, name: str) -> None:
+        self.edit_in_background(lambda document: verbs.set_design(part, document, name))
 
     def set_group_colour(self, column: str, category: str, colour: str) -> None:
         chosen = self[Colours].group_colours

@@ -15,6 +15,7 @@ from pcaviewer.outputs.folders import without_folders
 from pcaviewer.project.project import Project
 from pcaviewer.results.axes_in_words import axes_in_words, clusters_in_words
 from pcaviewer.results.describe import methods_paragraph
+from pcaviewer.results.design_in_words import design_sentence
 from pcaviewer.results.outliers_in_words import outliers_in_words
 
 # The entries of the fit's receipt that hold only counts, row numbers and the names of variables.
@@ -95,7 +96,7 @@ def _methods(analysis: Analysis, left_out: list[int]) -> str:
         for condition in analysis.recipe.where
     ]
     text = methods_paragraph(replace(analysis, recipe=replace(analysis.recipe, where=tuple(where))))
-    for sentence in (str(fitted.methods) for fitted in analysis.model.pipeline.steps):
+    for sentence in (*(str(fitted.methods) for fitted in analysis.model.pipeline.steps), design_sentence(analysis)):
         if named := [name for name in _names(analysis, left_out) if name in sentence]:
             text = text.replace(sentence, re.sub(_as_words(named), withheld, sentence))
     return text

@@ -16,6 +16,7 @@ from pcaviewer.figures.view import ALPHA, CLUSTERS, ROBUST
 from pcaviewer.gui.controllers.workbench import Workbench
 from pcaviewer.gui.views.prepare.columns import SAME_UNIT
 from pcaviewer.gui.views.prepare.conditions import ConditionList
+from pcaviewer.gui.views.prepare.design_line import DesignLine
 from pcaviewer.gui.views.prepare.step_list import StepList
 from pcaviewer.gui.views.widgets.basics import button, column, holder, label, row, with_properties
 from pcaviewer.gui.views.widgets.controls import Binding, Choice
@@ -93,6 +94,6 @@ class PreparePanel(QScrollArea):
             editor,
             (option for option in options_of(Recipe).values() if option not in (ALPHA, ROBUST, SAME_UNIT, CLUSTERS)),
         )
-        self.setWidget(
-            holder(column(card, column(self.conditions, self.steps, spacing=4), form, None, margins=(10,), spacing=12))
-        )
+        self.design = DesignLine(editor)
+        steps = column(self.conditions, self.steps, spacing=4)
+        self.setWidget(holder(column(column(self.design, card), steps, form, None, margins=(10,), spacing=12)))
