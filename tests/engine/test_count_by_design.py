@@ -94,5 +94,5 @@ def test_a_group_is_not_predicted_from_its_subjects_other_rows(random):
 def test_a_project_keeps_the_design_that_was_named(random, tmp_path):
     frame = repeated(random, 8, 3, 1).rename(columns={"patient": "tank"})
     result = pcaviewer.fit(frame, subject="tank")
-    result.save("project", tmp_path / "tanks.pcaviewer")
-    assert pcaviewer.fit(tmp_path / "tanks.pcaviewer").design == result.design == "8 subjects (tank), 3 rows each"
+    result.save("project", tmp_path / "tanks.pcav")
+    assert pcaviewer.fit(tmp_path / "tanks.pcav").design == result.design == "8 subjects (tank), 3 rows each"
