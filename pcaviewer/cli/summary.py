@@ -3,6 +3,7 @@
 import unicodedata
 
 import numpy as np
+from msgspec.structs import asdict
 
 from pcaviewer.base.abridge import columns_of
 from pcaviewer.base.arrays import largest
@@ -10,7 +11,9 @@ from pcaviewer.base.language import percent, sentences, shorten, tr
 from pcaviewer.base.notices import Notice
 from pcaviewer.engine.checks.advice import Advice
 from pcaviewer.engine.checks.associations import association_tests, associations
+from pcaviewer.engine.checks.permutation import PValue
 from pcaviewer.engine.checks.suitability import Suitability, suitability
+from pcaviewer.engine.checks.whole_table import Effect, group_tests
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.arch import has_arch
 from pcaviewer.engine.fit.cluster_count import cluster_count
@@ -119,6 +122,21 @@ def _associations_json(analysis: Analysis) -> list[dict[str, object]]:
     return rows
 
 
+def _group_tests_json(analysis: Analysis) -> list[dict[str, object]]:
+    def figures(effect: Effect, p: PValue | None) -> dict[str, object]:
+        return {**asdict(effect), "p": p and p.value, "p_is_bound": bool(p and p.is_bound)}
+
+    return [
+        {
+            "column": analysis.table.columns[column].name,
+            **figures(test.effect, test.p),
+            "spread_p": test.spread_p and test.spread_p.value,
+            "pairs": [{"groups": list(pair.groups), **figures(pair.effect, pair.p)} for pair in test.pairs],
+        }
+        for column, test in group_tests(analysis).of_column.items()
+    ]
+
+
 def analysis_json(analysis: Analysis, advice: Advice | None, purpose: Purpose) -> dict[str, object]:
     model = analysis.model
     found: dict[str, object] = {
@@ -153,6 +171,7 @@ def analysis_json(analysis: Analysis, advice: Advice | None, purpose: Purpose) -
             "components": {"real": stated_count(analysis), **rule_counts(analysis, advice)},
             "verdicts": [verdict_code(advice, analysis, axis) for axis in range(model.rank)],
             "associations": _associations_json(analysis),
+            "group_tests": _group_tests_json(analysis),
             "outliers": outlier_numbers(analysis),
             "clusters": None if analysis.cluster_column is None else cluster_count(analysis),
             "arch": has_arch(analysis),

@@ -7,12 +7,14 @@ from pcaviewer.base.language import Text, listing, percent, sentences, shorten, 
 from pcaviewer.engine.checks.advice import Advice
 from pcaviewer.engine.checks.associations import association_tests, associations
 from pcaviewer.engine.checks.contrast import differences
+from pcaviewer.engine.checks.permutation import SIGNIFICANT
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.arch import has_arch
 from pcaviewer.engine.fit.cluster_count import cluster_count, found_count
 from pcaviewer.engine.fit.needs import meets
 from pcaviewer.engine.numerics.clusters import WEAK_SILHOUETTE
-from pcaviewer.results.verdicts import SIGNIFICANT, axis_verdicts, is_noise
+from pcaviewer.results.significance import strength_text
+from pcaviewer.results.verdicts import axis_verdicts, is_noise
 
 _NOTABLE, _SIZE_SHARE = 0.3, 0.8
 _NAMED_VARIABLES, _NAMED_ROWS = 4, 3
@@ -68,13 +70,14 @@ def _rows(analysis: Analysis, axis: int) -> str:
 
 
 def _columns(analysis: Analysis, axis: int) -> str:
-    along = {j: p[axis] for j, p in association_tests(analysis).p.items() if axis < len(p) and p[axis] <= SIGNIFICANT}
+    tests = association_tests(analysis)
+    along = {j: tests.of(j, axis) for j, p in tests.p.items() if axis < len(p) and p[axis] <= SIGNIFICANT}
     if not along:
         return ""
     found = associations(analysis, [axis])
     parts = [
         f"{shorten(analysis.table.columns[j].title)} "
-        + f"({found.measures[at]} = {found.values[at, 0]:.2f}, p = {along[j]:.3f})".replace("-", "−")
+        + f"({strength_text(found.measures[at], found.values[at, 0], along[j])})"
         for at in np.argsort(-np.abs(found.values[:, 0])).tolist()
         if (j := int(found.columns[at])) in along
     ]

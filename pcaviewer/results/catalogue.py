@@ -9,7 +9,7 @@ from pcaviewer.base.language import mark
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.needs import Need, meets
 from pcaviewer.engine.fit.projection import Projection
-from pcaviewer.results import suitability, tables
+from pcaviewer.results import significance, suitability, tables
 from pcaviewer.results.frame import Frame
 from pcaviewer.results.paper import Paper, summary_frame
 
@@ -112,6 +112,16 @@ TABLES = {
             _has_other_columns,
             in_report=_always,
             report_parts={mark("Other columns"): ("measure", "chance", *"0123456789"), mark("Adjusted p-values"): " p"},
+            always_saved=True,
+            needs=("scores",),
+        ),
+        ResultTable(
+            "group_tests",
+            mark("Tests of groups"),
+            lambda r: significance.group_tests_frame(r.analysis),
+            lambda r: bool(r.analysis.roles.columns("group")),
+            tab="on request",
+            in_report=_always,
             always_saved=True,
             needs=("scores",),
         ),

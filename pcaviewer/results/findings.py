@@ -15,8 +15,9 @@ from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.model import component_name
 from pcaviewer.engine.numerics.shares import components_to_reach
 from pcaviewer.results.outliers_in_words import outliers_in_words
+from pcaviewer.results.significance import association_sentences, whole_table_findings
 from pcaviewer.results.suitability import suitability_sentences
-from pcaviewer.results.verdicts import association_sentences, count_of, count_sentences, verdicts
+from pcaviewer.results.verdicts import count_of, count_sentences, verdicts
 
 Purpose = Literal["look", "reduce", "feed"]
 
@@ -162,6 +163,7 @@ def all_findings(advice: Advice, analysis: Analysis, purpose: Purpose) -> list[s
         sentences(count_sentences(analysis)),
         sentences(verdict.text for verdict in verdicts(advice, analysis, range(shown))),
         sentences(association_sentences(analysis)),
+        *whole_table_findings(analysis),
         sentences(suitability_sentences(analysis)),
         outliers_in_words(analysis),
         sentences(comparison_findings(advice, analysis) if len(analysis.model.variables) > 1 else []),

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from pcaviewer.base.arrays import Ints, Numbers
+from pcaviewer.base.arrays import Ints, Mask, Numbers
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.table import Labels
 
@@ -23,6 +23,8 @@ class Frame(Struct, frozen=True, eq=False):
     rules: tuple[int, ...] = ()
     """The lines that start a new part."""
     note: str = ""
+    bounds: dict[str, Mask] = {}
+    """By name, the cells that are only upper bounds, as a p-value at its floor is."""
 
     @staticmethod
     def of(pairs: list[tuple[str, Cells]], rows: Ints | None = None, variables: Ints | None = None) -> "Frame":
@@ -34,6 +36,12 @@ class Frame(Struct, frozen=True, eq=False):
             names[name] = None
         return Frame(list(reversed(names)), [cells for _, cells in pairs], rows, variables)
 
+    def with_bounds(self, bounds: dict[str, Mask]) -> "Frame":
+        return replace(self, bounds=bounds)
+
+    def is_bound(self, line: int, column: int) -> bool:
+        return self.names[column] in self.bounds and bool(self.bounds[self.names[column]][line])
+
     def __len__(self) -> int:
         return len(self.columns[0]) if self.columns else 0
 
@@ -43,4 +51,5 @@ class Frame(Struct, frozen=True, eq=False):
             columns=[cells.take(lines) if isinstance(cells, Labels) else cells[lines] for cells in self.columns],
             rows=None if self.rows is None else self.rows[lines],
             variables=None if self.variables is None else self.variables[lines],
+            bounds={name: cells[lines] for name, cells in self.bounds.items()},
         )

@@ -32,7 +32,13 @@ _STATISTICS = {
         mark("r is a correlation; η² is the share of a component’s variance that lies between a column’s groups."),
     ),
     "chance": (mark("chance level"), mark("About what a column that has nothing to do with the data would give.")),
-    "p": ("p", mark("Adjusted over all columns and axes. It assumes independent rows.")),
+    "p": ("p", mark("Adjusted for the other tests in this table. It follows the subjects, batches and time.")),
+    "spread_p": (mark("p of spread"), mark("Whether the groups differ in how widely their rows scatter.")),
+    "pair": (mark("pair"), mark("Two groups by themselves, with Holm’s adjustment. Empty for all groups together.")),
+    "f": ("F", mark("PERMANOVA’s F: the variation between groups against that within them.")),
+    "df1": ("df1", mark("Degrees of freedom")),
+    "df2": ("df2", mark("Degrees of freedom")),
+    "r2": ("R²", mark("The share of the whole table’s variation that lies between the groups.")),
     "mean": (mark("mean"), ""),
     "sd": (mark("SD"), mark("Standard deviation")),
     "minimum": (mark("minimum"), ""),
@@ -99,6 +105,8 @@ def cell_text(frame: Frame, line: int, column: int) -> str:
         return cells[line]
     if (value := float(cells[line])) != value:
         return ""
+    if frame.is_bound(line, column):
+        return f"≤ {value:.3f}"
     if frame.decimals is not None:
         return f"{value + 0.0:.{frame.decimals}f}"
     if frame.names[column] in ("share", "cumulative") and frame.rows is None:
@@ -118,4 +126,8 @@ def cell_texts(frame: Frame, column: int) -> list[str]:
         "d" if cells.dtype.kind == "i" else ".3e" if not 1e-4 < (size or 1) < 1e7 else ".5f" if size < 0.1 else ".3f"
     )
     pattern = pattern if frame.decimals is None else f".{frame.decimals}f"
-    return [format(value, pattern) if value == value else "" for value in cells.tolist()]
+    pattern = ".3f" if frame.names[column] in frame.bounds else pattern
+    return [
+        "≤ " * frame.is_bound(line, column) + format(value, pattern) if value == value else ""
+        for line, value in enumerate(cells.tolist())
+    ]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pcaviewer.base import storage
-from pcaviewer.base.arrays import Floats, Ints
+from pcaviewer.base.arrays import Floats, Ints, Mask
 from pcaviewer.base.language import natural, say
 from pcaviewer.base.notices import InputError
 from pcaviewer.engine.checks.associations import MOST_TESTED_COMPONENTS, association_tests, associations
@@ -133,6 +133,7 @@ def contributions_frame(analysis: Analysis) -> Frame:
 
 def associations_frame(analysis: Analysis) -> Frame:
     pairs: list[tuple[str, Cells]] = []
+    bounds: dict[str, Mask] = {}
     for shown in each_ordination(analysis):
         found, tests, names = associations(shown), association_tests(shown), shown.ordination.names(shown.model.k)
         p = np.full((len(found.columns), min(len(names), MOST_TESTED_COMPONENTS)), np.nan)
@@ -145,7 +146,9 @@ def associations_frame(analysis: Analysis) -> Frame:
         ]
         pairs += values if pairs else [*first, *values, ("chance", found.chance)]
         pairs += [(f"{name} p", column) for name, column in zip(names, p.T, strict=False)]
-    return Frame.of(pairs, variables=found.columns)
+        floors = np.array([tests.floors.get(column, 0.0) for column in found.columns.tolist()])
+        bounds |= {f"{name} p": column <= floors for name, column in zip(names, p.T, strict=False)}
+    return Frame.of(pairs, variables=found.columns).with_bounds(bounds)
 
 
 def selection_frame(analysis: Analysis, rows: Ints | slice = slice(None)) -> Frame:

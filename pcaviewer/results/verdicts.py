@@ -7,18 +7,16 @@ import numpy as np
 
 from pcaviewer.base.language import listing, mark, sentences, tr, tr_n
 from pcaviewer.engine.checks.advice import Advice
-from pcaviewer.engine.checks.associations import association_tests, associations
+from pcaviewer.engine.checks.associations import association_tests
 from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.proposal import raw_kind
 from pcaviewer.engine.numerics.real_count import RealCount
-from pcaviewer.engine.prepare.steps.batch import CAUTION, RemoveBatch
 
 Code = Literal["real", "mixed", "uncertain", "noise", "untested"]
 
 STEADY_DEGREES = 30.0
-SIGNIFICANT, CLEAR = 0.05, 0.01
-_MOST_NAMED_COLUMNS = 12
+CLEAR = 0.01
 _WHY_NO_COUNT = {
     "counts": mark("No component is judged: in raw counts, each sample’s depth makes one by itself."),
     "composition": mark("No component is judged: parts of a whole correlate just because they add up."),
@@ -149,48 +147,3 @@ def count_sentences(analysis: Analysis) -> list[str]:
     if analysis.recipe.scale != "standard" and (more := count_of(analysis, "standard").real) > count.real:
         found.append(tr("Standardised, the count is {count}: here, wide variables may hide the others.", count=more))
     return found
-
-
-def association_sentences(analysis: Analysis) -> list[str]:
-    """For each tested column, its strongest kept axis, in a form that can go in a paper."""
-    tests = association_tests(analysis)
-    if not tests.p:
-        return []
-    measured, found, unrelated = associations(analysis), list[str](), list[str]()
-    for at, column in enumerate(measured.columns.tolist()):
-        if (p := tests.p.get(column)) is None:
-            continue
-        name, along = analysis.table.columns[column].title, np.flatnonzero(p <= SIGNIFICANT)
-        values, measure = measured.values[at], measured.measures[at]
-        axes = [
-            f"{analysis.ordination.name(axis)} ({measure} = {values[axis]:.2f}, p = {p[axis]:.3f})".replace("-", "−")
-            for axis in along[np.argsort(-np.abs(values[along]))].tolist()
-        ]
-        if not axes:
-            unrelated.append(f"{name} (p = {p.min():.2f})")
-        elif len(found) < _MOST_NAMED_COLUMNS:
-            chance = f"{measure} = {'±' * (measure == 'r')}{measured.chance[at]:.2g}"
-            found.append(
-                tr(
-                    "{column} goes with {axes}; chance alone gives about {chance}.",
-                    column=name,
-                    axes=listing(axes, 3),
-                    chance=chance,
-                )
-            )
-    found += [tr("Not shown to go with a kept axis: {columns}.", columns=listing(unrelated))] if unrelated else []
-    return [*found, *notes_on_tests(analysis)]
-
-
-def notes_on_tests(analysis: Analysis) -> list[str]:
-    n = association_tests(analysis).n_rows
-    method = tr(
-        "p is from Welch’s test or the correlation test, adjusted over all columns and axes by 999 permutations. It "
-        "assumes independent rows."
-    )
-    caution = [tr(CAUTION)] if analysis.preparation.stage_of(RemoveBatch) else []
-    return [
-        method,
-        *caution,
-        *([tr("The tests used a random {n} rows.", n=f"{n:,}")] if n < analysis.model.n_rows else []),
-    ]

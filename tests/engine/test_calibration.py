@@ -7,10 +7,6 @@ from scipy import stats
 from sklearn.decomposition import PCA
 from support import analysis_of, factors, said
 
-from pcaviewer.base.notices import no_progress
-from pcaviewer.engine.checks.permutation import _test_for, adjusted_p
-from pcaviewer.engine.data.design import Design
-
 WEAK_SPOTS = ("skewed ratings", "two behind a size factor")
 
 
@@ -47,20 +43,6 @@ def test_the_limits_for_new_rows_against_leaving_each_row_out():
     box = variance / (2 * mean) * stats.chi2.ppf(0.975, 2 * mean**2 / variance)
     limits = analysis_of(values, scale="none", components=2).limits_for_new_rows()
     assert limits == pytest.approx((2 * (30**2 - 1) / (30 * 28) * stats.f.ppf(0.975, 2, 28), box))
-
-
-def test_the_plain_tests_are_welch_s_and_pearson_s_and_one_test_needs_no_adjusting():
-    random = np.random.default_rng(0)
-    groups, numbers = np.arange(60) % 3, np.where(np.arange(60) < 5, np.nan, random.standard_normal(60))
-    score = random.standard_normal(60) * (1 + groups) + 0.5 * groups
-    expected = (
-        stats.f_oneway(*(score[groups == g] for g in range(3)), equal_var=False).pvalue,
-        stats.pearsonr(numbers[5:], score[5:]).pvalue,
-    )
-    for column, p in zip((groups, numbers), expected, strict=True):
-        weighting, test = _test_for(column)
-        assert test(weighting @ score[:, None], weighting @ score[:, None] ** 2)[0] == pytest.approx(p)
-        assert adjusted_p(score[:, None], {0: column}, Design(60), no_progress)[0][0] == pytest.approx(p, abs=0.05)
 
 
 @pytest.mark.parametrize(("strengths", "words"), [((0.8, 0.7), "iterative PCA (k = 2)"), ((), "column mean")])

@@ -9,7 +9,7 @@ from support import said
 from pcaviewer.files.samples import SAMPLES
 from pcaviewer.gui.views.prepare.conditions import ConditionDialog
 from pcaviewer.results.catalogue import TABLES
-from pcaviewer.results.verdicts import association_sentences
+from pcaviewer.results.significance import association_sentences
 
 
 def steps(user):
@@ -34,7 +34,7 @@ def test_counts_and_a_sample_sheet_become_a_batch_corrected_plot(user):
     assert steps(user) == ["size-factors", "add:1", "log2", "top:500", "batch:batch:condition"]
     assert user.plot.figure.legend.title == "condition"
     assert separation(user, "condition") > 0.95 and separation(user, "batch") < 0.01
-    assert "too hopeful" in said(user.session.fit, "batch-caution")
+    assert "no evidence" in said(user.session.fit, "batch-caution")
     user.press("Ctrl+Z")
     user.press("Ctrl+Z")
     assert "condition" not in user.session.analysis.table.positions
@@ -46,7 +46,7 @@ def test_metabolites_give_a_p_value_and_the_variables_that_differ(user):
     user.wait(checks=True)
     assert steps(user) == ["present:0.5", "floor:0.5", "pqn", "log10"]
     assert user.find("apply_recommendation").text() == "✓ In use"
-    assert "p = 0.001" in association_sentences(user.session.analysis)[0]
+    assert "p ≤ 0.001" in association_sentences(user.session.analysis)[0]
     user.show("explain")
     left, top, _, _ = user.plot.figure_layout.legend.entries[0]
     user.click_plot(user.plot.mapFromScene(left + 9, top + 9))

@@ -10,6 +10,7 @@ from pcaviewer.engine.checks import downstream
 from pcaviewer.engine.checks.associations import association_tests
 from pcaviewer.engine.checks.bootstrap import Bootstrap, bootstrap, draw_resamples, widening_for
 from pcaviewer.engine.checks.outliers import outliers
+from pcaviewer.engine.checks.whole_table import group_tests
 from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.arch import has_arch
@@ -107,7 +108,8 @@ def advise(analysis: Analysis, group: int | None, progress: Progress = no_progre
         )
     accuracy = None if group is None else _accuracy(analysis, sample, group, count, part_of(progress, 0.7, 0.8))
     association_tests(analysis, part_of(progress, 0.8, 0.85))
-    association_tests(analysis.unrotated, part_of(progress, 0.85, 0.9))
+    association_tests(analysis.unrotated, part_of(progress, 0.85, 0.87))
+    group_tests(analysis, part_of(progress, 0.87, 0.9))
     has_arch(analysis)
     outliers(analysis, part_of(progress, 0.9, 1))
     return Advice(analysis, group, sample, resamples, checks, (pair[0], pair[1]), accuracy)

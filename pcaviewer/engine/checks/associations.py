@@ -5,18 +5,31 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec import Struct
 
-from pcaviewer.base.arrays import Floats, Ints, correlation, sample_positions
+from pcaviewer.base.arrays import Floats, Ints, correlation
 from pcaviewer.base.notices import Progress, no_progress
-from pcaviewer.engine.checks.permutation import adjusted_p
+from pcaviewer.engine.checks.comparison import Comparison, Obstacle
+from pcaviewer.engine.checks.permutation import LEAST_P, PValue, adjusted_p, evidence
+from pcaviewer.engine.checks.statistics import EachFeature
+from pcaviewer.engine.checks.tested import (
+    Series,
+    axes_take_sides,
+    cells_of,
+    comparisons,
+    impartial_values,
+    other_columns,
+    testable_columns,
+    tested_positions,
+    tests_key,
+)
 from pcaviewer.engine.data.table import Labels
-from pcaviewer.engine.data.wavelengths import positions_in
 from pcaviewer.engine.fit.analysis import Analysis
-from pcaviewer.engine.numerics.subsample import MOST_ROWS
+from pcaviewer.engine.fit.proposal import raw_kind
+from pcaviewer.engine.numerics.group_means import less_means
+from pcaviewer.engine.numerics.subsample import leading_scores
 
-MOST_OTHER_COLUMNS = 200
-MOST_TESTED_GROUPS, MOST_TESTED_COMPONENTS = 50, 10
+MOST_TESTED_COMPONENTS = 10
 # Rows times the groups of all columns: more would make the permutations slow.
-_MOST_TESTED_CELLS, _FEWEST_SAMPLED_ROWS = 200_000, 300
+_MOST_TESTED_CELLS = 100_000
 
 
 class Associations(Struct, frozen=True, eq=False):
@@ -30,21 +43,12 @@ class Associations(Struct, frozen=True, eq=False):
 
 def associations(analysis: Analysis, components: Sequence[int] | None = None) -> Associations:
     """Correlations for numbers and η² for groups. A column that names each row differently is left out."""
-    table, rows = analysis.table, analysis.preparation.rows
-    scores = analysis.fitted.scores(components, analysis.ordination)
-    others = [j for j, role in enumerate(analysis.roles.of_column) if role != "variable"]
-    if analysis.wavelengths is not None:
-        others = [j for j, place in zip(others, positions_in(table.names(others)), strict=True) if np.isnan(place)]
-    found = {}
-    for j in others[:MOST_OTHER_COLUMNS]:
+    scores, found = analysis.fitted.scores(components, analysis.ordination), {}
+    for j in other_columns(analysis):
         no_progress(0)
-        numeric = table.columns[j].numbers is not None and analysis.roles.of_column[j] != "group"
-        if (
-            measured := _correlations(table.numbers(j)[rows], scores)
-            if numeric
-            else _eta_squared(table.labels(j).take(rows), scores)
-        ):
-            found[j] = ("r" if numeric else "η²", *measured)
+        cells = cells_of(analysis, j)
+        if measured := _eta_squared(cells, scores) if isinstance(cells, Labels) else _correlations(cells, scores):
+            found[j] = ("η²" if isinstance(cells, Labels) else "r", *measured)
     return Associations(
         np.array(list(found), dtype=np.intp),
         [measure for measure, _, _ in found.values()],
@@ -78,49 +82,61 @@ class Tests(Struct, frozen=True, eq=False):
     p: dict[int, Floats]
     """By column, for each of the leading kept components, adjusted for all of them together."""
     n_rows: int
+    comparisons: dict[int, Comparison] = {}
+    obstacles: dict[int, Obstacle] = {}
+    """Why a column has no p."""
+    floors: dict[int, float] = {}
+    """The least p that a column can get."""
+
+    def covers(self, column: int, axis: int) -> bool:
+        return axis < len(self.p.get(column, ()))
+
+    def of(self, column: int, axis: int) -> PValue:
+        return PValue.of(self.p[column][axis], self.floors[column])
 
 
 def association_tests(analysis: Analysis, progress: Progress = no_progress) -> Tests:
-    """Clusters, and groups that the user drew on the plot, differ by construction, so only the file's own columns are
-    tested. None is before k is known, since each p is adjusted over the kept components.
-    """
-    if analysis.awaits_count:
+    """None is made before k is known, since each p is adjusted over the kept components."""
+    if analysis.awaits_count or raw_kind(analysis):
         return Tests({}, analysis.model.n_rows)
-    name = (
-        Tests,
-        analysis.fit_key,
-        analysis.recipe.rotate,
-        repr(analysis.recipe.group_names),
-        analysis.roles.of_column[: len(analysis.source.columns)],
-    )
+    name = Tests, analysis.fit_key, analysis.recipe.rotate, tests_key(analysis)
     return analysis.preparation.data.once(name, lambda: _test(analysis, progress))
 
 
 def _test(analysis: Analysis, progress: Progress) -> Tests:
-    table, rows, found = analysis.table, analysis.preparation.rows, associations(analysis, [0])
-    columns: dict[int, Floats | Ints] = {}
-    for j, measure in zip(found.columns.tolist(), found.measures, strict=True):
-        if analysis.is_made_from_data(j) or analysis.roles.of_column[j] == "label":
-            continue
-        if measure == "r":
-            columns[j] = table.numbers(j)[rows]
-        elif len((labels := table.labels(j).take(rows).compact()).levels) <= MOST_TESTED_GROUPS:
-            columns[j] = np.where(labels.levels != "", np.arange(len(labels.levels)), -1)[labels.codes]
+    if not (columns := testable_columns(analysis)):
+        return Tests({}, analysis.model.n_rows)
     width = sum(2 if column.dtype.kind == "f" else int(column.max()) + 1 for column in columns.values())
-    some = sample_positions(len(rows), min(MOST_ROWS, max(_MOST_TESTED_CELLS // max(width, 1), _FEWEST_SAMPLED_ROWS)))
-    if not columns:
-        return Tests({}, len(some))
-    axes = range(min(analysis.model.k, MOST_TESTED_COMPONENTS))
-    scores = np.column_stack(analysis.fitted.of_positions(some).scores(axes, analysis.ordination))
-    sampled = {j: column[some] for j, column in columns.items()}
-    return Tests(adjusted_p(scores, sampled, analysis.design.take(some), progress), len(some))
+    positions, k = (
+        tested_positions(analysis, _MOST_TESTED_CELLS // width),
+        min(analysis.model.k, MOST_TESTED_COMPONENTS),
+    )
+    design, (planned, obstacles) = analysis.design.take(positions), comparisons(analysis, columns, positions)
+    scores = np.column_stack(analysis.fitted.of_positions(positions).scores(range(k), analysis.ordination))
+    stand_ins, series = np.arange(k), iter(list[Floats]())
+    if design.time is not None:
+        tables = Series.of(impartial_values(analysis, positions), design).tables()
+        series = (leading_scores(stack, k) for stack in tables)
+    if axes_take_sides(analysis):
+        # These axes were drawn towards a column, so each takes the p of the impartial axis that is most like it.
+        shown, scores = less_means(scores, design.blocks), leading_scores(impartial_values(analysis, positions), k)
+        stand_ins = np.abs(shown.T @ (scores / np.maximum(scores.std(axis=0), 1e-300))).argmax(axis=1)
+    found = evidence(scores, {j: (each, EachFeature(each)) for j, each in planned.items()}, progress, series)
+    small = {j: np.exp(-found.pop(j).observed) for j, each in planned.items() if each.is_small}
+    permuted = adjusted_p(found)
+    # Bonferroni: a small column takes its own p, and its share of the error beside all the permuted ones.
+    shares = len(small) + bool(permuted)
+    p = {j: permuted[j] * shares if j in permuted else small[j] * k * shares for j in planned}
+    floors = {j: LEAST_P * (shares if j in permuted else 1) for j in planned}
+    p = {j: np.clip(each[stand_ins], floors[j], 1) for j, each in p.items()}
+    return Tests(p, len(positions), planned, obstacles, floors)
 
 
 def supplementary_correlations(analysis: Analysis, components: Sequence[int]) -> tuple[Ints, Floats]:
     """Of the unused numeric columns."""
     found = associations(analysis, components)
     unused = [
-        analysis.roles.of_column[j] == "unused" and measure == "r"
+        analysis.roles.of_column[j] == "unused" and measure == "r" and analysis.table.columns[j].numbers is not None
         for j, measure in zip(found.columns, found.measures, strict=True)
     ]
     chosen = np.flatnonzero(unused)[:20]

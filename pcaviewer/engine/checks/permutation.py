@@ -1,79 +1,99 @@
-"""P-values for columns against scores, adjusted for all the tests together by permutation (Westfall and Young 1993)."""
+"""P-values from what chance gives, adjusted for all the tests together (Westfall and Young 1993)."""
 
-from collections.abc import Callable, Mapping
-from functools import partial
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, Ints
-from pcaviewer.base.notices import Progress
-from pcaviewer.engine.data.design import Design
+from pcaviewer.base.notices import Progress, no_progress, part_of
+from pcaviewer.engine.checks.comparison import Comparison
 from pcaviewer.engine.numerics.resampler import Resampler
 
-PERMUTATIONS = 999
+DRAWS = 999
+LEAST_P = 1 / (DRAWS + 1)
+SIGNIFICANT = 0.05
 _BATCH_CELLS = 1_000_000
 
-PlainP = Callable[[Floats, Floats], Floats]
-"""From the weighted sums of the scores and of their squares, a row for each of a test's weightings of the rows."""
+Statistic = Callable[[Floats, Ints], Floats]
+"""From the units' values and some orders of the units: draws × tests. More is more evidence."""
 
 
-def _welch_p(sizes: Floats, sums: Floats, squares: Floats) -> Floats:
-    from scipy.special import fdtrc
+class PValue(NamedTuple):
+    value: float
+    is_bound: bool
+    """Whether no draw was as strong, so that p is only known not to be larger."""
 
-    groups, means = len(sizes), sums / sizes
-    precisions = sizes * (sizes - 1) / np.maximum(squares - sums * means, 1e-12)
-    shares = precisions / precisions.sum(axis=0)
-    between = (precisions * (means - (shares * means).sum(axis=0)) ** 2).sum(axis=0) / (groups - 1)
-    imbalance = ((1 - shares) ** 2 / (sizes - 1)).sum(axis=0) / (groups**2 - 1)
-    return np.asarray(fdtrc(groups - 1, 1 / (3 * imbalance), between / (1 + 2 * (groups - 2) * imbalance)))
-
-
-def _correlation_p(n: int, sums: Floats, squares: Floats) -> Floats:
-    from scipy.special import betainc
-
-    explained = sums[1] ** 2 / np.maximum(squares[0] - sums[0] ** 2 / n, 1e-12)
-    return np.asarray(betainc((n - 2) / 2, 0.5, np.clip(1 - explained, 0, 1)))
+    @staticmethod
+    def of(value: float, floor: float = LEAST_P) -> "PValue":
+        return PValue(float(value), bool(value <= floor * (1 + 1e-9)))
 
 
-def _test_for(column: Floats | Ints) -> tuple[Floats, PlainP] | None:
-    if column.dtype.kind == "f":
-        known = ~np.isnan(column)
-        if known.sum() < 4 or column[known].min() == column[known].max():
-            return None
-        centred = np.where(known, column - column[known].mean(), 0.0)
-        centred /= np.abs(centred).max()
-        return np.array([known, centred / np.linalg.norm(centred)]), partial(_correlation_p, int(known.sum()))
-    # A group of one has no spread, so it takes no part.
-    groups = np.flatnonzero(np.bincount(column[column >= 0].astype(np.intp)) > 1)
-    members = (column == groups[:, None]).astype(np.float64)
-    return (members, partial(_welch_p, members.sum(axis=1, keepdims=True))) if len(groups) > 1 else None
+class Evidence(Struct, frozen=True, eq=False):
+    observed: Floats
+    """For each of a column's tests."""
+    by_chance: Floats
+    """For each draw, the strongest of them."""
+
+    def evened(self) -> "Evidence":
+        """On a scale on which chance gives every column about the same, so that none drowns the others."""
+        middle, high = np.quantile(self.by_chance, [0.5, 1 - SIGNIFICANT])
+        unit = max(high - middle, 1e-6 * high, 1e-12)
+        return Evidence((self.observed - middle) / unit, (self.by_chance - middle) / unit)
 
 
-def adjusted_p(
-    scores: Floats, columns: Mapping[int, Floats | Ints], design: Design, progress: Progress
-) -> dict[int, Floats]:
-    """Floats are numbers, with NaN for a gap. Integers are groups, with −1 for none."""
-    tests = {name: test for name, column in columns.items() if (test := _test_for(column)) is not None}
-    if not tests:
+def evidence(
+    values: Floats,
+    tests: Mapping[int, tuple[Comparison, Statistic]],
+    progress: Progress = no_progress,
+    series: Iterable[Floats] = (),
+) -> dict[int, Evidence]:
+    """`series` has stacks of random tables like `values`, DRAWS in all. It is read only for rows in time order."""
+    families = defaultdict(list)
+    for j, (comparison, _) in tests.items():
+        families[comparison.rows.tobytes(), comparison.units.tobytes(), comparison.design.blocks.tobytes()].append(j)
+    observed, permuted = dict[int, Floats](), defaultdict(list)
+    for at, columns in enumerate(families.values()):
+        first = tests[columns[0]][0]
+        part = part_of(progress, at / len(families), (at + 1) / len(families))
+        centred, resampler = first.centred(values), Resampler(first.design)
+        observed |= {j: tests[j][1](centred, np.arange(len(centred))[None])[0] for j in columns}
+        groups = max(len(np.unique(tests[j][0].column)) if tests[j][0].is_of_groups else 1 for j in columns)
+        batch = max(_BATCH_CELLS // (groups * max(centred.shape)), 1)
+        for start in range(0, DRAWS, batch):
+            orders = resampler.permutations(min(batch, DRAWS - start))
+            for j in columns:
+                part(start / DRAWS)
+                permuted[j].append(tests[j][1](centred, orders).max(axis=1))
+    timed = {j: list[Floats]() for j, (comparison, _) in tests.items() if comparison.scheme == "series"}
+    for tables in series if timed else ():
+        for j, drawn in timed.items():
+            progress(1)
+            comparison, statistic = tests[j]
+            drawn.append(statistic(comparison.centred(tables), np.arange(len(comparison.rows))[None]).max(axis=1))
+    found = {}
+    for j in tests:
+        # Memory helps chance with a column that changes slowly, and hinders it with one that alternates.
+        draws = [np.concatenate(parts) for parts in (permuted[j], timed.get(j)) if parts]
+        found[j] = Evidence(observed[j], max(draws, key=lambda drawn: float(np.quantile(drawn, 1 - SIGNIFICANT))))
+    return found
+
+
+def adjusted_p(found: Mapping[int, Evidence]) -> dict[int, Floats]:
+    """For each test, how often the strongest of all tests is as strong by chance."""
+    if not found:
         return {}
-    (n, k), resampler = scores.shape, Resampler(design)
-    scores = (scores - scores.mean(axis=0)) / np.maximum(scores.std(axis=0), 1e-300)
-    weightings = np.vstack([weighting for weighting, _ in tests.values()])
-    ends = np.cumsum([len(weighting) for weighting, _ in tests.values()])[:-1]
+    found = {j: each.evened() for j, each in found.items()}
+    strongest = np.sort(np.max([each.by_chance for each in found.values()], axis=0))
+    return {
+        j: (1 + DRAWS - np.searchsorted(strongest, each.observed - 1e-7 * (1 + np.abs(each.observed)))) / (DRAWS + 1)
+        for j, each in found.items()
+    }
 
-    def plain_p(orders: Ints) -> Floats:
-        """Tests × orders × components."""
-        moved = scores[orders.T].reshape(n, -1)
-        sums = zip(
-            tests.values(), np.split(weightings @ moved, ends), np.split(weightings @ moved**2, ends), strict=True
-        )
-        return np.array([test(first, second) for (_, test), first, second in sums]).reshape(len(tests), -1, k)
 
-    least, batch = [], max(_BATCH_CELLS // (n * k), 1)
-    for start in range(0, PERMUTATIONS, batch):
-        progress(start / PERMUTATIONS)
-        orders = resampler.permutations(min(batch, PERMUTATIONS - start))
-        least.append(plain_p(orders).min(axis=(0, 2)))
-    observed = plain_p(np.arange(n)[None])[:, 0]
-    as_small = np.searchsorted(np.sort(np.concatenate(least)), observed * (1 + 1e-9), side="right")
-    return dict(zip(tests, (as_small + 1) / (PERMUTATIONS + 1), strict=True))
+def holm(p: Floats) -> Floats:
+    order = np.argsort(p, kind="stable")
+    stepped = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
+    return np.asarray(np.minimum(stepped, 1)[np.argsort(order)])

@@ -88,6 +88,13 @@ def spectrum(prepared: Floats) -> Floats:
     return np.asarray(np.maximum(np.linalg.eigvalsh(_smaller_product(prepared))[..., ::-1], 0))
 
 
+def leading_scores(values: Floats, count: int) -> Floats:
+    """Rows × count, up to their sizes, of a table or of each in a stack."""
+    centred = values - values.mean(axis=-2, keepdims=True)
+    vectors = np.linalg.eigh(_smaller_product(centred))[1][..., ::-1][..., :count]
+    return np.asarray(centred @ vectors if centred.shape[-2] > centred.shape[-1] else vectors)
+
+
 def leading_axes(prepared: Floats, count: int) -> tuple[Floats, Floats]:
     """p × count unit axes and their squared singular values.
 

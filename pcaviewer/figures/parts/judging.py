@@ -11,7 +11,9 @@ from pcaviewer.results.verdicts import axis_verdicts
 
 
 def judged(figure: Figure, scene: Scene, axes: Iterable[int]) -> Figure:
-    figure = replace(figure, warnings=[*figure.warnings, *(notice.message for notice in changed_names(scene.shown))])
+    protected = (notice for notice in scene.analysis.preparation.notices if notice.code == "batch-caution")
+    cautions = (notice.message for notice in (*changed_names(scene.shown), *protected))
+    figure = replace(figure, warnings=[*figure.warnings, *cautions])
     if scene.advice is None:
         # The line is there from the start, so that the plot does not jump when the verdicts arrive.
         return replace(figure, verdicts=[tr("Checking the axes…")] * scene.checking)

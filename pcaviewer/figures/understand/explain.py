@@ -7,6 +7,7 @@ from pcaviewer.base.language import mark, shorten, tr, tr_n
 from pcaviewer.base.records import replace
 from pcaviewer.engine.checks.associations import Associations, association_tests, associations
 from pcaviewer.engine.checks.contrast import contrast
+from pcaviewer.engine.checks.permutation import SIGNIFICANT
 from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.figures.parts.markers import Markers
@@ -15,7 +16,7 @@ from pcaviewer.figures.parts.plane import plain_plane
 from pcaviewer.figures.scene import Plane, Scene
 from pcaviewer.figures.spec import Figure, Panel
 from pcaviewer.figures.view import View
-from pcaviewer.results.verdicts import SIGNIFICANT, notes_on_tests
+from pcaviewer.results.significance import notes_on_tests, p_text
 
 _MOST_DIFFERENCES, _MOST_COLUMNS, _MOST_COMPONENTS = 15, 10, 8
 
@@ -39,7 +40,8 @@ def _contrast_panel(scene: Scene) -> tuple[Panel, list[str]]:
 
 
 def _associations_panel(scene: Scene, found: Associations) -> tuple[Panel, list[str]]:
-    analysis, tested = scene.analysis, association_tests(scene.shown).p
+    analysis, tests = scene.analysis, association_tests(scene.shown)
+    tested = tests.p
     shown, axes = (
         largest(np.abs(found.values).max(axis=1), _MOST_COLUMNS),
         scene.ordination.names(min(analysis.model.k, _MOST_COMPONENTS)),
@@ -59,14 +61,16 @@ def _associations_panel(scene: Scene, found: Associations) -> tuple[Panel, list[
 
     def detail(i: int) -> str:
         chance = f"{tr('chance level')} {number(found.chance[shown[i // len(axes)]], 2)}"
-        return chance if np.isnan(p.flat[i]) else f"p = {p.flat[i]:.3f}; {chance}"
+        column, axis = int(columns[i // len(axes)]), i % len(axes)
+        return f"{p_text(tests.of(column, axis))}; {chance}" if tests.covers(column, axis) else chance
 
     panel = heat_map(values, names, axes, tr("Other columns"), 1.0, columns, texts, detail, beside_groups=True)
     chances = tuple(f"{tr('chance')} {two_places(chance)}" for chance in found.chance[shown])
     notes = [tr("r is a correlation; η² is the share of a component’s variance that lies between a column’s groups.")]
     return replace(panel, y=replace(panel.y, values=chances)), [
         *notes,
-        *([tr("* marks p ≤ 0.05."), *notes_on_tests(analysis)] if tested else []),
+        *([tr("* marks p ≤ 0.05.")] if tested else []),
+        *notes_on_tests(scene.shown),
     ]
 
 

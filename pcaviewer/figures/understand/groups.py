@@ -3,10 +3,11 @@
 import numpy as np
 
 from pcaviewer.base.arrays import Floats
-from pcaviewer.base.language import mark, shorten, tr
+from pcaviewer.base.language import mark, sentences, shorten, tr
 from pcaviewer.base.records import replace
 from pcaviewer.engine.checks.associations import association_tests
 from pcaviewer.engine.checks.contrast import differences
+from pcaviewer.engine.checks.whole_table import group_tests
 from pcaviewer.engine.data.table import Labels
 from pcaviewer.figures.parts.cloud import sample_points
 from pcaviewer.figures.parts.colouring import (
@@ -32,7 +33,7 @@ from pcaviewer.figures.parts.panels import (
 from pcaviewer.figures.scene import OneAxis, Scene
 from pcaviewer.figures.spec import Axis, Figure, Line, Mark, Panel, Points, Segments, Texts
 from pcaviewer.figures.view import View
-from pcaviewer.results.verdicts import notes_on_tests
+from pcaviewer.results.significance import notes_on_tests, p_text, spread_and_pairs, whole_table_sentence
 
 _MOST_RANKED, _MOST_DIFFERENCES, _HALF_BOX, _DIAMOND = 50, 16, 0.32, 3
 
@@ -102,15 +103,18 @@ def _box(place: int, scores: Floats) -> list[Mark]:
     ]
 
 
-def _p_value(scene: Scene, column: int | None) -> tuple[str, list[str]]:
+def _tests(scene: Scene, column: int | None) -> tuple[str, str, list[str]]:
+    """The p of the axis, the test of the whole table, and notes."""
     if column is None or scene.analysis.is_made_from_data(column):
-        return "", [tr("These groups were made here, so they get no p-value.")]
+        return "", "", [tr("These groups were made here, so they get no p-value.")]
     if scene.advice is None:
-        return " ", []
-    p = association_tests(scene.shown).p.get(column, np.empty(0))
-    if scene.one_axis >= len(p):
-        return tr("not tested"), []
-    return tr("adjusted p = {p}", p=f"{p[scene.one_axis]:.3f}"), notes_on_tests(scene.shown)
+        return " ", "", []
+    tests, axis, notes = association_tests(scene.shown), scene.one_axis, notes_on_tests(scene.shown, column)
+    of_axis = tr("adjusted {p}", p=p_text(tests.of(column, axis))) if tests.covers(column, axis) else tr("not tested")
+    if (whole := group_tests(scene.shown).of_column.get(column)) is None:
+        return of_axis, "", notes
+    finding = whole_table_sentence(scene.analysis.table.columns[column].title, whole)
+    return of_axis, sentences([finding, *spread_and_pairs(whole)]), notes
 
 
 def _ranking(scene: Scene, scores: Floats) -> Figure:
@@ -177,7 +181,7 @@ def groups_figure(scene: Scene) -> Figure:
             room=(1.0, None),
         ),
     ]
-    tested, notes = _p_value(scene, None if factor.part else factor.column)
+    tested, lead, notes = _tests(scene, None if factor.part else factor.column)
     ticks = tuple(
         (float(place), f"{groups.text(code)} ({len(members[place]):,})") for place, code in enumerate(present.tolist())
     )
@@ -188,7 +192,7 @@ def groups_figure(scene: Scene) -> Figure:
     apart, more = differences_panel(scene, groups)
     notes = [tr("Boxes: median and quartiles. Diamonds, and the figures above them: means."), *notes, *more]
     return judged(
-        Figure([at(panel, 0, 0, 0.54, 1), at(apart, 0.54, 0, 1, 1)], legend, notes, legend_position="top"),
+        Figure([at(panel, 0, 0, 0.54, 1), at(apart, 0.54, 0, 1, 1)], legend, notes, lead, legend_position="top"),
         scene,
         [axis],
     )

@@ -5,6 +5,8 @@ import numpy as np
 from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import mark, tr
 from pcaviewer.base.records import replace
+from pcaviewer.engine.checks.associations import association_tests, associations
+from pcaviewer.engine.checks.permutation import SIGNIFICANT
 from pcaviewer.figures.parts.cloud import sample_points
 from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.figures.parts.judging import judged
@@ -14,6 +16,27 @@ from pcaviewer.figures.parts.timing import Timing, paths, time_column, time_note
 from pcaviewer.figures.scene import OneAxis, Scene
 from pcaviewer.figures.spec import Axis, Entry, Figure, Line, Mark, Panel
 from pcaviewer.figures.view import ALPHA, View
+from pcaviewer.results.significance import notes_on_tests, strength_text
+
+
+def _trend_test(scene: Scene, column: int | None) -> tuple[str, list[str]]:
+    """The finding, and notes on the test."""
+    if column is None or scene.advice is None:
+        return "", []
+    tests, axis, notes = association_tests(scene.shown), scene.one_axis, notes_on_tests(scene.shown, column)
+    found = associations(scene.shown, [axis])
+    if not tests.covers(column, axis) or column not in found.columns:
+        return "", notes
+    place, p = found.columns.tolist().index(column), tests.of(column, axis)
+    finding = tr(
+        mark("{axis} changes with {column} ({figures}).")
+        if p.value <= SIGNIFICANT
+        else mark("{axis} is not shown to change with {column} ({figures})."),
+        axis=scene.ordination.name(axis),
+        column=scene.analysis.table.columns[column].title,
+        figures=strength_text(found.measures[place], found.values[place, 0], p),
+    )
+    return finding, notes
 
 
 def trend_figure(scene: Scene) -> Figure:
@@ -45,7 +68,9 @@ def trend_figure(scene: Scene) -> Figure:
         panels[-1], x=replace(x, title=tr("Row") if column is None else analysis.table.columns[column].title)
     )
     edges = ([0.0, 1.0], [0.0, 0.58, 1.0], [0.0, 0.46, 0.71, 1.0])[len(panels) - 1]
+    lead, on_test = _trend_test(scene, column)
     notes = [
+        *on_test,
         tr("The limits assume independent rows: in a series, neighbours tend to pass them together."),
         *time_notes(scene),
     ]
@@ -55,6 +80,7 @@ def trend_figure(scene: Scene) -> Figure:
             [at(panel, 0, edges[i], 1, edges[i + 1]) for i, panel in enumerate(panels)],
             legend,
             notes,
+            lead,
             legend_position="top",
         ),
         scene,

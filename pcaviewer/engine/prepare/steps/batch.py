@@ -17,7 +17,6 @@ from pcaviewer.engine.prepare.screening import row_numbers
 from pcaviewer.engine.prepare.step import Learned, Step
 
 _BATCH_NAME = re.compile(r".*(batch|plate|lane|\b(run|lot)\b|バッチ|ロット|プレート).*", re.IGNORECASE)
-CAUTION = mark("After batch removal, p-values are too hopeful: the tests do not know that the batches were fitted.")
 _MOST_LEVELS, _MOST_NUMBERED_GROUPS = 500, 8
 
 
@@ -129,7 +128,12 @@ class RemoveBatch(Step, frozen=True):
         return say(protecting if self.keep else self.sentence, **self.options)
 
     def receipt(self, learned: Learned, data: Dataset) -> list[Notice]:
-        return [*super().receipt(learned, data), Notice("batch-caution", say(CAUTION), "warning")]
+        caution = say(
+            "Protecting {keep} can part its groups by itself, so their separation in a plot is no evidence. The tests "
+            "are made without that protection.",
+            keep=self.keep,
+        )
+        return [*super().receipt(learned, data), *[Notice("batch-caution", caution, "warning")] * bool(self.keep)]
 
     def receipt_for_others(self, learned: Learned, data: Dataset) -> list[Notice]:
         unknown = data.rows[self._batch_of_each(learned, data) < 0]
