@@ -287,6 +287,7 @@ def fit(
     key: str | None = None,
     where: Sequence[str] = (),
     kind: KindChoice | None = None,
+    keep_undetected: bool = False,
     subject: str | None = None,
     batch: str | None = None,
     time: str | None = None,

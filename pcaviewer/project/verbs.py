@@ -21,8 +21,9 @@ from pcaviewer.engine.data.roles import NamedRows, Roles, with_role
 from pcaviewer.engine.data.table import Role
 from pcaviewer.engine.fit.axis_names import AXIS, NamedAxis
 from pcaviewer.engine.prepare.catalogue import parse_step, step_forms
-from pcaviewer.engine.prepare.kinds import KINDS, KindChoice
+from pcaviewer.engine.prepare.kinds import KINDS, KindChoice, KindName, foreign_variables
 from pcaviewer.engine.prepare.steps.ranges import Range
+from pcaviewer.engine.prepare.steps.top import MostVariable
 from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.project.carrying import with_roles
 from pcaviewer.project.document import Document
@@ -183,27 +184,42 @@ def _set_steps(document: Document, texts: tuple[str, ...]) -> Document:
     return document.put(replace(document.recipe, steps=tuple(parse_step(text) for text in texts if text != "none")))
 
 
-def _has_variable_without_zero(document: Document) -> bool:
+def _chosen_data(document: Document) -> Dataset:
     table, recipe = document.table, document.recipe
     rows = np.delete(np.arange(table.n_rows), recipe.excluded_in(table).rows)
     rows = rows[rows_meeting(recipe.with_named_groups(table), recipe.where)[rows]]
-    variables = np.array(Roles.resolve(table, recipe.roles).columns("variable"))
-    parts = np.split(variables, [100])  # The first few nearly always settle it.
-    return any((Dataset.of(table, rows, part).survey().low > 0).any() for part in parts if len(part))
+    return Dataset.of(table, rows, np.array(Roles.resolve(table, recipe.roles).columns("variable"), dtype=np.intp))
+
+
+def _has_variable_without_zero(data: Dataset) -> bool:
+    parts = np.split(data.variables, [100])  # The first few nearly always settle it.
+    return any((Dataset.of(data.table, data.rows, part).survey().low > 0).any() for part in parts if len(part))
+
+
+def _with_columns_of(name: KindName, document: Document) -> Document:
+    """The columns that an earlier kind set aside are judged afresh."""
+    earlier = [column for column in document.recipe.foreign if document.recipe.roles.get(column) == "unused"]
+    document = give_role("variable", document, earlier)
+    data = _chosen_data(document)
+    foreign = foreign_variables(name, data) if all(data.matrix.shape) else []
+    document = give_role("unused", document, foreign)
+    return document.put(replace(document.recipe, kind=name, foreign=tuple(foreign)))
 
 
 def apply_kind(document: Document, name: KindChoice) -> Document:
-    """Ranges of wavelengths stay in front of the usual steps, and other steps follow them."""
-    recipe = replace(document.recipe, kind=name)
+    """Ranges of wavelengths stay in front of the usual steps. Others follow them, but precede `top`."""
     if name == "none":
-        return document.put(recipe)
+        return document.put(replace(document.recipe, kind=name))
+    document = _with_columns_of(name, document)
+    recipe = document.recipe
     texts = list(KINDS[name].steps)
-    if "size-factors" in texts and not _has_variable_without_zero(document):
+    if "size-factors" in texts and not _has_variable_without_zero(_chosen_data(document)):
         texts[texts.index("size-factors")] = "total"
     present = {step.name: step for step in recipe.steps}
     usual = [present.get(step.name, step) for step in map(parse_step, texts)]
     steps = sorted(
-        [*usual, *(step for step in recipe.steps if step not in usual)], key=lambda step: not isinstance(step, Range)
+        [*usual, *(step for step in recipe.steps if step not in usual)],
+        key=lambda step: (not isinstance(step, Range), isinstance(step, MostVariable)),
     )
     recipe = replace(recipe, steps=tuple(steps), scale=KINDS[name].scale)
     return document.put(replace(recipe, rotate="promax", components="parallel") if name == "questionnaire" else recipe)
@@ -280,7 +296,6 @@ VERBS = (
         _named_groups,
     ),
     _role_verb("exclude", "unused", mark("A column to leave out")),
-    _role_verb("include", "variable", mark("A column to analyse that would be left out")),
     _role_verb("group", "group", mark("A column to use as groups")),
     Verb(
         "label",
@@ -343,6 +358,8 @@ VERBS = (
         apply_kind,
         _declined,
     ),
+    # After the kind, so that it can take back a column that the kind set aside.
+    _role_verb("include", "variable", mark("A column to analyse that would be left out")),
     Verb(
         "flip",
         tuple[Count | Annotated[str, Meta(pattern=AXIS)], ...],

@@ -5,18 +5,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pcaviewer.base.arrays import rank_correlation, sample_positions
+from pcaviewer.base.arrays import Floats, rank_correlation, sample_positions
 from pcaviewer.base.language import percent, say
 from pcaviewer.base.notices import Notice, Place, Remedy
+from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.keys import row_list
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.needs import Need, meets
 from pcaviewer.engine.fit.proposal import proposed_kind
 from pcaviewer.engine.fit.units import names_differing_units, wants_logarithms
 from pcaviewer.engine.prepare.kinds import KINDS, KindName, recognised
+from pcaviewer.engine.prepare.step import Normalising
 
 _FEWEST_TO_STAND_OUT, _LONE_SHARE = 10, 0.75
 _FOLLOWS, _ONE_SIGN, _FEWEST_TO_FOLLOW = 0.9, 0.95, 6
+_SEVERALFOLD, _FULL_MARKS = 2.5, 100
 
 
 class Suggestions(NamedTuple):
@@ -76,6 +79,23 @@ def _usual_steps(name: KindName) -> Remedy:
     return Remedy(say("Apply the usual steps"), {"kind": name})
 
 
+def _are_amounts(data: Dataset) -> bool:
+    """As against marks, ratings, and yes and no, whose total is the very thing that they measure."""
+    kind, survey = recognised(data), data.survey()
+    if survey.low.min() < 0 or kind == "questionnaire":
+        return False
+    rated = np.mean([data.table.columns[index].type in ("rating", "yes or no") for index in data.variables])
+    share_a_ceiling = survey.high.max() <= min(_FULL_MARKS, 1.5 * np.median(survey.high))
+    return kind is not None or not (rated >= 0.5 or share_a_ceiling)
+
+
+def _all_follow(measured: Floats, totals: Floats) -> bool:
+    """Dilution moves every variable, where a table of unlike things has some that go their own way."""
+    columns = measured[:, sample_positions(measured.shape[1], 50)].T
+    follows = [rank_correlation(totals[~np.isnan(column)], column[~np.isnan(column)]) > 0.5 for column in columns]
+    return bool(np.mean(follows) > 0.9)
+
+
 def _row_total_notices(analysis: Analysis) -> list[Notice]:
     model, screened, recipe = analysis.model, analysis.preparation.screened, analysis.recipe
     kind, weights = recognised(screened), model.principal.weights[:, 0]
@@ -84,12 +104,16 @@ def _row_total_notices(analysis: Analysis) -> list[Notice]:
         kind is None or recipe.same_unit == "no" or names_differing_units(model.variables)
     )
     too_small = model.n_rows < _FEWEST_TO_FOLLOW or len(weights) < 3
-    if differ or too_small or kind == "questionnaire" or screened.survey().low.min() < 0:
+    if differ or too_small or not _are_amounts(screened):
         return []
     if 1 - _ONE_SIGN < (weights[weights > 0] ** 2).sum() < _ONE_SIGN:
         return []
     some = sample_positions(model.n_rows, min(max(2_000_000 // len(screened.variables), 50), 2000))
-    totals = np.nansum(analysis.preparation.as_measured(some).matrix.take(), axis=1)
+    measured = analysis.preparation.as_measured(some).matrix.take()
+    totals = np.nansum(measured, axis=1)
+    low, high = np.quantile(totals, (0.05, 0.95), method="nearest")
+    if high < _SEVERALFOLD * low or not (kind or _all_follow(measured, totals)):
+        return []
     if (strength := abs(rank_correlation(totals, analysis.fitted.prepared(some) @ weights))) <= _FOLLOWS:
         return []
     text = say(
@@ -99,7 +123,10 @@ def _row_total_notices(analysis: Analysis) -> list[Notice]:
     )
     steps = recipe.active_steps
     normalise = Remedy(say("Normalise"), {"transforms": ["pqn", *(step.text for step in steps)]})
-    offered, normalised = proposed_kind(analysis), any(step.row_wise for step in steps)
+    offered, normalised = (
+        proposed_kind(analysis),
+        any(isinstance(step, Normalising) or step.reads != "cells" for step in steps),
+    )
     return [
         Notice(
             "follows-row-total",

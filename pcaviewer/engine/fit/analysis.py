@@ -29,6 +29,7 @@ from pcaviewer.engine.numerics.clusters import Tree
 from pcaviewer.engine.numerics.held_out import Limits
 from pcaviewer.engine.ordination.ordination import Ordination
 from pcaviewer.engine.ordination.problem import Problem
+from pcaviewer.engine.prepare.kinds import KINDS
 from pcaviewer.engine.prepare.pipeline import Preparation, PreparationStage
 from pcaviewer.engine.prepare.robust import KeepAgreeing
 
@@ -245,11 +246,14 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
         gone = [
             i for i, role in enumerate(self.roles.of_column) if role != "variable" == columns[i].role and i not in new
         ]
+        kind = KINDS.get(self.recipe.kind) if self.recipe.kind != "none" and self.recipe.kind else None
+        foreign = [i for i in gone if kind and columns[i].name in self.recipe.foreign]
         back = [i for i, role in enumerate(self.roles.of_column) if role == "variable" != columns[i].role]
         return [
             Notice(code, say(template, names=listing(self.table.names(changed), 20)), place=Place.of_columns(*changed))
             for code, template, changed in (
-                ("columns-excluded", mark("Not analysed, by your choice: {names}."), gone),
+                ("columns-excluded", mark("Not analysed, by your choice: {names}."), sorted({*gone} - {*foreign})),
+                ("columns-supplementary", kind.others if kind else "", foreign),
                 ("columns-included", mark("Analysed after all, by your choice: {names}."), back),
             )
             if changed

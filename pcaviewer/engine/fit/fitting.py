@@ -55,7 +55,14 @@ def plan_for(source: Table, recipe: Recipe) -> PreparationPlan:
     filtered = np.packbits(~rows_meeting(table, recipe.where)).tobytes() if recipe.where else b""
     design = _design_columns(source, recipe, variables)
     plan = PreparationPlan.of(
-        ScreeningRules(tuple(variables), excluded, recipe.missing, filtered=filtered, design_columns=design),
+        ScreeningRules(
+            tuple(variables),
+            excluded,
+            recipe.missing,
+            filtered=filtered,
+            design_columns=design,
+            keep_undetected=recipe.keep_undetected,
+        ),
         recipe.active_steps,
         filling,
     )

@@ -102,6 +102,10 @@ _ALPHA = Option(
 _ROBUST = Option(
     mark("Robust fit"), mark("Fit to the rows that agree with one another, so that a cluster of outliers cannot hide.")
 )
+_KEEP_UNDETECTED = Option(
+    mark("Keep rarely detected variables"),
+    mark("Those with over 80 % of their values below the limit are otherwise left out."),
+)
 _SAME_UNIT = Option(
     mark("Units"),
     mark("Whether all variables are measured in one unit. The advice on scaling follows this."),
@@ -123,6 +127,8 @@ class Recipe(Struct, frozen=True):
     steps: tuple[Step, ...] = ()
     kind: KindChoice | None = None
     """The kind of data whose usual steps were applied. None until one is applied or declined."""
+    foreign: tuple[str, ...] = ()
+    """The columns that were made supplementary because they are not of that kind."""
     subject: str = "auto"
     batch: str = "auto"
     time: str = "auto"
@@ -131,6 +137,7 @@ class Recipe(Struct, frozen=True):
     rotated_flips: tuple[Index, ...] = ()
     named_axes: tuple[NamedAxis, ...] = ()
     missing: Annotated[Missing, _MISSING] = "auto"
+    keep_undetected: Annotated[bool, _KEEP_UNDETECTED] = False
     scale: Annotated[Scale, _SCALE] = "standard"
     components: Annotated[Components, _COMPONENTS] = "real"
     rotate: Annotated[Rotation, _ROTATE] = "none"

@@ -9,6 +9,8 @@ import numpy as np
 from pcaviewer.base.arrays import Floats, sample_positions
 from pcaviewer.engine.prepare.kinds import recognised
 from pcaviewer.engine.prepare.pipeline import Preparation
+from pcaviewer.engine.prepare.steps.hellinger import Hellinger
+from pcaviewer.engine.prepare.steps.sqrt import SquareRoot
 
 Units = Literal["shared", "logarithms", "differ", "unknown"]
 
@@ -34,6 +36,9 @@ def names_differing_units(names: Sequence[str]) -> bool:
 
 def judge_units(preparation: Preparation) -> Units:
     steps = [fitted.step for fitted in preparation.pipeline.steps]
+    if any(isinstance(step, Hellinger) for step in steps):
+        return "shared"
+    steps = [step for step in steps if not isinstance(step, SquareRoot)]
     if any(step.reads == "ratios" and step.lower_bound is not None for step in steps):
         return "logarithms"
     if names_differing_units(preparation.data.names):

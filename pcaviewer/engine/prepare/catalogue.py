@@ -8,6 +8,7 @@ from pcaviewer.engine.prepare.steps import (
     batch,
     clr,
     floor,
+    hellinger,
     log1p,
     log2,
     log10,
@@ -20,8 +21,10 @@ from pcaviewer.engine.prepare.steps import (
     savgol,
     size_factors,
     snv,
+    sqrt,
     top,
     total,
+    vst,
 )
 
 SECTIONS: dict[str, tuple[type[Step], ...]] = {
@@ -31,6 +34,7 @@ SECTIONS: dict[str, tuple[type[Step], ...]] = {
         pqn.ProbabilisticQuotients,
         size_factors.SizeFactors,
         per.PerColumn,
+        hellinger.Hellinger,
     ),
     mark("Logarithms and batches"): (
         floor.Floor,
@@ -38,6 +42,8 @@ SECTIONS: dict[str, tuple[type[Step], ...]] = {
         log10.Log10,
         log2.Log2,
         log1p.Log1p,
+        sqrt.SquareRoot,
+        vst.StabiliseVariance,
         clr.CentredLogRatio,
         batch.RemoveBatch,
     ),

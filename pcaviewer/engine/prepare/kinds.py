@@ -7,24 +7,28 @@ from typing import Literal
 import numpy as np
 from msgspec import Struct
 
-from pcaviewer.base.arrays import Floats, row_medians, sample_positions
+from pcaviewer.base.arrays import Floats, Mask, row_medians, sample_positions
 from pcaviewer.base.language import mark
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.data.wavelengths import find_wavelengths
+from pcaviewer.engine.prepare.kind_columns import closed_parts, constituents, items, parts, rated_items
 
-KindName = Literal["counts", "metabolites", "spectra", "composition", "questionnaire"]
+KindName = Literal["counts", "species", "metabolites", "spectra", "composition", "questionnaire"]
 KindChoice = Literal[KindName, "none"]
 """With "none", the proposal is declined."""
 
 _JUDGED_ROWS, _JUDGED_VARIABLES, _JUDGED_CELLS = 300, 1000, 500_000
-_ELEMENTS = (
-    "Si|Ti|Al|Fe|Mn|Mg|Ca|Na|K|P|S|Cr|Ni|Co|Cu|Zn|Ga|As|Rb|Sr|Y|Zr|Nb|Mo|Ag|Cd|Sn|Sb|Cs|Ba|La|Ce|Nd|Hg|Pb|Th|U|V|Sc|Li"
-)
-_CONSTITUENT = re.compile(rf"({_ELEMENTS})[2₂]?(O[2-5₂-₅]?[tT]?)?([\W_].*)?")
 _COMPOUND = re.compile(
-    r".*(ate|ine|ose|ol| acid|酸)|(HMDB|C)\d{5,}|M\d+T\d+.*|m/?z.*|[\d.]+[_@/][\d.]+.*|[A-Z]{2,3}[ (]\d\d:\d.*"
+    r".*([a-z]{3}(ate|ine|ose|ol)| acid|酸)|(HMDB|C)\d{5,}|M\d+T\d+.*|m/?z.*|.*\d\.\d+(m/?z|n)?[_@/]\d.*|.*\dm/z|"
+    r"[a-z]{2,5}[ (]\D{0,4}\d\d:\d.*|(metabolite|compound|peak|lipid)[\W_]?\d+",
+    re.IGNORECASE,
 )
+_GENE = re.compile(r"ENS[A-Z]*\d{6}.*|(?i:gene)[\W_]?\d+|AT\dG\d+|FBgn\d+|[a-z]{3}-(miR|let).*|[NX][MR]_\d+.*")
+_TAXON = re.compile(r"(?i:z?otu|asv|sp|species|taxon)[\W_]?\d+|.*\b[kdpg]__.*")
+_YEAR = re.compile(r"\D*(18|19|20)\d\d")
+_CODE = re.compile(r"\S*\d\S*")
+_FEWEST_GENES, _MOST_SPECIES = 200, 1000
 
 
 class Evidence(Struct, frozen=True, eq=False):
@@ -33,7 +37,6 @@ class Evidence(Struct, frozen=True, eq=False):
     data: Dataset
     values: Floats
     known: Floats
-    sums: Floats
 
     @staticmethod
     def of(data: Dataset) -> "Evidence":
@@ -41,7 +44,7 @@ class Evidence(Struct, frozen=True, eq=False):
             sample_positions(len(data.rows), min(_JUDGED_ROWS, max(_JUDGED_CELLS // len(data.variables), 12)))
         )
         values = rows[:, sample_positions(len(data.variables), _JUDGED_VARIABLES)]
-        return Evidence(data, values, values[~np.isnan(values)], np.nansum(rows, axis=1))
+        return Evidence(data, values, values[~np.isnan(values)])
 
     @property
     def whole(self) -> bool:
@@ -63,39 +66,69 @@ class Evidence(Struct, frozen=True, eq=False):
         return bool(np.nanstd(levels) > 0.25 and np.nanmedian(row_medians(np.abs(sizes - levels[:, None]))) > 0.03)
 
     @property
-    def is_wide(self) -> bool:
-        return bool(self.data.table.plan.options.transpose) or len(self.data.variables) >= max(
-            len(self.data.rows) / 2, 20
-        )
+    def is_sparse(self) -> bool:
+        return bool((self.known == 0).mean() >= 0.35)
 
 
 def _spectra(evidence: Evidence) -> bool:
-    return evidence.data.table.plan.options.spectrum or find_wavelengths(evidence.data.names) is not None
+    data = evidence.data
+    are_years = len(data.variables) <= 80 and evidence.named_like(_YEAR) == 1
+    return data.table.plan.options.spectrum or (find_wavelengths(data.names) is not None and not are_years)
 
 
 def _questionnaire(evidence: Evidence) -> bool:
-    survey, (n, p) = evidence.data.survey(), evidence.data.matrix.shape
-    low, high = np.median(survey.low), np.median(survey.high)
-    on_scale = ((survey.low >= low) & (survey.high <= high)).mean() >= 0.9
-    return bool(evidence.whole and 5 <= p < n and low in (-3, -2, 0, 1) and 3 <= high - low <= 10 and on_scale)
+    data = evidence.data
+    n, p = data.matrix.shape
+    # Classes of cover lie on a short scale too, but mostly at 0, and with few sites to a species.
+    if n <= (3 * p if evidence.is_sparse else p):
+        return False
+    rated = rated_items(data) & (data.survey().high - data.survey().low >= 3)
+    return bool(rated.sum() >= max(5, 0.6 * p))
 
 
 def _composition(evidence: Evidence) -> bool:
-    if len(evidence.data.variables) < 3 or evidence.known.min() < 0:
+    data = evidence.data
+    # Indicators of one category add up to 1 as well.
+    closed = closed_parts(data) & [data.table.columns[index].type != "yes or no" for index in data.variables]
+    return bool((closed | (constituents(data.names) & (data.survey().low >= 0))).mean() >= 0.5)
+
+
+def _species(evidence: Evidence) -> bool:
+    """Most are absent from most rows, a few are common, and where they occur there are often only a few."""
+    (n, p), known = evidence.data.matrix.shape, evidence.known
+    if p < 10 or known.min() < 0 or not evidence.is_sparse or len(np.unique(known)) < 4:
         return False
-    closed = any((np.abs(evidence.sums / whole - 1) < 0.03).mean() >= 0.9 for whole in (1, 100, 1000))
-    return closed or evidence.named_like(_CONSTITUENT) >= 0.8
+    if evidence.named_like(_TAXON) >= 0.5:
+        return True
+    if (
+        evidence.named_like(_GENE) >= 0.5
+        or evidence.named_like(_COMPOUND) >= 0.4
+        or constituents(evidence.data.names).mean() >= 0.5
+    ):
+        return False
+    occurs = (evidence.values > 0).mean(axis=0)
+    two_valued = np.mean([evidence.data.table.columns[index].type == "yes or no" for index in evidence.data.variables])
+    uneven = (occurs < 0.5).mean() >= 0.4 and occurs.std() >= 0.12 and np.quantile(known[known > 0], 0.25) <= 10
+    return bool(uneven and two_valued < 0.35 and n <= 10 * p and p <= _MOST_SPECIES)
 
 
 def _counts(evidence: Evidence) -> bool:
-    # Whole intensities start in the hundreds; counts start at one.
-    return (
-        evidence.whole and evidence.are_amounts and evidence.is_wide and evidence.known[evidence.known > 0].min() <= 20
+    """Intensities and sums of money may be whole too, but reads go down to a handful."""
+    if not (evidence.whole and evidence.are_amounts):
+        return False
+    p, few = len(evidence.data.variables), (evidence.known <= 20) & (evidence.known > 0)
+    return evidence.named_like(_GENE) >= 0.5 or bool(
+        p >= _FEWEST_GENES and few.mean() >= (0.05 if p <= _MOST_SPECIES else 0.001)
     )
 
 
 def _metabolites(evidence: Evidence) -> bool:
-    return evidence.are_amounts and (evidence.is_wide or evidence.named_like(_COMPOUND) >= 0.4)
+    """Named as compounds or peaks, or else more numbered features than samples, which nobody counted."""
+    n, p = evidence.data.matrix.shape
+    features = p >= max(n, 100) and evidence.named_like(_CODE) >= 0.8 and not evidence.whole
+    return evidence.are_amounts and (
+        evidence.named_like(_COMPOUND) >= 0.4 or (features and evidence.named_like(_GENE) < 0.5)
+    )
 
 
 class Kind(Struct, frozen=True):
@@ -106,6 +139,10 @@ class Kind(Struct, frozen=True):
     scale: Scale
     misleads_raw: bool = False
     """Whether the table has components of its own making until it is prepared, as from depth or closure."""
+    takes: Callable[[Dataset], Mask] | None = None
+    """Which variables its steps are for, if not all."""
+    others: str = ""
+    """What the receipt says of the rest."""
 
 
 KINDS: dict[KindName, Kind] = {
@@ -122,6 +159,15 @@ KINDS: dict[KindName, Kind] = {
         _questionnaire,
         (),
         "standard",
+        takes=items,
+        others=mark("Not items of the questionnaire, and so supplementary: {names}."),
+    ),
+    "species": Kind(
+        mark("This looks like abundances of species."),
+        mark("The usual step takes the root of each share of a row (Hellinger), so shared absences count for nothing."),
+        _species,
+        ("hellinger",),
+        "none",
     ),
     "composition": Kind(
         mark("This looks like parts of a whole."),
@@ -130,12 +176,14 @@ KINDS: dict[KindName, Kind] = {
         ("floor:0.5", "clr"),
         "none",
         misleads_raw=True,
+        takes=parts,
+        others=mark("Not parts of the whole, and so supplementary: {names}."),
     ),
     "counts": Kind(
         mark("This looks like counts."),
-        mark("The usual steps remove each sample’s depth, take logarithms, and keep the 500 most variable."),
+        mark("The usual steps remove each sample’s depth, stabilise the variance, and keep the 500 most variable."),
         _counts,
-        ("size-factors", "add:1", "log2", "top:500"),
+        ("size-factors", "vst", "top:500"),
         "none",
         misleads_raw=True,
     ),
@@ -147,6 +195,14 @@ KINDS: dict[KindName, Kind] = {
         "standard",
     ),
 }
+
+
+def foreign_variables(name: KindName, data: Dataset) -> list[str]:
+    """Those that the kind's steps are not for. None, if too few would be left: the user then knows better."""
+    takes = KINDS[name].takes
+    if takes is None or (taken := takes(data)).sum() < 2:
+        return []
+    return data.table.names(data.variables[~taken])
 
 
 def recognised(data: Dataset) -> KindName | None:

@@ -8,7 +8,7 @@ from msgspec import Struct, field
 
 from pcaviewer.base.arrays import Ints, Mask
 from pcaviewer.base.language import Text, listing, say, say_n
-from pcaviewer.base.notices import InputError, Notice, Place, Progress
+from pcaviewer.base.notices import InputError, Notice, Place, Progress, Remedy
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.design_columns import DesignColumns
 from pcaviewer.engine.data.moments import is_constant
@@ -21,6 +21,7 @@ Constants = Literal["none", "positive", "from zero", "all"]
 # Squares of values outside this range do not fit in a float.
 LARGEST, SMALLEST = 1e140, 1e-140
 AUTO_DROPS_AT_MOST = 0.1
+_MOST_UNDETECTED = 0.8
 
 
 class ScreeningRules(Struct, frozen=True):
@@ -33,6 +34,7 @@ class ScreeningRules(Struct, frozen=True):
     filtered: bytes = b""
     """One bit for each row, set where it fails a condition."""
     design_columns: DesignColumns = field(default_factory=DesignColumns)
+    keep_undetected: bool = False
 
     def run(self, table: Table, progress: Progress) -> tuple[Dataset, tuple[Notice, ...]]:
         rows = table.every_row
@@ -44,6 +46,7 @@ class ScreeningRules(Struct, frozen=True):
             Dataset.of(table, rows, np.array(self.variables, dtype=np.intp), design_columns=self.design_columns),
             progress,
             self.constants,
+            self.keep_undetected,
         )
         screening.leave_out_flat_variables()
         screening.settle_rows(self.missing)
@@ -54,8 +57,10 @@ class ScreeningRules(Struct, frozen=True):
 class Screening:
     """The data that is still in, and why the rest is not."""
 
-    def __init__(self, data: Dataset, progress: Progress, constants: Constants = "none") -> None:
-        self._progress, self._constants = progress, constants
+    def __init__(
+        self, data: Dataset, progress: Progress, constants: Constants = "none", keep_undetected: bool = True
+    ) -> None:
+        self._progress, self._constants, self._keep_undetected = progress, constants, keep_undetected
         self.notices: list[Notice] = []
         self._go_on_with(data)
 
@@ -70,14 +75,16 @@ class Screening:
             )
         self.data, self.rows, self.variables, self.survey = data, data.rows, data.variables, data.survey(self._progress)
 
-    def _leave_out_variables(self, which: Mask, code: str, explain: Callable[[int, Text], Text]) -> None:
+    def _leave_out_variables(
+        self, which: Mask, code: str, explain: Callable[[int, Text], Text], remedy: Remedy | None = None
+    ) -> None:
         if not which.any():
             return
         gone = self.variables[which]
         text = explain(len(gone), listing(self.data.table.names(gone[:20]), 20, len(gone)))
         if which.all():
             raise InputError(say("No variable is left to analyse. {reason}", reason=text))
-        self.notices.append(Notice(code, text, place=Place(columns=gone)))
+        self.notices.append(Notice(code, text, place=Place(columns=gone), remedy=remedy))
         self._go_on_with(self.data.with_variables(~which))
 
     def _leave_out_rows(self, which: Mask, code: str, text: Text) -> None:
@@ -92,6 +99,8 @@ class Screening:
                 "Left out {n} empty variable: {names}.", "Left out {n} empty variables: {names}.", n, names=names
             ),
         )
+        if self.data.table.non_detects and not self._keep_undetected:
+            self._leave_out_undetected_variables()
         constant, low = is_constant(self.survey.low, self.survey.high), self.survey.low
         stays = low >= {"none": np.inf, "positive": SMALLEST, "from zero": 0.0, "all": -np.inf}[self._constants]
         self._leave_out_variables(
@@ -100,6 +109,24 @@ class Screening:
             lambda n, names: say_n(
                 "Left out {n} constant variable: {names}.", "Left out {n} constant variables: {names}.", n, names=names
             ),
+        )
+
+    def _leave_out_undetected_variables(self) -> None:
+        table, counts = self.data.table, np.zeros(len(self.data.table.columns))
+        fitted = np.zeros(table.n_rows, dtype=bool)
+        fitted[self.rows] = True
+        for column, below in table.non_detects.items():
+            counts[column] = fitted[below].sum()
+        self._leave_out_variables(
+            counts[self.variables] / len(self.rows) > _MOST_UNDETECTED,
+            "undetected-variable",
+            lambda n, names: say_n(
+                "Left out {n} variable that is below its limit in over 80 % of the rows: {names}.",
+                "Left out {n} variables that are below their limits in over 80 % of the rows: {names}.",
+                n,
+                names=names,
+            ),
+            Remedy(say("Keep rarely detected variables"), {"keep_undetected": True}),
         )
 
     def settle_rows(self, missing: Missing) -> None:

@@ -17,6 +17,8 @@ def upgraded(index: Fields, folder: Path) -> Fields:
         options = options | {"components": "variance"}
     if options.get("clusters") == "auto":
         options = options | {"clusters": "silhouette"}
+    if any(notice["code"] == "below-limit" for notice in index["table"]["notices"]):
+        options = options | {"keep_undetected": True}
     tables = {name: index[name] and _table(index[name], folder) for name in ("table", "new_rows")}
     return index | tables | {"options": options}
 
