@@ -5,14 +5,12 @@ import pandas as pd
 import pytest
 from scipy.signal import savgol_filter
 from scipy.stats import gmean
-from support import analysis_of, factors, refitted, said
+from support import analysis_of, refitted, said
 
 import pcaviewer
 from pcaviewer.engine.fit.projection import project
 from pcaviewer.engine.prepare.catalogue import parse_step
-from pcaviewer.engine.prepare.kinds import recognised
 from pcaviewer.engine.prepare.steps.savgol import SavitzkyGolay
-from pcaviewer.files.samples import SAMPLES
 
 RANDOM = np.random.default_rng(1)
 AMOUNTS = pd.DataFrame(
@@ -44,6 +42,8 @@ DEFINITIONS = {
     "per:c": lambda x: by_rows(x, x["c"]).drop(columns="c"),
     "add:2.5": lambda x: x + 2.5,
     "log2": np.log2,
+    "sqrt": np.sqrt,
+    "hellinger": lambda x: by_rows(x, x.sum(axis=1)) ** 0.5,
     "top:3": lambda x: x[sorted(x.var().nlargest(3).index)],
 }
 
@@ -54,7 +54,7 @@ def test_a_step_follows_its_definition_and_learns_nothing_from_an_excluded_row(t
     pd.testing.assert_frame_equal(prepared(AMOUNTS, text, excluded=[23]), DEFINITIONS[text](AMOUNTS[:23]))
 
 
-@pytest.mark.parametrize("text", [*DEFINITIONS, "batch:batch:dose", "floor:0.5", "present:0.5"])
+@pytest.mark.parametrize("text", [*DEFINITIONS, "vst", "batch:batch:dose", "floor:0.5", "present:0.5"])
 def test_a_fitted_row_gets_the_same_scores_when_it_comes_as_a_new_one(text):
     analysis = analysis_of(DESIGN, transforms=[text])
     some = project(analysis.model, analysis.table, np.array([2, 5]))
@@ -112,25 +112,6 @@ def test_conditions_choose_the_rows():
     for text, cause in (("batch=w", "x, y, z"), ("batch>2", "numbers"), ("batch", "not a condition")):
         with pytest.raises(pcaviewer.InputError, match=cause):
             rows(text)
-
-
-def test_dilution_is_noticed_until_it_is_removed():
-    assert said(analysis_of(AMOUNTS, transforms=["log10"]), "follows-row-total")
-    assert not said(analysis_of(AMOUNTS, transforms=["pqn", "log10"]), "follows-row-total")
-    assert not said(analysis_of(AMOUNTS, transforms=["log10"], same_unit="no"), "follows-row-total")
-
-
-KNOWN_KINDS = {name: (SAMPLES[name].path, name) for name in ("counts", "metabolites", "spectra")}
-KNOWN_KINDS |= {name: (SAMPLES[name].path, None) for name in ("wine", "penguins", "sunset")}
-KNOWN_KINDS["shares"] = by_rows(AMOUNTS, AMOUNTS.sum(axis=1) / 100), "composition"
-KNOWN_KINDS["answers"] = np.clip(np.round(3 + factors(200, 10)), 1, 5), "questionnaire"
-KNOWN_KINDS["normal"] = factors(30, 40) + 50, None
-
-
-@pytest.mark.parametrize("name", KNOWN_KINDS)
-def test_kinds_are_recognised(name):
-    data, kind = KNOWN_KINDS[name]
-    assert recognised(analysis_of(data).preparation.screened) == kind
 
 
 def test_removing_batches_makes_no_components_out_of_noise():

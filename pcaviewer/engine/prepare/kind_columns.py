@@ -14,7 +14,7 @@ _ELEMENTS = (
     "Pb|Pd|Pr|Pt|Rb|Re|Sb|Sc|Se|Si|Sm|Sn|Sr|Ta|Tb|Te|Th|Ti|Tl|Tm|Yb|Zn|Zr|[BCFHIKNPSUVWY]"
 )
 _CONSTITUENT = re.compile(
-    rf"((?:{_ELEMENTS})(?:[2₂]?O[2-5₂-₅]?)?|HCO3|NH4|LOI|sand|silt|clay|iron|copper|zinc|lead|nickel|cobalt|manganese|"
+    rf"((?:{_ELEMENTS})(?:[2₂]?O[2-5₂-₅]?)?|HCO3|NH[34]|Corg|TOC|LOI|sand|silt|clay|iron|copper|zinc|lead|nickel|cobalt|manganese|"
     r"arsenic|(?:calc|magnes|sod|potass|alumin|cadm|chrom|bar|stront|titan)i?um)(?:(?<=[O\d])t(?:ot)?)?([\W_].*|pp[mb])?",
     re.IGNORECASE,
 )

@@ -108,7 +108,7 @@ def _species(evidence: Evidence) -> bool:
         return False
     occurs = (evidence.values > 0).mean(axis=0)
     two_valued = np.mean([evidence.data.table.columns[index].type == "yes or no" for index in evidence.data.variables])
-    uneven = (occurs < 0.5).mean() >= 0.4 and occurs.std() >= 0.12 and np.quantile(known[known > 0], 0.25) <= 10
+    uneven = (occurs < 0.5).mean() >= 0.4 and occurs.std() >= 0.1 and np.quantile(known[known > 0], 0.25) <= 10
     return bool(uneven and two_valued < 0.35 and n <= 10 * p and p <= _MOST_SPECIES)
 
 
