@@ -155,5 +155,6 @@ def test_logarithms_and_the_robust_fit_take_one_click_each(user, tmp_path):
     user.will_pick(tmp_path / "p.pcav")
     user.press("Ctrl+S")
     scores = pcaviewer.fit(tmp_path / "p.pcav").scores
-    assert (len(scores), (scores.past_limit[:12] != "").all(), user.plot.figure.verdicts) == (120, True, [])
+    assert (len(scores), (scores.past_limit[:12] != "").all()) == (120, True)
+    assert "12 rows are outliers" in user.plot.figure.verdicts[0] and len(user.plot.figure.verdicts) == 1
     assert user.session.analysis.model.n_rows <= 108
