@@ -14,7 +14,7 @@ from pcaviewer.engine.numerics.outlying import outlying_rows
 from pcaviewer.engine.numerics.robust import fewest_rows
 from pcaviewer.engine.numerics.subsample import capped_shape, widest
 
-Obstacle = Literal["not measurements", "too few", "too many", "coarse", "no majority"]
+Obstacle = Literal["not measurements", "too few", "too many", "coarse", "long tails", "no majority"]
 
 MOST_ROWS = 20_000
 _MOST_CELLS, _MOST_GROUPS, _MOST_AXES = 3_000_000, 50, 10
@@ -52,6 +52,8 @@ def _call(analysis: Analysis, groups: list[int], progress: Progress) -> Outliers
     labels = [analysis.table.labels(j) for j in groups]
     codes = [column.codes[judged.rows] for column in labels if len(column.levels) <= _MOST_GROUPS]
     far = outlying_rows(values[:, graded], design, codes, PCA("none"), k, analysis.recipe.alpha, progress)
+    if far is None:
+        return Outliers(none, "long tails")
     return Outliers(none, "no majority") if far.mean() > _MOST_CALLED else Outliers(judged.rows[far])
 
 

@@ -67,7 +67,7 @@ def _straightened_scores(analysis: Analysis, rows: Ints) -> Floats | None:
     if not model.principal.has("projection") or model.features.encode is not None:
         return None
     values = matrix.select_columns(widest(model.principal.squares, capped_shape(*matrix.shape)[1])).take(rows)
-    straight = straightened(values, np.arange(len(rows)))
+    straight = straightened(values)
     if np.array_equal(straight, values):
         return None
     # Each keeps its spread, and so its say in the fit.

@@ -19,27 +19,40 @@ _SMALLEST_GROUP = 5
 _TAILS = np.array([2, 3, 4, 5, 7, 10, 14, 20, 30, 50, 1000.0])
 _SCALES = np.geomspace(0.4, 1.6, 29)
 _FITTED_DISTANCES = 2000
+# In log-likelihood: tails are normal unless the evidence is plain.
+_PLAIN_EVIDENCE = 2.0
+# Where variables have long tails of their own, the limit is unsure, and a row must pass it this many times over.
+_LONG_KURTOSIS, _BEYOND_DOUBT = 3.2, 4.0
 # The median deviation of n values is as exact as the standard deviation of this share of them.
 _MAD_EFFICIENCY = 0.37
 
 
 def outlying_rows(
     values: Floats, design: Design, groups: Sequence[Ints], method: Method, k: int, alpha: float, progress: Progress
-) -> Mask:
-    """`alpha` is the chance that a clean table has any. `groups` are codes, and each row is judged within its own."""
+) -> Mask | None:
+    """`alpha` is the chance that a clean table has any. `groups` are codes, and each row is judged within its own.
+
+    None is where long tails leave it open.
+    """
     (n, p), level = values.shape, alpha / len(values)
     sample = by_content(values)[checked_rows(n, p)]
     is_tall = design.take(sample).n_units >= ROWS_PER_VARIABLE * p or (
         design.subject is None and len(sample) >= ROWS_PER_VARIABLE * p
     )
-    plain = standardised(_residuals(values, design, groups))[sample]
+    # Outliers look like skew, and skew like outliers, so the forms are chosen again without the rows that disagree.
+    plain = standardised(_residuals(straightened(values, sample), design, groups))[sample]
     values = straightened(values, sample[agreeing_rows(plain) if is_tall else central_rows(plain, k)])
     values = standardised(_residuals(values, design, groups))
     progress(0.3)
     if is_tall:
-        far = _past_the_tail(*chances(values, mask_of(sample[agreeing_rows(values[sample])], n)), level)
+        excess = _over_the_limit(*chances(values, mask_of(sample[agreeing_rows(values[sample])], n)), level)
     else:
-        far = _far_in_scores_or_q(values, Design(n, design.subject), sample, method, k, level, progress)
+        excess = _over_in_scores_or_q(values, Design(n, design.subject), sample, method, k, level, progress)
+    far = excess > 1
+    if far.any() and _has_long_tails(values[~far]):
+        far = excess > _BEYOND_DOUBT
+        if not far.any():
+            return None
     if (order := _time_order(design)) is not None:
         # The step back from a spike is as large as the step to it.
         far[order[1:]] &= ~far[order[:-1]]
@@ -65,8 +78,17 @@ def _residuals(values: Floats, design: Design, groups: Sequence[Ints]) -> Floats
     return values
 
 
-def _past_the_tail(normal_chances: Floats, width: int, level: float) -> Mask:
-    """The limit is that of the t distribution which the rows within it follow, so long tails move it outwards."""
+def _has_long_tails(values: Floats) -> bool:
+    """By the mean kurtosis of the columns, which must pass that of normal ones by two standard errors too."""
+    if len(values) < _SMALLEST_GROUP:
+        return False
+    squares = (values - values.mean(axis=0)) ** 2
+    kurtosis = (squares**2).mean(axis=0) / np.maximum(squares.mean(axis=0) ** 2, 1e-300)
+    return bool(kurtosis.mean() > max(_LONG_KURTOSIS, 3 + 2 * np.sqrt(24 / values.size)))
+
+
+def _over_the_limit(normal_chances: Floats, width: int, level: float) -> Floats:
+    """Each squared distance over its limit, which is that of the t distribution that the rows within it follow."""
     from scipy.special import betaln, chdtri, fdtr, fdtri
 
     ratios = np.maximum(chdtri(width, np.maximum(normal_chances, 1e-300)) / width, 1e-3)
@@ -77,16 +99,17 @@ def _past_the_tail(normal_chances: Floats, width: int, level: float) -> Mask:
         densities = width / 2 * np.log(scaled) - (width + tails[..., None]) / 2 * np.log1p(scaled)
         totals = betaln(width / 2, tails / 2) + np.log(fdtr(width, tails, limit / _SCALES))
         likelihoods = densities.sum(axis=2) - len(within) * totals
+        likelihoods[-1] += _PLAIN_EVIDENCE
         tail, scale = np.unravel_index(likelihoods.argmax(), likelihoods.shape)
         limit = max(limit, float(_SCALES[scale] * fdtri(width, _TAILS[tail], 1 - level)))
         if (ordered <= limit).sum() == len(within):
             break
-    return np.asarray(ratios > limit)
+    return np.asarray(ratios / limit)
 
 
-def _far_in_scores_or_q(
+def _over_in_scores_or_q(
     values: Floats, design: Design, sample: Ints, method: Method, k: int, level: float, progress: Progress
-) -> Mask:
+) -> Floats:
     """For too few rows to fit a whole covariance. Each distance takes half of the level."""
     from scipy.special import fdtrc, stdtrit
 
@@ -95,7 +118,9 @@ def _far_in_scores_or_q(
     t2, q = distances = refit_for_distances(judged[core.members], method, k).distances(values)
     distances[:, sample] = distances_from(core.members, judged, within, method, k, progress)
     size = within.take(core.members).n_units
-    far = _past_the_tail(fdtrc(k, max(size - k, 1), t2 * size * (size - k) / (k * (size**2 - 1))), k, level / 2)
-    if core.q_spread:
-        far |= standardised(np.log(np.maximum(q, 1e-300))) > stdtrit(_MAD_EFFICIENCY * within.n_units, 1 - level / 2)
-    return far
+    excess = _over_the_limit(fdtrc(k, max(size - k, 1), t2 * size * (size - k) / (k * (size**2 - 1))), k, level / 2)
+    if not core.q_spread:
+        return excess
+    logs = np.log(np.maximum(q, 1e-300))
+    limit = np.median(logs) + spread(logs) * stdtrit(_MAD_EFFICIENCY * within.n_units, 1 - level / 2)
+    return np.asarray(np.maximum(excess, np.exp(np.minimum(logs - limit, 100))))

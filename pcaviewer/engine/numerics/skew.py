@@ -4,11 +4,12 @@ import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints, Mask
 
-# In log-likelihood. A column stays as it is unless the evidence is plain.
-_LEAST_GAIN = 1.0
+# How many columns' worth of trust each form starts with: as it is, root, logarithm.
+_TRUST = np.array([1.0, 0.1, 0.5])
+_ROUNDS = 20
 
 
-def straightened(values: Floats, ordinary: Ints | Mask) -> Floats:
+def straightened(values: Floats, ordinary: Ints | Mask | slice = slice(None)) -> Floats:
     """Each column of amounts as it is, or its root or logarithm, whichever is most nearly normal in these rows."""
     result = values.copy()
     columns = np.flatnonzero((values.min(axis=0) >= 0) & (np.ptp(values[ordinary], axis=0) > 0))
@@ -18,10 +19,15 @@ def straightened(values: Floats, ordinary: Ints | Mask) -> Floats:
     amounts /= np.exp(np.log(amounts[ordinary]).mean(axis=0))
     forms = np.stack([amounts, 2 * np.sqrt(amounts), np.log(amounts)])
     judged = forms[:, ordinary]
-    likelihoods = -judged.shape[1] / 2 * np.log(np.maximum(judged.var(axis=1), 1e-300))
-    likelihoods[0] += _LEAST_GAIN
-    # Trimmed rows hide some of the skew, so the root must earn its place against the logarithm too.
-    likelihoods[2] += _LEAST_GAIN / 2
-    best = likelihoods.argmax(axis=0)
+    best = _likeliest(-judged.shape[1] / 2 * np.log(np.maximum(judged.var(axis=1), 1e-300)))
     result[:, columns[best > 0]] = np.take_along_axis(forms, best[None, None], axis=0)[0][:, best > 0]
     return result
+
+
+def _likeliest(log_likelihoods: Floats) -> Ints:
+    """Of forms × columns. A few rows say little about one column, so it leans to the form that the others take."""
+    likelihoods, shares = np.exp(log_likelihoods - log_likelihoods.max(axis=0)), _TRUST
+    for _ in range(_ROUNDS):
+        belief = likelihoods * shares[:, None]
+        shares = _TRUST + (belief / belief.sum(axis=0)).sum(axis=1)
+    return np.asarray(belief.argmax(axis=0))
