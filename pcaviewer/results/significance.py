@@ -98,7 +98,7 @@ def _sampling_note(analysis: Analysis, n: int) -> list[str]:
     return [tr("The tests used a sample of {n} rows.", n=f"{n:,}")] if n < analysis.model.n_rows else []
 
 
-def whole_table_sentence(name: str, test: GroupTest) -> str:
+def whole_table_text(name: str, test: GroupTest) -> str:
     effect = test.effect
     figures = f"F({effect.df1}, {effect.df2}) = {effect.f:.2f}, R² = {effect.r2:.2f}"
     if test.p is None:
@@ -107,21 +107,23 @@ def whole_table_sentence(name: str, test: GroupTest) -> str:
         text = mark("Over the whole table, the groups of {column} differ (PERMANOVA: {figures}).")
     else:
         text = mark("Over the whole table, the groups of {column} are not shown to differ (PERMANOVA: {figures}).")
-    return tr(text, column=shorten(name), figures=figures if test.p is None else f"{figures}, {p_text(test.p)}")
+    finding = tr(text, column=shorten(name), figures=figures if test.p is None else f"{figures}, {p_text(test.p)}")
+    return sentences([finding, _spread_sentence(test)])
 
 
-def spread_and_pairs(test: GroupTest) -> list[str]:
-    found = []
-    if test.spread_p is not None:
-        unequal = test.spread_p.value <= SIGNIFICANT
-        text = mark("Their spreads differ ({p}).") if unequal else mark("Their spreads are not shown to differ ({p}).")
-        found.append(tr(text, p=p_text(test.spread_p)))
+def _spread_sentence(test: GroupTest) -> str:
+    if (p := test.spread_p) is None:
+        return ""
+    if p.value <= SIGNIFICANT:
+        return tr("Their spreads differ ({p}).", p=p_text(p))
+    return tr("Their spreads are not shown to differ ({p}).", p=p_text(p))
+
+
+def pair_sentences(test: GroupTest) -> list[str]:
     tested = [(pair, pair.p) for pair in test.pairs if pair.p is not None]
     if apart := [f"{_pair_name(pair.groups)} ({p_text(p)})" for pair, p in tested if p.value <= SIGNIFICANT]:
-        found.append(tr("Pairs that differ, with Holm’s adjustment: {pairs}.", pairs=listing(apart, 6)))
-    elif tested:
-        found.append(tr("No single pair is shown to differ, with Holm’s adjustment."))
-    return found
+        return [tr("Pairs that differ, with Holm’s adjustment: {pairs}.", pairs=listing(apart, 6))]
+    return [tr("No single pair is shown to differ, with Holm’s adjustment.")] if tested else []
 
 
 def _pair_name(groups: tuple[str, str]) -> str:
@@ -133,7 +135,7 @@ def whole_table_findings(analysis: Analysis) -> list[str]:
     tests = group_tests(analysis)
     strongest = sorted(tests.of_column.items(), key=lambda item: (item[1].p or (1,), -item[1].effect.r2))
     found = [
-        sentences([whole_table_sentence(analysis.table.columns[j].title, test), *spread_and_pairs(test)])
+        sentences([whole_table_text(analysis.table.columns[j].title, test), *pair_sentences(test)])
         for j, test in strongest[:_MOST_NAMED_TABLE_TESTS]
     ]
     notes = _sampling_note(analysis, tests.n_rows)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pcaviewer.base.arrays import Floats
-from pcaviewer.base.language import mark, sentences, shorten, tr
+from pcaviewer.base.language import mark, shorten, tr
 from pcaviewer.base.records import replace
 from pcaviewer.engine.checks.associations import association_tests
 from pcaviewer.engine.checks.contrast import differences
@@ -33,7 +33,7 @@ from pcaviewer.figures.parts.panels import (
 from pcaviewer.figures.scene import OneAxis, Scene
 from pcaviewer.figures.spec import Axis, Figure, Line, Mark, Panel, Points, Segments, Texts
 from pcaviewer.figures.view import View
-from pcaviewer.results.significance import notes_on_tests, p_text, spread_and_pairs, whole_table_sentence
+from pcaviewer.results.significance import notes_on_tests, p_text, pair_sentences, whole_table_text
 
 _MOST_RANKED, _MOST_DIFFERENCES, _HALF_BOX, _DIAMOND = 50, 16, 0.32, 3
 
@@ -113,8 +113,8 @@ def _tests(scene: Scene, column: int | None) -> tuple[str, str, list[str]]:
     of_axis = tr("adjusted {p}", p=p_text(tests.of(column, axis))) if tests.covers(column, axis) else tr("not tested")
     if (whole := group_tests(scene.shown).of_column.get(column)) is None:
         return of_axis, "", notes
-    finding = whole_table_sentence(scene.analysis.table.columns[column].title, whole)
-    return of_axis, sentences([finding, *spread_and_pairs(whole)]), notes
+    finding = whole_table_text(scene.analysis.table.columns[column].title, whole)
+    return of_axis, finding, [*pair_sentences(whole), *notes]
 
 
 def _ranking(scene: Scene, scores: Floats) -> Figure:
