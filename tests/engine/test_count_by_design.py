@@ -31,6 +31,7 @@ def random():
         ({"sample": [f"M{i // 3:02}_{i % 3 + 1}" for i in range(24)]}, "8 subjects (sample), 3 rows each"),
         ({"patient_id": np.arange(24) // 2 + 101, "visit": ["a", "b"] * 12}, "12 patients, 2 visits each"),
         ({"マウス": [f"M{min(i // 2, 9)}" for i in range(24)]}, "10 mice, 2 to 6 rows each"),
+        ({"chick": np.arange(24) // 4 + 1}, "6 subjects (chick), 4 rows each"),
         ({"plate": list("AB") * 12}, "24 rows, in 2 batches"),
     ],
 )
@@ -43,6 +44,13 @@ def test_the_design_is_found_and_said(random, others, line):
 def test_dates_matter_only_where_a_row_depends_on_the_last(random):
     assert design_line(analysis_of(series(random, 0, 0.8), components=2)) == "150 rows, in time order (date)"
     assert design_line(analysis_of(dated(shared(random, 150, 0)), components=2)) == "150 rows, independent"
+
+
+def test_a_year_and_a_month_together_tell_the_time(random):
+    year, month = np.divmod(np.arange(150), 12)
+    frame = series(random, 0, 0.8).drop(columns="date").assign(year=2001 + year)
+    assert analysis_of(frame, components=2).design.time is None
+    assert design_line(analysis_of(frame.assign(month=month + 1), components=2)) == "150 rows, in time order (year)"
 
 
 @pytest.mark.parametrize("name", COUNTS)

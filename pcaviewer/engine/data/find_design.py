@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import permutations
 
 import numpy as np
 
@@ -38,11 +39,13 @@ _TIME = re.compile(
     r"|時刻|時間|経過時間.*|年|年度|月|週|日",
     re.IGNORECASE,
 )
+_CALENDAR = re.compile(r"date|year|quarter|month|day|年|年度|月|日", re.IGNORECASE)
 FEWEST_SUBJECTS, FEWEST_UNNAMED_SUBJECTS = 3, 6
 FEWEST_TIMES = 12
 """Fewer are visits or seasons, and say too little of how one time depends on the last."""
 _MOST_REPLICATES = 6
 _MOSTLY = 0.9
+_LEADING, _MOST_CLOCKS = 3, 4
 _MOST_CANDIDATES, _JUDGED_ROWS, _JUDGED_VARIABLES = 60, 2000, 200
 
 
@@ -52,9 +55,12 @@ def find_design(table: Table, variables: Sequence[int], given: Mapping[Part, int
     others = [index for index in range(len(table.columns)) if index not in taken][:_MOST_CANDIDATES]
     batch = given["batch"] if "batch" in given else _batch_among(table, others)
     others = [index for index in others if index != batch]
-    clocks = [index for index in (*others, *variables[:3]) if _tells_time(table, index)]
+    # Further on, a variable named “time” is more likely a result that the rows were sorted by.
+    calendar = [j for j in variables[_LEADING:_MOST_CANDIDATES] if _CALENDAR.fullmatch(table.columns[j].name)]
+    clocks = [index for index in (*others, *variables[:_LEADING], *calendar) if _tells_time(table, index)]
     if "time" in given:
         clocks = [] if given["time"] is None else [given["time"]]
+    others += [index for index in variables[:_LEADING] if index not in given.values() and _numbers_runs(table, index)]
     others = [index for index in others if index not in clocks and table.columns[index].type != "date"]
     if "subject" in given:
         subject = given["subject"]
@@ -63,14 +69,13 @@ def find_design(table: Table, variables: Sequence[int], given: Mapping[Part, int
     if "time" in given:
         return DesignColumns(subject, batch, given["time"])
     series = np.zeros(table.n_rows, dtype=np.intp) if subject is None or not clocks else subject_codes(table, subject)
-    time = next((index for index in clocks if _runs_one_way(time_values(table, index), series)), None)
-    found = DesignColumns(subject, batch, time)
-    return found if time is None or _rows_remember(table, variables, found) else DesignColumns(subject, batch)
+    found = DesignColumns(subject, batch, _time_among(table, clocks, series))
+    measured = [index for index in variables if index not in (subject, *clocks)]
+    return found if found.time is None or _rows_remember(table, measured, found) else DesignColumns(subject, batch)
 
 
-def _rows_remember(table: Table, variables: Sequence[int], columns: DesignColumns) -> bool:
+def _rows_remember(table: Table, measured: Sequence[int], columns: DesignColumns) -> bool:
     """Answers to a survey are sorted by their dates too, and are none the less independent."""
-    measured = [index for index in variables if index != columns.time]
     rows = table.every_row[:_JUDGED_ROWS]
     design = columns.design(table, rows)
     if not measured or design.time is None:
@@ -94,6 +99,13 @@ def _batch_among(table: Table, columns: list[int]) -> int | None:
 def _tells_time(table: Table, index: int) -> bool:
     column = table.columns[index]
     return column.type == "date" or (column.numbers is not None and bool(_TIME.fullmatch(column.name)))
+
+
+def _numbers_runs(table: Table, index: int) -> bool:
+    """Whether a variable could be an ID: whole numbers, each of which has one unbroken run of rows."""
+    first = table.matrix([index]).take(table.every_row[:_JUDGED_ROWS])[:, 0]
+    runs = np.count_nonzero(np.diff(first)) + 1
+    return bool((first % 1 == 0).all()) and FEWEST_UNNAMED_SUBJECTS <= runs == len(np.unique(first)) <= len(first) / 2
 
 
 def _subject_among(table: Table, columns: list[int]) -> int | None:
@@ -146,6 +158,19 @@ def _series_among(table: Table, columns: list[int], clocks: list[int]) -> int | 
                 and _count(codes * len(times) + ranks) == table.n_rows
             ):
                 return index
+    return None
+
+
+def _time_among(table: Table, clocks: list[int], series: Ints) -> int | None:
+    """A year whose rows are put in order by a month will do, since rows of one time keep their order."""
+    times = {index: time_values(table, index) for index in clocks[:_MOST_CLOCKS]}
+    for index, values in times.items():
+        if _runs_one_way(values, series):
+            return index
+    for coarse, fine in permutations(times, 2):
+        both = times[coarse] + times[fine] / (np.ptp(times[fine]) + 1)
+        if both[-1] > both[0] and np.ptp(times[coarse]) and _runs_one_way(both, series):
+            return coarse
     return None
 
 
