@@ -111,7 +111,7 @@ def joined(parts: Sequence[Projection]) -> Projection:
 
 
 def project(model: Model, table: Table, rows: Ints | None = None) -> Projection:
-    """Rows that had no part in the fit. Columns are matched by name, and gaps take the training means."""
+    """Rows that had no part in the fit. Columns are matched by name, and pass through the fitted steps."""
     if not model.principal.has("projection"):
         raise InputError(say("This kind of analysis cannot place rows that had no part in it."))
     inputs = model.pipeline.inputs

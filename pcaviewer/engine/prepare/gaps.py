@@ -1,10 +1,11 @@
 """Filling gaps: the step that the pipeline puts just before the first that needs whole rows."""
 
+from functools import partial
 from typing import Literal
 
 import numpy as np
 
-from pcaviewer.base.arrays import Floats
+from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.language import Text, listing, say, say_n
 from pcaviewer.base.notices import Notice, Progress, part_of
 from pcaviewer.base.records import replace
@@ -13,17 +14,23 @@ from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.numerics.real_count import real_count
 from pcaviewer.engine.numerics.subsample import checked_rows
-from pcaviewer.engine.prepare.impute import MOST_ROUNDS, fill_iteratively, filled_along
+from pcaviewer.engine.prepare.impute import MOST_ROUNDS, Filling, fill_iteratively, filled_along
 from pcaviewer.engine.prepare.screening import gaps_by_variable
-from pcaviewer.engine.prepare.step import Learned, RowUse, Step, sample_notices
+from pcaviewer.engine.prepare.step import FittedStep, Learned, RowUse, Step, sample_notices
+
+
+def by_means_alone(fitted: FittedStep) -> FittedStep:
+    """A step that fills gaps, without its components. Any other step is left as it is."""
+    return replace(fitted, learned={"means": fitted.learned["means"]}) if isinstance(fitted.step, FillGaps) else fitted
 
 
 class FillGaps(Step, frozen=True):
-    """The fitted rows get what was learned for them, or from a sample of them. Other rows get the means."""
+    """One model fills fitted, excluded and new rows alike. If no fitted row had a gap, the others get the means."""
 
     name = "gaps"
 
-    next_reads: RowUse = "cells"
+    next_reads: RowUse | Literal["complete"] = "cells"
+    """“complete” is stored in projects of format 2, and means “cells”."""
     scale: Scale = "none"
     components: int | Literal["real", "enough"] = 0
     """Of iterative PCA; with 0 the means are used. “enough” reach 80 % of the variance, as in projects of format 1."""
@@ -33,7 +40,7 @@ class FillGaps(Step, frozen=True):
             # As the last step, it shares a pass with the fit.
             return {"means": data.moments(progress).mean if self.next_reads == "cells" else data.means(progress)}
         means = data.means(progress)
-        by_means = {"means": means, "outcome": np.array([0, True])}
+        by_means = {"means": means, "outcome": np.array([0, True]), **self.bounds(data)}
         if not self.components:
             return by_means
         sample = data.sampled()
@@ -51,26 +58,22 @@ class FillGaps(Step, frozen=True):
             return by_means
         fixed = asked if isinstance(asked, int) else None
         found = fill_iteratively(values, (rows, columns), self.scale, fixed, part_of(progress, 0.3, 1))
-        learned = {"means": means, "outcome": np.array([found.components, found.converged])}
-        if self.next_reads == "ratios":
-            # An estimate can fall below zero, where a ratio would mean nothing.
-            learned["floors"] = data.survey().low
-        if sample is data:
-            return learned | {"rows": rows, "columns": columns, "cells": values[rows, columns]}
-        return learned | {"centre": found.mean, "divisors": found.divisors, "axes": found.axes}
+        outcome = {"outcome": np.array([found.components, found.converged])}
+        return by_means | outcome | dict(self.model(found, data, values, (rows, columns)))
+
+    def bounds(self, data: Dataset) -> Learned:
+        return {"low": data.survey().low, "high": data.survey().high}
+
+    def model(self, found: Filling, data: Dataset, filled: Floats, gaps: tuple[Ints, Ints]) -> Learned:
+        return {"centre": found.mean, "divisors": found.divisors, "axes": found.axes}
 
     def apply(self, learned: Learned, data: Dataset) -> Dataset:
+        """Formats 1 and 2 have no bounds. They may hold the filled cells, and floors, for their fitted rows alone."""
         if not data.is_fitted:
-            return super().apply(learned, data)
+            return data.mapped(partial(self.compute if "low" in learned else self._levelled_means, learned))
         if "outcome" not in learned:
             return data
-        if "axes" in learned:
-            matrix = data.matrix.mapped(
-                lambda block: filled_along(block, learned["centre"], learned["divisors"], learned["axes"])
-            )
-        else:
-            matrix = data.matrix.mapped(lambda block: np.where(np.isnan(block), learned["means"], block))
-        values = matrix.copied()
+        values = super().apply(learned, data).matrix.copied()
         if "cells" in learned:
             values[learned["rows"], learned["columns"]] = learned["cells"]
         if "floors" in learned:
@@ -78,6 +81,15 @@ class FillGaps(Step, frozen=True):
         return replace(data, matrix=Matrix(values))
 
     def compute(self, learned: Learned, values: Floats) -> Floats:
+        estimates = (
+            filled_along(values, learned["centre"], learned["divisors"], learned["axes"])
+            if "axes" in learned
+            else learned["means"]
+        )
+        bounded = np.clip(estimates, learned.get("low", -np.inf), learned.get("high", np.inf))
+        return np.where(np.isnan(values), bounded, values)
+
+    def _levelled_means(self, learned: Learned, values: Floats) -> Floats:
         """Before a step that reads whole rows, the means are brought to the row's own level."""
         gaps, means = np.isnan(values), learned["means"]
         filled, places = np.where(gaps, means, values), np.arange(len(means))
@@ -102,12 +114,21 @@ class FillGaps(Step, frozen=True):
 
     def receipt_for_others(self, learned: Learned, data: Dataset) -> list[Notice]:
         gaps = data.survey().column_gaps
-        text = say_n(
-            "Filled {n} gap in the new rows with the training mean: {names}.",
-            "Filled {n} gaps in the new rows with the training means: {names}.",
-            int(gaps.sum()),
-            names=listing(data.table.names(data.variables[gaps > 0])),
-        )
+        count, names = int(gaps.sum()), listing(data.table.names(data.variables[gaps > 0]))
+        if "axes" in learned and "low" in learned:
+            text = say_n(
+                "Filled {n} gap in the new rows from the components that filled the fitted rows: {names}.",
+                "Filled {n} gaps in the new rows from the components that filled the fitted rows: {names}.",
+                count,
+                names=names,
+            )
+        else:
+            text = say_n(
+                "Filled {n} gap in the new rows with the training mean: {names}.",
+                "Filled {n} gaps in the new rows with the training means: {names}.",
+                count,
+                names=names,
+            )
         return [Notice("new-gaps-filled", text)] if gaps.any() else []
 
     def receipt(self, learned: Learned, data: Dataset) -> list[Notice]:

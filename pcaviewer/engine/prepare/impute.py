@@ -14,6 +14,7 @@ TOLERANCE = 1e-5
 # Axes carried beyond those in use; they make the ones in use settle quickly.
 SPARE_AXES = 8
 WARM_UP_ROUNDS = 4
+_MOST_CELLS_AT_ONCE = 1_000_000
 
 
 class Filling(NamedTuple):
@@ -27,13 +28,15 @@ class Filling(NamedTuple):
 
 def filled_along(values: Floats, mean: Floats, divisors: Floats, axes: Floats) -> Floats:
     """Rows with their gaps where the rounds below would bring them, if these axes stood still."""
-    gappy, k = np.flatnonzero(np.isnan(values).any(axis=1)), axes.shape[1]
-    gaps, filled = np.isnan(values[gappy]), values.copy(order="F")
-    known = np.where(gaps, 0, (values[gappy] - mean) / divisors)
-    lacking = (gaps @ (axes[:, :, None] * axes[:, None, :]).reshape(len(axes), -1)).reshape(-1, k, k)
-    # The small excess settles a row that has too few values for its scores.
-    scores = np.linalg.solve((1 + 1e-9) * np.eye(k) - lacking, (known @ axes)[..., None])[..., 0]
-    filled[gappy] = np.where(gaps, scores @ axes.T * divisors + mean, values[gappy])
+    gappy, filled = np.flatnonzero(np.isnan(values).any(axis=1)), values.copy(order="F")
+    most = max(_MOST_CELLS_AT_ONCE // max(axes.size, 1), 1)
+    for rows in np.split(gappy, range(most, len(gappy), most)):
+        gaps = np.isnan(values[rows])
+        known = np.where(gaps, 0, (values[rows] - mean) / divisors)
+        lacking = (gaps[:, None, :] * axes.T) @ axes
+        # The small excess settles a row that has too few values for its scores.
+        scores = np.linalg.solve((1 + 1e-9) * np.eye(axes.shape[1]) - lacking, (known @ axes)[..., None])[..., 0]
+        filled[rows] = np.where(gaps, scores @ axes.T * divisors + mean, values[rows])
     return filled
 
 

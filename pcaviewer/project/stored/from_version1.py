@@ -3,16 +3,19 @@
 import msgspec
 import numpy as np
 
+from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.language import say
 from pcaviewer.base.notices import Notice, Progress, Remedy, part_of
 from pcaviewer.base.records import replace
+from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.keys import keys_of
 from pcaviewer.engine.data.roles import key_column
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.prepare.catalogue import parse_step
 from pcaviewer.engine.prepare.gaps import FillGaps
+from pcaviewer.engine.prepare.impute import Filling
 from pcaviewer.engine.prepare.pipeline import Preparation, PreparationPlan, run_steps, with_filling
-from pcaviewer.engine.prepare.step import FittedStep, Step
+from pcaviewer.engine.prepare.step import FittedStep, Learned, Step
 from pcaviewer.figures.parts.cloud import ROW_LABEL_KINDS
 from pcaviewer.project.project import Project
 from pcaviewer.project.stored import version1 as old
@@ -26,13 +29,26 @@ _REMEDIES = {
 }
 
 
+class _FillAsFormat1(FillGaps, frozen=True):
+    """Format 1 stored no filled values, so they must come out as they did: unbounded, and from the last round."""
+
+    def bounds(self, data: Dataset) -> Learned:
+        return {}
+
+    def model(self, found: Filling, data: Dataset, filled: Floats, gaps: tuple[Ints, Ints]) -> Learned:
+        floors = {"floors": data.survey().low} if self.next_reads == "ratios" else {}
+        if data.sampled() is not data:
+            return {**floors, **super().model(found, data, filled, gaps)}
+        return {**floors, "rows": gaps[0], "columns": gaps[1], "cells": filled[gaps]}
+
+
 def open_version_1(project: old.StoredProject, reader: Reader, progress: Progress) -> Project:
     recipe, model = project.document.recipe, project.model
 
     def prepare(table: Table, plan: PreparationPlan) -> Preparation:
         """Flat variables went before any step. Gaps were filled before the first that reads whole rows."""
         screened, notices = replace(plan.screen, constants="none").run(table, part_of(progress, 0, 0.2))
-        filling = FillGaps(
+        filling = _FillAsFormat1(
             scale=recipe.scale, components=0 if recipe.missing == "mean" else recipe.components or "enough"
         )
         references = iter(model.references)
