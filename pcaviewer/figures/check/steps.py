@@ -23,7 +23,7 @@ _MOST_NAMED_ROWS = 40
 
 
 def _choices(scene: Scene) -> dict[int, str]:
-    return {at: f"{at}. {tr(step.title)}" for at, step in enumerate(scene.analysis.recipe.active_steps, 1)}
+    return {at: f"{at}. {tr(stage.fitted.step.title)}" for at, stage in enumerate(chosen_stages(scene.analysis), 1)}
 
 
 def _shown(scene: Scene) -> int:
@@ -79,7 +79,7 @@ def steps_figure(scene: Scene) -> Figure:
         [at(before, 0, 0, 0.5, 1), at(after, 0.5, 0, 1, 1)],
         legend,
         notes,
-        str(stage.fitted.methods),
+        str(stage.fitted.methods) or tr("This step changed nothing."),
         legend_position="top",
     )
 

@@ -34,14 +34,33 @@ class Floor(Step, frozen=True):
         least = np.min(
             [block.min(axis=0, where=block > 0, initial=np.inf) for _, block in data.matrix.blocks(progress)], axis=0
         )
-        return {"floors": np.where(least < np.inf, self.share * least, 0.0)}
+        usable = least < np.inf
+        zeros, blanks = data.summed(lambda block: block == 0), data.survey().column_gaps
+        found = np.array([zeros[usable].any(), self.blanks and blanks[usable].any()])
+        return {"floors": np.where(usable, self.share * least, 0.0), "found": found}
 
     def compute(self, learned: Learned, values: Floats) -> Floats:
         return np.where(self._replaced(values), learned["floors"], values)
 
+    def _sentence(self, zeros: bool, blanks: bool) -> Text:
+        both = mark("Zeros and blanks were replaced by {share} times the least positive value of their variable.")
+        only_blanks = mark("Blanks were replaced by {share} times the least positive value of their variable.")
+        sentence = both if zeros and blanks else only_blanks if blanks else self.sentence
+        return say(sentence, share=spelled(self.share)) if zeros or blanks else Text({})
+
     def methods(self, learned: Learned) -> Text:
-        blanks = mark("Zeros and blanks were replaced by {share} times the least positive value of their variable.")
-        return say(blanks if self.blanks else self.sentence, share=spelled(self.share))
+        """Format 2 did not store what was found."""
+        return self._sentence(*learned.get("found", (True, self.blanks)))
+
+    def receipt_for_others(self, learned: Learned, data: Dataset) -> list[Notice]:
+        count = int(data.summed(self._replaced)[learned["floors"] > 0].sum())
+        text = say_n(
+            "In the new rows, {step} replaced {n} cell.",
+            "In the new rows, {step} replaced {n} cells.",
+            count,
+            step=self.text,
+        )
+        return [Notice("new-zeros-replaced", text)] if count else []
 
     def receipt(self, learned: Learned, data: Dataset) -> list[Notice]:
         counts = data.summed(self._replaced) * (learned["floors"] > 0)

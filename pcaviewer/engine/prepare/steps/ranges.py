@@ -6,7 +6,7 @@ from typing import Annotated, Self
 import numpy as np
 
 from pcaviewer.base.arrays import Mask
-from pcaviewer.base.language import mark, say
+from pcaviewer.base.language import Text, mark, say
 from pcaviewer.base.notices import InputError, Notice, Progress
 from pcaviewer.base.options import Option
 from pcaviewer.engine.data.dataset import Dataset
@@ -65,6 +65,9 @@ class CutRange(Range, frozen=True):
 
     def keeps(self, data: Dataset, progress: Progress) -> Mask:
         return ~self.within(data)
+
+    def methods(self, learned: Learned) -> Text:
+        return Text({}) if learned["kept"].all() else super().methods(learned)
 
     def receipt(self, learned: Learned, data: Dataset) -> list[Notice]:
         if learned["kept"].all():
