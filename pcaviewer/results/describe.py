@@ -85,8 +85,11 @@ def chosen_stages(analysis: Analysis) -> list[PreparationStage]:
 def step_effects(analysis: Analysis | None, steps: Sequence[Step]) -> list[str]:
     """A few words for each step, from what the preparation has already worked out."""
     stages = chosen_stages(analysis) if analysis else []
-    active = [step for step in steps if step.enabled and step.is_ready]
-    effects = map(_effect, stages) if [stage.fitted.step for stage in stages] == active else iter("…" * len(steps))
+    active = [step.text for step in steps if step.enabled and step.is_ready]
+    # A stored project may have run them in another order.
+    is_current = sorted(stage.fitted.step.text for stage in stages) == sorted(active)
+    waiting = {text: [stage for stage in stages if stage.fitted.step.text == text] for text in active}
+    effects = (_effect(waiting[text].pop(0)) if is_current else "…" for text in active)
     return [
         tr("Switched off") if not step.enabled else next(effects) if step.is_ready else tr("Set its options")
         for step in steps

@@ -31,10 +31,10 @@ def test_counts_and_a_sample_sheet_become_a_batch_corrected_plot(user):
     assert "18 of the 18 rows" in user.complaint
     user.accept("Add its columns")
     user.add_step("Logarithms", "Remove batch")
-    assert steps(user) == ["size-factors", "add:1", "log2", "top:500", "batch:batch:condition"]
+    assert steps(user) == ["size-factors", "add:1", "log2", "batch:batch", "top:500"]
     assert user.plot.figure.legend.title == "condition"
     assert separation(user, "condition") > 0.95 and separation(user, "batch") < 0.01
-    assert "no evidence" in said(user.session.fit, "batch-caution")
+    assert not said(user.session.fit, "batch-caution")
     user.press("Ctrl+Z")
     user.press("Ctrl+Z")
     assert "condition" not in user.session.analysis.table.positions

@@ -132,7 +132,7 @@ def _steps(analysis: Analysis) -> list[Step]:
 
 
 def _protects(step: Step) -> bool:
-    return isinstance(step, RemoveBatch) and bool(step.keep)
+    return isinstance(step, RemoveBatch) and bool(step.protected)
 
 
 def axes_take_sides(analysis: Analysis) -> bool:
@@ -165,7 +165,7 @@ def impartial_values(analysis: Analysis, positions: Ints) -> Floats:
     data = data.with_rows(np.isin(data.rows, rows))
     for step in steps[partial[0] :]:
         if not isinstance(step, MostVariable | KeepAgreeing):
-            neutral = replace(step, keep="") if isinstance(step, RemoveBatch) else step
+            neutral = replace(step, keep="", also_kept=()) if isinstance(step, RemoveBatch) else step
             data = neutral.fit(data, no_progress).apply(data).computed()
     return prepare(data.matrix.take(np.searchsorted(data.rows, rows)), analysis.recipe.scale)[0]
 

@@ -14,6 +14,7 @@ from pcaviewer.engine.data.table import Role, Table
 from pcaviewer.engine.fit.axis_names import NamedAxis
 from pcaviewer.engine.numerics.clusters import MOST_CLUSTERS
 from pcaviewer.engine.prepare.kinds import KindChoice
+from pcaviewer.engine.prepare.order import batches_first
 from pcaviewer.engine.prepare.screening import Missing
 from pcaviewer.engine.prepare.step import Step
 
@@ -153,6 +154,7 @@ class Recipe(Struct, frozen=True):
         # Two words for one choice would make equal recipes differ.
         if self.components == "auto":
             force_setattr(self, "components", "real")
+        force_setattr(self, "steps", batches_first(self.steps))
 
     def excluded_in(self, source: Table) -> Located:
         return locate(source, self.key, self.excluded)

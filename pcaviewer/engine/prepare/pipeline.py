@@ -18,8 +18,9 @@ from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.numerics.independent_rows import counted_rows
 from pcaviewer.engine.numerics.real_count import RealCount, real_count
 from pcaviewer.engine.numerics.subsample import capped_shape
-from pcaviewer.engine.prepare.gaps import FillGaps
+from pcaviewer.engine.prepare.gaps import FillGaps, by_means_alone
 from pcaviewer.engine.prepare.late_screening import ScreenAgain
+from pcaviewer.engine.prepare.order import fitted_together
 from pcaviewer.engine.prepare.robust import KeepAgreeing
 from pcaviewer.engine.prepare.screening import Constants, ScreeningRules
 from pcaviewer.engine.prepare.step import FittedStep, Step
@@ -39,8 +40,8 @@ class PreparationPlan(Struct, frozen=True):
     @staticmethod
     def of(screen: ScreeningRules, steps: Sequence[Step], filling: FillGaps) -> "PreparationPlan":
         """Screening waits for the steps that could change its outcome."""
-        constants, at = _constants_taken(steps), _first_needing_whole_rows(steps)
-        ordered = list(with_filling(steps, filling))
+        constants, ordered = _constants_taken(steps), list(with_filling(fitted_together(steps), filling))
+        at = next((index for index, step in enumerate(steps) if step.reads != "cells"), len(steps))
         if any(step.lower_bound is None for step in steps[:at]):
             ordered.insert(at, ScreenAgain(screen.missing, constants))
             screen = replace(screen, missing="mean")
@@ -59,13 +60,9 @@ def _constants_taken(steps: Sequence[Step]) -> Constants:
     return "all" if not bounds else "from zero" if bounds[0] < 0 else "positive" if bounds[0] == 0 else "none"
 
 
-def _first_needing_whole_rows(steps: Sequence[Step]) -> int:
-    return next((index for index, step in enumerate(steps) if step.reads != "cells"), len(steps))
-
-
 def with_filling(steps: Sequence[Step], filling: FillGaps) -> tuple[Step, ...]:
     """Gaps are settled just before the first step that needs whole rows."""
-    at = _first_needing_whole_rows(steps)
+    at = next((index for index, step in enumerate(steps) if step.needs_whole_rows), len(steps))
     return (*steps[:at], replace(filling, next_reads=steps[at].reads) if at < len(steps) else filling, *steps[at:])
 
 
@@ -167,7 +164,7 @@ class Preparation(Struct, frozen=True, eq=False, dict=True):
             steps = self._steps_before_choosing()
             width = len(self.stages[len(steps) - 1].after.variables if steps else self.screened.variables)
             positions = counted_rows(self.data.design, capped_shape(len(self.rows), width)[0])
-            rows = Pipeline(self.pipeline.inputs, steps).apply(self.as_measured(positions))
+            rows = Pipeline(self.pipeline.inputs, tuple(map(by_means_alone, steps))).apply(self.as_measured(positions))
             values = rows.matrix.take()
             if (gaps := np.isnan(values)).any():
                 values = np.where(gaps, np.nansum(values, axis=0) / np.maximum((~gaps).sum(axis=0), 1), values)

@@ -17,8 +17,9 @@ from pcaviewer.engine.prepare.screening import row_numbers
 
 Learned = Mapping[str, Numbers]
 """Plain arrays, so that a project can store them."""
-RowUse = Literal["cells", "complete", "levels", "ratios"]
-"""What a step reads of a row: single cells, passing over gaps; or all, as they are, as differences or as ratios."""
+RowUse = Literal["cells", "columns", "levels", "ratios"]
+"""What a step reads. Passing over gaps: single cells, or columns of just the rows that will be fitted. Or else whole
+rows, as differences or as ratios."""
 
 
 class Step(Struct, frozen=True, kw_only=True):
@@ -88,6 +89,10 @@ class Step(Struct, frozen=True, kw_only=True):
         """What it adds to every value."""
         return 0.0
 
+    @property
+    def needs_whole_rows(self) -> bool:
+        return self.reads in ("levels", "ratios")
+
     def check_options(self) -> None:
         """Refuse options that are each valid, but not together."""
 
@@ -142,7 +147,7 @@ class Step(Struct, frozen=True, kw_only=True):
         )
 
     def check_result(self, result: Dataset, progress: Progress) -> None:
-        survey, whole = result.survey(progress), self.reads != "cells"
+        survey, whole = result.survey(progress), self.needs_whole_rows
         if self.row_wise and (
             (whole and survey.row_gaps.any()) or survey.high.max() == np.inf or survey.low.min() == -np.inf
         ):

@@ -160,11 +160,12 @@ class StepList(QWidget):
     def _rebuild(self, kinds: list[type[Step]]) -> None:
         """A step that was just added is open, and the focus stays with its kind of step."""
         focused = next((kind for kind, old in zip(self._kinds, self.rows, strict=True) if old.hasFocus()), None)
-        added, self._kinds = kinds[:-1] == self._kinds, kinds
+        added = max((at for at in range(len(kinds)) if kinds[:at] + kinds[at + 1 :] == self._kinds), default=None)
+        self._kinds = kinds
         for old in self.rows:
             old.hide()
             old.deleteLater()
-        self.rows = [StepRow(self._editor, index, added and index == len(kinds) - 1) for index in range(len(kinds))]
+        self.rows = [StepRow(self._editor, index, index == added) for index in range(len(kinds))]
         for index, step_row in enumerate(self.rows):
             self._column.insertWidget(index, step_row)
             step_row.dragged.connect(partial(self._drag, index))
