@@ -59,7 +59,8 @@ def methods_paragraph(analysis: Analysis) -> str:
         share=percent(model.principal.shares[: model.k].sum()),
     )
     counted = [
-        tr("Their number was chosen by a sequential test of shared variance against random tables, at the 5 % level.")
+        tr("Their number was chosen by a sequential test of shared variance against random tables, at the 5 % level."),
+        *[tr("Two are kept even where it finds fewer.")] * (model.k == 2),
     ]
     software = tr("Computed with pcaviewer {version}.", version=VERSION)
     return sentences(
