@@ -17,7 +17,7 @@ from pcaviewer.base.notices import InputError
 from pcaviewer.base.options import Count
 from pcaviewer.engine.data.moments import Convention, Scale
 from pcaviewer.engine.data.picture import Picture
-from pcaviewer.engine.data.source import BelowLimit, ImportOptions, Source
+from pcaviewer.engine.data.source import AxisUnit, BelowLimit, ImportOptions, Source
 from pcaviewer.engine.data.table import Labels, Table
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.colour_shift import (
@@ -263,6 +263,10 @@ def fit(
     transpose: bool | None = None,
     na: Sequence[str] = (),
     find_codes: bool | None = None,
+    estimates: bool | None = None,
+    dash_is_zero: bool | None = None,
+    magnitudes: bool | None = None,
+    flags: bool | None = None,
     below_limit: BelowLimit | None = None,
     keep_totals: bool | None = None,
     table: int | None = None,
@@ -272,6 +276,7 @@ def fit(
     pivot: tuple[str, str] | bool | None = None,
     answers: Sequence[str] = (),
     spectrum: bool | None = None,
+    axis_unit: AxisUnit | None = None,
     fill_down: bool | None = None,
     merge_groups: bool | None = None,
     as_is: bool | None = None,

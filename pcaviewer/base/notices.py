@@ -78,6 +78,11 @@ class Notice(Struct, frozen=True, eq=False):
     level: Level = "change"
     place: Place | None = None
     remedy: Remedy | None = None
+    alternatives: tuple[Remedy, ...] = ()
+
+    @property
+    def remedies(self) -> list[Remedy]:
+        return [*filter(None, [self.remedy]), *self.alternatives][:3]
 
     @property
     def message(self) -> str:

@@ -4,24 +4,27 @@ from contextlib import closing
 from functools import reduce
 from pathlib import Path
 
-from pcaviewer.base.language import encodable, say
-from pcaviewer.base.notices import InputError, Progress, no_progress
+from pcaviewer.base.language import encodable, listing, say
+from pcaviewer.base.notices import InputError, Notice, Progress, Remedy, no_progress
 from pcaviewer.base.records import replace
-from pcaviewer.engine.data.plan import ReadPlan
+from pcaviewer.engine.data.plan import Entry, ReadPlan
 from pcaviewer.engine.data.source import PASTED_NAME, ImportOptions
 from pcaviewer.engine.data.table import Table
 from pcaviewer.files.cell_report import settled
 from pcaviewer.files.detect.catalogue import DETECTORS
 from pcaviewer.files.detect.finding import detected
+from pcaviewer.files.detect.roles import column_roles
 from pcaviewer.files.formats.cells import Cells, Measurements, NamedColumns, TypedCells
 from pcaviewer.files.formats.refusals import readable
 from pcaviewer.files.formats.registry import format_of
 from pcaviewer.files.formats.text import pasted_cells
+from pcaviewer.files.parse.answers import NO_SCALES
 from pcaviewer.files.parse.assemble import parse_measurements
 from pcaviewer.files.parse.named_columns import parse_columns
 from pcaviewer.files.parse.typed_cells import parse_typed_cells
 
-_SHEET = ImportOptions(as_is=True, transpose=False, pivot=False, answers=("none",), keep_totals=True)
+_SMALL_BYTES, _MOST_OFFERED = 1_000_000, 4
+_SHEET = ImportOptions(answers=(NO_SCALES,))
 
 
 def apply(plan: ReadPlan, cells: Cells) -> Table:
@@ -38,25 +41,48 @@ def apply(plan: ReadPlan, cells: Cells) -> Table:
             draft = parse_measurements(matrix, plan)
         case Table() as picture:
             return replace(picture, plan=plan)
-    table = settled(reduce(detected, DETECTORS, draft))
+    table = settled(reduce(detected, [column_roles] if plan.use == "sheet" else DETECTORS, draft))
     return replace(table, sheets=cells.sheets, offers={**cells.offers, **table.offers})
 
 
 def read_file(path: Path, plan: ReadPlan, progress: Progress = no_progress) -> Table:
-    """Its first table of numbers, or else its largest."""
+    """Its first table of numbers, or else its largest. A small file's other tables are looked at too, and offered."""
     tables, refusals = list[Table](), list[InputError]()
     with readable(path), closing(format_of(path).read(path, plan.given, progress)) as candidates:
+        wanted = _MOST_OFFERED if path.stat().st_size < _SMALL_BYTES and plan.use == "data" else 1
         for cells in candidates:
             try:
                 tables.append(replace(apply(plan, cells), name=encodable(path.name)))
             except InputError as error:
+                error.notices = tuple(cells.notices)
                 refusals.append(error)
-            else:
-                if len(tables[-1].variables) >= 2 and tables[-1].n_rows >= 3:
-                    return tables[-1]
+            if sum(map(_is_usable, tables)) >= wanted or (
+                plan.use == "sheet" and tables and len(tables[-1].columns) > 1
+            ):
+                break
     if not tables:
         raise refusals[0] if refusals else InputError(say("The file is empty."))
-    return max(tables, key=lambda table: len(table.variables) * table.n_rows)
+    usable = tables[-1:] if plan.use == "sheet" else list(filter(_is_usable, tables))
+    return _offering(*usable) if usable else max(tables, key=lambda table: len(table.variables) * table.n_rows)
+
+
+def _is_usable(table: Table) -> bool:
+    return len(table.variables) >= 2 and table.n_rows >= 3
+
+
+def _offering(table: Table, *others: Table) -> Table:
+    """A sheet that is far smaller is a summary or a key, and no rival."""
+    names = [other.plan.options.sheet for other in others if 5 * other.values.size >= table.values.size]
+    if not names:
+        return table
+    text = say(
+        "The sheet “{sheet}” was read, but others hold tables of numbers too: {names}.",
+        sheet=table.plan.options.sheet,
+        names=listing(names),
+    )
+    first, *rest = (Remedy(say("Use “{name}”", name=name), {"sheet": name}) for name in names)
+    notice = Notice("other-sheets-suggested", text, "warning", None, first, tuple(rest))
+    return replace(table, plan=table.plan.with_entries(Entry("shape", notice, option="sheet")))
 
 
 def read_sheet(path: Path, progress: Progress = no_progress) -> Table:

@@ -12,12 +12,13 @@ from pcaviewer.base.notices import Level, Notice, Place, Remedy, no_progress
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.dataset import MOST_MARKED_CELLS
 from pcaviewer.engine.data.plan import Entry
+from pcaviewer.engine.data.source import CONVENTIONS
 from pcaviewer.engine.data.survey import forget_survey, survey_of
 from pcaviewer.engine.data.table import Table
 from pcaviewer.files.non_detects import AS_GAPS
 from pcaviewer.files.parse.answers import NO_SCALES, plain_answer
 from pcaviewer.files.parse.draft import Draft
-from pcaviewer.files.parse.spelling import tidy
+from pcaviewer.files.parse.spelling import Spelling, tidy
 from pcaviewer.files.parse.text_columns import foreign_units, units_of_cells
 
 _ERROR = re.compile(r"#.*[!?]|#n/a|#nv|err:\d+", re.IGNORECASE)
@@ -126,7 +127,7 @@ class _CellReport:
                 where=where,
             ),
         )
-        numbers &= ~self._scored_answers()
+        numbers &= ~self._scored_answers() & ~self._told_with_a_convention()
         self._non_detects_as_gaps()
         self._add_odd(
             "unreadable-cells",
@@ -175,6 +176,14 @@ class _CellReport:
             ),
             examples=1,
         )
+
+    def _told_with_a_convention(self) -> Mask:
+        plain, odd = Spelling(self._spelling.decimal), self._odd
+        if not any(getattr(self._spelling, name) for name in CONVENTIONS):
+            return np.zeros(len(odd.rows), dtype=bool)
+        return np.array(
+            [plain.read(text) != cell for text, cell in zip(odd.spellings, odd.readings, strict=True)], dtype=bool
+        )[odd.codes]
 
     def _non_detects_as_gaps(self) -> None:
         odd, spelling = self._odd, self._spelling

@@ -27,6 +27,11 @@ class Entry(Struct, frozen=True, eq=False):
     option: str = ""
     """The import option by which the user answers it."""
 
+    @property
+    def placeless(self) -> "Entry":
+        """For a table that has taken another shape."""
+        return replace(self, notice=replace(self.notice, place=None))
+
 
 class ReadPlan(Struct, frozen=True, eq=False):
     given: ImportOptions = field(default_factory=ImportOptions)

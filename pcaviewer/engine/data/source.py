@@ -12,10 +12,13 @@ from pcaviewer.base.options import Count, Index, Option
 
 BelowLimit = Literal["missing", "half", "each"]
 Mark = Literal[".", ","]
+AxisUnit = Literal["nm", "µm", "cm-1", "ppm"]
 Stamp = tuple[int, int]
 """A file's size, and the time of its last change in nanoseconds."""
 
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp932", "euc-jp", "cp1252", "gb18030", "cp1251")
+CONVENTIONS = ("estimates", "dash_is_zero", "magnitudes", "flags")
+"""The options that say how a file writes its cells."""
 PASTED_NAME = "clipboard"
 _DELIMITER_WORDS = {"tab": "\t", "\\t": "\t", "space": " "}
 
@@ -35,12 +38,15 @@ _BELOW_LIMIT = Option(
     mark("Where a column has several limits, half takes the highest for all its values, and each takes a cell’s own."),
     {"missing": mark("a gap"), "half": mark("half its limit"), "each": mark("half of each cell’s own limit")},
 )
-_FIND_CODES = Option(mark("Read impossible codes as gaps"), mark("Such as -999 far below the rest of its column."))
 _NON_DETECTS = Option(mark("Not detected"), mark("More spellings of a value below the limit, such as n.d."))
 _SAMPLE_SHEET = Option(mark("A sample sheet"), mark("Its columns are added, but never as variables."))
 _KEY = Option(
     mark("The column that names the samples"), mark("For a sample sheet. It is found if not given."), keyword="key"
 )
+
+
+def _yes_or_no(statement: str) -> Option:
+    return Option(statement, choices={True: mark("yes"), False: mark("no")})
 
 
 def encoding_title(name: str) -> str:
@@ -69,6 +75,11 @@ _MEMORY = Option(
     mark("A table that needs more is kept on disk. By default, half of the free memory."),
     decimals=1,
 )
+_AXIS_UNIT = Option(
+    mark("Unit of the axis"),
+    mark("For a spectrum whose variables are named by bare numbers."),
+    {"nm": "nm", "µm": "µm", "cm-1": "cm⁻¹", "ppm": "ppm"},
+)
 _AS_IS = Option(mark("Keep the rows as they stand"), mark("Another reading is then only suggested."))
 
 
@@ -82,7 +93,11 @@ class ImportOptions(Struct, frozen=True):
     skip_rows: Annotated[Index | None, Option(mark("Lines to skip"), mark("Those above the table."))] = None
     header_rows: Annotated[Index | None, Option(mark("Header rows"), mark("0 for none."))] = None
     missing_codes: Annotated[tuple[str, ...], _CODES] = ()
-    find_codes: Annotated[bool | None, _FIND_CODES] = None
+    find_codes: Annotated[bool | None, _yes_or_no(mark("An impossible code, such as -999, is a gap"))] = None
+    estimates: Annotated[bool | None, _yes_or_no(mark("“(3)” is an estimate, not −3"))] = None
+    dash_is_zero: Annotated[bool | None, _yes_or_no(mark("“-” is zero, not a gap"))] = None
+    magnitudes: Annotated[bool | None, _yes_or_no(mark("“1.5M” is 1,500,000"))] = None
+    flags: Annotated[bool | None, _yes_or_no(mark("“12.3 )” is 12.3 with a flag"))] = None
     below_limit: Annotated[BelowLimit, _BELOW_LIMIT] = "half"
     non_detects: Annotated[tuple[str, ...], _NON_DETECTS] = ()
     transpose: Annotated[bool | None, _TRANSPOSE] = None
@@ -93,6 +108,7 @@ class ImportOptions(Struct, frozen=True):
     pivot: Annotated[tuple[str, str] | bool | None, _PIVOT] = None
     answers: Annotated[tuple[str, ...], _ANSWERS] = ()
     spectrum: Annotated[bool, Option(mark("The variables form a spectrum"))] = False
+    axis_unit: Annotated[AxisUnit | None, _AXIS_UNIT] = None
     fill_down: Annotated[bool | None, Option(mark("Fill groups down over blanks"))] = None
     merge_groups: Annotated[bool | None, Option(mark("Ignore capitals in groups"))] = None
     as_is: Annotated[bool, _AS_IS] = False

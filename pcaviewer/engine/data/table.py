@@ -119,6 +119,10 @@ class Table(Struct, frozen=True, eq=False, dict=True, weakref=True):
             pivot=found.pivot or False,
             answers=found.answers,
             earlier_decimal=found.earlier_decimal,
+            estimates=found.estimates,
+            dash_is_zero=found.dash_is_zero,
+            magnitudes=found.magnitudes,
+            flags=found.flags,
         )
 
     @property

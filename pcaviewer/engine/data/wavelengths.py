@@ -87,8 +87,8 @@ def places_of(table: Table, variables: Ints) -> Floats:
     return np.cumsum([column.role == "variable" for column in table.columns], dtype=float)[variables]
 
 
-def find_wavelengths(names: Sequence[str]) -> Wavelengths | None:
-    """Numbers in order, unless they only count the columns or the years."""
+def find_wavelengths(names: Sequence[str], unit: str | None = None) -> Wavelengths | None:
+    """Numbers in order, unless they only count the columns or the years. `unit` is for names that state none."""
     if len(names) < FEWEST or not (first := _NAME.fullmatch(names[0])):
         return None
     positions = positions_in(names)
@@ -96,4 +96,5 @@ def find_wavelengths(names: Sequence[str]) -> Wavelengths | None:
     if not ((steps > 0).all() or (steps < 0).all()):
         return None
     counting = np.median(steps) == 1 and (positions[0] <= 2 or 1800 < positions[0] < positions[-1] < 2100)
-    return None if counting and not first[2] else Wavelengths(positions, first[2] or "")
+    unit = first[2] or unit or ""
+    return None if counting and not unit else Wavelengths(positions, unit)

@@ -207,10 +207,10 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
 
     def wavelengths_of(self, data: Dataset) -> Wavelengths | None:
         """At any point of the preparation. What is left of a spectrum is one, however short."""
-        screened = self.preparation.screened
-        whole = screened.once(find_wavelengths, lambda: find_wavelengths(screened.names))
-        if whole is None and self.table.plan.options.spectrum:
-            whole = Wavelengths(places_of(self.table, screened.variables), "")
+        screened, reading = self.preparation.screened, self.table.plan.options
+        whole = screened.once(find_wavelengths, lambda: find_wavelengths(screened.names, reading.axis_unit))
+        if whole is None and reading.spectrum:
+            whole = Wavelengths(places_of(self.table, screened.variables), reading.axis_unit or "")
         return whole.take(np.isin(screened.variables, data.variables)) if whole else find_wavelengths(data.names)
 
     @property

@@ -1,7 +1,7 @@
 """Columns of numbers that describe the rows instead of measuring them."""
 
-import re
 from collections.abc import Callable, Iterator
+from itertools import takewhile
 
 import numpy as np
 from msgspec import Struct
@@ -12,6 +12,7 @@ from pcaviewer.base.notices import Place, Remedy
 from pcaviewer.engine.data.table import MOST_GROUPS, ColumnType, Role, Table
 from pcaviewer.engine.data.wavelengths import positions_in
 from pcaviewer.files import vocabulary
+from pcaviewer.files.detect.derived_columns import error_columns, total_columns
 from pcaviewer.files.detect.finding import Finding
 from pcaviewer.files.edit.simple import SetRoles
 from pcaviewer.files.parse.draft import Draft
@@ -37,7 +38,7 @@ class _Kind(Struct, frozen=True):
         places = (entry.notice.place for entry in draft.plan.entries if entry.topic == "annotations")
         settled = {index for place in places if place and place.columns is not None for index in place.columns.tolist()}
         settled |= {table.positions.get(name) for name in draft.given.measurements}
-        found = [index for index in self.find(table, _known(table)) if index not in settled]
+        found = sorted(set(self.find(table, _known(table))) - settled)
         # A table of nothing else is about these columns, unless it is a long one with a single column of values.
         if not found or len(table.variables) - len(found) < (1 if self.role == "group" else 2):
             return
@@ -72,7 +73,7 @@ def _few_integers(numbers: Floats) -> bool:
     return _whole(numbers) and len(np.unique(numbers)) <= min(_MOST_CODES, len(numbers) / 2)
 
 
-def _called(table: Table, known: Known, pattern: re.Pattern[str]) -> list[int]:
+def _called(table: Table, known: Known, pattern: vocabulary.Words) -> list[int]:
     return [index for index in known if pattern.fullmatch(table.columns[index].name)]
 
 
@@ -85,6 +86,12 @@ def _bookkeeping(table: Table, known: Known) -> Iterator[int]:
 def _coordinates(table: Table, known: Known) -> Iterator[int]:
     degrees = [index for index in _called(table, known, vocabulary.DEGREES) if np.abs(known[index]).max() <= 360]
     bare = [index for index in _called(table, known, vocabulary.BARE_COORDINATE) if np.abs(known[index]).min() > 1e4]
+    # Under other names too, if one is a latitude and one a longitude, and both are as precise as positions are.
+    precise = {
+        index: top for index, top in known.items() if np.abs(top).max() <= 180 and (np.round(top, 2) != top).any()
+    }
+    pair = [_called(table, precise, words)[:1] for words in (vocabulary.LATITUDE, vocabulary.LONGITUDE)]
+    degrees = sorted({*degrees, *pair[0], *pair[1]}) if all(pair) else degrees
     # Coordinates come in pairs: a lone latitude may be the very gradient that is studied.
     for kind in (degrees, _called(table, known, vocabulary.MAP_GRID), bare):
         yield from kind if len(kind) >= 2 else ()
@@ -136,12 +143,46 @@ def _codes(table: Table, known: Known) -> Iterator[int]:
     for order in (list(known), list(known)[::-1]):
         for index in order:
             runs, balanced = _arrangement(table, index) if index in few else (False, False)
-            sorted_by_it = bool(vocabulary.COUNT_OR_RATING.search(table.columns[index].name))
+            sorted_by_it = bool(vocabulary.COUNT_OR_RATING.fullmatch(table.columns[index].name))
             if not (index in named or balanced or (runs and continuous and not sorted_by_it)):
                 break
             found.add(index)
     # Ranks are balanced in every column, and are the data.
     return iter(sorted(found if len(known) - len(found) >= 2 else named))
+
+
+def _is_laid_out(numbers: Floats) -> bool:
+    """Whether the numbers repeat in a way that only a design gives: in equal runs, in a cycle, or in unsorted runs."""
+    starts = np.flatnonzero(np.diff(numbers, prepend=np.nan))
+    runs, lengths = numbers[starts], np.diff(starts, append=len(numbers))
+    levels = len(np.unique(runs))
+    if len(numbers) < 12 or levels < 2:
+        return False
+    even = len(set(lengths[:-1].tolist())) == 1 and lengths[-1] <= lengths[0]
+    if even and len(runs) >= max(2 * levels, 12 / lengths[0]) and (runs[levels:] == runs[:-levels]).all():
+        in_order = len(set(np.sign(np.diff(runs[:levels])).tolist())) == 1
+        return (in_order or _whole(numbers)) and (levels > 2 or len(numbers) >= 20)
+    unsorted = (np.diff(runs) > 0).any() and (np.diff(runs) < 0).any()
+    once = len(runs) == levels >= 4 and _whole(numbers)
+    return bool(once and ((even and lengths[0] >= 2) or (unsorted and lengths.mean() >= 3)))
+
+
+def _laid_out(table: Table, known: Known) -> Iterator[int]:
+    """Only in front of the measurements, where a design is written."""
+    return takewhile(lambda index: _is_laid_out(known[index]), known)
+
+
+def _among_ratings(table: Table, known: Known) -> Iterator[int]:
+    """A weight, an age or a time taken, beside the items of a questionnaire."""
+    items = [top for top in known.values() if _whole(top) and 2 <= np.ptp(top) <= 10 and np.abs(top).max() <= 11]
+    if len(items) < max(5, 0.7 * len(known)) or len(table.variables) > len(known):
+        return
+    low, high = np.median([top.min() for top in items]), np.median([top.max() for top in items])
+    if np.mean([top.min() == low or top.max() == high for top in items]) >= 0.9 and any(
+        top.mean() > 1 for top in items
+    ):
+        others = [index for index, top in known.items() if len(np.unique(top)) > 2 * (high - low + 1)]
+        yield from others if len(others) <= 2 else ()
 
 
 def _possible_codes(table: Table, known: Known) -> Iterator[int]:
@@ -179,10 +220,26 @@ DETECTORS = (
         type="category",
     ),
     _Kind(
+        _laid_out,
+        "design-codes",
+        mark("These repeat in runs or cycles, as the codes of a design do: {names}."),
+        "group",
+    ),
+    _Kind(
         _beside_an_axis,
         "beside-axis",
         mark("These stand beside a spectrum or series, but are not part of it: {names}."),
     ),
+    _Kind(
+        lambda table, _: total_columns(table),
+        "total-columns",
+        mark("These are sums of the columns beside them, and count those twice: {names}."),
+        strong=False,
+    ),
+    _Kind(
+        lambda table, _: error_columns(table), "error-columns", mark("These give the errors of other columns: {names}.")
+    ),
+    _Kind(_among_ratings, "not-items", mark("These stand among ratings, but are not on their scale: {names}.")),
     _Kind(_possible_keys, "keys", _RISING, strong=False),
     _Kind(
         _possible_codes,

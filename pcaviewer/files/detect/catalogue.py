@@ -3,9 +3,11 @@
 from pcaviewer.files.detect import (
     annotations,
     blocks,
+    conventions,
     derived_rows,
     doubts,
     groups,
+    items,
     long_tables,
     orientation,
     roles,
@@ -23,6 +25,10 @@ def _unless_transposed(detector: Detector) -> Detector:
 
 
 DETECTORS: tuple[Detector, ...] = (
+    conventions.brackets,
+    conventions.dashes,
+    conventions.magnitudes,
+    conventions.flags,
     totals.summary_rows,
     roles.column_roles,
     orientation.samples_in_columns,
@@ -39,6 +45,8 @@ DETECTORS: tuple[Detector, ...] = (
     long_tables.long_table,
     _unless_transposed(derived_rows.subtotals),
     totals.doubtful_totals,
+    items.shared_answers,
+    doubts.mostly_unanalysed,
     doubts.square_matrix,
     doubts.aggregates,
 )

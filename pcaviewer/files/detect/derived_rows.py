@@ -70,7 +70,7 @@ def subtotals(draft: Draft) -> Iterator[Finding]:
         return
     values = np.nan_to_num(table.top(variables, table.n_rows), posinf=0)
     values = values[:, (values >= 0).all(axis=0) & (values < 1e15).all(axis=0)][:, :_JUDGED_COLUMNS]
-    steps, left = np.array([_step(column) for column in values.T]), np.arange(table.n_rows)
+    steps, left = np.array([rounding_step(column) for column in values.T]), np.arange(table.n_rows)
     naming = max(texts, key=lambda index: len(table.labels(index).levels))
     called = table.labels(naming).codes
     # The totals of totals show once the subtotals are out of the way.
@@ -89,7 +89,7 @@ def subtotals(draft: Draft) -> Iterator[Finding]:
     yield _finding(draft, "subtotals", rows, evidence, Remedy(say("Keep them"), {"keep_totals": True}))
 
 
-def _step(column: Floats) -> float:
+def rounding_step(column: Floats) -> float:
     """The unit that nearly all the numbers were rounded to."""
     exact = (places for places in range(7) if np.isclose(np.round(column, places), column, 1e-13, 0).mean() > 0.9)
     return float(10.0 ** -next(exact, 6))

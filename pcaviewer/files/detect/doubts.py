@@ -10,7 +10,7 @@ from pcaviewer.files import vocabulary
 from pcaviewer.files.detect.finding import Finding
 from pcaviewer.files.parse.draft import Draft
 
-_MOST_COUNTRIES = 1000
+_MOST_COUNTRIES, _FEWEST_UNANALYSED = 1000, 6
 
 
 def square_matrix(draft: Draft) -> Iterator[Finding]:
@@ -26,6 +26,27 @@ def square_matrix(draft: Draft) -> Iterator[Finding]:
             "PCA of the data behind it: open the measurements themselves."
         )
         yield Finding.doubt("square-matrix", text)
+
+
+def mostly_unanalysed(draft: Draft) -> Iterator[Finding]:
+    """Unless an earlier question is about those columns already."""
+    table = draft.table
+    asked = any(entry.notice.level == "warning" and entry.topic == "doubts" for entry in draft.plan.entries)
+    texts = [index for index in draft.texts if table.columns[index].role != "label"]
+    if (
+        not asked
+        and len(texts) >= _FEWEST_UNANALYSED
+        and len(texts) > len(table.variables) > 0
+        and draft.plan.use != "sheet"
+    ):
+        text = say(
+            "Only {count} of the {total} columns are analysed. These hold text: {names}. If they should be numbers, "
+            "check the import options.",
+            count=len(table.variables),
+            total=len(table.columns),
+            names=listing(table.names(texts)),
+        )
+        yield Finding.doubt("mostly-unanalysed", text, Place.of_columns(*texts))
 
 
 def aggregates(draft: Draft) -> Iterator[Finding]:

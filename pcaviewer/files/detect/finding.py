@@ -23,10 +23,14 @@ class Finding(Struct, frozen=True, eq=False):
     level: Level = "change"
     outcome: Text | None = None
     """Follows the evidence once the edit is made."""
+    question: Text | None = None
+    """Follows the evidence while the edit is only suggested."""
     suggestion_code: str = ""
     """Of its notice, where the edit is not made."""
     do: Remedy | None = None
     undo: Remedy | None = None
+    alternatives: tuple[Remedy, ...] = ()
+    """Other readings, for which the evidence also speaks."""
     place: Place | None = None
     """In the draft that was judged."""
     option: str = ""
@@ -48,13 +52,19 @@ def apply_or_suggest(draft: Draft, finding: Finding) -> Draft:
         draft = draft.with_table(offers={**draft.table.offers, finding.option: finding.offers})
     if origin in ("suggested", "declined"):
         level: Level = "warning" if origin == "suggested" else "info"
-        notice = Notice(finding.suggestion_code or code, finding.evidence, level, finding.place, finding.do)
+        text = _followed(finding.evidence, finding.question if origin == "suggested" else None)
+        notice = Notice(finding.suggestion_code or code, text, level, finding.place, finding.do, finding.alternatives)
         return draft.with_entries(Entry(finding.topic, notice, origin, finding.option))
-    edited, text = finding.edit.apply(draft) if finding.edit else draft, finding.evidence
-    text = say("{evidence} {outcome}", evidence=text, outcome=finding.outcome) if finding.outcome else text
+    edited, text = finding.edit.apply(draft) if finding.edit else draft, _followed(finding.evidence, finding.outcome)
     place = finding.place if edited.table.values is draft.table.values else None
-    notice = Notice(code, text, finding.level, place, finding.undo)
+    # A guess that has rivals is a question still.
+    level = "warning" if finding.alternatives and origin == "guessed" else finding.level
+    notice = Notice(code, text, level, place, finding.undo, finding.alternatives)
     return edited.with_entries(Entry(finding.topic, notice, origin, finding.option))
+
+
+def _followed(text: Text, more: Text | None) -> Text:
+    return say("{evidence} {outcome}", evidence=text, outcome=more) if more else text
 
 
 def _origin(draft: Draft, finding: Finding) -> Origin:

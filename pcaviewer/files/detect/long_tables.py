@@ -7,6 +7,7 @@ import numpy as np
 from pcaviewer.base.language import Text, listing, say
 from pcaviewer.base.notices import InputError, Remedy
 from pcaviewer.engine.data.table import Table
+from pcaviewer.engine.data.wavelengths import FEWEST
 from pcaviewer.files import vocabulary
 from pcaviewer.files.detect.finding import Finding
 from pcaviewer.files.edit.pivoting import Pivot, count_distinct, follows, paired
@@ -20,12 +21,13 @@ def long_table(draft: Draft) -> Iterator[Finding]:
     # New rows for a pivoted table may come ready-made.
     if chosen and draft.plan.use == "frame" and set(chosen).isdisjoint(table.positions):
         return
-    grid = _likely_grid(table) if chosen is None else _grid(table, *map(table.find, chosen))
+    grid, *rivals = _likely_grids(table) if chosen is None else [_grid(table, *map(table.find, chosen))]
     if grid is None:
         if chosen is not None:
             raise InputError(say("No other column says which rows belong together, so the table cannot be pivoted."))
         return
     names, values = table.names([grid.names, grid.values])
+    pairs = [(table.columns[one.names].name, values) for one in (grid, *rivals) if one]
     evidence = say(
         "This seems to be a long table: {names} names the variables, and {values} holds their values.",
         names=names,
@@ -43,9 +45,22 @@ def long_table(draft: Draft) -> Iterator[Finding]:
         suggestion_code="long-table",
         do=Remedy(say("Average the repeats") if len(grid.repeated) else say("Pivot"), {"pivot": [names, values]}),
         undo=Remedy(say("Do not pivot"), {"pivot": False}),
+        alternatives=tuple(
+            Remedy(say("Variables from {name}", name=pair[0]), {"pivot": list(pair)}) for pair in pairs[1:]
+        ),
         option="pivot",
-        offers={(names, values): f"{names}, {values}"},
+        offers={pair: ", ".join(pair) for pair in pairs},
     )
+
+
+def possible_pivots(table: Table) -> dict[tuple[str, str], str]:
+    """For the import dialog: each column of repeating text as the names, with each column of numbers as the values."""
+    repeating = [
+        column.name for column in table.columns if column.text and 1 < len(column.text.levels) <= table.n_rows / 2
+    ]
+    if len(repeating) < 2 or len(table.columns) > _MOST_COLUMNS:
+        return {}
+    return {(names, values): f"{names}, {values}" for names in repeating for values in table.names(table.variables)}
 
 
 def _repeats(table: Table, grid: Pivot) -> Text:
@@ -60,14 +75,23 @@ def _filled_variables(table: Table) -> list[int]:
     return [index for index in table.variables if not np.isnan(table.numbers(index)[:2000]).all()]
 
 
-def _likely_grid(table: Table) -> Pivot | None:
+def _likely_grids(table: Table) -> list[Pivot | None]:
+    """The likeliest, and those that nothing speaks against, with another column as the names."""
     if not 3 <= len(table.columns) <= _MOST_COLUMNS:
-        return None
+        return [None]
     variables = _filled_variables(table)
     if not 1 <= len(variables) <= 4 or table.n_rows < 6:
-        return None
+        return [None]
     called = [index for index in variables if vocabulary.VALUES.fullmatch(table.columns[index].name)]
     values = (called or variables)[-1]
+    # Numbers that keep repeating, such as positions and wavelengths, are keys as much as words are.
+    bare = len(variables) == len(table.columns)
+    repeating = [
+        index
+        for index in variables
+        if bare and index != values and 3 * count_distinct(table.labels(index).codes) <= table.n_rows
+    ]
+    variables = [values] if len(repeating) == len(variables) - 1 > 1 else variables
     keys = [index for index in range(len(table.columns)) if index not in variables]
     # Any other number must be the code of a name, or the table is about more than one quantity.
     for other in set(variables) - {values} if not called else ():
@@ -75,27 +99,42 @@ def _likely_grid(table: Table) -> Pivot | None:
         codes = np.unique(top, return_inverse=True)[1]
         texts = (text.codes[:2000] for index in keys if (text := table.columns[index].text))
         if (top != np.round(top)).any() or not any(follows(codes, other) and follows(other, codes) for other in texts):
-            return None
+            return [None]
     counts = {index: len(table.labels(index).levels) for index in keys}
 
-    def preference(index: int) -> tuple[bool, bool, int, bool]:
+    def preference(index: int) -> tuple[bool, bool, bool, int, bool]:
         column = table.columns[index]
         return (
             not vocabulary.VARIABLE_NAMES.fullmatch(column.name),
+            not _is_an_axis(table, index),
             counts[index] < 4,
             counts[index],
             column.numbers is not None,
         )
 
     candidates = sorted((index for index in keys if 2 <= counts[index] <= table.n_rows / 3), key=preference)
-    found = None
-    for names in candidates[:6]:
-        if (grid := _grid(table, names, values)) and grid.fill >= _LEAST_FILL and grid.rows.max() >= 2:
-            if not len(grid.repeated):
-                return grid
-            found = min(found or grid, grid, key=lambda other: len(other.repeated))
+    grids = (_grid(table, names, values) for names in candidates[:6])
+    filled = [grid for grid in grids if grid and grid.fill >= _LEAST_FILL and grid.rows.max() >= 2]
+    if exact := [grid for grid in filled if not len(grid.repeated)]:
+        settled = preference(exact[0].names)[:2] != (True, True)
+        return [*exact[: 1 if settled else 3]]
+    found = min(filled, key=lambda grid: len(grid.repeated), default=None)
     # Where nearly every key repeats, only the columns' names can still speak for a long table.
-    return found if found and (called or 2 * len(found.repeated) <= table.n_rows) else None
+    return [found if found and (called or 2 * len(found.repeated) <= table.n_rows) else None]
+
+
+def _is_an_axis(table: Table, index: int) -> bool:
+    """Many numbers that run in order within each sample, as the wavelengths of a spectrum do."""
+    if table.columns[index].slot is None or table.columns[index].type == "date":
+        return False
+    top = table.numbers(index)[:FEWEST]
+    steps = np.diff(top)
+    return (
+        len(top) == FEWEST
+        and bool((steps > 0).all() or (steps < 0).all())
+        and top.min() > 31
+        and not 1800 < top[0] < 2100
+    )
 
 
 def _grid(table: Table, names: int, values: int) -> Pivot | None:

@@ -9,7 +9,7 @@ from itertools import takewhile
 import numpy as np
 from msgspec import Struct
 
-from pcaviewer.base.arrays import Floats, Mask
+from pcaviewer.base.arrays import Floats, Mask, correlation
 from pcaviewer.base.language import Text, listing, say, shared_start
 from pcaviewer.base.notices import InputError, Remedy
 from pcaviewer.base.records import replace
@@ -22,7 +22,9 @@ from pcaviewer.files.edit.transposing import Transpose
 from pcaviewer.files.parse.draft import Draft
 from pcaviewer.files.parse.numeric_header import Line, names_columns
 
-_MOST_SAMPLES, _JUDGED_ROWS = 5000, 40
+_MOST_SAMPLES, _JUDGED_ROWS, _LONG_LIST = 5000, 40, 100
+_CLEAR_LEVELS = 0.2
+"""In powers of ten, how far the rows of features differ in level at least."""
 
 
 class _Turn(Struct, frozen=True):
@@ -38,7 +40,7 @@ class _Turn(Struct, frozen=True):
 def samples_in_columns(draft: Draft) -> Iterator[Finding]:
     table, given = draft.table, draft.given
     block = given_block(draft)
-    turn = _along_an_axis(table, block) or _of_features(table, block)
+    turn = _along_an_axis(table, block) or _of_features(draft, block) or _beside_near_copies(table)
     turn = turn and replace(turn, block=turn.block.corrected(table, given))
     # Among several files, neither one that becomes a single row nor a sample sheet is transposed with the others.
     asked = given.transpose and not (draft.plan.use == "part" and (len(table.variables) < 2 or len(table.columns) < 3))
@@ -75,7 +77,14 @@ def other_blocks(draft: Draft) -> Iterator[Finding]:
             names=listing(others),
         )
         remedy = Remedy(say("Use “{name}”", name=others[0]), {"block": others[0]})
-        yield Finding("shape", "other-blocks", text, level="change" if draft.given.block else "warning", undo=remedy)
+        yield Finding(
+            "shape",
+            "other-blocks",
+            text,
+            level="change" if draft.given.block else "warning",
+            undo=remedy,
+            option="block",
+        )
 
 
 def _transposition(draft: Draft, turn: _Turn) -> Transpose:
@@ -187,7 +196,41 @@ def _roughness(table: Table, columns: list[int]) -> float:
     return float(np.median(np.diff(values, axis=0).var(axis=0) / (values.var(axis=0) + 1e-300)))
 
 
-def _of_features(table: Table, block: Block | None) -> _Turn | None:
+def _beside_near_copies(table: Table) -> _Turn | None:
+    """Under any name, a column that runs in order beside curves that nearly repeat one another may be their axis."""
+    variables = table.variables
+    if variables[:1] != [0] or len(variables) < 4 or table.n_rows < max(2 * FEWEST, len(variables)):
+        return None
+    steps = np.diff(table.numbers(0))
+    if not ((steps > 0).all() or (steps < 0).all()):
+        return None
+    curves = np.nan_to_num(table.top(variables[1:50], 2000))
+    with np.errstate(all="ignore"):
+        same_size = np.ptp(np.log10(curves.std(axis=0))) < 1
+        alike = same_size and np.median([correlation(curves[:, 0], other) for other in curves.T[1:]]) > 0.97
+        along = abs(correlation(table.numbers(0)[:2000], curves.mean(axis=1))) > 0.9
+    text = say("{name} is an axis, so each other column seems to be a sample.", name=table.columns[0].name)
+    return _Turn(Block(variables[1:]), 0, text, False, axis=True) if alike and not along else None
+
+
+def _has_row_of_classes(draft: Draft, block: Block) -> bool:
+    """A few words that recur under the columns' names, in no tidy stretches, or beside a heading such as Label."""
+    for line in [line for line in draft.aside if line.kind in ("header", "note")][1:4]:
+        cells = [line.cells[index] for index in block.columns]
+        kinds, changes = set(cells), sum(map(str.__ne__, cells, cells[1:]))
+        words = all(draft.spelling.read(cell).kind == "word" and not vocabulary.UNIT.fullmatch(cell) for cell in kinds)
+        if (
+            words
+            and 1 < len(kinds) <= len(cells) / 3
+            and (vocabulary.GROUP.fullmatch(line.cells[0]) or changes > 3 * len(kinds))
+        ):
+            return bool(line.cells[0])
+    return False
+
+
+def _of_features(draft: Draft, block: Block | None) -> _Turn | None:
+    """A name is only a hint: the rows must also behave like features, or be far more than the columns."""
+    table = draft.table
     if table.n_rows < 2 or not 3 <= len(table.variables) <= _MOST_SAMPLES:
         return None
     block = block or likely_block(table)
@@ -209,8 +252,13 @@ def _of_features(table: Table, block: Block | None) -> _Turn | None:
     between_rows, between_columns, within = _levels(table.top(block.columns[:200], 2000))
     levels = between_rows > 3 * between_columns and between_rows > 0.7 * within
     alike = between_columns < max(between_rows, within)
-    if files or (features and (block.name is not None or (alike and (levels or samples or _are_replicates(names))))):
+    spread, tall = levels and between_rows > _CLEAR_LEVELS, table.n_rows >= len(names)
+    named = samples or _are_replicates(names) or _mostly(vocabulary.FEATURE_ID, rows)
+    long = table.n_rows >= _LONG_LIST and (block.name is not None or (alike and levels))
+    if files or (features and (long or (spread and alike) or ((alike or block.name) and named and (tall or levels)))):
         strong = table.n_rows >= 8
+    elif _has_row_of_classes(draft, block):
+        strong = bool(alike and levels and table.n_rows >= 8)
     elif (
         samples
         or (levels and between_rows > 0.5 and _are_groups_of_replicates(names))
@@ -228,7 +276,7 @@ def _of_features(table: Table, block: Block | None) -> _Turn | None:
     return _Turn(block, naming, text, strong)
 
 
-def _mostly(pattern: re.Pattern[str], names: list[str]) -> bool:
+def _mostly(pattern: vocabulary.Words, names: list[str]) -> bool:
     return sum(bool(pattern.fullmatch(name)) for name in names) >= 0.8 * len(names)
 
 

@@ -18,6 +18,7 @@ from pcaviewer.files.parse.spelling import Spelling, is_date
 
 Reason = Literal["counter", "identifier", "date", "other-mark", "text", "label", "group", "code"]
 
+_MOST_LEVELS, _LONGEST_NAME = 200, 40
 _EXPLANATIONS: dict[Reason, tuple[Level, str]] = {
     "counter": ("change", mark("Not analysed, because it only counts the rows: {names}.")),
     "identifier": ("change", mark("Not analysed, because it is an identifier: {names}.")),
@@ -86,7 +87,7 @@ def _reasons(draft: Draft) -> dict[int, Reason]:
         reasons = {
             i: why for i, why in reasons.items() if why != "counter" or vocabulary.IDENTIFIER.search(columns[i].name)
         }
-    if unnamed_first and reasons.get(0) in ("group", "text", "date"):
+    if unnamed_first and reasons.get(0) in ("group", "text", "date") and not _is_constant(columns[0]):
         reasons[0] = "label"
     return reasons
 
@@ -96,11 +97,31 @@ def _label_among(columns: tuple[Column, ...], reasons: dict[int, Reason], unname
         return 0
     for wanted in ("label", "identifier", "counter"):
         for index, reason in reasons.items():
-            if reason == wanted:
-                return index
-    if reasons.get(0) == "text" and columns[0].text is not None:
+            if reason == wanted and not _is_constant(columns[index]):
+                named = reasons.get(index + 1) == "label" and _names_what_is_coded(columns[index], columns[index + 1])
+                return index + named
+    if reasons.get(0) == "text" and columns[0].text is not None and not _is_constant(columns[0]):
         return 0
     return next((index for index, reason in reasons.items() if reason == "date" and _all_differ(columns[index])), None)
+
+
+def _is_constant(column: Column) -> bool:
+    if column.text is not None:
+        return len(column.text.levels) == 1 < len(column.text)
+    return column.numbers is not None and len(column.numbers) > 1 and bool(np.ptp(column.numbers) == 0)
+
+
+def _names_what_is_coded(codes: Column, names: Column) -> bool:
+    """R13100 beside 東京都: a reader of the figure knows the name."""
+
+    def with_digits(column: Column) -> float:
+        return (
+            float(np.mean([any(map(str.isdigit, level)) for level in column.text.levels[:200]])) if column.text else 1.0
+        )
+
+    short = names.text is not None and max(map(len, names.text.levels[:200])) <= _LONGEST_NAME
+    coded = bool(vocabulary.CODE.fullmatch(codes.name)) or with_digits(codes) > 0.8
+    return short and coded and with_digits(names) < 0.2 and not vocabulary.SAMPLE_HEADING.fullmatch(codes.name)
 
 
 def _all_differ(column: Column) -> bool:
@@ -118,7 +139,7 @@ def _text_reason(labels: Labels, spelling: Spelling) -> Reason:
     if 2 * only_other > len(levels):
         return "other-mark"
     count, n = len(labels.levels), len(labels)
-    if 1 < count <= MOST_GROUPS and 3 * count <= 2 * n:
+    if count > 1 and (3 * count <= 2 * n if count <= MOST_GROUPS else 3 * count <= min(n, 3 * _MOST_LEVELS)):
         return "group"
     if all(map(str.isdigit, levels)):
         return "identifier"

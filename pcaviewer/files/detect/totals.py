@@ -46,10 +46,9 @@ def doubtful_totals(draft: Draft) -> Iterator[Finding]:
     """Rows that are called a total, and are still there because they look like samples."""
     for row in sorted(_called_total(draft))[:3] if draft.typed_by_hand and _may_have_totals(draft) else ():
         text = say(
-            "“{name}” (line {line}) was kept as a sample, since its values are not totals. If it is not one, exclude "
-            "it.",
+            "“{name}” (row {row}) was kept as a sample, since its values are not totals. If it is not one, exclude it.",
             name=draft.words(row)[0],
-            line=draft.lines[row],
+            row=row + 1,
         )
         yield Finding.doubt("doubtful-total", text, Place(np.array([row])), excluding(np.array([row])))
 

@@ -62,7 +62,9 @@ class Pivot(Struct, frozen=True, eq=False):
             options=replace(
                 table.plan.options, pivot=(table.columns[self.names].name, table.columns[self.values].name)
             ),
-            entries=tuple(entry for entry in table.plan.entries if entry.notice.place is None),
+            entries=tuple(
+                entry.placeless for entry in table.plan.entries if entry.notice.place is None or entry.topic == "cells"
+            ),
         )
         wide = replace(table, values=values, columns=(*beside, *variables), plan=plan, typed=None)
         odd = draft.odd.where(draft.odd.slots == table.columns[self.values].slot)

@@ -148,7 +148,7 @@ class Transpose(Struct, frozen=True):
     def _plan(self, draft: Draft, returning: list[AsideLine]) -> ReadPlan:
         """What was said of the old header and the old columns no longer holds."""
         outdated: set[Topic] = {"layout", "roles", "totals"} if self.sample_names is None else {"layout", "roles"}
-        entries = tuple(entry for entry in draft.plan.entries if entry.topic not in outdated)
+        entries = tuple(entry.placeless for entry in draft.plan.entries if entry.topic not in outdated)
         skipped = [line for line in draft.aside if line not in returning and line.kind in ("title", "note")]
         plan = replace(
             draft.plan, options=replace(draft.plan.options, transpose=True, block=self.block_name), entries=entries

@@ -22,8 +22,14 @@ def rows_at_a_time(width: int) -> int:
 class Lines(Struct, frozen=True, eq=False):
     head: Rows
     rest: Callable[[int, frozenset[int]], Iterator[Rows | Batch]]
-    """What follows the head, given the width and the columns of text."""
+    """What follows the head, given the width and the columns of text. With a width of 0, it comes as `Rows`."""
     most_rows: int
+
+    def whole(self) -> "Lines":
+        """With every line in the head, which takes far more time and memory."""
+        parts = [self.head, *(part[:] for part in self.rest(0, frozenset()) if isinstance(part, Rows))]
+        rows = Rows([row for part in parts for row in part.cells], [line for part in parts for line in part.lines])
+        return Lines(rows, lambda *_: iter(()), self.most_rows)
 
     @staticmethod
     def of(rows: Rows) -> "Lines":
@@ -58,6 +64,7 @@ class Measurements(Struct, frozen=True, eq=False):
     names: list[str] | None = None
     label: Column | None = None
     may_transpose: bool = True
+    unit: str = ""
 
 
 class Cells(Struct, frozen=True, eq=False):

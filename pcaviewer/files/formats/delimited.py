@@ -32,6 +32,9 @@ def find_delimiter(head: str) -> str:
     filled = [line for line in head.split("\n", 400)[:400] if line.strip()]
     if len(tabs := {line.count("\t") for line in filled[:-1]}) == 1 and min(tabs) > 1:
         return "\t"
+    commas = {re.sub(r'"[^"]*"', "", line).count(",") for line in filled[:_SAMPLE_LINES]}
+    if len(commas) == 1 and re.search(r"[^\W\d],[^\W\d]", filled[0]) and not re.search("[\t;|]", "".join(filled[:3])):
+        return ","
     # The lines that are richest in numbers are the body; titles and settings may outnumber them.
     counts = [len(re.findall(r"[\d.]+", line[:_SAMPLE_CHARACTERS])) for line in filled]
     enough = min(sorted(counts)[-3:], default=0) / 2

@@ -5,6 +5,7 @@ from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as parquet
 
@@ -12,6 +13,7 @@ from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError, Notice, Progress
 from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.files import limits
+from pcaviewer.files.formats.batches import text_array
 from pcaviewer.files.formats.cells import Cells, NamedColumns
 
 _UNNAMED_INDEX = re.compile(r"__index_level_\d+__")
@@ -35,14 +37,20 @@ def read_parquet(path: Path, options: ImportOptions, progress: Progress) -> Gene
     limits.check_streamed_shape(n, len(names), options.transpose)
     order = sorted(range(len(names)), key=lambda j: names[j] not in index)
 
+    # pandas keeps an evenly spaced index as its first number and its step.
+    spaced = [one for one in index if isinstance(one, dict) and (one["name"] or (one["start"], one["step"]) != (0, 1))]
+
     def parts() -> Iterator[list[pa.Array]]:
         done = 0
         with _opened(path) as file:
             for part in file.iter_batches(max(2_000_000 // max(len(names), 1), 1000)):
                 progress(done / n)
-                done += part.num_rows
-                yield [part.column(j) for j in order]
+                rows = np.arange(done, done := done + part.num_rows)
+                counted = (text_array(map(str, (one["start"] + one["step"] * rows).tolist())) for one in spaced)
+                yield [*counted, *(part.column(j) for j in order)]
 
-    labels = frozenset(place for place, j in enumerate(order) if names[j] in index)
-    shown = ["" if _UNNAMED_INDEX.fullmatch(names[j]) else names[j] for j in order]
+    labels = frozenset(range(len(spaced) + sum(name in index for name in names)))
+    shown = [str(one["name"] or "") for one in spaced] + [
+        "" if _UNNAMED_INDEX.fullmatch(names[j]) else names[j] for j in order
+    ]
     yield Cells(NamedColumns(shown, parts, n, labels), options, [Notice("read-as", say("Read as Parquet."), "info")])

@@ -6,7 +6,9 @@ from typing import Any
 from pcaviewer.base.process import Progress
 
 
-def load(path: Path, kind: str, most_cells: int, _progress: Progress) -> tuple[dict[str, list[Any]], Any]:
+def load(
+    path: Path, kind: str, encoding: str | None, most_cells: int, _progress: Progress
+) -> tuple[dict[str, list[Any]], Any]:
     """The cells by column, which are left out past the limit, and what the file says of them."""
     import pyreadstat
 
@@ -14,7 +16,7 @@ def load(path: Path, kind: str, most_cells: int, _progress: Progress) -> tuple[d
 
     def read(**settings: int) -> Any:
         with path.open("rb") as file:
-            return reader(file, output_format="dict", **settings)
+            return reader(file, output_format="dict", encoding=encoding, **settings)
 
     cells, about = read(metadataonly=True)
     rows, most_rows = about.number_rows, most_cells // max(about.number_columns, 1)

@@ -18,7 +18,7 @@ Matches = Callable[[Path, bytes], bool]
 Read = Callable[[Path, ImportOptions, Progress], Generator["Cells", None, None]]
 """Yields the tables that the file holds, the likeliest first. Later ones are read only if they are asked for."""
 
-_FIRST_BYTES = 16
+_FIRST_BYTES = 32
 
 
 class Format(Struct, frozen=True):
@@ -44,6 +44,22 @@ def _refused(reason: str) -> Read:
     return refuse
 
 
+def _named(name: str, matches: Matches) -> Format:
+    def refuse(*_: object) -> NoReturn:
+        text = say(
+            "This is a file in the {name} format, which is not read. Open it in the program that made it, and export "
+            "the table as CSV.",
+            name=name,
+        )
+        raise InputError(text)
+
+    return Format(matches, refuse, has_options=False)
+
+
+def _ending(*suffixes: str) -> Matches:
+    return lambda path, _: path.name.lower().removesuffix(".gz").endswith(suffixes)
+
+
 def _is_zip_of_tables(path: Path, start: bytes) -> bool:
     return start.startswith(b"PK\x03\x04") and bool(import_module(f"{__package__}.zipped").tables_in(path))
 
@@ -66,7 +82,27 @@ FORMATS = (
         lambda path, start: start.startswith(b"<stata_dta>") or path.suffix.lower() == ".dta",
         _in_module("spss_stata", "read_stata"),
     ),
-    Format(lambda _, start: start.upper().startswith(b"##TITLE"), _in_module("jcamp_dx", "read_jcamp")),
+    Format(
+        lambda _, start: start.lstrip(b"\xef\xbb\xbf \t\r\n").upper().startswith(b"##TITLE"),
+        _in_module("jcamp_dx", "read_jcamp"),
+    ),
+    _named("VCF", lambda path, start: start.startswith(b"##fileformat=VCF") or _ending(".vcf")(path, start)),
+    _named("HDF5", _starting(b"\x89HDF")),
+    _named("netCDF", _starting(b"CDF\x01", b"CDF\x02")),
+    _named("Arrow", _starting(b"ARROW1", b"FEA1")),
+    _named("NumPy", _starting(b"\x93NUMPY")),
+    _named("SQLite", _starting(b"SQLite format")),
+    _named("PDF", _starting(b"%PDF-")),
+    _named("Matrix Market", _starting(b"%%MatrixMarket")),
+    _named("JSON", _ending(".json", ".jsonl", ".biom")),
+    _named("SAS", _ending(".sas7bdat", ".xpt")),
+    _named("JMP", _ending(".jmp")),
+    _named("Apple Numbers", _ending(".numbers")),
+    _named("Word", _ending(".docx", ".doc")),
+    _named("Bruker OPUS", _starting(b"\x0a\x0a\xfe\xfe")),
+    _named("Renishaw WiRE", _starting(b"WDF1")),
+    _named("Thermo OMNIC", _starting(b"Spectral Data File", b"Spectral Exte File")),
+    _named("Galactic SPC", _ending(".spc")),
     Format(_is_zip_of_tables, _in_module("zipped", "read_zipped")),
     Format(_starting(b"PK\x03\x04", b"\xd0\xcf\x11\xe0"), _in_module("workbooks.workbook", "read_workbook")),
     Format(lambda *_: True, _in_module("text", "read_text_file")),

@@ -65,7 +65,8 @@ def read_text(opener: Callable[[], IO[bytes]], options: ImportOptions, progress:
             def split(numbered: tuple[bytes, Ints]) -> Rows | Batch:
                 slab, numbers = numbered
                 slab = unquoted(slab) if quoted else slab
-                return splitter.regular(slab, numbers, width, as_text, decimal) or splitter.rows(slab, int(numbers[0]))
+                regular = splitter.regular(slab, numbers, width, as_text, decimal) if width else None
+                return regular or splitter.rows(slab, int(numbers[0]))
 
             return map_ahead(split, islice(source.slabs(part_of(progress, 0.1, 0.95)), 1, None))
 

@@ -1,12 +1,28 @@
-"""Answers in words that lie on an ordered scale. A scale is written “never < sometimes|now and then < always”."""
+"""Answers in words that lie on an ordered scale. A scale is written “never < sometimes|now and then < always”.
+
+A step may state its score, as in “no=0 < yes=1”.
+"""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 NO_SCALES = "none"
 _JUDGED_ROWS, _MOST_LEVELS, _MOST_COLUMNS = 1000, 14, 2000
 _NUMBERED = re.compile(r"(\d\d?) ?[-–=:.)(（．：] ?[^\W\d].*")
+_QUALIFIED = re.compile(r"(.+?)(?:,| [-–—]| ?[(（、]).+")
+_YES_OR_NO = (
+    "no=0<yes=1",
+    "false=0<true=1",
+    "n=0<y=1",
+    "absent=0<present=1",
+    "いいえ=0<はい=1",
+    "なし|無|無し=0<あり|有|有り=1",
+    "×=0<○|〇=1",
+    "nein=0<ja=1",
+    "non=0<oui=1",
+)
+_FEWEST_ITEMS = 3
 
 
 def _two_sided(low: str, high: str, middle: str, extreme: str, mild: str) -> list[str]:
@@ -68,14 +84,15 @@ def plain_answer(text: str) -> str:
 
 
 def scores_of(scales: Sequence[str]) -> dict[str, float]:
-    """An answer scores its place in the scale, from 1, or the number that it starts with."""
-    return {
-        answer: float(numbered[1] if (numbered := _NUMBERED.fullmatch(answer)) else place)
-        for scale in scales
-        if scale != NO_SCALES
-        for place, step in enumerate(scale.split("<"), 1)
-        for answer in map(plain_answer, step.split("|"))
-    }
+    """An answer scores what its step states, or the number that it starts with, or else its place, from 1."""
+    scores = {}
+    for scale in scales:
+        for place, step in enumerate(scale.split("<") if scale != NO_SCALES else (), 1):
+            stated = re.fullmatch(r"(.*[^\d ]) ?= ?(-?\d+)", step.strip())
+            for answer in map(plain_answer, (stated[1] if stated else step).split("|")):
+                numbered = _NUMBERED.fullmatch(answer)
+                scores[answer] = float(stated[2] if stated else numbered[1] if numbered else place)
+    return scores
 
 
 def find_scales(rows: list[list[str]]) -> tuple[str, ...]:
@@ -90,6 +107,8 @@ def find_scales(rows: list[list[str]]) -> tuple[str, ...]:
     numbered = Counter(answer for column in columns for answer in column if _NUMBERED.fullmatch(answer))
     if len(shared := sorted(answer for answer, count in numbered.items() if count >= 2)) >= 2:
         scales.append("<".join(shared))
+    scales += _named_ends(columns)
+    columns, qualified = _without_qualifiers(columns)
     while len(columns) >= 2:
         fits = [(scale, _keeping_to(set(scores_of([scale])), columns)) for scale in _SCALES]
         scale, (_, keeping) = max(fits, key=lambda fit: fit[1][0])
@@ -97,10 +116,49 @@ def find_scales(rows: list[list[str]]) -> tuple[str, ...]:
         if len(keeping) < 2 or any(scores[answer] != taken.get(answer, scores[answer]) for answer in scores):
             break
         seen = {answer for column in keeping for answer in column}
-        steps = (step.split("|") for step in scale.split("<"))
-        scales.append("<".join("|".join([one for one in step if one in seen] or step[:1]) for step in steps))
+        steps = ([word for word in step.split("|") if word in seen] or step.split("|")[:1] for step in scale.split("<"))
+        scales.append("<".join("|".join(form for word in step for form in (word, *qualified[word])) for step in steps))
         columns = [column for column in columns if not any(column is one for one in keeping)]
-    return tuple(scales)
+    return (*scales, *_yes_or_no(columns))
+
+
+def _without_qualifiers(columns: list[Counter[str]]) -> tuple[list[Counter[str]], dict[str, list[str]]]:
+    """“Never, but I might” is a “never”. Also, for each answer, the forms that were taken for it."""
+    known, forms = scores_of(_SCALES), defaultdict[str, list[str]](list)
+
+    def bare(answer: str) -> str:
+        found = None if answer in known or re.search("[<|=]", answer) else _QUALIFIED.fullmatch(answer)
+        return found[1] if found and found[1] in known else answer
+
+    for answer in sorted({answer for column in columns for answer in column}):
+        forms[bare(answer)] += [answer] * (bare(answer) != answer)
+    return [Counter(map(bare, column.elements())) for column in columns], forms
+
+
+def _named_ends(columns: list[Counter[str]]) -> list[str]:
+    """Forms often give words for the ends of a scale only: “Not at all”, 2, 3, 4, “Very much”."""
+    mixed = [column for column in columns if any(map(str.isdecimal, column))]
+    numbers = sorted({int(answer) for column in mixed for answer in column if answer.isdecimal()})
+    words = Counter(answer for column in mixed for answer in column if not answer.isdecimal())
+    ends = {word for word, count in words.items() if count >= 2}
+    if len(numbers) < 2 or numbers[0] not in (1, 2) or numbers != list(range(numbers[0], numbers[-1] + 1)):
+        return []
+    for scores in (scores_of([scale]) for scale in _SCALES):
+        if len(pair := sorted(ends & scores.keys(), key=scores.__getitem__)) == 2:
+            return [f"{pair[0]}={numbers[0] - 1}<{pair[1]}={numbers[-1] + 1}"]
+    return []
+
+
+def _yes_or_no(columns: list[Counter[str]]) -> list[str]:
+    def keeps_to(answers: dict[str, float], column: Counter[str]) -> bool:
+        used = answers.keys() & column.keys()
+        return len(used) > 1 and sum(column[answer] for answer in used) >= 0.9 * column.total() - 1
+
+    return [
+        scale
+        for scale in _YES_OR_NO
+        if sum(keeps_to(scores_of([scale]), column) for column in columns) >= _FEWEST_ITEMS
+    ]
 
 
 def _keeping_to(answers: set[str], columns: list[Counter[str]]) -> tuple[int, list[Counter[str]]]:

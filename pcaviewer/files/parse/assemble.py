@@ -22,7 +22,7 @@ from pcaviewer.files.parse.collect import Collected, OddCells, collect
 from pcaviewer.files.parse.draft import AsideLine, Draft
 from pcaviewer.files.parse.spelling import Cell, Spelling
 from pcaviewer.files.parse.stray_rows import without_stray_rows
-from pcaviewer.files.parse.text_columns import wordy_columns
+from pcaviewer.files.parse.text_columns import spelled_columns, wordy_columns
 
 _MOST_PARSED_LEVELS = 20_000
 UNNAMED_FIRST = "row"
@@ -49,7 +49,7 @@ def collected(
         storage.past_budget(most_rows * (width - len(text)), plan.given.memory),
     )
     cells = collect(batches(text), width, text, most_rows, spelling, on_disk)
-    if late := wordy_columns(cells) | _past_floats(cells, exact):
+    if late := (spelled_columns if plan.use == "sheet" else wordy_columns)(cells) | _past_floats(cells, exact):
         del cells
         return collect(batches(text | late), width, text | late, most_rows, spelling, on_disk)
     return cells
@@ -82,7 +82,7 @@ def parse_measurements(matrix: Measurements, plan: ReadPlan) -> Draft:
     values, (n, p) = matrix.values, matrix.values.shape
     limits.check_shape(*((p, n) if plan.given.transpose else (n, p)))
     names = matrix.names or [f"V{j + 1}" for j in range(p)]
-    variables = (Column(name, "variable", values[:, j], slot=j) for j, name in enumerate(names))
+    variables = (Column(name, "variable", values[:, j], slot=j, unit=matrix.unit) for j, name in enumerate(names))
     plan = plan if matrix.may_transpose else replace(plan, given=replace(plan.given, transpose=False))
     table = Table("", values, (*filter(None, [matrix.label]), *variables), plan)
     return _with_numeric_gaps(Draft(table, np.arange(1, n + 1), all_measured=True))

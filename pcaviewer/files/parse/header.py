@@ -1,8 +1,9 @@
 """Where the table is among the first rows of a file: titles, header rows, units, and the first row of data."""
 
+import operator
 import re
 from collections import Counter
-from itertools import accumulate
+from itertools import accumulate, dropwhile
 from statistics import median_low
 
 from msgspec import Struct
@@ -39,6 +40,10 @@ def judged_columns(width: int) -> list[int]:
 
 def used_width(row: list[str]) -> int:
     return next((len(row) - back for back, cell in enumerate(reversed(row)) if cell.strip()), 0)
+
+
+def _filled(row: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in row)
 
 
 class _Head:
@@ -100,7 +105,7 @@ class _Head:
             among_headers = (
                 before <= 2 and not self.numbers(later) and all(self.rows[i] != self.rows[later] for i in above)
             )
-            named = len(self.units) > 2 and self.is_numeric_header(first) and not self._only_numbers(first, later)
+            named = len(self.units) > 2 and self.is_numeric_header(first) and not self._codes_the_next(first, later)
             if among_headers if above else not named:
                 return next(i for i in numeric if i > later)
         if not above:
@@ -108,8 +113,10 @@ class _Head:
         # Rows with many gaps may stand between the header and the first full row.
         return next(i for i in self.filled if i > above[-1] and (self.numbers(i) or self._is_sparse_data(i)))
 
-    def _only_numbers(self, i: int, names: int) -> bool:
-        """Whether the row counts the columns that the next one names."""
+    def _codes_the_next(self, i: int, names: int) -> bool:
+        """Whether the row only counts the columns that the next one names, or gives codes for some of them."""
+        if names == i + 1 and self.names_every_column(names) and _filled(self.rows[names]) > _filled(self.rows[i]) + 1:
+            return True
         row = self.rows[i]
         counted = [int(cell) for cell in row[1:] if cell.isdecimal() and len(cell) < 7]
         return (
@@ -145,7 +152,7 @@ def find_layout(rows: list[list[str]], spelling: Spelling, options: ImportOption
     head = _Head([[]] * skipped + rows[skipped:], spelling)
     start, numeric_header = head.first_data_row(), False
     if start is None:
-        top = max(head.filled[:20], key=lambda i: sum(bool(cell.strip()) for cell in rows[i]))
+        top = max(head.filled[:20], key=lambda i: _filled(rows[i]))
         header, start = [top], top + 1
     else:
         header = _header_above(head, start)
@@ -186,16 +193,23 @@ def _header_above(head: _Head, start: int) -> list[int]:
     header: list[int] = []
     if len(above) > 1 and head.has_only_units(above[-1]) and head.is_header(above[-2]):
         header.append(above.pop())
-    while above and head.is_header(above[-1]) and (not header or header[0] - above[-1] <= 2):
+
+    def heads(depth: int) -> bool:
+        """A row with only a few words, under one that names every column, tells some of those columns apart."""
+        row, sparse = above[-depth], len(above) > depth and above[-depth - 1] == above[-depth] - 1
+        return head.is_header(row) or (sparse and head.words(row) > 0 and not head.numbers(row) and heads(depth + 1))
+
+    while above and heads(1) and (not header or header[0] - above[-1] <= 2):
         header.insert(0, above.pop())
     if header and len(above) > 1 and above[-1] in head.body and head.is_header(above[-2]):
         header[:0] = [above.pop(-2), above.pop()]
-    if header and above and header[0] - above[-1] == 1:
+    while header and above and header[0] - above[-1] == 1:
         names = [cell for cell in head.rows[header[0]] if cell.strip()]
         # Merged cells above repeated names, or above a row that leaves the first columns unnamed.
         completes = len(set(names)) < len(names) or not head.rows[header[0]][0].strip()
-        if completes and sum(bool(cell.strip()) for cell in head.rows[above[-1]]) > 1:
-            header.insert(0, above.pop())
+        if not completes or _filled(head.rows[above[-1]]) < 2:
+            break
+        header.insert(0, above.pop())
     if not header and above and sum(any(map(str.isalpha, cell)) for cell in head.rows[above[-1]]) > 1:
         header = above[-1:]
     return header
@@ -220,9 +234,10 @@ def column_names(rows: list[list[str]], width: int) -> list[str]:
     names = [name or next((row[j] for row in reversed(rows) if row[j]), "") for j, name in enumerate(best)]
     if len(set(filter(None, names))) == len(list(filter(None, names))):
         return names
-    merged = [list(accumulate(row, _spread_right)) for row in rows[:-1]]
+    lowest = max(at for at, row in enumerate(rows) if row is best)
+    merged = [list(accumulate(row, _spread_right)) if at <= lowest else row for at, row in enumerate(rows[:-1])]
     # A layer that says the same of every column, such as a weather station's name, tells none apart.
-    merged = [row for row in merged if len(set(row[1:]) - {""}) > 1] or merged
+    merged = [row for row in merged if len(set(dropwhile(operator.not_, row[1:]))) > 1] or merged
     return [
         " ".join(dict.fromkeys(filter(None, cells))) if names[j] else ""
         for j, cells in enumerate(zip(*merged, rows[-1], strict=True))

@@ -7,10 +7,12 @@ import pyarrow as pa
 
 from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.plan import ReadPlan
 from pcaviewer.files import vocabulary
 from pcaviewer.files.formats.batches import ColumnBatch
 from pcaviewer.files.formats.cells import NamedColumns
+from pcaviewer.files.parse.answers import find_scales
 from pcaviewer.files.parse.assemble import Header, collected, drafted
 from pcaviewer.files.parse.collect import collect
 from pcaviewer.files.parse.decimal_mark import with_decimal_mark
@@ -31,10 +33,14 @@ def parse_columns(columns: NamedColumns, plan: ReadPlan) -> Draft:
             yield ColumnBatch(arrays, np.arange(done, done := done + len(part[0])))
 
     top = [column.slice(0, 1000) for column in next(columns.parts())]
-    if plan.options.earlier_decimal:
-        typed = [_texts(column) for column in top if not _is_number(column)]
-        plan = with_decimal_mark(plan, [list(row) for row in zip(*typed, strict=True)])
-    text = columns.labels | {j for j, column in enumerate(top) if _is_text(column)}
+    typed = [list(row) for row in zip(*(_texts(column) for column in top if not _is_number(column)), strict=True)]
+    plan = with_decimal_mark(plan, typed) if plan.options.earlier_decimal else plan
+    if plan.may_act_on("cells"):
+        plan = replace(plan, options=replace(plan.options, answers=plan.options.answers or find_scales(typed)))
+    scored = "true" in Spelling.of(plan.options).scores
+    text = columns.labels | {
+        j for j, column in enumerate(top) if _is_text(column) and not (scored and column.type == "bool")
+    }
     sample = ColumnBatch(
         [pa.chunked_array([_plain(column, j in text)]) for j, column in enumerate(top)], np.arange(len(top[0]))
     )

@@ -8,6 +8,10 @@ from pcaviewer.files.parse.spelling import Spelling
 from pcaviewer.files.parse.stray_rows import line_list
 
 
+class TooManyCells(InputError):
+    """In a row of data, which may also be that of a second, wider table."""
+
+
 class RowFitter:
     """Brings rows to the table's width. A row of data with cells beyond it cannot be trusted, and is refused."""
 
@@ -30,7 +34,7 @@ class RowFitter:
         if not self._is_data(row):
             return [" ".join(row)] if too_long or self._aligned else row
         if too_long:
-            raise InputError(
+            raise TooManyCells(
                 say(
                     "Line {line} has {count} cells, but the table has {width} columns. "
                     "Look for a stray separator there, or put quotes around a cell that contains one.",

@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from pcaviewer.engine.data.source import ImportOptions, Mark
+from pcaviewer.engine.data.source import CONVENTIONS, ImportOptions, Mark
 from pcaviewer.files.parse.answers import plain_answer, scores_of
 
 Kind = Literal["number", "gap", "below", "word"]
@@ -23,13 +23,14 @@ _TO_ASCII = (
 )
 _GAP = re.compile(
     r"|[-?.*…/x×_:]+|\(\)|#.*[!?]|#n/a|#nv|#{2,}|err:\d+|[-+]?(inf|infinity|∞|nan)|<na>|\\n"
-    r"|n\.?[/ ]?[adq]\.?|null|none|nil|missing|not? (available|measured|data)|tr(ace|\.)?"
+    r"|n\.?[/ ]?[adq]\.?|null|none|nil|missing|not? (available|measured|data)"
     r"|欠[測損]値?|未測定|不明|なし|該当なし",
     re.IGNORECASE,
 )
 _STATED_LIMIT = re.compile(r"([0-9][0-9.,]*) ?未満")
 _NON_DETECT = re.compile(
-    r"b[lq][lq]|not? detected|b\.?d\.?l\.?|b?lo[dq]|below (the )?(detection( limit)?|lo[dq])"
+    r"\(?tr(ace|\.)?\)?|微量|痕跡"
+    r"|b[lq][lq]|not? detected|b\.?d\.?l\.?|b?lo[dq]|below (the )?(detection( limit)?|lo[dq])"
     r"|[不未]検出|検出せず|(定量|検出)(下限|限界)(値?未満|以下)",
     re.IGNORECASE,
 )
@@ -40,6 +41,8 @@ _DATE = re.compile(
     r"|(\d\d?[- ])?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?[- ](\d\d?,? )?\d{2,4}",
     re.IGNORECASE,
 )
+BRACKETED, DASH, FLAG = re.compile(r"\(.+\)"), re.compile(r"-{1,2}"), re.compile(r"[)\]]|[bcdefnpruz]{1,2}")
+MAGNITUDES = {"k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9, "bn": 1e9, "T": 1e12, "千": 1e3, "万": 1e4, "億": 1e8, "兆": 1e12}
 _NOT_A_UNIT = re.compile(r"[組群班代期区号番月]|年生|[A-Z]\d+|st|nd|rd|th")
 
 
@@ -55,7 +58,7 @@ def _number_pattern(mark: Mark) -> re.Pattern[str]:
     return re.compile(
         rf"(?P<sign>[-+▲△]?) ?(?P<currency>[$€£¥￥\\]?) ?(?P<late_sign>-?)"
         rf"(?P<digits>(?:{whole})(?:{point}[0-9]*)?|{point}[0-9]+)(?:(?:[eE]|[dD](?=[-+]))(?P<power>[-+]?[0-9]+))?(?P<last_sign>-?)"
-        rf" ?(?P<unit>(?:[^\W\d_²³¹]|[%‰°℃℉㎎㎏㎜㎝㎞㎡$€£*†/])[^\s,;]{{0,11}})?"
+        rf" ?(?P<unit>(?:[^\W\d_²³¹]|[%‰°℃℉㎎㎏㎜㎝㎞㎡$€£*†/])[^\s,;]{{0,11}}|[)\]])?"
     )
 
 
@@ -79,11 +82,18 @@ class Spelling(Struct, frozen=True, dict=True):
     halve_limits: bool = False
     scales: tuple[str, ...] = ()
     non_detects: tuple[str, ...] = ()
+    estimates: bool = False
+    dash_is_zero: bool = False
+    magnitudes: bool = False
+    flags: bool = False
 
     @staticmethod
     def of(options: ImportOptions) -> "Spelling":
         halve = options.below_limit != "missing"
-        return Spelling(options.decimal or ".", options.missing_codes, halve, options.answers, options.non_detects)
+        conventions = (bool(getattr(options, name)) for name in CONVENTIONS)
+        return Spelling(
+            options.decimal or ".", options.missing_codes, halve, options.answers, options.non_detects, *conventions
+        )
 
     def read(self, text: str) -> Cell:
         if not self.missing_codes and _PLAIN[self.decimal].fullmatch(text):
@@ -95,10 +105,12 @@ class Spelling(Struct, frozen=True, dict=True):
             return Cell("gap")
         if (limit := self.limit_in(text)) is not None:
             return Cell("below", limit / 2) if self.halve_limits else Cell("gap")
+        if self.dash_is_zero and DASH.fullmatch(text):
+            return Cell("number", 0.0)
         if _GAP.fullmatch(text) or text[0] in ">≥≧":
             return Cell("gap")
         if text[0] == "(" and text[-1] == ")":
-            return self._number("-" + text[1:-1])
+            return self._number(("" if self.estimates else "-") + text[1:-1])
         # Spreadsheets protect digits from conversion as ="12" or '12.
         return self._number(text[2:-1] if text.startswith('="') else text.removeprefix("'"))
 
@@ -117,7 +129,11 @@ class Spelling(Struct, frozen=True, dict=True):
         whole, _, fraction = found["digits"].partition(self.decimal)
         value = float(f"{''.join(filter(str.isdigit, whole))}.{fraction}e{found['power'] or 0}")
         negative = found["sign"] not in "+" or found["late_sign"] or found["last_sign"]
-        return Cell("number", -value if negative else value, found["currency"] + (found["unit"] or "").rstrip("*†"))
+        unit = (found["unit"] or "").rstrip("*†")
+        if self.magnitudes and unit in MAGNITUDES:
+            value, unit = value * MAGNITUDES[unit], ""
+        unit = "" if self.flags and FLAG.fullmatch(unit) else unit
+        return Cell("number", -value if negative else value, found["currency"] + unit)
 
     @cached_property
     def scores(self) -> dict[str, float]:

@@ -9,6 +9,7 @@ from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.files import vocabulary
 from pcaviewer.files.parse.collect import Collected, OddCells
 from pcaviewer.files.parse.header import judged_columns
+from pcaviewer.files.parse.spelling import FLAG, MAGNITUDES
 
 MOST_WORDS = 0.3
 _NUMBER_WITH_LETTER = re.compile(r"\d+[A-Za-z]+\d*")
@@ -54,7 +55,10 @@ def _fits_in(column: Floats, rows: Ints) -> bool:
 def wordy_columns(collected: Collected) -> frozenset[int]:
     """The columns that were read as numbers but hold too many words for that."""
     values, odd = collected.values, collected.odd
-    foreign = foreign_units(odd, values)
+    # Whether 1.5M and 12.3 e have units is not decided yet.
+    suffixes = [unit.lstrip("$€£¥￥") for unit in odd.units.levels]
+    undecided = np.array([unit in MAGNITUDES or bool(FLAG.fullmatch(unit)) for unit in suffixes], dtype=bool)
+    foreign = foreign_units(odd, values) & ~undecided[odd.units.codes]
     is_word = odd.of_kind("word") | foreign
     # In a column with no number at all, "None" is a name and not a gap.
     named_gap = (odd.of_kind("gap") | odd.of_kind("below")) & np.array(
@@ -80,6 +84,13 @@ def wordy_columns(collected: Collected) -> frozenset[int]:
         if not (few or placeholder):
             found.add(int(collected.numeric[slot]))
     return frozenset(found)
+
+
+def spelled_columns(collected: Collected) -> frozenset[int]:
+    """Those with any cell that is neither a plain number nor a gap. In a sample sheet, 24h and 10 mg are names."""
+    odd = collected.odd
+    named = np.array([text.isalpha() for text in odd.spellings], dtype=bool)[odd.codes]
+    return frozenset(collected.numeric[odd.slots[~odd.of_kind("gap") | named]].tolist())
 
 
 def identifier_columns(names: list[str]) -> list[int]:

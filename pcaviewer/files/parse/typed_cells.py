@@ -1,6 +1,7 @@
 """Parsing cells as people type them into text files and workbooks: find the layout, then collect the body."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from pcaviewer.base.language import listing, mark, say, say_n, shorten
 from pcaviewer.base.notices import InputError, Notice, Remedy
@@ -18,11 +19,13 @@ from pcaviewer.files.parse.decimal_mark import with_decimal_mark
 from pcaviewer.files.parse.draft import AsideLine, Draft
 from pcaviewer.files.parse.header import Layout, find_layout, used_width
 from pcaviewer.files.parse.later_tables import LaterTable, later_tables
-from pcaviewer.files.parse.ragged import RowFitter
+from pcaviewer.files.parse.ragged import RowFitter, TooManyCells
+from pcaviewer.files.parse.sheet_layout import sheet_layout, sheet_rows
 from pcaviewer.files.parse.spelling import Spelling
 from pcaviewer.files.parse.stray_rows import line_list
 from pcaviewer.files.parse.text_columns import code_columns, identifier_columns, name_columns, wordy_columns
 
+_MOST_WHOLE_CELLS = 20_000_000
 _DELIMITER_NAMES = {",": mark("commas"), ";": mark("semicolons"), "\t": mark("tabs"), "|": mark("bars")}
 
 
@@ -30,7 +33,33 @@ def parse_typed_cells(cells: TypedCells, plan: ReadPlan) -> Draft:
     plan = with_decimal_mark(plan, cells.top)
     lines = cells.lines(plan.options.decimal or ".")
     options = replace(plan.options, answers=plan.options.answers or find_scales(lines.head.cells))
-    plan, spelling = replace(plan, options=options, entries=(*_dialect(options), *plan.entries)), Spelling.of(options)
+    plan = replace(plan, options=options, entries=(*_dialect(options), *plan.entries))
+    if plan.use == "sheet":
+        head = sheet_rows(lines.head)
+        return _body(replace(lines, head=head), sheet_layout(head.cells), plan)
+    head = lines.head
+    if (
+        not head.lines
+        or head.lines[-1] >= lines.most_rows - 1
+        or lines.most_rows * len(head.cells[-1]) > _MOST_WHOLE_CELLS
+    ):
+        return _parsed(lines, plan)
+    # Another table may start beyond the head. Only a file that shows a sign of one is searched line by line.
+    with suppress(TooManyCells):
+        if not options.table:
+            draft = _parsed(lines, plan)
+            if "table" not in draft.table.offers and not _has_words_amid_numbers(draft, head.lines[-1]):
+                return draft
+    return _parsed(lines.whole(), plan)
+
+
+def _has_words_amid_numbers(draft: Draft, after: int) -> bool:
+    notes = (line for line in draft.aside if line.kind == "note" and after < line.line < draft.lines[-1])
+    return any(sum(map(bool, line.cells)) > 2 for line in notes)
+
+
+def _parsed(lines: Lines, plan: ReadPlan) -> Draft:
+    options, spelling = plan.options, Spelling.of(plan.options)
 
     # Lines to skip count from the top of the table that is chosen.
     layout = find_layout(lines.head.cells, spelling, plan.given if (options.table or 1) == 1 else ImportOptions())
@@ -39,6 +68,11 @@ def parse_typed_cells(cells: TypedCells, plan: ReadPlan) -> Draft:
     if later or (options.table or 1) > 1:
         lines, plan = _one_table(lines, later, plan)
         layout = find_layout(lines.head.cells, spelling, plan.given)
+    return _body(lines, layout, plan).with_table(offers={"table": {1: "1"} | _titles(later)} if later else {})
+
+
+def _body(lines: Lines, layout: Layout, plan: ReadPlan) -> Draft:
+    options, spelling = plan.options, Spelling.of(plan.options)
     limits.check_streamed_shape(lines.most_rows - layout.start - 1, layout.width, plan.given.transpose)
     header = _header(lines.head, layout)
     plan = replace(plan, options=replace(plan.options, header_rows=len(layout.header)))
@@ -56,8 +90,7 @@ def parse_typed_cells(cells: TypedCells, plan: ReadPlan) -> Draft:
             yield fitter.fit(part) if isinstance(part, Rows) else part
 
     body = collected(batches, layout.width, lines.most_rows, text, identifier_columns(layout.names), plan)
-    draft = drafted(body, header, plan.noting("file", *fitter.notices()), typed_by_hand=True)
-    return draft.with_table(offers={"table": {1: "1"} | _titles(later)} if later else {})
+    return drafted(body, header, plan.noting("file", *fitter.notices()), typed_by_hand=plan.use != "sheet")
 
 
 def _dialect(options: ImportOptions) -> list[Entry]:

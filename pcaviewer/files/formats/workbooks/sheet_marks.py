@@ -1,4 +1,4 @@
-"""What a sheet of an xlsx file says beyond its values: hidden rows and columns, and cells that hold errors."""
+"""What a sheet of an xlsx file says beyond its values: what is hidden, errors, and formulas with no value."""
 
 import re
 import zipfile
@@ -12,17 +12,19 @@ from pcaviewer.files.formats.workbooks.xlsx_pieces import sheet_member
 _BLOCK = 1 << 20
 _HIDDEN = re.compile(rb'<(row|col) ([^>]*\bhidden="(?:1|true)"[^>]*)>')
 _ERROR = re.compile(rb'<c r="([A-Z]+\d+)"[^>]*\bt="e"')
+_UNCALCULATED = re.compile(rb'<c r="([A-Z]+\d+)"(?![^>]*t="str")[^>]*><f(?: [^>]*/>|[^<]*</f>)(?:<v ?/>|<v></v>)?</c>')
 
 
 def sheet_marks(path: Path, sheet: str, progress: Progress) -> list[Notice]:
     hidden: dict[bytes, list[str]] = {b"row": [], b"col": []}
-    errors, unfinished = list[bytes](), b""
+    errors, uncalculated, unfinished = list[bytes](), list[bytes](), b""
     try:
         with zipfile.ZipFile(path) as archive, archive.open(member := sheet_member(archive, sheet)) as file:
             while block := file.read(_BLOCK):
                 progress(file.tell() / archive.getinfo(member).file_size)
                 whole, end, unfinished = (unfinished[-_BLOCK:] + block).rpartition(b">")
                 errors += _ERROR.findall(whole) if b't="e"' in whole else []
+                uncalculated += _UNCALCULATED.findall(whole + end) if b"<f" in whole else []
                 for kind, attributes in _HIDDEN.findall(whole + end) if b"hidden=" in whole else ():
                     span = re.findall(r'\b(?:r|min|max)="(\d+)"', attributes.decode(errors="replace"))
                     hidden[kind].append("–".join(dict.fromkeys(span)))
@@ -38,6 +40,13 @@ def sheet_marks(path: Path, sheet: str, progress: Progress) -> list[Notice]:
             columns=listing(hidden[b"col"]),
         )
         notices.append(Notice("hidden-columns", text, "warning"))
+    if uncalculated:
+        text = say(
+            "These cells hold formulas with no stored value, and became gaps: {where}. Open the workbook in a "
+            "spreadsheet, and save it again.",
+            where=listing([cell.decode() for cell in uncalculated[:8]], total=len(uncalculated)),
+        )
+        notices.append(Notice("uncalculated-formulas", text, "warning"))
     if errors:
         text = say_n(
             "{n} cell holds a spreadsheet’s error, and became a gap: {where}.",
