@@ -46,7 +46,7 @@ def recognise(paths: Sequence[Path], analysis: Analysis, progress: Progress) -> 
     link = best_link(analysis.source, sheet)
     if link is not None and not link.repeated and 2 * link.samples >= max(min(analysis.source.n_rows, sheet.n_rows), 4):
         return SampleSheet(sheet.columns[link.key].name, link.matched, needs_confirming(analysis.source, sheet, link))
-    if sheet.n_rows > 1 and len(sheet.columns) > 1 and all(column.role != "variable" for column in sheet.columns):
+    if sheet.n_rows > 1 and len(sheet.columns) > 1 and all(column.slot is None for column in sheet.columns[1:]):
         try:
             with_sample_sheet(analysis.source, sheet, None)
         except InputError as error:

@@ -39,7 +39,10 @@ class Part(Struct, frozen=True, eq=False):
             part = Part(name, table, table.numbers(1)[None], [], [], turned=True)
             steps = np.diff(table.numbers(0)) if columns[0].numbers is not None else None
             if steps is not None and ((steps > 0).all() or (steps < 0).all()):
-                return replace(part, axis=Wavelengths(table.numbers(0), unit_in(columns[0].name)))
+                return replace(
+                    part,
+                    axis=Wavelengths(table.numbers(0), unit_in(columns[0].name) or table.plan.options.axis_unit or ""),
+                )
             if steps is None and len(table.labels(0).levels) == table.n_rows:
                 return replace(part, names=table.labels(0).strings().tolist())
         variables = [index for index, column in enumerate(columns) if column.role == "variable"]
@@ -50,5 +53,5 @@ class Part(Struct, frozen=True, eq=False):
             values,
             names,
             [column for column in columns if column.role != "variable"],
-            find_wavelengths(names),
+            find_wavelengths(names, table.plan.options.axis_unit),
         )

@@ -17,6 +17,7 @@ from pcaviewer.engine.data.table import MOST_GROUPS, Column, Labels, Table
 from pcaviewer.files.parse.assemble import UNNAMED_FIRST, distinct_names
 
 _MOST_CANDIDATES = 12
+_R_PREFIX = re.compile(r"^X(?=\d)")
 _SLASH, _SEPARATORS = re.compile(r"[/\\]"), re.compile(r"[-_. ]+")
 
 
@@ -28,6 +29,7 @@ class Link(Struct, frozen=True, eq=False):
     lines: Ints
     """For each row of the data, its row of the sheet, or −1."""
     repeated: list[str]
+    """The names that have several rows, which disagree."""
     counters: int
     """How many of the two columns merely count their rows."""
 
@@ -42,9 +44,9 @@ class Link(Struct, frozen=True, eq=False):
 
 
 def _folded(name: str, with_folder: bool) -> str:
-    """R writes a-1 as a.1, and people change capitals and widths."""
+    """R writes a-1 as a.1 and 1a as X1a, and people change capitals and widths."""
     name = "_".join(_SLASH.split(name)[-1 - with_folder :])
-    return _SEPARATORS.sub("_", unicodedata.normalize("NFKC", name).casefold())
+    return _SEPARATORS.sub("_", unicodedata.normalize("NFKC", _R_PREFIX.sub("", name)).casefold())
 
 
 def _shortened(names: list[str], with_folder: bool) -> list[list[str]]:
@@ -82,8 +84,27 @@ def _link(table: Table, column: int, sheet: Table, key: int) -> Link:
     line_of_key = np.full(len(keys.levels) + 1, -1)
     line_of_key[keys.codes] = np.arange(len(keys))
     lines = line_of_key[_loosely_paired(names.levels.tolist(), keys.levels.tolist())]
-    repeated = [name for name in keys.levels[np.bincount(keys.codes, minlength=len(keys.levels)) > 1] if name]
+    repeated = _disagreements(sheet, key)[0] if (lines >= 0).any() else []
     return Link(column, key, lines[names.codes], repeated, _is_counter(table, column) + _is_counter(sheet, key))
+
+
+def _disagreements(sheet: Table, key: int) -> tuple[list[str], list[int]]:
+    """The names whose rows disagree, and the columns, such as a lane, that tell apart the rows of most names."""
+    keys = sheet.labels(key)
+    sizes, last = np.bincount(keys.codes), np.zeros(len(keys.levels), dtype=np.intp)
+    last[keys.codes] = np.arange(len(keys))
+    if sizes.max() == 1:
+        return [], []
+    differing = {}
+    for index in set(range(len(sheet.columns))) - {key}:
+        codes = sheet.labels(index).codes
+        differing[index] = (np.bincount(keys.codes, codes != codes[last[keys.codes]]) > 0) & (keys.levels != "")
+    by_row = [index for index, names in differing.items() if 2 * names.sum() > len(names) > 2]
+    by_row = by_row if len(by_row) < len(differing) else []
+    clashing = np.any(
+        [np.zeros(len(sizes), bool), *(differing[index] for index in differing.keys() - set(by_row))], axis=0
+    )
+    return keys.levels[clashing].tolist(), sorted(by_row)
 
 
 def _is_counter(table: Table, column: int) -> bool:
@@ -105,7 +126,7 @@ def best_link(table: Table, sheet: Table, key: str | None = None) -> Link | None
     same_name = [(table.positions[name], at) for at in keys if (name := sheet.columns[at].name) in table.positions]
     pairs = dict.fromkeys([*same_name, *((column, at) for column in columns for at in keys)])
     links = [link for column, at in pairs if (link := _link(table, column, sheet, at)).matched]
-    if any(not link.counters and not link.repeated for link in links):
+    if any(not link.counters and not link.repeated and 4 * link.samples > sheet.n_rows for link in links):
         links = [link for link in links if not link.counters]
 
     def weight(link: Link) -> float:
@@ -154,7 +175,8 @@ def with_sample_sheet(table: Table, sheet: Table, key: str | None) -> Table:
                 names=listing(link.repeated),
             )
         )
-    taken = [index for index in range(len(sheet.columns)) if index != link.key]
+    by_row = _disagreements(sheet, link.key)[1]
+    taken = [index for index in range(len(sheet.columns)) if index not in (link.key, *by_row)]
     if not taken:
         raise InputError(say("{sheet} has no column to add, beside its names.", sheet=sheet.name))
     names, notices = distinct_names([*table.positions, *sheet.names(taken)])
@@ -169,6 +191,13 @@ def with_sample_sheet(table: Table, sheet: Table, key: str | None) -> Table:
         names=listing(names),
     )
     notices.append(Notice("sample-sheet", text, place=Place(columns=len(table.columns) + np.arange(len(columns)))))
+    if by_row:
+        text = say(
+            "Not added from {sheet}, because they differ between the rows of one sample: {names}.",
+            sheet=sheet.name,
+            names=listing(sheet.names(by_row)),
+        )
+        notices.append(Notice("sheet-columns-vary", text))
     notices += [
         Notice(notice.code, say("{name}: {message}", name=sheet.name, message=notice.text), notice.level)
         for notice in (entry.notice for entry in sheet.plan.entries if entry.topic != "roles")
@@ -183,7 +212,9 @@ def _added(name: str, sheet: Table, index: int, lines: Ints) -> Column:
     cells = Labels.of([*labels.levels, ""]).take(np.append(labels.codes, len(labels.levels))[lines]).compact()
     numbers = None if column.numbers is None else np.append(sheet.numbers(index), np.nan)[lines]
     # In a sheet, numbers with few values are codes, as of a batch.
-    few = 1 < len(labels.levels) <= (MOST_GROUPS if numbers is None else 6) and 3 * len(labels.levels) <= 2 * len(lines)
+    few = 1 < len(labels.levels) <= (MOST_GROUPS if column.slot is None else 6) and 3 * len(labels.levels) <= 2 * len(
+        lines
+    )
     return Column(name, "group" if few or column.role == "group" else "unused", numbers, cells)
 
 
@@ -196,6 +227,7 @@ def _unmatched(table: Table, sheet: Table, link: Link) -> Iterator[Notice]:
             "warning",
             Place(rows),
         )
-    if len(lines := np.setdiff1d(np.arange(sheet.n_rows), link.lines)):
+    keys = sheet.labels(link.key).codes
+    if len(lines := np.flatnonzero(~np.isin(keys, keys[link.lines[link.lines >= 0]]))):
         names = listing([sheet.cell_text(line, link.key) for line in lines[:20].tolist()], 20, len(lines))
         yield Notice("not-in-data", say("In {sheet}, but not in the data: {names}.", sheet=sheet.name, names=names))

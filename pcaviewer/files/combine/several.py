@@ -18,7 +18,7 @@ from pcaviewer.files.combine.part import Part
 from pcaviewer.files.combine.sample_sheet import best_link, with_sample_sheet
 from pcaviewer.files.combine.series import Series
 from pcaviewer.files.combine.stacking import stacked
-from pcaviewer.files.combine.units import in_units, usual_units
+from pcaviewer.files.combine.units import in_units, same_unit, shared_unit, usual_units
 
 
 def _alike(part: Part, other: Part) -> bool:
@@ -55,12 +55,26 @@ def read_several(source: Source, files: list[Path], variables: Sequence[str], pr
         tables, reasons = _read_each(
             replace(source, options=replace(source.options, earlier_decimal=mark)), files, progress
         )
+    reasons += _in_another_unit(tables)
     units = usual_units(tables.values())
     table = _together({path: in_units(table, units) for path, table in tables.items()}, source.options, variables)
     skipped = (Notice("file-unreadable", say("Not read: {reason}", reason=reason), "warning") for reason in reasons)
     options = replace(table.plan.options, memory=source.options.memory)
     plan = ReadPlan(source.options, options).noting("file", *skipped).with_entries(*table.plan.entries)
     return replace(table, plan=plan)
+
+
+def _in_another_unit(tables: dict[Path | None, Table]) -> list[Text]:
+    """Takes out the files that have nothing to add, such as transmittance among absorbance, and says why."""
+    units = {path: unit for path, table in tables.items() if (unit := shared_unit(table))}
+    usual = Counter(units.values()).most_common(1)[0][0] if units else ""
+    return [
+        say(
+            "{name} holds {unit}, but the other files hold {usual}.", name=tables.pop(path).name, unit=unit, usual=usual
+        )
+        for path, unit in units.items()
+        if not same_unit(unit, usual)
+    ]
 
 
 def _overruling_decimal(plans: list[ReadPlan]) -> Mark | None:

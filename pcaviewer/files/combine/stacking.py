@@ -15,7 +15,7 @@ from pcaviewer.engine.data.plan import Entry
 from pcaviewer.engine.data.table import Column, Labels, Table
 from pcaviewer.files import limits
 from pcaviewer.files.combine.part import Part
-from pcaviewer.files.combine.units import usual_units
+from pcaviewer.files.combine.units import EVERY_COLUMN, usual_units
 from pcaviewer.files.detect.finding import detected
 from pcaviewer.files.detect.roles import column_roles
 from pcaviewer.files.parse.assemble import distinct_names
@@ -75,8 +75,10 @@ def stacked(parts: list[Part]) -> Table:
         text = say("Text in a column that other files have numbers in became gaps: {where}.", where=listing(wordy))
         notices.append(Notice("unreadable-cells", text, "warning"))
     units = usual_units(part.table for part in parts)
+    of_spectra = units.get(EVERY_COLUMN, "") if parts[0].axis else ""
     variables = (
-        Column(name, "variable", values[:, slot], slot=slot, unit=units.get(name, "")) for name, slot in slots.items()
+        Column(name, "variable", values[:, slot], slot=slot, unit=units.get(name, of_spectra))
+        for name, slot in slots.items()
     )
     below = defaultdict[int, list[Ints]](list)
     for part, end in zip(parts, ends, strict=True):
@@ -147,6 +149,13 @@ def _entries_of(parts: list[Part]) -> list[Entry]:
     def told(notice: Notice, names: list[str]) -> Notice:
         text = say("{name}: {message}", name=listing(names, 3), message=notice.text)
         remedy = None if notice.remedy and "exclude_rows" in notice.remedy.keywords else notice.remedy
-        return Notice(notice.code, notice.text if len(names) == len(parts) else text, notice.level, remedy=remedy)
+        return Notice(
+            notice.code,
+            notice.text if len(names) == len(parts) else text,
+            notice.level,
+            None,
+            remedy,
+            notice.alternatives,
+        )
 
     return [replace(entry, notice=told(entry.notice, names)) for entry, names in about.values()]
