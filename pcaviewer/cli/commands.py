@@ -60,8 +60,8 @@ class _Console:
         self.notices += notices
         for notice in notices:
             self.complain(notice.message)
-            if notice.remedy is not None:
-                self.complain(f"  {notice.remedy.title}: {as_flags(notice.remedy.keywords)}")
+            for remedy in notice.remedies:
+                self.complain(f"  {remedy.title}: {as_flags(remedy.keywords)}")
 
     def answer(self, text: str | dict[str, object]) -> None:
         self._clear()

@@ -19,6 +19,7 @@ from pcaviewer.engine.fit.arch import has_arch
 from pcaviewer.engine.fit.cluster_count import cluster_count
 from pcaviewer.engine.fit.model import component_name
 from pcaviewer.engine.fit.proposal import kind_of
+from pcaviewer.project.reproduce import flag_words
 from pcaviewer.results.axes_in_words import axes_in_words, clusters_in_words
 from pcaviewer.results.describe import preprocessing
 from pcaviewer.results.design_in_words import assumed_columns, design_line, design_sentence
@@ -101,8 +102,16 @@ def summary(analysis: Analysis, advice: Advice | None, purpose: Purpose) -> str:
     return "\n\n".join(parts)
 
 
-def notices_json(notices: list[Notice]) -> list[dict[str, str]]:
-    return [{"code": notice.code, "level": notice.level, "message": notice.message} for notice in notices]
+def notices_json(notices: list[Notice]) -> list[dict[str, object]]:
+    return [
+        {
+            "code": notice.code,
+            "level": notice.level,
+            "message": notice.message,
+            "remedies": [list(flag_words(remedy.keywords)) for remedy in notice.remedies],
+        }
+        for notice in notices
+    ]
 
 
 def _associations_json(analysis: Analysis) -> list[dict[str, object]]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pcaviewer.base.notices import InputError, Progress, no_progress
 from pcaviewer.base.records import replace
-from pcaviewer.engine.data.source import ImportOptions, Source
+from pcaviewer.engine.data.source import CONVENTIONS, ImportOptions, Source
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.prepare.steps.batch import RemoveBatch
@@ -27,7 +27,10 @@ def reading_for_new_rows(analysis: Analysis, given: Given) -> ImportOptions:
         memory=fitted.memory,
         earlier_decimal=fitted.earlier_decimal,
     )
-    options = reading_with(shared, given)
+    # A convention that was only asked about was not followed, and new rows must not decide otherwise.
+    asked = {entry.option: False for entry in analysis.source.plan.entries if entry.option in CONVENTIONS}
+    followed = {name: choice for name in CONVENTIONS if (choice := getattr(fitted, name)) is not None}
+    options = reading_with(shared, {**asked, **followed, **given})
     return replace(
         options,
         missing_codes=(*fitted.missing_codes, *options.missing_codes),

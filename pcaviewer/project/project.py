@@ -50,11 +50,11 @@ class Project(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
         """All that happened between the file and the fit, without what has been remedied since."""
-        return tuple(
-            notice
-            for notice in (*self.analysis.notices[:-1], *remarks(self.analysis), self.analysis.notices[-1])
-            if notice.remedy is None or changes(self.document, notice.remedy.keywords)
-        )
+        every = (*self.analysis.notices[:-1], *remarks(self.analysis), self.analysis.notices[-1])
+        left = (notice for notice in every if notice.remedy is None or changes(self.document, notice.remedy.keywords))
+        # A doubt about the table's shape is the gravest, since all else may follow from it.
+        shape = {entry.notice for entry in self.analysis.table.plan.entries if entry.topic == "shape"}
+        return tuple(sorted(left, key=lambda notice: notice.level != "warning" or notice not in shape))
 
     @cached_property
     def suggestions(self) -> Suggestions:

@@ -16,7 +16,7 @@ def is_as_read(source: Source) -> bool:
     return source.path is not None and source.stamp is not None and source.stamp == source.stamp_now()
 
 
-def _words(given: Given) -> Iterator[str]:
+def flag_words(given: Given) -> Iterator[str]:
     for name, value in checked(given).items():
         keyword = KEYWORDS[name]
         if isinstance(value, bool):
@@ -32,13 +32,13 @@ def _words(given: Given) -> Iterator[str]:
 
 
 def as_flags(given: Given) -> str:
-    return quoted(list(_words(given)), sys.platform)
+    return quoted(list(flag_words(given)), sys.platform)
 
 
 def as_command(paths: Sequence[str], given: Given, platform: str = sys.platform) -> str:
     """For a POSIX shell, or on Windows for cmd.exe and PowerShell alike."""
     return "pcaviewer fit " + quoted(
-        [*("./" * path.startswith("-") + path for path in paths), *_words(given)], platform
+        [*("./" * path.startswith("-") + path for path in paths), *flag_words(given)], platform
     )
 
 

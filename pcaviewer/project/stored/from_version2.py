@@ -6,6 +6,7 @@ from pathlib import Path
 from pcaviewer.project.stored.version3 import Fields
 
 _MOST_FOLDERS = 3
+_TRACES = ("Tr", "tr", "TR", "Tr.", "tr.", "trace", "Trace", "TRACE")
 _OPTIONS = {"samples-in-columns": "transpose", "transpose-suggested": "transpose", "limits-as-gaps": "below_limit"}
 _SHEET_KEY = re.compile(r", by its column (.*), for [\d,]+ of ")
 
@@ -20,6 +21,9 @@ def upgraded(index: Fields, folder: Path) -> Fields:
     if any(notice["code"] == "below-limit" for notice in index["table"]["notices"]):
         options = options | {"keep_undetected": True}
     tables = {name: index[name] and _table(index[name], folder) for name in ("table", "new_rows")}
+    if index["table"].get("checksum") is not None:
+        analysed = (name for name in index["model"]["variables"] if name not in options.get("roles", {}))
+        tables["table"]["roles"] = dict.fromkeys(analysed, "variable")
     return index | tables | {"options": options}
 
 
@@ -32,7 +36,11 @@ def _table(table: Fields, folder: Path) -> Fields:
         given["below_limit"] = found["below_limit"] = "half"
     # A table that is read again must get the same cells, whatever the reader has learned since.
     if refers:
-        given |= {"find_codes": False, "below_limit": "each" if given["below_limit"] == "half" else "missing"}
+        given |= dict.fromkeys(("find_codes", "estimates", "dash_is_zero", "magnitudes", "flags"), False)
+        given |= {"transpose": bool(found.get("transpose")), "pivot": found.get("pivot") or False}
+        given |= {"answers": found.get("answers") or ["none"], "block": found.get("block")}
+        given |= {"missing_codes": [*given.get("missing_codes", ()), *_TRACES]}
+        given |= {"below_limit": "each" if given["below_limit"] == "half" else "missing"}
     # A file that was read as it stood had a header of years taken for a row.
     if found["as_is"] and found.get("header_rows") == 0:
         given["header_rows"] = 0

@@ -132,7 +132,8 @@ class Reader:
                 else replace(source, options=replace(source.options, memory=self._memory))
             )
             read = read_again(source, table.checksum, fitted, progress)
-            return replace(read, plan=self.plan(table.plan, source, read.n_rows, len(read.columns)))
+            kept = tuple(replace(column, role=table.roles.get(column.name, column.role)) for column in read.columns)
+            return replace(read, columns=kept, plan=self.plan(table.plan, source, read.n_rows, len(read.columns)))
         picture = None
         if table.picture is not None:
             pixels = self.array(table.picture.pixels, "u", None, None, 3)
@@ -193,8 +194,9 @@ class Reader:
         count = None if rows is None else len(rows)
         columns = None if notice.columns is None else self.indices(notice.columns, n_columns, count)
         place = None if rows is None and columns is None else Place(rows, columns)
-        remedy = None if notice.remedy is None else Remedy(notice.remedy.title, checked(notice.remedy.keywords))
-        return Notice(notice.code, notice.text, notice.level, place, remedy)
+        kept = filter(None, (notice.remedy, *notice.alternatives))
+        remedies = tuple(Remedy(remedy.title, checked(remedy.keywords)) for remedy in kept)
+        return Notice(notice.code, notice.text, notice.level, place, next(iter(remedies), None), remedies[1:])
 
     def model(self, model: stored.StoredModel, preparation: Preparation, method: Method) -> Model:
         p = len(model.variables)

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from pcaviewer.base.language import Text
 from pcaviewer.base.options import Count, Index
 from pcaviewer.engine.data.plan import Origin, Topic
+from pcaviewer.engine.data.table import Role
 from pcaviewer.project.chosen_rows import ChosenRows
 from pcaviewer.project.stored.shared import ArrayName, Stored, StoredColumn, StoredLabels, StoredPicture
 
@@ -26,6 +27,7 @@ class StoredNotice(Stored):
     rows: ArrayName | None = None
     columns: ArrayName | None = None
     remedy: StoredRemedy | None = None
+    alternatives: tuple[StoredRemedy, ...] = ()
 
 
 class StoredEntry(Stored):
@@ -67,6 +69,8 @@ class StoredTable(Stored):
     checksum: str | None = None
     """Stands in for the values and the columns of a table that is read again from its source."""
     non_detects: tuple[StoredCells, ...] = ()
+    roles: dict[str, Role] = {}  # noqa: RUF012
+    """Of such a table's columns, since a later reader might suggest others."""
 
 
 class StoredStep(Stored):

@@ -63,13 +63,11 @@ class Writer:
 
     def notices(self, notices: Iterable[Notice]) -> list[stored.StoredNotice]:
         def kept(notice: Notice, place: Place) -> stored.StoredNotice:
-            remedy = (
-                None
-                if notice.remedy is None
-                else stored.StoredRemedy(notice.remedy.title, dict(notice.remedy.keywords))
+            remedies = [stored.StoredRemedy(remedy.title, dict(remedy.keywords)) for remedy in notice.remedies]
+            rows, columns, first = self.optional(place.rows), self.optional(place.columns), next(iter(remedies), None)
+            return stored.StoredNotice(
+                notice.code, notice.text, notice.level, rows, columns, first, tuple(remedies[1:])
             )
-            rows, columns = self.optional(place.rows), self.optional(place.columns)
-            return stored.StoredNotice(notice.code, notice.text, notice.level, rows, columns, remedy)
 
         return [kept(notice, notice.place or Place()) for notice in notices]
 
@@ -124,6 +122,7 @@ class Writer:
             picture,
             checksum(table, self._progress) if refers else None,
             () if refers or not table.non_detects else (self.cells(Place.of_cells(table.non_detects)),),
+            {column.name: column.role for column in table.columns} if refers else {},
         )
 
     def preparation(self, preparation: Preparation) -> stored.StoredPreparation:
