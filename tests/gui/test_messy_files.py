@@ -74,7 +74,7 @@ def test_a_remedy_in_the_receipt_removes_its_notice_until_it_is_undone(user, tmp
         return receipt.list.findItems("exclude it", Qt.MatchFlag.MatchContains)
 
     user.click(receipt.list.viewport(), receipt.list.visualItemRect(entries()[0]).center())
-    user.click(receipt.remedy)
+    user.click(receipt.remedies[0])
     assert (entries(), user.session.analysis.model.n_rows, user.window.strip.remedy.isVisible()) == ([], 29, False)
     user.press("Ctrl+Z")
     assert len(entries()) == 1

@@ -4,13 +4,14 @@ from itertools import product
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QTabWidget, QWidget
 
 from pcaviewer.base.language import tr
 from pcaviewer.base.notices import Place
 from pcaviewer.gui.controllers.workbench import Workbench
 from pcaviewer.gui.model.jobs import Lane
 from pcaviewer.gui.views.frame.rail import Rail
+from pcaviewer.gui.views.frame.shape_question import ShapeQuestion
 from pcaviewer.gui.views.plot.stage import Stage
 from pcaviewer.gui.views.prepare.columns import ColumnList
 from pcaviewer.gui.views.prepare.panel import PreparePanel
@@ -33,7 +34,11 @@ class Workspace:
     def __init__(self, window: QMainWindow, bench: Workbench, actions: dict[str, QAction]) -> None:
         self._window = window
         self.rail, self.stage = Rail(bench.editor, actions), Stage(bench.editor, actions)
-        self.centre = holder(row(self.rail, self.stage, spacing=0))
+        self.question, self.centre = ShapeQuestion(bench), QStackedWidget()
+        self.centre.addWidget(holder(row(self.rail, self.stage, spacing=0)))
+        self.centre.addWidget(self.question)
+        self.question.asking.connect(self.centre.setCurrentIndex)
+        self.question.refresh()
         self.prepare, self.columns = PreparePanel(bench, actions), ColumnList(bench.editor)
         self.receipt, self.tables = Receipt(bench, actions), Tables(bench, self._toggle_tables)
         self.side = with_properties(QTabWidget(), accessibleName=tr("Prepare"))
@@ -56,7 +61,7 @@ class Workspace:
 
     @property
     def lanes(self) -> tuple[Lane, ...]:
-        return self.stage.lane, self.stage.plot.lane, *self.tables.lanes
+        return self.question.lane, self.stage.lane, self.stage.plot.lane, *self.tables.lanes
 
     def _toggle_tables(self) -> None:
         enlarge = self.table_dock.height() < 0.4 * self._window.height()

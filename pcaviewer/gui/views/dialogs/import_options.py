@@ -12,8 +12,10 @@ from pcaviewer.base.notices import InputError, Progress
 from pcaviewer.base.options import Group, SomeGroup, options_of
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.roles import Roles
-from pcaviewer.engine.data.source import ENCODINGS, ImportOptions, Source, encoding_title
+from pcaviewer.engine.data.source import CONVENTIONS, ENCODINGS, ImportOptions, Source, encoding_title
 from pcaviewer.engine.data.table import Table
+from pcaviewer.engine.data.wavelengths import find_wavelengths
+from pcaviewer.files.detect.long_tables import possible_pivots
 from pcaviewer.files.reading import read_source
 from pcaviewer.gui.model.jobs import Lane
 from pcaviewer.gui.views.dialogs.file_grid import FileGrid, legend
@@ -47,6 +49,7 @@ class ImportDialog(QDialog):
             [declared for declared in options_of(ImportOptions).values() if declared.name not in _SET_ELSEWHERE],
             **{name: partial(self._offered, name) for name in _OFFERED},
         )
+        self._form.setRowWrapPolicy(self._form.RowWrapPolicy.WrapLongRows)
         self.combos = {combo.objectName(): combo for combo in self._form_widgets() if isinstance(combo, Choice)}
         self._show_what_is_offered()
         self.model, self._view = FrameModel(None, self), FrameView()
@@ -87,6 +90,13 @@ class ImportDialog(QDialog):
     def _show_what_is_offered(self) -> None:
         for name in _OFFERED:
             self._form.setRowVisible(self.combos[name], len(self._offered(name)) > 1)
+        is_spectrum = self._table and find_wavelengths(self._table.names(self._table.variables), "nm")
+        self._form.setRowVisible(self.combos["axis_unit"], bool(is_spectrum))
+        found = {entry.option for entry in self._table.plan.entries} if self._table else set()
+        for name in (*CONVENTIONS, "find_codes"):
+            self._form.setRowVisible(
+                self.combos[name], name in found or getattr(self._source.options, name) is not None
+            )
 
     def __getitem__(self, group: type[SomeGroup]) -> SomeGroup:
         return cast(SomeGroup, self._source.options)
@@ -114,7 +124,9 @@ class ImportDialog(QDialog):
         self.lane.submit(work, lambda outcome: self._show(*outcome), self._refuse)
 
     def _show(self, table: Table, shown: Shown) -> None:
+        pivots = self._offers.get("pivot", {}) if table.plan.options.pivot else possible_pivots(table)
         self._table, self._offers = table, {"sheet": {name: name for name in table.sheets}, **table.offers}
+        self._offers["pivot"] = {**self._offers.get("pivot", {}), **pivots}
         self.changed.emit()
         self.model.show(shown)
         self._view.fit_columns()

@@ -1,5 +1,8 @@
 """The data receipt: one list of all that happened between the file and the fit."""
 
+from functools import partial
+from itertools import zip_longest
+
 from PySide6.QtCore import QRect, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QPainter
 from PySide6.QtWidgets import (
@@ -70,10 +73,13 @@ class Receipt(QWidget):
             tr("Copy"), lambda: QApplication.clipboard().setText("\n".join(notice.message for notice in self._notices))
         )
         hint = label(tr("Click an entry marked › to see its cells in the table."), "muted", wrap=True)
-        self.remedy = with_properties(button("", self._apply_remedy, "primary"), visible=False)
-        self.list.currentRowChanged.connect(self._offer_remedy)
+        self.remedies = [
+            with_properties(button("", partial(self._apply_remedy, at), kind), visible=False)
+            for at, kind in enumerate(("primary", "", ""))
+        ]
+        self.list.currentRowChanged.connect(self._offer_remedies)
         self.setLayout(
-            column(self.list, column(self.remedy, hint, row(self._options, None, copy), margins=(10, 2, 10, 10)))
+            column(self.list, column(*self.remedies, hint, row(self._options, None, copy), margins=(10, 2, 10, 10)))
         )
         session.changed.connect(self._refresh)
         self._refresh()
@@ -81,17 +87,16 @@ class Receipt(QWidget):
     def _choose(self, item: QListWidgetItem) -> None:
         self.place_chosen.emit(self._notices[self.list.row(item)].place)
 
-    def _chosen_remedy(self) -> Remedy | None:
-        return self._notices[at].remedy if 0 <= (at := self.list.currentRow()) < len(self._notices) else None
+    def _chosen_remedies(self) -> list[Remedy]:
+        return self._notices[at].remedies if 0 <= (at := self.list.currentRow()) < len(self._notices) else []
 
-    def _offer_remedy(self) -> None:
-        remedy = self._chosen_remedy()
-        self.remedy.setVisible(remedy is not None)
-        self.remedy.setText(str(remedy.title) if remedy else "")
+    def _offer_remedies(self) -> None:
+        for offer, remedy in zip_longest(self.remedies, self._chosen_remedies()):
+            offer.setVisible(remedy is not None)
+            offer.setText(str(remedy.title) if remedy else "")
 
-    def _apply_remedy(self) -> None:
-        if (remedy := self._chosen_remedy()) is not None:
-            self._opener.apply_remedy(remedy)
+    def _apply_remedy(self, at: int) -> None:
+        self._opener.apply_remedy(self._chosen_remedies()[at])
 
     def _refresh(self) -> None:
         fit = self._session.fit
