@@ -23,7 +23,7 @@ from pcaviewer.files.parse.assemble import parse_measurements
 from pcaviewer.files.parse.named_columns import parse_columns
 from pcaviewer.files.parse.typed_cells import parse_typed_cells
 
-_SMALL_BYTES, _MOST_OFFERED = 1_000_000, 4
+_SMALL_BYTES, _MOST_BYTES_A_CELL, _MOST_OFFERED = 1_000_000, 50, 4
 _SHEET = ImportOptions(answers=(NO_SCALES,))
 
 
@@ -46,24 +46,30 @@ def apply(plan: ReadPlan, cells: Cells) -> Table:
 
 
 def read_file(path: Path, plan: ReadPlan, progress: Progress = no_progress) -> Table:
-    """Its first table of numbers, or else its largest. A small file's other tables are looked at too, and offered."""
+    """Its first table of numbers, or else its largest. Its other tables are offered."""
     tables, refusals = list[Table](), list[InputError]()
     with readable(path), closing(format_of(path).read(path, plan.given, progress)) as candidates:
-        wanted = _MOST_OFFERED if path.stat().st_size < _SMALL_BYTES and plan.use == "data" else 1
         for cells in candidates:
             try:
                 tables.append(replace(apply(plan, cells), name=encodable(path.name)))
             except InputError as error:
                 error.notices = tuple(cells.notices)
                 refusals.append(error)
-            if sum(map(_is_usable, tables)) >= wanted or (
-                plan.use == "sheet" and tables and len(tables[-1].columns) > 1
-            ):
+            if tables and _have_enough(tables, plan, path.stat().st_size):
                 break
     if not tables:
         raise refusals[0] if refusals else InputError(say("The file is empty."))
     usable = tables[-1:] if plan.use == "sheet" else list(filter(_is_usable, tables))
     return _offering(*usable) if usable else max(tables, key=lambda table: len(table.variables) * table.n_rows)
+
+
+def _have_enough(tables: list[Table], plan: ReadPlan, file_bytes: int) -> bool:
+    """Other tables are looked for in a small file, and in one of which the tables so far are only a small part."""
+    if plan.use == "sheet":
+        return len(tables[-1].columns) > 1
+    unread_bytes = file_bytes - _MOST_BYTES_A_CELL * sum(table.values.size for table in tables)
+    may_hold_more = plan.use == "data" and (file_bytes < _SMALL_BYTES or unread_bytes > file_bytes / 2)
+    return sum(map(_is_usable, tables)) >= (_MOST_OFFERED if may_hold_more else 1)
 
 
 def _is_usable(table: Table) -> bool:
@@ -72,7 +78,8 @@ def _is_usable(table: Table) -> bool:
 
 def _offering(table: Table, *others: Table) -> Table:
     """A sheet that is far smaller is a summary or a key, and no rival."""
-    names = [other.plan.options.sheet for other in others if 5 * other.values.size >= table.values.size]
+    rivals = sorted(others, key=lambda other: -other.values.size)
+    names = [other.plan.options.sheet for other in rivals if 5 * other.values.size >= table.values.size]
     if not names:
         return table
     text = say(

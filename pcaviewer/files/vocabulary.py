@@ -114,6 +114,8 @@ NO_ANSWER = Words(
 
 UNIT = re.compile(
     r"[(\[（].*[)\]）]|[-%‰°℃]|°[CF]|.{1,6}/.{1,6}|[kcmµμun]?[gmslLMV]|pp[mbt]|k?Pa|mmHg|K|h|min|years?|units?|単位|[人円個歳]"
+    r"|(?i:(kilo|mega|giga|tera|peta|centi|milli)?(joule|watt|met(er|re)|gram|lit(er|re)|ton(ne)?)s?"
+    r"|per ?cent|deg ?[CF]|hours|days)"
 )
 HEADING_OF_NAMES = re.compile(
     r"(?i)(samples?|id|name|label|class|group|wave\w*)([ _/(].*)?|(試料|サンプル|名前|波長)\D*"

@@ -27,7 +27,7 @@ CASES = {
     "estimates": (FOODS, typed(FOODS, "({})".format)),
     "dash_is_zero": (COUNTS, typed(COUNTS, lambda value: str(value or "-"), 1)),
     "magnitudes": (SALES, typed(SALES, in_letters, 1)),
-    "flags": (FOODS, typed(FOODS, "{} )".format)),
+    "flags": (FOODS, FOODS.assign(fat=FOODS.fat.astype(str) + ["", "", " )", "", " e"] * 4).to_csv(index=False)),
 }
 
 
@@ -67,5 +67,6 @@ def test_a_saved_model_reads_new_rows_by_its_convention(tmp_path):
     (tmp_path / "a.csv").write_text(CASES["estimates"][1])
     (tmp_path / "new.csv").write_text("water,protein,fat,ash\n" + "({}),{},{},{}\n".format(*FOODS.iloc[1]))
     pcaviewer.fit(tmp_path / "a.csv").save("project", tmp_path / "a.pcav")
-    result = pcaviewer.open_project(tmp_path / "a.pcav")
-    assert result.transform(tmp_path / "new.csv").PC1.iloc[0] == pytest.approx(result.scores.PC1.iloc[1])
+    result = pcaviewer.fit(tmp_path / "a.pcav")
+    with pytest.warns(UserWarning, match="read as estimates"):
+        assert result.transform(tmp_path / "new.csv").PC1.iloc[0] == pytest.approx(result.scores.PC1.iloc[1])

@@ -105,5 +105,23 @@ def test_a_second_table_is_found_far_down_a_file():
 
 
 def test_a_file_whose_columns_are_mostly_text_says_so():
-    text = {name: [f"{name}{i % 17}" for i in RANDOM.integers(0, 99, 24)] for name in "uvwxyzt"}
-    assert "Only 4 of the 11" in said(read(FRAME.assign(**text)), "mostly-unanalysed")
+    text = {name: [f"{name}{i % 17}" for i in RANDOM.integers(0, 99, 24)] for name in "uvwxyztsr"}
+    assert "Only 4 of the 13" in said(read(FRAME.assign(**text)), "mostly-unanalysed")
+
+
+def test_a_mean_of_other_columns_is_named_wherever_it_stands():
+    months = pd.DataFrame(RANDOM.normal(size=(30, 6)).round(2), columns=list("abcdef"))
+    table = read(months.assign(spring=months[["b", "c", "d"]].mean(axis=1).round(2)))
+    assert said(table, "total-columns-suspected").endswith(": spring.")
+
+
+def test_a_remark_after_a_row_between_spaces_is_reported_and_the_row_kept():
+    lines = FRAME.to_string(index=False).splitlines()
+    lines[-1] += "  Provisional"
+    table = table_of("\n".join(lines))
+    assert np.array_equal(table.values, FRAME) and "Provisional" in said(table, "remarks")
+
+
+def test_a_code_after_the_last_item_is_no_item():
+    items = pd.DataFrame(RANDOM.integers(1, 7, (300, 10)), columns=[f"{scale}{i}" for scale in "AB" for i in range(5)])
+    assert names(items.assign(schooling=RANDOM.integers(1, 5, 300))) == list(items)

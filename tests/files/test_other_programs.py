@@ -80,3 +80,10 @@ def test_a_format_that_is_not_read_is_named(tmp_path, start, name):
     (tmp_path / "a.bin").write_bytes(start + bytes(64))
     with pytest.raises(InputError, match=f"{name}.*CSV"):
         read_table(tmp_path / "a.bin", ImportOptions())
+
+
+def test_a_sheet_of_one_column_does_not_stop_another_from_being_transposed(tmp_path):
+    with pd.ExcelWriter(path := tmp_path / "a.xlsx", engine="xlsxwriter") as book:
+        pd.DataFrame(SPECTRA.T, columns=list("abcd")).rename_axis("spot").to_excel(book, sheet_name="data")
+        pd.DataFrame({"spot": range(12)}).to_excel(book, sheet_name="key", index=False)
+    assert np.array_equal(variables_of(read_table(path, ImportOptions(transpose=True))), SPECTRA)

@@ -17,7 +17,8 @@ from pcaviewer.files.detect.finding import Finding
 from pcaviewer.files.edit.simple import SetRoles
 from pcaviewer.files.parse.draft import Draft
 
-_ENDS, _JUDGED_ROWS, _MOST_CODES = 100, 2000, 100
+_ENDS, _JUDGED_ROWS, _MOST_CODES, _MANY_PEOPLE = 100, 2000, 100, 200
+_NOT_ITEMS = mark("These stand among ratings, but are not on their scale: {names}.")
 
 Known = dict[int, Floats]
 """The first numbers of each variable that is judged, without gaps."""
@@ -172,17 +173,36 @@ def _laid_out(table: Table, known: Known) -> Iterator[int]:
     return takewhile(lambda index: _is_laid_out(known[index]), known)
 
 
-def _among_ratings(table: Table, known: Known) -> Iterator[int]:
-    """A weight, an age or a time taken, beside the items of a questionnaire."""
-    items = [top for top in known.values() if _whole(top) and 2 <= np.ptp(top) <= 10 and np.abs(top).max() <= 11]
-    if len(items) < max(5, 0.7 * len(known)) or len(table.variables) > len(known):
-        return
-    low, high = np.median([top.min() for top in items]), np.median([top.max() for top in items])
-    if np.mean([top.min() == low or top.max() == high for top in items]) >= 0.9 and any(
-        top.mean() > 1 for top in items
-    ):
-        others = [index for index, top in known.items() if len(np.unique(top)) > 2 * (high - low + 1)]
-        yield from others if len(others) <= 2 else ()
+def _beside_ratings(table: Table, known: Known) -> list[int]:
+    """A weight, an age or a total, beside the items of a questionnaire."""
+    items = [top for top in known.values() if _whole(top) and 1 <= np.ptp(top) <= 10 and np.abs(top).max() <= 11]
+    ratings = [top for top in items if np.ptp(top) >= 2 and top.mean() > 1]
+    if len(items) < 0.6 * len(known) or len(ratings) < max(5, len(items) / 2) or len(table.variables) > len(known):
+        return []
+    low, high = np.median([top.min() for top in ratings]), np.median([top.max() for top in ratings])
+    if np.mean([top.min() == low or top.max() == high for top in ratings]) < 0.8:
+        return []
+    others = [index for index, top in known.items() if len(np.unique(top)) > 2 * (high - low + 1)]
+    # Among many people every item gets both ends of its scale, so a column past the last such item is no item.
+    whole_scale = [index for index, top in known.items() if (top.min(), top.max()) == (low, high)]
+    if table.n_rows >= _MANY_PEOPLE and len(whole_scale) >= 0.9 * len(ratings):
+        stems = {_stem(name) for name in table.names(whole_scale)}
+        outside = (index for index in known if not whole_scale[0] <= index <= whole_scale[-1])
+        others += [
+            index
+            for index in outside
+            if len(stems) < len(whole_scale) / 2 and _stem(table.columns[index].name) not in stems
+        ]
+    return others
+
+
+def _stem(name: str) -> str:
+    return name.rstrip("0123456789")
+
+
+def _few_beside_ratings(table: Table, known: Known) -> Iterator[int]:
+    others = set(_beside_ratings(table, known))
+    return iter(others if len(others) <= 3 else ())
 
 
 def _possible_codes(table: Table, known: Known) -> Iterator[int]:
@@ -233,13 +253,14 @@ DETECTORS = (
     _Kind(
         lambda table, _: total_columns(table),
         "total-columns",
-        mark("These are sums of the columns beside them, and count those twice: {names}."),
+        mark("These are sums or means of other columns, and count those twice: {names}."),
         strong=False,
     ),
     _Kind(
         lambda table, _: error_columns(table), "error-columns", mark("These give the errors of other columns: {names}.")
     ),
-    _Kind(_among_ratings, "not-items", mark("These stand among ratings, but are not on their scale: {names}.")),
+    _Kind(_few_beside_ratings, "not-items", _NOT_ITEMS),
+    _Kind(lambda table, known: iter(_beside_ratings(table, known)), "not-items", _NOT_ITEMS, strong=False),
     _Kind(_possible_keys, "keys", _RISING, strong=False),
     _Kind(
         _possible_codes,

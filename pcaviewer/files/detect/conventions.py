@@ -142,7 +142,7 @@ def flags(draft: Draft) -> Iterator[Finding]:
     marked = np.array([bool(FLAG.fullmatch(suffix)) for suffix in suffixes], dtype=bool)
     cells, kinds = draft.odd.where(marked), set(suffixes[marked])
     among_bare = any(len(rest) > len(numbers) for numbers, rest in _others(draft, cells))
-    if kinds & {")", "]"} or (len(kinds) > 1 and among_bare) or (kinds and draft.given.flags):
+    if kinds & {")", "]", "#"} or (len(kinds) > 1 and among_bare) or (kinds and draft.given.flags):
         yield _finding(
             draft,
             "flags",

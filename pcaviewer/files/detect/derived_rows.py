@@ -69,7 +69,9 @@ def subtotals(draft: Draft) -> Iterator[Finding]:
     if draft.given.keep_totals or not texts or not 4 <= table.n_rows <= _MOST_ROWS or len(variables) < _FEWEST_SUMS:
         return
     values = np.nan_to_num(table.top(variables, table.n_rows), posinf=0)
-    values = values[:, (values >= 0).all(axis=0) & (values < 1e15).all(axis=0)][:, :_JUDGED_COLUMNS]
+    values = values[:, (values >= 0).all(axis=0) & (values < 1e15).all(axis=0)][
+        :, : max(_JUDGED_COLUMNS, _MOST_ROWS // table.n_rows)
+    ]
     steps, left = np.array([rounding_step(column) for column in values.T]), np.arange(table.n_rows)
     naming = max(texts, key=lambda index: len(table.labels(index).levels))
     called = table.labels(naming).codes

@@ -36,7 +36,7 @@ def mostly_unanalysed(draft: Draft) -> Iterator[Finding]:
     if (
         not asked
         and len(texts) >= _FEWEST_UNANALYSED
-        and len(texts) > len(table.variables) > 0
+        and len(texts) > 2 * len(table.variables) > 0
         and draft.plan.use != "sheet"
     ):
         text = say(

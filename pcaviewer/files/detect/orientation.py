@@ -47,6 +47,8 @@ def samples_in_columns(draft: Draft) -> Iterator[Finding]:
     if turn is None or len(turn.block.columns) < 2 or (asked and draft.plan.use == "frame" and block is None):
         if asked:
             naming = _naming_columns(draft)
+            if len(naming) == len(table.columns):
+                raise InputError(say("The table is empty: it has no rows of data."))
             text = say("Transposed: each column of the file is a sample, and “line” below means a column of the file.")
             edit = Transpose(naming, list(range(len(naming), len(table.columns))))
             yield Finding("shape", "transposed", text, edit, level="info", option="transpose")
@@ -236,6 +238,8 @@ def _of_features(draft: Draft, block: Block | None) -> _Turn | None:
     block = block or likely_block(table)
     masses = [index for index, column in enumerate(table.columns[:20]) if vocabulary.MASS.fullmatch(column.name)]
     beside = [index for index, column in enumerate(table.columns) if column.role != "variable"] or masses
+    if not beside and _numbers_each_row(table):
+        beside, block = [0], replace(block, columns=[index for index in block.columns if index])
     if len(block.columns) < 3 or not beside:
         return None
     naming = next((index for index in beside if table.columns[index].role == "label"), beside[0])
@@ -262,6 +266,11 @@ def _of_features(draft: Draft, block: Block | None) -> _Turn | None:
     elif (
         samples
         or (levels and between_rows > 0.5 and _are_groups_of_replicates(names))
+        or (
+            between_rows > max(0.3, within, between_columns)
+            and table.n_rows >= _LONG_LIST
+            and _are_numbered_runs(names)
+        )
         or (between_rows > max(0.6, 5 * between_columns) and not names[0][:1].isdigit())
     ):
         strong = (
@@ -276,6 +285,12 @@ def _of_features(draft: Draft, block: Block | None) -> _Turn | None:
     return _Turn(block, naming, text, strong)
 
 
+def _numbers_each_row(table: Table) -> bool:
+    """Whether the first column could name the rows: its numbers are whole and all differ."""
+    first = table.numbers(0)[:5000]
+    return len(first) >= _LONG_LIST and bool((first % 1 == 0).all()) and len(np.unique(first)) == len(first)
+
+
 def _mostly(pattern: vocabulary.Words, names: list[str]) -> bool:
     return sum(bool(pattern.fullmatch(name)) for name in names) >= 0.8 * len(names)
 
@@ -284,6 +299,11 @@ def _are_replicates(names: list[str]) -> bool:
     stems = Counter(re.sub(r"\d+", "#", name) for name in names)
     numbered = sum(count for stem, count in stems.items() if count > 1 and stem != "#")
     return numbered >= 0.8 * len(names) or len(shared_start(names)) >= 6
+
+
+def _are_numbered_runs(names: list[str]) -> bool:
+    """Such as Br_23865 and Br_23883: instruments number their runs with more digits than people number variables."""
+    return _are_replicates(names) and all(re.search(r"\d{5}", name) for name in names) and not names[0][0].isdigit()
 
 
 def _are_groups_of_replicates(names: list[str]) -> bool:

@@ -99,13 +99,16 @@ class _Head:
         headers = [i for i in self.filled if self.is_header(i)]
         # Under a header, a row with a number among its words is a sample with odd cells.
         above = [i for i in headers if i < first and not (self.numbers(i) and i - 1 in headers and 0 not in self.units)]
-        later = next((i for i in headers if i > first and self._has_distinct_words(i)), None)
+        later = next(
+            (i for i in headers if i > first and (self._has_distinct_words(i) or self._ends_captions(i))), None
+        )
         if later is not None and (before := sum(i < later for i in numeric)) < len(numeric) - before:
             # Settings such as "Points,1024", or a row of years between two rows of names, can look like data.
             among_headers = (
                 before <= 2 and not self.numbers(later) and all(self.rows[i] != self.rows[later] for i in above)
             )
-            named = len(self.units) > 2 and self.is_numeric_header(first) and not self._codes_the_next(first, later)
+            annotates = self._codes_the_next(first, later) or self._ends_captions(later)
+            named = len(self.units) > 2 and self.is_numeric_header(first) and not annotates
             if among_headers if above else not named:
                 return next(i for i in numeric if i > later)
         if not above:
@@ -125,6 +128,10 @@ class _Head:
             and counted == list(range(counted[0], counted[0] + len(counted)))
             and counted[0] <= 2
         )
+
+    def _ends_captions(self, i: int) -> bool:
+        """Whether every row down to this one starts with a word, above a first column of numbers."""
+        return 0 in self.units and all(self.cells[row][0].kind == "word" for row in self.filled if row <= i)
 
     def _has_distinct_words(self, i: int) -> bool:
         return 2 * len({self.rows[i][j] for j in self.units if j < len(self.rows[i])}) > len(self.units)

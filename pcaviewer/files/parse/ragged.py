@@ -1,6 +1,6 @@
 """Rows with too many or too few cells."""
 
-from pcaviewer.base.language import say, say_n
+from pcaviewer.base.language import say, say_n, shorten
 from pcaviewer.base.notices import InputError, Notice
 from pcaviewer.files.formats.batches import FlatBatch, Rows
 from pcaviewer.files.parse.header import used_width
@@ -20,6 +20,7 @@ class RowFitter:
         self._named = used_width(names) or len(names)
         self._aligned = delimiter is not None and not delimiter.strip(" ")
         self._short: set[int] = set()
+        self._remarks: dict[int, str] = {}
 
     def _is_data(self, row: list[str]) -> bool:
         """As against a sentence, which may mention a number too."""
@@ -27,12 +28,20 @@ class RowFitter:
         numbers = sum(cell.kind == "number" and not cell.unit for cell in cells)
         return numbers > 0 and sum(cell.kind == "word" for cell in cells) < max(4 * numbers, 5)
 
+    def _ends_in_a_remark(self, row: list[str]) -> bool:
+        """Between spaces, words after a full row of numbers. A name with a space in it would push a number there."""
+        kinds = [self._spelling.read(cell).kind for cell in row]
+        return self._aligned and "word" not in kinds[1 : self._width] and set(kinds[self._width :]) == {"word"}
+
     def _fitted(self, row: list[str], line: int) -> list[str]:
         too_long = len(row) > self._width and used_width(row) > self._width
         if not (too_long or len(row) < self._named):
             return row
         if not self._is_data(row):
             return [" ".join(row)] if too_long or self._aligned else row
+        if too_long and self._ends_in_a_remark(row):
+            self._remarks[line] = " ".join(row[self._width :])
+            return row[: self._width]
         if too_long:
             raise TooManyCells(
                 say(
@@ -52,6 +61,14 @@ class RowFitter:
         return Rows([fitted[i] for i in kept], [rows.lines[i] for i in kept]).flat(self._width)
 
     def notices(self) -> list[Notice]:
+        text = say(
+            "Remarks after the last column, such as “{remark}”, were not read (lines {lines}).",
+            remark=shorten(next(iter(self._remarks.values()), "")),
+            lines=line_list(sorted(self._remarks)),
+        )
+        return [Notice("remarks", text)] * bool(self._remarks) + self._short_rows()
+
+    def _short_rows(self) -> list[Notice]:
         count, lines = len(self._short), line_list(sorted(self._short))
         if count and self._aligned:
             text = say_n(

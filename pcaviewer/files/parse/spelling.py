@@ -41,7 +41,7 @@ _DATE = re.compile(
     r"|(\d\d?[- ])?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?[- ](\d\d?,? )?\d{2,4}",
     re.IGNORECASE,
 )
-BRACKETED, DASH, FLAG = re.compile(r"\(.+\)"), re.compile(r"-{1,2}"), re.compile(r"[)\]]|[bcdefnpruz]{1,2}")
+BRACKETED, DASH, FLAG = re.compile(r"\(.+\)"), re.compile(r"-{1,2}"), re.compile(r"[)\]#]|[bcdefnpruz]{1,2}")
 MAGNITUDES = {"k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9, "bn": 1e9, "T": 1e12, "千": 1e3, "万": 1e4, "億": 1e8, "兆": 1e12}
 _NOT_A_UNIT = re.compile(r"[組群班代期区号番月]|年生|[A-Z]\d+|st|nd|rd|th")
 
@@ -58,7 +58,7 @@ def _number_pattern(mark: Mark) -> re.Pattern[str]:
     return re.compile(
         rf"(?P<sign>[-+▲△]?) ?(?P<currency>[$€£¥￥\\]?) ?(?P<late_sign>-?)"
         rf"(?P<digits>(?:{whole})(?:{point}[0-9]*)?|{point}[0-9]+)(?:(?:[eE]|[dD](?=[-+]))(?P<power>[-+]?[0-9]+))?(?P<last_sign>-?)"
-        rf" ?(?P<unit>(?:[^\W\d_²³¹]|[%‰°℃℉㎎㎏㎜㎝㎞㎡$€£*†/])[^\s,;]{{0,11}}|[)\]])?"
+        rf" ?(?P<unit>(?:[^\W\d_²³¹]|[%‰°℃℉㎎㎏㎜㎝㎞㎡$€£*†/])[^\s,;]{{0,11}}|[)\]#])?"
     )
 
 
