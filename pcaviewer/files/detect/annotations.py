@@ -100,7 +100,7 @@ def _coordinates(table: Table, known: Known) -> Iterator[int]:
 
 def _times(table: Table, known: Known) -> Iterator[int]:
     for index, numbers in known.items():
-        if not (1950 <= numbers.min() < numbers.max() <= 2035 and len(numbers) >= 20 and _few_integers(numbers)):
+        if not (1850 <= numbers.min() < numbers.max() <= 2035 and len(numbers) >= 20 and _few_integers(numbers)):
             continue
         if sum(other.min() > 1800 and other.max() < 2200 for other in known.values()) == 1:
             yield index

@@ -116,7 +116,9 @@ def _header(head: Rows, layout: Layout) -> Header:
     above = [aside(at) for at in range(min(layout.start, len(head.cells))) if used_width(head.cells[at])]
     shown, header_lines = head[:SKETCH_ROWS], frozenset(head.lines[at] for at in layout.header)
     sketch = Sketch([row[:SKETCH_COLUMNS] for row in shown.cells], shown.lines, header_lines)
-    return Header(layout.names, tuple(above), [] if layout.units_row is None else head.cells[layout.units_row], sketch)
+    units = [] if layout.units_row is None else head.cells[layout.units_row]
+    # Between spaces, a short row does not say which columns have no unit.
+    return Header(layout.names, tuple(above), units if len(units) >= used_width(layout.names) else [], sketch)
 
 
 def _titles(later: list[LaterTable]) -> dict[int, str]:
