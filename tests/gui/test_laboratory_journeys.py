@@ -31,7 +31,7 @@ def test_counts_and_a_sample_sheet_become_a_batch_corrected_plot(user):
     assert "18 of the 18 rows" in user.complaint
     user.accept("Add its columns")
     user.add_step("Logarithms", "Remove batch")
-    assert steps(user) == ["size-factors", "add:1", "log2", "batch:batch", "top:500"]
+    assert steps(user) == ["size-factors", "vst", "batch:batch", "top:500"]
     assert user.plot.figure.legend.title == "condition"
     assert separation(user, "condition") > 0.95 and separation(user, "batch") < 0.01
     assert not said(user.session.fit, "batch-caution")
@@ -121,3 +121,11 @@ def test_a_pinned_recipe_stays_beside_the_current_one(user):
     points = pinned.marks[0]
     user.click_plot(user.spot(points.x.max(), points.y[points.x.argmax()]))
     assert user.selected == [points.rows[points.x.argmax()]]
+
+
+def test_a_proposal_can_be_declined_and_comes_back_with_undo(user):
+    user.drop(SAMPLES["metabolites"].path)
+    user.click("decline_kind")
+    assert not user.find("usual_steps").isVisible() and not steps(user)
+    user.press("Ctrl+Z")
+    assert user.find("usual_steps").isVisible()

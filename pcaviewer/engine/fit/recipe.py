@@ -106,6 +106,7 @@ _ROBUST = Option(
 _KEEP_UNDETECTED = Option(
     mark("Keep rarely detected variables"),
     mark("Those with over 80 % of their values below the limit are otherwise left out."),
+    applies=lambda scene: bool(scene.analysis.table.non_detects),
 )
 _SAME_UNIT = Option(
     mark("Units"),

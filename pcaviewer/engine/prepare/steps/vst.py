@@ -53,4 +53,4 @@ def _gamma_fit(terms: Floats, observed: Floats) -> Floats:
         coefficients = before * np.sqrt((observed / fitted**2) @ terms / ((1 / fitted) @ terms))
         if np.abs(coefficients - before).max() < 1e-10:
             break
-    return np.maximum(coefficients, _POISSON)
+    return np.asarray(np.maximum(coefficients, _POISSON))
