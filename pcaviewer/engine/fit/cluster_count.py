@@ -40,7 +40,8 @@ def stands(analysis: Analysis, count: int) -> bool:
         rows = np.flatnonzero(np.isin(units, tree.positions))
         rows = rows[checked_rows(len(rows), len(analysis.model.variables))]
         leaves, members = np.unique(np.searchsorted(tree.positions, units[rows]), return_inverse=True)
-        clusters, straight = tree.cut(count), _straightened_scores(analysis, rows)
+        clusters = tree.cut(count)
+        straight = _straightened_scores(analysis, rows, clusters[leaves][members])
         return are_separate(tree.points, clusters) and (
             straight is None or are_separate(means_by(members, straight), clusters[leaves])
         )
@@ -61,13 +62,13 @@ def _tree_of_units(analysis: Analysis) -> Tree:
     return analysis.preparation.data.once((_tree_of_units, analysis.tree()), grow)
 
 
-def _straightened_scores(analysis: Analysis, rows: Ints) -> Floats | None:
+def _straightened_scores(analysis: Analysis, rows: Ints, clusters: Ints) -> Floats | None:
     """Those of a fit to the logarithms of skewed amounts, if there are any."""
     model, matrix = analysis.model, analysis.problem.matrix
     if not model.principal.has("projection") or model.features.encode is not None:
         return None
     values = matrix.select_columns(widest(model.principal.squares, capped_shape(*matrix.shape)[1])).take(rows)
-    straight = straightened(values)
+    straight = straightened(values, np.arange(len(rows)), clusters)
     if np.array_equal(straight, values):
         return None
     # Each keeps its spread, and so its say in the fit.

@@ -165,6 +165,8 @@ def outliers_figure(scene: Scene) -> Figure:
     verdict = [outliers_in_words(analysis)] if called else [tr("Looking for outliers…")] * scene.checking
     if called and len(called.rows) and scene.interactive and not analysis.recipe.robust:
         verdict.append(tr("Tick “Robust fit” to fit without the rows that disagree."))
+    if called and len(called.rows) and scene[PointLabels].labels:
+        notes.append(tr("Named rows are outliers by a stricter, robust test, which does not use these limits."))
     legend = points.legend.plus(*(entry for _, entry in limits))
     doubtful = bool(called and len(called.rows))
     return Figure(panels, legend, notes, lead, verdicts=verdict, doubtful=doubtful, legend_position="top")
