@@ -10,6 +10,7 @@ from pcaviewer.engine.checks.advice import Advice
 from pcaviewer.engine.checks.associations import association_tests
 from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.engine.fit.arch import has_arch
 from pcaviewer.engine.fit.proposal import raw_kind
 from pcaviewer.engine.numerics.real_count import RealCount
 
@@ -66,6 +67,9 @@ def verdict(advice: Advice, analysis: Analysis, axis: int) -> Verdict:
         analysis.ordination.name(axis),
         advice.checks[analysis.recipe.scale],
     )
+    if axis == 1 and has_arch(analysis):
+        text = tr("{axis}: an arch, not a second gradient; read the order of the rows along the curve.", axis=name)
+        return Verdict(code, text)
     if code == "real":
         angle = f"{max(checks.bootstrap.angles[axis], 1):.0f}"
         if axis < checks.parallel:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pcaviewer.base.arrays import Floats, Ints, Mask, mask_of
+from pcaviewer.base.arrays import Floats, Ints, Mask, mask_of, sample_positions
 from pcaviewer.base.notices import Progress
 from pcaviewer.engine.data.design import Design
 from pcaviewer.engine.numerics.held_out import refit_for_distances
@@ -18,7 +18,7 @@ _SMALLEST_GROUP = 5
 # Degrees of freedom of Student's t, from long tails to normal ones.
 _TAILS = np.array([2, 3, 4, 5, 7, 10, 14, 20, 30, 50, 1000.0])
 _SCALES = np.geomspace(0.4, 1.6, 29)
-_FITTED_DISTANCES = 2000
+_FITTED_DISTANCES, _MOST_WIDE_ROWS = 2000, 300
 # In log-likelihood: tails are normal unless the evidence is plain.
 _PLAIN_EVIDENCE = 2.0
 # Where variables have long tails of their own, the limit is unsure, and a row must pass it this many times over.
@@ -39,6 +39,8 @@ def outlying_rows(
     is_tall = design.take(sample).n_units >= ROWS_PER_VARIABLE * p or (
         design.subject is None and len(sample) >= ROWS_PER_VARIABLE * p
     )
+    if not is_tall:
+        sample = sample[sample_positions(len(sample), _MOST_WIDE_ROWS)]
     # Outliers look like skew, and skew like outliers, so the forms are chosen again without the rows that disagree.
     plain = standardised(_residuals(straightened(values, sample), design, groups))[sample]
     values = straightened(values, sample[agreeing_rows(plain) if is_tall else central_rows(plain, k)])
@@ -79,12 +81,12 @@ def _residuals(values: Floats, design: Design, groups: Sequence[Ints]) -> Floats
 
 
 def _has_long_tails(values: Floats) -> bool:
-    """By the mean kurtosis of the columns, which must pass that of normal ones by two standard errors too."""
+    """By the mean kurtosis of the columns, which must pass that of normal ones by three standard errors too."""
     if len(values) < _SMALLEST_GROUP:
         return False
     squares = (values - values.mean(axis=0)) ** 2
     kurtosis = (squares**2).mean(axis=0) / np.maximum(squares.mean(axis=0) ** 2, 1e-300)
-    return bool(kurtosis.mean() > max(_LONG_KURTOSIS, 3 + 2 * np.sqrt(24 / values.size)))
+    return bool(kurtosis.mean() > max(_LONG_KURTOSIS, 3 + 3 * np.sqrt(24 / values.size)))
 
 
 def _over_the_limit(normal_chances: Floats, width: int, level: float) -> Floats:
@@ -122,5 +124,7 @@ def _over_in_scores_or_q(
     if not core.q_spread:
         return excess
     logs = np.log(np.maximum(q, 1e-300))
-    limit = np.median(logs) + spread(logs) * stdtrit(_MAD_EFFICIENCY * within.n_units, 1 - level / 2)
+    # The median deviation of a few rows is often too small by chance.
+    scatter = max(float(spread(logs)), float(logs[sample[core.members]].std(ddof=1)))
+    limit = np.median(logs) + scatter * stdtrit(_MAD_EFFICIENCY * within.n_units, 1 - level / 2)
     return np.asarray(np.maximum(excess, np.exp(np.minimum(logs - limit, 100))))
