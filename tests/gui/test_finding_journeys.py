@@ -72,7 +72,7 @@ def test_a_questionnaire_gives_a_promax_table_and_scores_by_gender(user, tmp_pat
     user.pick("Rename")
     user.wait(checks=True)
     boxes = user.plot.figure.panels[0]
-    assert boxes.subtitle == "adjusted p = 0.001" and any(text.startswith("male (") for _, text in boxes.x.ticks)
+    assert boxes.subtitle == "adjusted p ≤ 0.001" and any(text.startswith("male (") for _, text in boxes.x.ticks)
     user.show("scores")
     assert "correlated" in " ".join(user.plot.figure.notes)
 
