@@ -22,7 +22,7 @@ from pcaviewer.results.outliers_in_words import outliers_in_words
 _SAFE_ENTRIES = {
     *("analysed", "components-limited", "dominant-variable", "suggest-kind", "suggest-log", "beside-spectrum"),
     *("gaps-filled", "filling-unsettled", "zeros-replaced", "robust", "robust-sampled", "learned-from-sample"),
-    *("variables-left-out", "constant-after-transform", "short-stretch", "even-window", "batch-caution"),
+    *("variables-left-out", "constant-after-transform", "short-stretch", "even-window"),
     *("empty-variable", "constant-variable", "sparse-variable", "rows-dropped", "rows-empty"),
 }
 
