@@ -91,7 +91,7 @@ class RemoveBatch(Step, frozen=True):
     def learn(self, data: Dataset, progress: Progress) -> Learned:
         batches, columns = _groups(data, self.column), (self.column, *self.later)
         removed = [_indicators(data, name) for name in columns]
-        terms = [*removed, lambda span: np.ones((span.stop - span.start, 1))]
+        terms: list[Term] = [*removed, lambda span: np.ones((span.stop - span.start, 1))]
         terms += [_groups_or_trend(data, name) for name in self.protected]
         widths = [term(slice(0, 1)).shape[1] for term in terms]
         count = sum(widths[: len(removed)])
