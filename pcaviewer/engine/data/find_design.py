@@ -105,7 +105,7 @@ def _numbers_runs(table: Table, index: int) -> bool:
     """Whether a variable could be an ID: whole numbers, each of which has one unbroken run of rows."""
     first = table.matrix([index]).take(table.every_row[:_JUDGED_ROWS])[:, 0]
     runs = np.count_nonzero(np.diff(first)) + 1
-    return bool((first % 1 == 0).all()) and FEWEST_UNNAMED_SUBJECTS <= runs == len(np.unique(first)) <= len(first) / 2
+    return bool((first % 1 == 0).all() and FEWEST_UNNAMED_SUBJECTS <= runs == len(np.unique(first)) <= len(first) / 2)
 
 
 def _subject_among(table: Table, columns: list[int]) -> int | None:
