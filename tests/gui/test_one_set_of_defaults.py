@@ -34,12 +34,13 @@ def test_all_three_agree_on_a_sample(user, sample, tmp_path, capsys):
     result = pcaviewer.fit(path)
 
     assert len(command["components"]) == result.weights.shape[1] == len(names)
-    assert len(names) == min(max(command["advice"]["components"]["real"], 2), 10)
+    real = command["advice"]["components"]["real"]
+    assert real is None if sample == "counts" else len(names) == min(max(real, 2), 10)
     for eigenvalues in (command["eigenvalues"], result.variance["eigenvalue"]):
         np.testing.assert_allclose(eigenvalues, shown.model.principal.eigenvalues)
     for other in (saved, result.scores):
         np.testing.assert_allclose(other[names], scores, atol=1e-8)
-    for key in ("verdicts", "associations", "axes"):
+    for key in ("verdicts", "associations", "group_tests", "axes"):
         assert command["advice"][key] == window["advice"][key]
     if window["advice"]["associations"]:
         tested = associations_frame(shown)
