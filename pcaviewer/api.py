@@ -17,7 +17,7 @@ from pcaviewer.base.notices import InputError
 from pcaviewer.base.options import Count
 from pcaviewer.engine.data.moments import Convention, Scale
 from pcaviewer.engine.data.picture import Picture
-from pcaviewer.engine.data.source import AxisUnit, BelowLimit, ImportOptions, Source
+from pcaviewer.engine.data.source import AxisUnit, BelowLimit, ImportOptions, Source, Square
 from pcaviewer.engine.data.table import Labels, Table
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.colour_shift import (
@@ -274,6 +274,7 @@ def fit(
     measurements: Sequence[str] = (),
     annotations: Sequence[str] = (),
     pivot: tuple[str, str] | bool | None = None,
+    square: Literal[Square, "none"] | None = None,
     answers: Sequence[str] = (),
     spectrum: bool | None = None,
     axis_unit: AxisUnit | None = None,

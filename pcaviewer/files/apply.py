@@ -14,6 +14,7 @@ from pcaviewer.files.cell_report import settled
 from pcaviewer.files.detect.catalogue import DETECTORS
 from pcaviewer.files.detect.finding import detected
 from pcaviewer.files.detect.roles import column_roles
+from pcaviewer.files.detect.square import as_square
 from pcaviewer.files.formats.cells import Cells, Measurements, NamedColumns, TypedCells
 from pcaviewer.files.formats.refusals import readable
 from pcaviewer.files.formats.registry import format_of
@@ -41,7 +42,8 @@ def apply(plan: ReadPlan, cells: Cells) -> Table:
             draft = parse_measurements(matrix, plan)
         case Table() as picture:
             return replace(picture, plan=plan)
-    table = settled(reduce(detected, [column_roles] if plan.use == "sheet" else DETECTORS, draft))
+    detectors = [column_roles] if plan.use == "sheet" else DETECTORS
+    table = settled(as_square(draft) or reduce(detected, detectors, draft))
     return replace(table, sheets=cells.sheets, offers={**cells.offers, **table.offers})
 
 

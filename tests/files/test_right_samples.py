@@ -165,7 +165,7 @@ def test_no_option_of_the_analysis_changes_the_reading(tmp_path):
 
 def test_a_data_frame_is_taken_as_given_with_the_warnings_of_its_file():
     numbers = FRAME.drop(columns="sample")
-    assert any("symmetric" in notice for notice in pcaviewer.fit(numbers.corr()).notices)
+    assert any("read as a correlation matrix" in notice for notice in pcaviewer.fit(numbers.corr()).notices)
     coded = pcaviewer.fit(numbers.assign(Judge=[1, 2] * 10, pH=numbers.pH.mask(numbers.index == 3, -999)))
     assert "Judge" in coded.weights.index
     assert all(any(word in notice for notice in coded.notices) for word in ("Judge", "-999"))

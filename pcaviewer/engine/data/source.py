@@ -13,6 +13,7 @@ from pcaviewer.base.options import Count, Index, Option
 BelowLimit = Literal["missing", "half", "each"]
 Mark = Literal[".", ","]
 AxisUnit = Literal["nm", "µm", "cm-1", "ppm"]
+Square = Literal["correlations", "covariances", "distances"]
 Stamp = tuple[int, int]
 """A file's size, and the time of its last change in nanoseconds."""
 
@@ -80,6 +81,16 @@ _AXIS_UNIT = Option(
     mark("For a spectrum whose variables are named by bare numbers."),
     {"nm": "nm", "µm": "µm", "cm-1": "cm⁻¹", "ppm": "ppm"},
 )
+_SQUARE = Option(
+    mark("A square table holds"),
+    mark("It is recognised by its values, whole or as a triangle."),
+    {
+        "correlations": mark("correlations"),
+        "covariances": mark("covariances"),
+        "distances": mark("distances"),
+        "none": mark("plain rows"),
+    },
+)
 _AS_IS = Option(mark("Keep the rows as they stand"), mark("Another reading is then only suggested."))
 
 
@@ -106,6 +117,7 @@ class ImportOptions(Struct, frozen=True):
     measurements: Annotated[tuple[str, ...], Option(mark("Measurements"), mark("Columns that join the block."))] = ()
     annotations: Annotated[tuple[str, ...], Option(mark("Annotations"), mark("Columns that leave the block."))] = ()
     pivot: Annotated[tuple[str, str] | bool | None, _PIVOT] = None
+    square: Annotated[Literal[Square, "none"] | None, _SQUARE] = None
     answers: Annotated[tuple[str, ...], _ANSWERS] = ()
     spectrum: Annotated[bool, Option(mark("The variables form a spectrum"))] = False
     axis_unit: Annotated[AxisUnit | None, _AXIS_UNIT] = None

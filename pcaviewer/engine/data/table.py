@@ -19,7 +19,7 @@ from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.data.pixel_grid import PixelGrid
 from pcaviewer.engine.data.plan import ReadPlan, Topic
 from pcaviewer.engine.data.sketch import Sketch
-from pcaviewer.engine.data.source import ImportOptions, Source
+from pcaviewer.engine.data.source import ImportOptions, Source, Square
 
 Role = Literal["variable", "group", "label", "unused"]
 
@@ -137,6 +137,11 @@ class Table(Struct, frozen=True, eq=False, dict=True, weakref=True):
     def every_row(self) -> Ints:
         """Shared, since for a photograph it is larger than the pixels."""
         return np.arange(self.n_rows, dtype=np.int32)
+
+    @property
+    def square(self) -> Square | None:
+        """What it holds, if `values` is a whole symmetric matrix. Row i then goes with the column whose slot is i."""
+        return None if self.plan.options.square == "none" else self.plan.options.square
 
     @property
     def rows_are_samples(self) -> bool:

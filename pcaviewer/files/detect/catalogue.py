@@ -47,6 +47,5 @@ DETECTORS: tuple[Detector, ...] = (
     totals.doubtful_totals,
     items.shared_answers,
     doubts.mostly_unanalysed,
-    doubts.square_matrix,
     doubts.aggregates,
 )

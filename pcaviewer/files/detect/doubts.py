@@ -13,21 +13,6 @@ from pcaviewer.files.parse.draft import Draft
 _MOST_COUNTRIES, _FEWEST_UNANALYSED = 1000, 6
 
 
-def square_matrix(draft: Draft) -> Iterator[Finding]:
-    table = draft.table
-    variables = table.variables
-    if len(variables) != table.n_rows or table.n_rows < 3:
-        return
-    corner = table.top(variables[:100], 100)
-    mirrored = np.isclose(corner, corner.T, rtol=1e-3) | np.isnan(corner) | np.isnan(corner.T)
-    if mirrored.all() and np.isfinite(corner).mean() > 0.3:
-        text = say(
-            "The table is symmetric, like a matrix of correlations, covariances or distances. A PCA of it is not the "
-            "PCA of the data behind it: open the measurements themselves."
-        )
-        yield Finding.doubt("square-matrix", text)
-
-
 def mostly_unanalysed(draft: Draft) -> Iterator[Finding]:
     """Unless an earlier question is about those columns already."""
     table = draft.table

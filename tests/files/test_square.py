@@ -1,0 +1,47 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from pcaviewer.base.notices import InputError
+from pcaviewer.engine.data.source import ImportOptions
+from pcaviewer.files.reading import read_table
+
+ROWS = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 5)) * [1, 2, 3, 4, 5], columns=list("abcde"))
+DISTANCES = pd.DataFrame(np.linalg.norm(ROWS.T.values[:, None] - ROWS.T.values, axis=2), list("abcde"), list("abcde"))
+MATRICES = {"correlations": ROWS.corr(), "covariances": ROWS.cov(), "distances": DISTANCES}
+
+
+def read(tmp_path, text, **options):
+    (tmp_path / "m.csv").write_text(text, encoding="utf-8")
+    return read_table(tmp_path / "m.csv", ImportOptions(**options))
+
+
+@pytest.mark.parametrize("kind", MATRICES)
+@pytest.mark.parametrize("shown", [np.ones((5, 5)), np.tri(5), np.tri(5).T], ids=["whole", "lower", "upper"])
+def test_a_matrix_is_known_by_its_values(tmp_path, kind, shown):
+    table = read(tmp_path, MATRICES[kind].where(shown > 0).to_csv())
+    assert (table.square, table.names(table.variables)) == (kind, list("abcde"))
+    np.testing.assert_allclose(table.values, MATRICES[kind])
+
+
+@pytest.mark.parametrize("kind", ["correlations", "distances"])
+@pytest.mark.parametrize("shown", [np.tri(5, k=-1), np.tri(5, k=-1).T], ids=["lower", "upper"])
+def test_a_triangle_needs_no_diagonal(tmp_path, kind, shown):
+    np.testing.assert_allclose(read(tmp_path, MATRICES[kind].where(shown > 0).to_csv()).values, MATRICES[kind])
+    trimmed = MATRICES[kind].where(shown > 0).dropna(how="all").dropna(how="all", axis=1)
+    np.testing.assert_allclose(read(tmp_path, trimmed.to_csv()).values, MATRICES[kind])
+
+
+@pytest.mark.parametrize("diagonal", ["—", "(.85)", "1", ""])
+def test_a_table_as_papers_print_it(tmp_path, diagonal):
+    text = "Variable,M,SD,1,2,3,4\nAge,31.2,4.1,D,,,\nPay,3.3,1.2,.32**,D,,\nJoy,4.1,0.9,-.15*,.41***,D,\n"
+    table = read(tmp_path, (text + "Rest,2.2,0.7,.05,.22*,.30**,D\n").replace(",D", "," + diagonal))
+    assert (table.square, table.names(table.variables)) == ("correlations", ["Age", "Pay", "Joy", "Rest"])
+    assert table.values[0].tolist() == [1, 0.32, -0.15, 0.05]
+
+
+def test_other_square_tables_stay_and_a_matrix_can_be_declined(tmp_path):
+    assert read(tmp_path, ROWS[:5].to_csv()).square is None
+    assert read(tmp_path, ROWS.corr().to_csv(), square="none").square is None
+    with pytest.raises(InputError, match="symmetric"):
+        read(tmp_path, ROWS.to_csv(), square="distances")
