@@ -140,7 +140,7 @@ def plane_figure(scene: Scene, points: Cloud, divisors: Floats, arrows: list[Mar
     reach: list[Points | Line | Arrows] = [
         *points.framed,
         *lines,
-        *(mark for mark in arrows if isinstance(mark, Arrows)),
+        *(mark for mark in arrows if isinstance(mark, Arrows | Points)),
     ]
     x = spanning(*(mark.x for mark in reach), title=scene.axis_title(first), component=first, margin=0.09)
     y = spanning(*(mark.y for mark in reach), title=scene.axis_title(second), component=second)
