@@ -168,7 +168,7 @@ def analysis_json(analysis: Analysis, advice: Advice | None, purpose: Purpose) -
     }
     if k := analysis.ordination.n_rotated:
         found["rotated_loadings"] = analysis.ordination.loadings[:, :k].T.tolist()
-    if analysis.recipe.rotate == "promax":
+    if analysis.recipe.rotate in ("promax", "oblimin"):
         found["component_correlations"] = analysis.ordination.between.tolist()
     if advice is not None:
         dominant, accuracy = analysis.dominant_variable, advice.accuracy

@@ -21,7 +21,7 @@ from pcaviewer.engine.prepare.step import Step
 Components = Count | Literal["real", "auto", "variance", "parallel"]
 Clusters = Count | Literal["none", "auto", "silhouette"]
 SameUnit = Literal["unknown", "yes", "no"]
-Rotation = Literal["none", "varimax", "promax"]
+Rotation = Literal["none", "varimax", "promax", "oblimin"]
 
 _MISSING = Option(
     mark("Gaps"),
@@ -66,11 +66,15 @@ _COMPONENTS = Option(
 )
 _ROTATE = Option(
     mark("Rotation"),
-    mark("Turns the kept axes so that each variable loads mainly on one. Promax lets them correlate."),
-    {"none": mark("none"), "varimax": mark("Varimax"), "promax": mark("Promax")},
+    mark("Turns the kept axes so that each variable loads mainly on one. Promax and oblimin let them correlate."),
+    {"none": mark("none"), "varimax": mark("Varimax"), "promax": mark("Promax"), "oblimin": mark("Oblimin")},
     {
         "varimax": mark("The kept components were rotated by varimax with Kaiser normalisation."),
         "promax": mark("The kept components were rotated by promax (power 4)."),
+        "oblimin": mark(
+            "The kept components were rotated by direct oblimin (δ = 0) with Kaiser normalisation (Jennrich and "
+            "Sampson 1966)."
+        ),
     },
 )
 _CLUSTERS = Option(

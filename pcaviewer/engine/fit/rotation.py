@@ -1,4 +1,4 @@
-"""Varimax (Kaiser 1958) and promax (Hendrickson and White 1964)."""
+"""Varimax (Kaiser 1958), promax (Hendrickson and White 1964) and oblimin (Jennrich and Sampson 1966)."""
 
 from itertools import combinations
 
@@ -11,7 +11,7 @@ from pcaviewer.engine.numerics.decompose import signs
 from pcaviewer.engine.ordination.ordination import Ordination, Pattern
 
 _STARTS, _MOST_RESTARTED_CELLS = 8, 5000
-_PROMAX_POWER = 4
+_PROMAX_POWER, _MOST_OBLIMIN_STEPS = 4, 20_000
 
 
 def _climbed(turned: Floats) -> Floats:
@@ -57,7 +57,36 @@ def promax(loadings: Floats) -> Floats:
     return _in_order(start @ turn * np.linalg.norm(np.linalg.pinv(turn), axis=1))
 
 
-ROTATIONS = {"varimax": varimax, "promax": promax}
+def _quartimin(loadings: Floats, turn: Floats) -> tuple[float, Floats, Floats]:
+    """The criterion, the pattern, and the gradient among the turns whose columns have unit length."""
+    inverse = np.linalg.inv(turn)
+    pattern = loadings @ inverse.T
+    elsewhere = (pattern**2).sum(axis=1, keepdims=True) - pattern**2
+    gradient = -(pattern.T @ (pattern * elsewhere) @ inverse).T
+    return float((pattern**2 * elsewhere).sum() / 4), pattern, gradient - turn * (turn * gradient).sum(axis=0)
+
+
+def oblimin(loadings: Floats) -> Floats:
+    """The pattern of direct quartimin with Kaiser normalisation, by gradient projection (Jennrich 2002)."""
+    start = varimax(loadings)
+    lengths = np.linalg.norm(start, axis=1, keepdims=True)
+    unit, turn, step = start / np.where(lengths > 0, lengths, 1.0), np.eye(start.shape[1]), 1 / len(start)
+    value, pattern, gradient = _quartimin(unit, turn)
+    for _ in range(_MOST_OBLIMIN_STEPS):
+        no_progress(0)
+        if (promised := step * float((gradient**2).sum())) < 1e-17 * len(unit):
+            break
+        tried = turn - step * gradient
+        tried /= np.linalg.norm(tried, axis=0)
+        found = _quartimin(unit, tried)
+        if value - found[0] > promised / 2:
+            turn, (value, pattern, gradient), step = tried, found, 2 * step
+        else:
+            step /= 2
+    return _in_order(pattern * lengths)
+
+
+ROTATIONS = {"varimax": varimax, "promax": promax, "oblimin": oblimin}
 
 
 def rotated_ordination(principal: Ordination, pattern: Floats) -> Ordination:

@@ -93,7 +93,7 @@ class ImportDialog(QDialog):
         is_spectrum = self._table and find_wavelengths(self._table.names(self._table.variables), "nm")
         self._form.setRowVisible(self.combos["axis_unit"], bool(is_spectrum))
         found = {entry.option for entry in self._table.plan.entries} if self._table else set()
-        for name in (*CONVENTIONS, "find_codes"):
+        for name in (*CONVENTIONS, "find_codes", "square"):
             self._form.setRowVisible(
                 self.combos[name], name in found or getattr(self._source.options, name) is not None
             )
