@@ -28,7 +28,7 @@ from pcaviewer.engine.fit.colour_shift import (
     usual_strength,
 )
 from pcaviewer.engine.fit.projection import project
-from pcaviewer.engine.fit.recipe import Clusters, Components, Rotation, SameUnit
+from pcaviewer.engine.fit.recipe import Clusters, Components, DistanceChoice, Rotation, SameUnit
 from pcaviewer.engine.prepare.kinds import KindChoice
 from pcaviewer.engine.prepare.screening import Missing
 from pcaviewer.files.reading import Fitted, read_in_memory, read_source
@@ -253,6 +253,7 @@ def fit(
     exclude_rows: Sequence[int] = (),
     flip: Sequence[int | str] = (),
     rotate: Rotation | None = None,
+    distance: DistanceChoice | None = None,
     alpha: float | None = None,
     encoding: str | None = None,
     delimiter: str | None = None,

@@ -10,12 +10,14 @@ from pcaviewer.base.notices import no_progress
 from pcaviewer.base.records import replace
 from pcaviewer.engine.checks.comparison import FEWEST_UNIT_LEVELS, Comparison, Obstacle, comparison_of
 from pcaviewer.engine.checks.permutation import DRAWS
+from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.design import Design
 from pcaviewer.engine.data.table import Labels
 from pcaviewer.engine.data.times import times_of
 from pcaviewer.engine.data.wavelengths import positions_in
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.numerics.autoregression import autoregressive_tables
+from pcaviewer.engine.numerics.distances import principal_coordinates
 from pcaviewer.engine.numerics.subsample import MOST_ROWS, prepare, widest
 from pcaviewer.engine.prepare.robust import KeepAgreeing
 from pcaviewer.engine.prepare.step import Step
@@ -146,28 +148,48 @@ def analysed_values(analysis: Analysis, positions: Ints) -> Floats:
     principal = analysis.model.principal
     if principal.has("projection"):
         return principal.standardise(analysis.problem.matrix.take(positions))
-    return np.column_stack(analysis.fitted.of_positions(positions).scores(range(principal.rank)))
+    return np.column_stack(analysis.fitted.of_positions(positions).scores(range(principal.n_axes)))
 
 
 def n_tested_variables(analysis: Analysis) -> int:
-    """Before any choice of the widest."""
+    """Before any choice of the widest. Distances have as many dimensions as rows."""
+    if analysis.model.principal.coordinates is not None:
+        return analysis.model.n_rows
     before = (stage.before for stage in analysis.preparation.stages if isinstance(stage.fitted.step, MostVariable))
     return next((len(data.variables) for data in before), len(analysis.model.variables))
 
 
-def impartial_values(analysis: Analysis, positions: Ints) -> Floats:
-    """The same, prepared again with no group protected and no variables chosen."""
+def _prepared_impartially(analysis: Analysis, positions: Ints) -> tuple[Dataset, Ints]:
+    """With no group protected and no variables chosen, and where these of the fitted rows then are."""
     steps = _steps(analysis)
     partial = [at for at, step in enumerate(steps) if _protects(step) or isinstance(step, MostVariable)]
     if not partial:
-        return analysed_values(analysis, positions)
+        return analysis.preparation.data, positions
     data, rows = analysis.preparation.stages[partial[0]].before, analysis.preparation.rows[positions]
     data = data.with_rows(np.isin(data.rows, rows))
     for step in steps[partial[0] :]:
         if not isinstance(step, MostVariable | KeepAgreeing):
             neutral = replace(step, keep="", also_kept=()) if isinstance(step, RemoveBatch) else step
             data = neutral.fit(data, no_progress).apply(data).computed()
-    return prepare(data.matrix.take(np.searchsorted(data.rows, rows)), analysis.recipe.scale)[0]
+    return data, np.searchsorted(data.rows, rows)
+
+
+def impartial_distances(analysis: Analysis, positions: Ints) -> Floats | None:
+    """None unless the method has distances of its own."""
+    if analysis.model.principal.coordinates is None:
+        return None
+    (data, at), method = _prepared_impartially(analysis, positions), analysis.model.method
+    return method.distances(method.problem_of(data), at)
+
+
+def impartial_values(analysis: Analysis, positions: Ints) -> Floats:
+    """As `analysed_values`, but favouring no group."""
+    data, at = _prepared_impartially(analysis, positions)
+    if data is analysis.preparation.data:
+        return analysed_values(analysis, positions)
+    if (distances := impartial_distances(analysis, positions)) is not None:
+        return principal_coordinates(distances).scores
+    return prepare(data.matrix.take(at), analysis.recipe.scale)[0]
 
 
 class Series(Struct, frozen=True, eq=False):

@@ -1,7 +1,7 @@
 """One test of the whole table for each column of groups: PERMANOVA, a test of spread, and pairs of groups."""
 
 from collections.abc import Mapping
-from functools import partial
+from functools import cache, partial
 from itertools import combinations
 
 import numpy as np
@@ -17,6 +17,7 @@ from pcaviewer.engine.checks.tested import (
     Series,
     cells_of,
     comparisons,
+    impartial_distances,
     impartial_values,
     n_tested_variables,
     testable_columns,
@@ -26,6 +27,7 @@ from pcaviewer.engine.checks.tested import (
 from pcaviewer.engine.data.table import Labels
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.proposal import raw_kind
+from pcaviewer.engine.numerics.distances import doubly_centred
 from pcaviewer.engine.numerics.group_means import less_means, means_by
 
 MOST_PAIRED_GROUPS = 8
@@ -48,9 +50,7 @@ class Points(Struct, frozen=True, eq=False):
     @staticmethod
     def of_distances(distances: Floats) -> "Points":
         """Those that are not Euclidean give some negative signs (McArdle and Anderson 2001)."""
-        halves = -0.5 * distances**2
-        halves -= halves.mean(axis=0)
-        return Points._of_products(halves - halves.mean(axis=1, keepdims=True))
+        return Points._of_products(doubly_centred(distances))
 
     @staticmethod
     def _of_products(products: Floats) -> "Points":
@@ -113,10 +113,12 @@ def _test(analysis: Analysis, progress: Progress) -> GroupTests:
         return GroupTests({}, analysis.model.n_rows)
     p, cells = n_tested_variables(analysis), _MOST_WORK // sum(int(column.max()) + 1 for column in columns.values())
     positions = tested_positions(analysis, min(max(cells // p, int(cells**0.5)), _MOST_CELLS // p))
-    planned, values = comparisons(analysis, columns, positions)[0], impartial_values(analysis, positions)
-    series = None if analysis.design.time is None else Series.of(values, analysis.design.take(positions))
+    planned, design = comparisons(analysis, columns, positions)[0], analysis.design.take(positions)
+    distances, values = impartial_distances(analysis, positions), cache(lambda: impartial_values(analysis, positions))
+    points = Points.of_values(values()) if distances is None else Points.of_distances(distances)
+    series = None if design.time is None else Series.of(values(), design)
     names = {j: labels.levels for j in planned if isinstance(labels := cells_of(analysis, j), Labels)}
-    return GroupTests(permanova(Points.of_values(values), planned, names, series, progress), len(positions))
+    return GroupTests(permanova(points, planned, names, series, progress), len(positions))
 
 
 def permanova(

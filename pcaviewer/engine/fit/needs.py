@@ -11,6 +11,7 @@ Need = Capability | Trait
 
 _TESTS: dict[Need, Callable[[Analysis], object]] = {
     "scores": lambda analysis: analysis.model.principal.has("scores"),
+    "correlations": lambda analysis: analysis.model.principal.has("correlations"),
     "loadings": lambda analysis: analysis.model.principal.has("loadings"),
     "projection": lambda analysis: analysis.model.principal.has("projection"),
     "reconstruction": lambda analysis: analysis.model.principal.has("reconstruction"),

@@ -13,13 +13,15 @@ from pcaviewer.engine.data.roles import NamedRows, with_named_groups
 from pcaviewer.engine.data.table import Role, Table
 from pcaviewer.engine.fit.axis_names import NamedAxis
 from pcaviewer.engine.numerics.clusters import MOST_CLUSTERS
-from pcaviewer.engine.prepare.kinds import KindChoice
+from pcaviewer.engine.numerics.distances import Distance
+from pcaviewer.engine.prepare.kinds import KindChoice, holds_occurrences
 from pcaviewer.engine.prepare.order import batches_first
 from pcaviewer.engine.prepare.screening import Missing
 from pcaviewer.engine.prepare.step import Step
 
 Components = Count | Literal["real", "auto", "variance", "parallel"]
 Clusters = Count | Literal["none", "auto", "silhouette"]
+DistanceChoice = Literal["none", Distance]
 SameUnit = Literal["unknown", "yes", "no"]
 Rotation = Literal["none", "varimax", "promax", "oblimin"]
 
@@ -36,6 +38,24 @@ _MISSING = Option(
         "iterative": mark("Fill by iterative PCA"),
     },
 )
+_DISTANCE = Option(
+    mark("Distance"),
+    mark(
+        "Map the rows by their distances after the steps (principal coordinates). Bray–Curtis compares amounts, "
+        "and Jaccard only what is present. The variables are then not scaled."
+    ),
+    {
+        "none": mark("none (PCA)"),
+        "bray": mark("Bray–Curtis"),
+        "jaccard": mark("Jaccard (presence)"),
+        "euclidean": mark("Euclidean"),
+    },
+    applies=lambda scene: (
+        scene.analysis.recipe.distance != "none"
+        or scene.analysis.recipe.kind == "species"
+        or holds_occurrences(scene.analysis.preparation.screened)
+    ),
+)
 _SCALE = Option(
     mark("Scaling"),
     mark(
@@ -51,6 +71,7 @@ _SCALE = Option(
         ),
         "range": mark("Variables were centred and divided by their range."),
     },
+    applies=lambda scene: scene.analysis.model.principal.has("loadings"),
 )
 _COMPONENTS = Option(
     mark("Components"),
@@ -76,6 +97,7 @@ _ROTATE = Option(
             "Sampson 1966)."
         ),
     },
+    applies=lambda scene: scene.analysis.model.principal.has("loadings"),
 )
 _CLUSTERS = Option(
     mark("Clusters"),
@@ -144,6 +166,7 @@ class Recipe(Struct, frozen=True):
     named_axes: tuple[NamedAxis, ...] = ()
     missing: Annotated[Missing, _MISSING] = "auto"
     keep_undetected: Annotated[bool, _KEEP_UNDETECTED] = False
+    distance: Annotated[DistanceChoice, _DISTANCE] = "none"
     scale: Annotated[Scale, _SCALE] = "standard"
     components: Annotated[Components, _COMPONENTS] = "real"
     rotate: Annotated[Rotation, _ROTATE] = "none"

@@ -4,9 +4,11 @@ from typing import ClassVar
 
 from msgspec import Struct
 
+from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.notices import Progress, no_progress
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.moments import Convention, Scale
+from pcaviewer.engine.numerics.distances import Coordinates
 from pcaviewer.engine.ordination.ordination import Ordination, Solution
 from pcaviewer.engine.ordination.problem import Features, Problem
 
@@ -40,6 +42,14 @@ class Method(Struct, frozen=True):
     def refit(self, problem: Problem, count: int) -> Ordination:
         """At most `count` axes of a problem in memory, with any signs. Checks call it often, and need few digits."""
         raise NotImplementedError
+
+    def distances(self, problem: Problem, positions: Ints, progress: Progress = no_progress) -> Floats | None:
+        """Between these rows. None where they are the plain ones between the centred and scaled features."""
+        return None
+
+    def placed(self, problem: Problem, coordinates: Coordinates) -> Ordination:
+        """From the arrays that a project stores of an ordination that has coordinates."""
+        return Ordination.of_coordinates(coordinates, len(coordinates.scores) - (self.convention != "factominer"))
 
     def ordination(self, problem: Problem, solution: Solution) -> Ordination:
         """From the arrays that a project stores."""

@@ -10,8 +10,9 @@ from msgspec import Struct, field
 from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import tr
 from pcaviewer.base.records import replace
+from pcaviewer.engine.numerics.distances import Coordinates
 
-Capability = Literal["scores", "loadings", "projection", "reconstruction"]
+Capability = Literal["scores", "correlations", "loadings", "projection", "reconstruction"]
 SomePart = TypeVar("SomePart")
 
 
@@ -47,6 +48,8 @@ class Pattern(Struct, frozen=True, eq=False):
     """Features × axes: what each axis's standardised score adds to each feature."""
     squares: Floats
     """Each centred and scaled feature's sum of squares."""
+    makes_axes: bool = True
+    """Whether the axes are sums of the features. If not, the features only correlate with them."""
 
 
 def _present(part: SomePart | None, capability: Capability) -> SomePart:
@@ -76,6 +79,8 @@ class Ordination(Struct, frozen=True, eq=False, dict=True):
     between: Floats = field(default_factory=lambda: np.eye(0))
     """The correlations among the rotated axes. They come first, and the remaining principal ones follow."""
     given_names: Mapping[str, str] = field(default_factory=dict)
+    negative_squares: Floats = field(default_factory=lambda: np.empty(0))
+    """The negative eigenvalues of distances that are not Euclidean, as sums of squares. The lowest is first."""
 
     @staticmethod
     def of(solution: Solution, variance_divisor: float) -> "Ordination":
@@ -92,10 +97,29 @@ class Ordination(Struct, frozen=True, eq=False, dict=True):
             reconstructs=True,
         )
 
+    @staticmethod
+    def of_coordinates(found: Coordinates, variance_divisor: float) -> "Ordination":
+        """Shares are of the positive eigenvalues."""
+        squares = found.singular_values**2
+        return Ordination(
+            found.singular_values,
+            variance_divisor,
+            squares / squares.sum(),
+            squares[: found.scores.shape[1]] / variance_divisor,
+            coordinates=found.scores,
+            negative_squares=found.negative,
+        )
+
+    def with_correlations(self, correlations: Floats) -> "Ordination":
+        """Features × axes, of features that the axes are not made of."""
+        squares = np.full(len(correlations), float(self.variance_divisor))
+        return replace(self, pattern=Pattern(correlations, squares, makes_axes=False))
+
     def has(self, *capabilities: Capability) -> bool:
         present = {
             "scores": self.projector is not None or self.coordinates is not None,
-            "loadings": self.pattern is not None,
+            "correlations": self.pattern is not None,
+            "loadings": self.pattern is not None and self.pattern.makes_axes,
             "projection": self.projector is not None,
             "reconstruction": self.reconstructs,
         }

@@ -213,3 +213,9 @@ def recognised(data: Dataset) -> KindName | None:
         return next((name for name, kind in KINDS.items() if evidence.known.size and kind.is_shown_by(evidence)), None)
 
     return data.once(recognised, find) if data.table.rows_are_samples else None
+
+
+def holds_occurrences(data: Dataset) -> bool:
+    """Species, counts, or presence and absence: what the distances of ecology are for."""
+    marks = (data.table.columns[index].type == "yes or no" for index in data.variables)
+    return recognised(data) in ("species", "counts") or (len(data.variables) >= 10 and all(marks))

@@ -36,23 +36,25 @@ class PreparationPlan(Struct, frozen=True):
 
     screen: ScreeningRules
     steps: tuple[Step, ...]
+    keeps_constants: bool = False
+    """A constant variable adds nothing to a PCA, but it brings rows closer by some distances."""
 
     @staticmethod
-    def of(screen: ScreeningRules, steps: Sequence[Step], filling: FillGaps) -> "PreparationPlan":
+    def of(
+        screen: ScreeningRules, steps: Sequence[Step], filling: FillGaps, keeps_constants: bool = False
+    ) -> "PreparationPlan":
         """Screening waits for the steps that could change its outcome."""
-        constants, ordered = _constants_taken(steps), list(with_filling(fitted_together(steps), filling))
+        constants = _constants_taken(steps) if keeps_constants or any(step.row_wise for step in steps) else "none"
+        ordered = list(with_filling(fitted_together(steps), filling))
         at = next((index for index, step in enumerate(steps) if step.reads != "cells"), len(steps))
         if any(step.lower_bound is None for step in steps[:at]):
             ordered.insert(at, ScreenAgain(screen.missing, constants))
             screen = replace(screen, missing="mean")
-        return PreparationPlan(
-            replace(screen, constants=constants), (*ordered, *[ScreenAgain()] * (constants != "none"))
-        )
+        ordered += [ScreenAgain()] * (constants != "none" and not keeps_constants)
+        return PreparationPlan(replace(screen, constants=constants), tuple(ordered), keeps_constants)
 
 
 def _constants_taken(steps: Sequence[Step]) -> Constants:
-    if not any(step.row_wise for step in steps):
-        return "none"
     shifts = accumulate(step.shift for step in steps)
     bounds = [
         step.lower_bound - shift for step, shift in zip(steps, shifts, strict=True) if step.lower_bound is not None
@@ -177,7 +179,7 @@ class Preparation(Struct, frozen=True, eq=False, dict=True):
     @property
     def notices(self) -> list[Notice]:
         notices = [*self.screening_notices, *(notice for stage in self.stages for notice in stage.fitted.notices)]
-        if len(flat := self.variables[self.moments.constant]):
+        if not self.plan.keeps_constants and len(flat := self.variables[self.moments.constant]):
             names = listing(self.data.table.names(flat))
             text = say("Constant after the transforms, and so without weight: {names}.", names=names)
             notices.append(Notice("constant-after-transform", text, place=Place(columns=flat)))

@@ -36,12 +36,16 @@ class ScreeningRules(Struct, frozen=True):
     design_columns: DesignColumns = field(default_factory=DesignColumns)
     keep_undetected: bool = False
 
+    def chosen_rows(self, table: Table) -> Ints:
+        """Before any is left out for its gaps."""
+        if not self.filtered and not self.excluded:
+            return table.every_row
+        kept = np.unpackbits(np.frombuffer(self.filtered or b"\0", np.uint8), count=table.n_rows) == 0
+        kept[list(self.excluded)] = False
+        return table.every_row[kept]
+
     def run(self, table: Table, progress: Progress) -> tuple[Dataset, tuple[Notice, ...]]:
-        rows = table.every_row
-        if self.filtered or self.excluded:
-            kept = np.unpackbits(np.frombuffer(self.filtered or b"\0", np.uint8), count=table.n_rows) == 0
-            kept[list(self.excluded)] = False
-            rows = rows[kept]
+        rows = self.chosen_rows(table)
         screening = Screening(
             Dataset.of(table, rows, np.array(self.variables, dtype=np.intp), design_columns=self.design_columns),
             progress,

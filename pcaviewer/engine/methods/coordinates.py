@@ -1,0 +1,113 @@
+"""Principal coordinates: of distances between prepared rows, or of a table that holds distances."""
+
+from functools import partial
+
+import numpy as np
+
+from pcaviewer.base.arrays import Floats, Ints
+from pcaviewer.base.language import listing, say
+from pcaviewer.base.notices import InputError, Progress, no_progress, part_of
+from pcaviewer.engine.data.dataset import Dataset
+from pcaviewer.engine.numerics.distances import Coordinates, Distance, distances_between, principal_coordinates
+from pcaviewer.engine.ordination.method import Method
+from pcaviewer.engine.ordination.ordination import Ordination
+from pcaviewer.engine.ordination.problem import Features, Problem
+from pcaviewer.engine.prepare.screening import row_numbers
+
+MOST_ROWS = 5000
+
+
+def refuse_too_many_rows(count: int) -> None:
+    if count > MOST_ROWS:
+        raise InputError(
+            say(
+                "Principal coordinates take at most {most} rows, and there are {count}. Analyse fewer rows, or use "
+                "no distance: for species, the Hellinger step takes any number of rows.",
+                most=f"{MOST_ROWS:,}",
+                count=f"{count:,}",
+            )
+        )
+
+
+class _OfDistances(Method, frozen=True):
+    def distances(self, problem: Problem, positions: Ints, progress: Progress = no_progress) -> Floats:
+        raise NotImplementedError
+
+    def fit(self, problem: Problem, progress: Progress = no_progress, every_axis: bool = True) -> Ordination:
+        distances = self.distances(problem, np.arange(problem.matrix.shape[0]), part_of(progress, 0, 0.5))
+        if not distances.any():
+            raise InputError(say("Every distance between the rows is 0, so there is nothing to analyse."))
+        return self.placed(problem, principal_coordinates(distances, every_axis))
+
+
+class RowDistances(_OfDistances, frozen=True):
+    """No data calls for it by itself: the user chooses a distance."""
+
+    name = "pcoa"
+    distance: Distance = "bray"
+
+    def pose(self, data: Dataset) -> Problem:
+        if self.distance != "euclidean":
+            _require_amounts(data)
+        return super().pose(data)
+
+    def distances(self, problem: Problem, positions: Ints, progress: Progress = no_progress) -> Floats:
+        return distances_between(problem.matrix.take(positions), self.distance, progress)
+
+    def placed(self, problem: Problem, coordinates: Coordinates) -> Ordination:
+        moments, axes = problem.moments, coordinates.scores / np.linalg.norm(coordinates.scores, axis=0)
+        products = sum((block - moments.mean).T @ axes[span] for span, block in problem.matrix.blocks())
+        correlations = products / np.where(moments.constant, np.inf, np.sqrt(moments.squares))[:, None]
+        return super().placed(problem, coordinates).with_correlations(correlations)
+
+
+def _require_amounts(data: Dataset) -> None:
+    if len(negative := data.variables[data.survey().low < 0]):
+        raise InputError(
+            say(
+                "This distance is for amounts, but there are negative values in {names}. Leave out those columns "
+                "or the step that made them negative, or choose the Euclidean distance.",
+                names=listing(data.table.names(negative)),
+            )
+        )
+    if len(empty := data.rows[np.concatenate([~block.any(axis=1) for _, block in data.matrix.blocks()])]):
+        raise InputError(
+            say(
+                "This distance needs something in every row, but these hold only zeros: {rows}. Exclude them.",
+                rows=row_numbers(empty),
+            )
+        )
+
+
+class GivenDistances(_OfDistances, frozen=True):
+    name = "pcoa"
+
+    @classmethod
+    def suits(cls, data: Dataset) -> bool:
+        return data.table.square == "distances"
+
+    def pose(self, data: Dataset) -> Problem:
+        """A row that is left out takes its column with it."""
+        place_of = {data.table.columns[column].slot: at for at, column in enumerate(data.variables.tolist())}
+        if lacking := [row for row in data.rows.tolist() if row not in place_of]:
+            raise InputError(
+                say(
+                    "In a table of distances each row needs its column, but these have lost theirs: {rows}. "
+                    "To leave out a sample, exclude its row.",
+                    rows=row_numbers(lacking),
+                )
+            )
+        places = np.array([place_of[row] for row in data.rows.tolist()])
+        features = Features(tuple(data.names[at] for at in places), places, partial(np.take, indices=places, axis=1))
+        square = (matrix := features.of(data.matrix)).take()
+        if square.min() < 0 or square.diagonal().any() or not np.allclose(square, square.T, atol=0):
+            raise InputError(
+                say(
+                    "After the steps, the values are no distances: they must be symmetric, not negative, and 0 on "
+                    "the diagonal. Remove the steps."
+                )
+            )
+        return Problem(matrix, features)
+
+    def distances(self, problem: Problem, positions: Ints, progress: Progress = no_progress) -> Floats:
+        return problem.matrix.take(positions)[:, positions]
