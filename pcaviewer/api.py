@@ -29,6 +29,7 @@ from pcaviewer.engine.fit.colour_shift import (
 )
 from pcaviewer.engine.fit.projection import project
 from pcaviewer.engine.fit.recipe import Clusters, Components, DistanceChoice, Rotation, SameUnit
+from pcaviewer.engine.ordination.ordination import Capability, Ordination
 from pcaviewer.engine.prepare.kinds import KindChoice
 from pcaviewer.engine.prepare.screening import Missing
 from pcaviewer.files.reading import Fitted, read_in_memory, read_source
@@ -135,6 +136,11 @@ class Result:
     def __repr__(self) -> str:
         return f"<pcaviewer.Result: n={self._model.n_rows}, p={len(self._model.variables)}, k={self._model.k}>"
 
+    def _having(self, capability: Capability, name: str) -> Ordination:
+        if not self._model.principal.has(capability):
+            raise InputError(say("“{name}” does not apply to this kind of analysis.", name=name))
+        return self._model.principal
+
     def _by_row(self, frame: Frame, index: Any) -> "pd.DataFrame":
         return _pandas(frame, frame.rows if index is None else index[frame.rows])
 
@@ -150,17 +156,17 @@ class Result:
     @cached_property
     def weights(self) -> "pd.DataFrame":
         """Unit eigenvectors, variables × components."""
-        return self._by_variable(self._model.principal.weights)
+        return self._by_variable(self._having("loadings", "weights").directions)
 
     @cached_property
     def loadings(self) -> "pd.DataFrame":
         """Weights × √λ."""
-        return self._by_variable(self._model.principal.loadings)
+        return self._by_variable(self._having("loadings", "loadings").loadings)
 
     @cached_property
     def correlations(self) -> "pd.DataFrame":
         """Of each variable with each score."""
-        return self._by_variable(self._model.principal.correlations)
+        return self._by_variable(self._having("correlations", "correlations").correlations)
 
     @cached_property
     def rotated_loadings(self) -> "pd.DataFrame | None":
@@ -209,6 +215,7 @@ class Result:
 
     def inverse_transform(self, scores: "str | PathLike[str] | pd.DataFrame | ArrayLike") -> "pd.DataFrame":
         """Rows in original units, from columns PC1… of a table or an exported file, or from an array of scores."""
+        self._having("reconstruction", "inverse_transform")
         table, index = _table_of(scores, ImportOptions(), [f"PC{j + 1}" for j in range(_width(scores))])
         count = next(j for j in range(len(table.columns) + 1) if f"PC{j + 1}" not in table.positions)
         if not 1 <= count <= self._model.n_axes:

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec.structs import asdict
 
 from pcaviewer.base.abridge import columns_of
-from pcaviewer.base.arrays import largest
+from pcaviewer.base.arrays import Floats, largest
 from pcaviewer.base.language import percent, sentences, shorten, tr
 from pcaviewer.base.notices import Notice
 from pcaviewer.engine.checks.advice import Advice
@@ -63,6 +63,16 @@ def frame_text(frame: Frame) -> str:
     )
 
 
+def _strongest(analysis: Analysis, title: str, values: Floats) -> list[str]:
+    kept = values[:, : min(analysis.model.k, 10)]
+    shown = np.sort(largest(np.abs(kept).max(axis=1), _MOST_LINES))
+    rows = [["", *analysis.model.principal.names(kept.shape[1])]] + [
+        [shorten(analysis.variable_titles[j]), *(f"{value:.3f}" for value in kept[j])] for j in shown
+    ]
+    cut = tr("The {shown} strongest of {total} variables are shown.", shown=len(shown), total=f"{len(kept):,}")
+    return [f"{title}\n{aligned_text(rows)}", *[cut] * (len(shown) < len(kept))]
+
+
 def summary(analysis: Analysis, advice: Advice | None, purpose: Purpose) -> str:
     model = analysis.model
     running = np.cumsum(model.principal.shares)
@@ -76,20 +86,11 @@ def summary(analysis: Analysis, advice: Advice | None, purpose: Purpose) -> str:
         ]
         for j in range(min(model.rank, max(model.k + 1, 10)))
     ]
-    kept = model.principal.weights[:, : min(model.k, 10)]
-    shown = np.sort(largest(np.abs(kept).max(axis=1), _MOST_LINES))
-    weights = [["", *model.principal.names(model.k)[:10]]] + [
-        [shorten(analysis.variable_titles[j]), *(f"{value:.3f}" for value in kept[j])] for j in shown
-    ]
-    parts = [
-        f"{sentences(preprocessing(analysis))}\n{design_sentence(analysis)}",
-        aligned_text(variance),
-        f"{tr('Weight (unit eigenvector)')}\n{aligned_text(weights)}",
-    ]
-    if len(shown) < len(kept):
-        parts.append(
-            tr("The {shown} strongest of {total} variables are shown.", shown=len(shown), total=f"{len(kept):,}")
-        )
+    parts = [f"{sentences(preprocessing(analysis))}\n{design_sentence(analysis)}", aligned_text(variance)]
+    if model.principal.has("loadings"):
+        parts += _strongest(analysis, tr("Weight (unit eigenvector)"), model.principal.directions)
+    elif model.principal.has("correlations"):
+        parts += _strongest(analysis, tr("Correlation with the scores"), model.principal.correlations)
     if analysis.recipe.rotate != "none":
         parts.append(f"{tr('Rotated loadings')}\n{frame_text(for_people(varimax_frame(analysis), analysis))}")
     if analysis.cluster_column is not None:
@@ -147,32 +148,39 @@ def _group_tests_json(analysis: Analysis) -> list[dict[str, object]]:
 
 
 def analysis_json(analysis: Analysis, advice: Advice | None, purpose: Purpose) -> dict[str, object]:
-    model = analysis.model
+    model, principal = analysis.model, analysis.model.principal
     found: dict[str, object] = {
         "method": model.method.name,
         "kind": kind_of(analysis),
         "design": {**assumed_columns(analysis), "text": design_line(analysis)},
         "n_rows": model.n_rows,
         "variables": list(model.variables),
-        "mean": model.principal.mean.tolist(),
-        "scale": model.principal.scale.tolist(),
-        "eigenvalues": model.principal.eigenvalues.tolist(),
-        "explained_variance_ratio": model.principal.shares.tolist(),
-        "singular_values": model.principal.singular_values.tolist(),
-        "components": model.principal.weights[:, : model.k].T.tolist(),
-        "correlations": model.principal.correlations[:, : model.k].T.tolist(),
-        "t2_limit": analysis.limits.t2,
-        "q_limit": analysis.limits.q,
-        "new_t2_limit": analysis.limits_for_new_rows().t2,
-        "new_q_limit": analysis.limits_for_new_rows().q,
+        "eigenvalues": principal.eigenvalues.tolist(),
+        "explained_variance_ratio": principal.shares.tolist(),
+        "singular_values": principal.singular_values.tolist(),
     }
+    if principal.has("loadings"):
+        found["components"] = principal.directions[:, : model.k].T.tolist()
+    if principal.has("correlations"):
+        found["correlations"] = principal.correlations[:, : model.k].T.tolist()
+    if principal.coordinates is not None:
+        found["negative_eigenvalues"] = (principal.negative_squares / principal.variance_divisor).tolist()
+    if principal.has("projection"):
+        found |= {
+            "mean": principal.mean.tolist(),
+            "scale": principal.scale.tolist(),
+            "t2_limit": analysis.limits.t2,
+            "q_limit": analysis.limits.q,
+            "new_t2_limit": analysis.limits_for_new_rows().t2,
+            "new_q_limit": analysis.limits_for_new_rows().q,
+        }
     if k := analysis.ordination.n_rotated:
         found["rotated_loadings"] = analysis.ordination.loadings[:, :k].T.tolist()
     if analysis.recipe.rotate in ("promax", "oblimin"):
         found["component_correlations"] = analysis.ordination.between.tolist()
     if advice is not None:
         dominant, accuracy = analysis.dominant_variable, advice.accuracy
-        suited = suitability(analysis.preparation.data)
+        suited = suitability(analysis.preparation.data) if advice.checks else None
         found["advice"] = {
             "kmo": suited.kmo if isinstance(suited, Suitability) else None,
             "bartlett_chi2": suited.chi2 if isinstance(suited, Suitability) else None,
@@ -181,12 +189,12 @@ def analysis_json(analysis: Analysis, advice: Advice | None, purpose: Purpose) -
             "verdicts": [verdict_code(advice, analysis, axis) for axis in range(model.rank)],
             "associations": _associations_json(analysis),
             "group_tests": _group_tests_json(analysis),
-            "outliers": outlier_numbers(analysis),
+            "outliers": outlier_numbers(analysis) if advice.checks else None,
             "clusters": None if analysis.cluster_column is None else cluster_count(analysis),
             "arch": has_arch(analysis),
             **wobble_degrees(advice, analysis),
             "dominant_variable": None if dominant is None else model.variables[dominant],
-            "recommended_scale": recommend(analysis, purpose, advice)[0],
+            "recommended_scale": recommend(analysis, purpose, advice)[0] if advice.checks else None,
             "accuracy": accuracy
             and {
                 "none": float(accuracy.centred[model.k - 1]),

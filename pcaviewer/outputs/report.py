@@ -29,6 +29,8 @@ _TALLEST_MM = 240.0
 
 def _table(title: str, frame: Frame, ending: str | tuple[str, ...]) -> list[Block]:
     wanted = [index for index, name in enumerate(frame.names) if not index or name.endswith(ending)]
+    if len(wanted) == 1 < len(frame.names):
+        return []
     shown, top = wanted[:_MOST_COLUMNS], frame.take(slice(_MOST_ROWS))
     columns = [[shorten(heading(frame, j)[0]), *cell_texts(top, j)] for j in shown]
     blocks: list[Block] = [Heading(title, 3), ReportTable([list(row) for row in zip(*columns, strict=True)])]
@@ -83,7 +85,7 @@ def _command_by_name(project: Project) -> str:
 
 def write_report(work: Work, path: Path, progress: Progress) -> list[Notice]:
     analysis, document = work.project.analysis, work.project.document
-    title = tr("Principal component analysis of {file}", file=analysis.table.name)
+    title = tr(analysis.model.method.heading, file=analysis.table.name)
     advice = work.advice(part_of(progress, 0, 0.3))
     advised: list[Block] = (
         [Heading(tr("Advice")), Bullets(all_findings(advice, analysis, document[Intent].purpose))] if advice else []

@@ -9,7 +9,7 @@ from pcaviewer.base.language import sentences, tr
 from pcaviewer.base.notices import Progress, no_progress
 from pcaviewer.base.records import replace
 from pcaviewer.engine.checks.advice import Advice, advise, group_to_predict
-from pcaviewer.engine.fit.needs import REFITTING, meets
+from pcaviewer.engine.fit.needs import meets
 from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.figures.geometry.viewport import Ranges
 from pcaviewer.figures.parts.colouring import Colours
@@ -36,9 +36,9 @@ class Work(Struct, eq=False):
         self.project = self.project.counted(progress)
 
     def advice(self, progress: Progress = no_progress) -> Advice | None:
-        """None for an analysis that the checks cannot refit."""
+        """None for an analysis without rows to check."""
         self.settle(progress)
-        if self.known_advice is None and meets(self.project.analysis, REFITTING):
+        if self.known_advice is None and meets(self.project.analysis, ("scores",)):
             analysis, colour_by = self.project.analysis, self.project.document[Colours].colour_by
             self.known_advice = advise(analysis, group_to_predict(analysis, colour_by), progress)
         return self.known_advice

@@ -45,9 +45,11 @@ def is_bend(analysis: Analysis, axis: int) -> bool:
 
 def _variables(analysis: Analysis, axis: int) -> str:
     ordination = analysis.ordination
+    if not ordination.has("correlations"):
+        return ""
     values = ordination.standardised_loadings[:, axis]
     high, low = _ends(analysis, values, max(_NOTABLE, np.abs(values).max() / 2))
-    if is_size_axis(analysis, axis):
+    if ordination.has("loadings") and is_size_axis(analysis, axis):
         if high:
             return tr("It is a size axis: nearly all variables rise along it, most of all {names}.", names=high)
         return tr("It is a size axis: nearly all variables fall along it, most of all {names}.", names=low)
@@ -103,7 +105,7 @@ def axis_in_words(analysis: Analysis, axis: int, advice: Advice | None) -> str:
 
 def axes_in_words(analysis: Analysis, advice: Advice | None) -> list[str]:
     """The kept ones, with their verdicts."""
-    axes = range(min(analysis.model.k, 10) if meets(analysis, ("scores", "loadings")) else 0)
+    axes = range(min(analysis.model.k, 10) if meets(analysis, ("scores",)) else 0)
     if advice is None:
         return [axis_in_words(analysis, j, advice) for j in axes]
     if analysis.ordination.n_rotated:

@@ -93,7 +93,7 @@ TABLES = {
                 mark("Weight (unit eigenvector)"): " weight",
                 mark("Correlation with the scores"): " correlation",
             },
-            needs=("loadings", "projection"),
+            needs=("correlations",),
         ),
         ResultTable(
             "variance", mark("Eigenvalues and shares"), lambda r: tables.variance_frame(r.analysis), in_report=_always

@@ -14,19 +14,14 @@ from pcaviewer.results.design_in_words import design_sentence
 
 def preprocessing(analysis: Analysis) -> list[str]:
     model, recipe = analysis.model, analysis.recipe
-    found = [
-        tr(
-            "Principal component analysis of n = {n} rows and p = {p} variables.",
-            n=f"{model.n_rows:,}",
-            p=f"{len(model.variables):,}",
-        )
-    ]
+    found = [model.method.caption(model.n_rows, len(model.variables))]
     if recipe.where:
         found.append(tr("Only rows with {conditions} were analysed.", conditions=listing(recipe.where)))
     if left_out := analysis.table.n_rows - model.n_rows:
         found.append(tr_n("{n} more row was left out.", "{n} more rows were left out.", left_out))
     found += filter(None, (str(fitted.methods) for fitted in model.pipeline.steps))
-    return [*found, *captions(recipe, "scale", "rotate")]
+    found += [notice.message for notice in analysis.negative_notices]
+    return found + (captions(recipe, "scale", "rotate") if model.principal.has("loadings") else [])
 
 
 def shares(analysis: Analysis, components: list[int]) -> str:
@@ -62,6 +57,7 @@ def methods_paragraph(analysis: Analysis) -> str:
         tr("Their number was chosen by a sequential test of shared variance against random tables, at the 5 % level."),
         *[tr("Two are kept even where it finds fewer.")] * (model.k == 2),
     ]
+    rule = analysis.recipe.components if model.principal.has("loadings") else None
     software = tr("Computed with pcaviewer {version}.", version=VERSION)
     return sentences(
         [
@@ -69,8 +65,8 @@ def methods_paragraph(analysis: Analysis) -> str:
             *captions(analysis.recipe, "convention"),
             design_sentence(analysis),
             kept,
-            *[tr("Their number was chosen by parallel analysis.")] * (analysis.recipe.components == "parallel"),
-            *counted * (analysis.recipe.components == "real"),
+            *[tr("Their number was chosen by parallel analysis.")] * (rule == "parallel"),
+            *counted * (rule == "real"),
             shares(analysis, list(range(model.k))),
             *clustering(analysis),
             software,

@@ -47,8 +47,11 @@ _CLEAR_GAIN = 1.5
 
 def rule_counts(analysis: Analysis, advice: Advice | None) -> dict[str, int | None]:
     model = analysis.model
+    if not model.principal.has("loadings"):
+        return {"cumulative": components_to_reach(model.principal.shares)}
+    checks = advice and advice.checks.get(analysis.recipe.scale)
     return {
-        "parallel": None if advice is None else min(advice.checks[analysis.recipe.scale].parallel, model.rank),
+        "parallel": None if checks is None else min(checks.parallel, model.rank),
         "kaiser": kaiser(model),
         "cumulative": components_to_reach(model.principal.shares),
         "cross_validation": generalised_cross_validation(model),
@@ -156,6 +159,9 @@ def recommend(analysis: Analysis, purpose: Purpose, advice: Advice | None) -> tu
 
 
 def all_findings(advice: Advice, analysis: Analysis, purpose: Purpose) -> list[str]:
+    if not advice.checks:
+        tested = sentences(association_sentences(analysis)), *whole_table_findings(analysis)
+        return list(filter(None, (sentences(count_sentences(analysis)), *tested)))
     scale, reason = recommend(analysis, purpose, advice)
     shown = max(min(analysis.model.k, 10), count_of(analysis).real + 1)
     findings = [
@@ -177,6 +183,8 @@ def recommendation_title(scale: Scale) -> str:
 
 
 def wobble_degrees(advice: Advice, analysis: Analysis) -> dict[str, list[float] | None]:
+    if not advice.checks:
+        return {"wobble_degrees": None, "score_wobble_degrees": None}
     resampled, k = advice.checks[analysis.recipe.scale].bootstrap, analysis.model.k
     by_scores = None if resampled.score_wobble is None else np.round(resampled.score_wobble[:k], 3).tolist()
     return {"wobble_degrees": np.round(resampled.wobble[:k], 3).tolist(), "score_wobble_degrees": by_scores}

@@ -86,16 +86,13 @@ def prepared_frame(analysis: Analysis) -> Frame:
 def loadings_frame(analysis: Analysis) -> Frame:
     """All three things that go by "loadings", each under its own name."""
     model = analysis.model
-    kinds: dict[str, Floats] = {
-        "weight": model.principal.weights,
-        "loading": model.principal.loadings,
-        "correlation": model.principal.correlations,
-    }
+    principal, k = model.principal, model.k
+    kinds: dict[str, Floats] = {"correlation": principal.correlations}
+    if principal.has("loadings"):
+        weights = principal.directions
+        kinds = {"weight": weights, "loading": principal.loadings, **kinds, "contribution": weights[:, :k] ** 2}
+    kinds["cos2"] = principal.correlations[:, :k] ** 2
     pairs: list[tuple[str, Cells]] = [("variable", Labels.of(model.variables))]
-    kinds |= {
-        "contribution": model.principal.weights[:, : model.k] ** 2,
-        "cos2": model.principal.correlations[:, : model.k] ** 2,
-    }
     pairs += [(f"{component_name(j)} {kind}", values[:, j]) for kind, values in kinds.items() for j in range(model.k)]
     return Frame.of([*pairs, *_rotated_loadings(analysis)], variables=analysis.variable_columns)
 

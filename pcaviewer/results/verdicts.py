@@ -36,7 +36,9 @@ class Verdict(NamedTuple):
 
 def count_of(analysis: Analysis, scale: Scale | None = None) -> RealCount:
     """Nothing is tested in a table whose components may be of its own making."""
-    return RealCount(0, ()) if raw_kind(analysis) else analysis.preparation.real_count(scale or analysis.recipe.scale)
+    if raw_kind(analysis) or not analysis.model.principal.has("loadings"):
+        return RealCount(0, ())
+    return analysis.preparation.real_count(scale or analysis.recipe.scale)
 
 
 def stated_count(analysis: Analysis) -> int | None:
@@ -51,6 +53,8 @@ def _nearest(advice: Advice, analysis: Analysis, axis: int) -> int:
 
 
 def verdict_code(advice: Advice, analysis: Analysis, axis: int) -> Code:
+    if not advice.checks:
+        return "untested"
     count, angles = count_of(analysis), advice.checks[analysis.recipe.scale].bootstrap.angles
     if axis >= min(count.real, len(angles)):
         return "noise" if count.reached_noise else "untested"
@@ -62,15 +66,12 @@ def verdict_code(advice: Advice, analysis: Analysis, axis: int) -> Code:
 def verdict(advice: Advice, analysis: Analysis, axis: int) -> Verdict:
     """Of a principal axis."""
     analysis = analysis.unrotated
-    code, name, checks = (
-        verdict_code(advice, analysis, axis),
-        analysis.ordination.name(axis),
-        advice.checks[analysis.recipe.scale],
-    )
+    code, name = verdict_code(advice, analysis, axis), analysis.ordination.name(axis)
     if axis == 1 and has_arch(analysis):
         text = tr("{axis}: an arch, not a second gradient; read the order of the rows along the curve.", axis=name)
         return Verdict(code, text)
     if code == "real":
+        checks = advice.checks[analysis.recipe.scale]
         angle = f"{max(checks.bootstrap.angles[axis], 1):.0f}"
         if axis < checks.parallel:
             return Verdict(code, tr("{axis}: real (±{angle}°).", axis=name, angle=angle))
@@ -131,6 +132,8 @@ def _groups_along(analysis: Analysis, axis: int) -> list[str]:
 def count_sentences(analysis: Analysis) -> list[str]:
     if kind := raw_kind(analysis):
         return [tr(_WHY_NO_COUNT[kind]), tr("Apply the usual steps, or decline them, to get a count.")]
+    if not analysis.model.principal.has("loadings"):
+        return [tr("No axis is judged: the test of real components is for variables, not for distances.")]
     count = count_of(analysis)
     if not count.noise_levels:
         return [tr("The table is too small to test which components are real.")]

@@ -15,6 +15,7 @@ from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.arch import has_arch
 from pcaviewer.engine.fit.fitting import rescaled
+from pcaviewer.engine.fit.needs import REFITTING, meets
 from pcaviewer.engine.numerics.parallel import parallel_analysis
 from pcaviewer.engine.numerics.subsample import Subsample, spectrum
 from pcaviewer.engine.ordination.method import Method
@@ -50,6 +51,7 @@ class Advice(Struct, frozen=True, eq=False):
     resamples: Ints
     """Resamples × the sample's rows: how often the bootstrap drew each, for every scaling."""
     checks: dict[Scale, Checks]
+    """Empty for an analysis that cannot be refitted. Only its other columns are tested then."""
     pair: tuple[Analysis, Analysis]
     """Centred, then standardised."""
     accuracy: Accuracy | None
@@ -64,7 +66,8 @@ class Advice(Struct, frozen=True, eq=False):
             and (checked.recipe.rotate, checked.model.k * (recipe.rotate != "none"))
             == (recipe.rotate, analysis.ordination.n_rotated)
             and (recipe.scale == checked.recipe.scale or (whole and recipe.scale in self.checks))
-            and analysis.preparation.is_counted(recipe.scale)
+            and checked.recipe.distance == recipe.distance
+            and (not self.checks or analysis.preparation.is_counted(recipe.scale))
             and not analysis.awaits_count
             and analysis.model.k <= max(CHECKED_COMPONENTS, checked.model.k)
         )
@@ -85,6 +88,10 @@ def group_to_predict(analysis: Analysis, preferred: str | None = None) -> int | 
 
 
 def advise(analysis: Analysis, group: int | None, progress: Progress = no_progress) -> Advice:
+    if not meets(analysis, REFITTING):
+        _test_columns(analysis, progress)
+        sample = Subsample.of(analysis.problem.matrix, analysis.design, analysis.problem.moments.squares)
+        return Advice(analysis, group, sample, np.empty((0, 0), np.intp), {}, (analysis, analysis), None)
     sample = Subsample.of(analysis.problem.matrix, analysis.design, analysis.model.principal.squares)
     count = max(CHECKED_COMPONENTS, analysis.model.k)
     resamples, widening = draw_resamples(sample.design), widening_for(sample.values, sample.design)
@@ -107,12 +114,16 @@ def advise(analysis: Analysis, group: int | None, progress: Progress = no_progre
             ),
         )
     accuracy = None if group is None else _accuracy(analysis, sample, group, count, part_of(progress, 0.7, 0.8))
-    association_tests(analysis, part_of(progress, 0.8, 0.85))
-    association_tests(analysis.unrotated, part_of(progress, 0.85, 0.87))
-    group_tests(analysis, part_of(progress, 0.87, 0.9))
-    has_arch(analysis)
+    _test_columns(analysis, part_of(progress, 0.8, 0.9))
     outliers(analysis, part_of(progress, 0.9, 1))
     return Advice(analysis, group, sample, resamples, checks, (pair[0], pair[1]), accuracy)
+
+
+def _test_columns(analysis: Analysis, progress: Progress) -> None:
+    association_tests(analysis, part_of(progress, 0, 0.5))
+    association_tests(analysis.unrotated, part_of(progress, 0.5, 0.7))
+    group_tests(analysis, part_of(progress, 0.7, 1))
+    has_arch(analysis)
 
 
 def _method(analysis: Analysis, scale: Scale) -> Method:

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from pcaviewer.base.arrays import Ints, Mask
-from pcaviewer.base.language import listing, mark, say, say_n
+from pcaviewer.base.language import listing, mark, percent, say, say_n
 from pcaviewer.base.notices import Notice, Place, Progress, Remedy, no_progress
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.conditions import rows_meeting
@@ -216,6 +216,8 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
     @property
     def dominant_variable(self) -> int | None:
         """The position, among the variables, of the one that takes over PC1."""
+        if not self.model.principal.has("loadings"):
+            return None
         squared = self.model.principal.directions[:, 0] ** 2
         return int(squared.argmax()) if squared.max() > DOMINANT_WEIGHT else None
 
@@ -228,6 +230,7 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
             *self._role_notices(),
             *self._row_notices(),
             *self.preparation.notices,
+            *self.negative_notices,
             *self._fit_notices(),
         )
 
@@ -295,6 +298,21 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
             )
             notices.append(Notice("excluded-rows-absent", text))
         return notices
+
+    @property
+    def negative_notices(self) -> list[Notice]:
+        """How far the distances are from any that a map could keep."""
+        negative, positive = self.model.principal.negative_squares, self.model.principal.singular_values**2
+        if not len(negative):
+            return []
+        text = say(
+            "The distances are not Euclidean: negative eigenvalues add up to {total} of the positive ones, and the "
+            "largest is {largest} of PC1’s. Shares are of the positive ones.",
+            total=percent(-negative.sum() / positive.sum()),
+            largest=percent(-negative[0] / positive[0]),
+        )
+        rivals_the_map = -negative[0] > positive[:2].min()
+        return [Notice("negative-eigenvalues", text, "warning" if rivals_the_map else "info")]
 
     def _fit_notices(self) -> list[Notice]:
         model, notices = self.model, []

@@ -6,9 +6,10 @@ from pcaviewer.base.language import listing, say
 from pcaviewer.base.notices import InputError, Progress, no_progress, part_of
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.conditions import rows_meeting
+from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.design_columns import PARTS, DesignColumns, Part
 from pcaviewer.engine.data.find_design import find_design
-from pcaviewer.engine.data.moments import Convention, Scale
+from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.data.roles import Roles
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.fit.alignment import principal_like, rotated_like
@@ -17,25 +18,34 @@ from pcaviewer.engine.fit.clusters_and_names import with_clusters_and_names
 from pcaviewer.engine.fit.model import Model
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.engine.methods.catalogue import method_suiting
+from pcaviewer.engine.methods.coordinates import RowDistances, refuse_too_many_rows
 from pcaviewer.engine.numerics.decompose import LEADING_AXES
 from pcaviewer.engine.numerics.parallel import parallel_to_keep
 from pcaviewer.engine.numerics.shares import components_by_variance
+from pcaviewer.engine.ordination.method import Method
 from pcaviewer.engine.prepare.gaps import FillGaps
 from pcaviewer.engine.prepare.pipeline import Preparation, PreparationPlan, prepare
 from pcaviewer.engine.prepare.robust import KeepAgreeing
 from pcaviewer.engine.prepare.screening import ScreeningRules
 from pcaviewer.engine.prepare.steps.batch import RemoveBatch
 
+_KEPT_WITHOUT_COUNT = 2
 
-def _fit_choices(recipe: Recipe) -> tuple[Scale, Convention, bool]:
+
+def method_under(recipe: Recipe, suited: type[Method]) -> Method:
+    """Each field of a method is the recipe's choice of that name."""
+    kind = suited if recipe.distance == "none" else RowDistances
+    return kind(**{name: getattr(recipe, name) for name in kind.__struct_fields__})
+
+
+def _fit_choices(recipe: Recipe, data: Dataset) -> tuple[Method, bool]:
     """All that the fit depends on, beside the prepared data. The last is whether it needs every axis."""
-    return recipe.scale, recipe.convention, (recipe.fixed_components or 0) > LEADING_AXES
+    return method_under(recipe, method_suiting(data)), (recipe.fixed_components or 0) > LEADING_AXES
 
 
 def _fit_model(preparation: Preparation, recipe: Recipe, progress: Progress) -> Model:
     """With every axis kept, and none flipped."""
-    data, (scale, convention, every_axis) = preparation.data, _fit_choices(recipe)
-    method = method_suiting(data)(scale, convention)
+    data, (method, every_axis) = preparation.data, _fit_choices(recipe, preparation.data)
     problem = method.problem_of(data)
     principal = method.fit(problem, progress, every_axis)
     if not principal.rank:
@@ -65,8 +75,17 @@ def plan_for(source: Table, recipe: Recipe) -> PreparationPlan:
         ),
         recipe.active_steps,
         filling,
+        keeps_constants=recipe.distance != "none",
     )
+    if recipe.distance != "none" or source.square == "distances":
+        _check_for_distances(recipe, len(plan.screen.chosen_rows(source)))
     return replace(plan, steps=(*plan.steps, *robust))
+
+
+def _check_for_distances(recipe: Recipe, n_rows: int) -> None:
+    refuse_too_many_rows(n_rows)
+    if recipe.rotate != "none" or recipe.robust:
+        raise InputError(say("Principal coordinates cannot be rotated or fitted robustly. Switch that off first."))
 
 
 def _design_columns(source: Table, recipe: Recipe, variables: list[int]) -> DesignColumns:
@@ -97,7 +116,7 @@ def analyse(
     if (
         previous
         and previous.preparation.data is preparation.data
-        and _fit_choices(previous.recipe) == _fit_choices(recipe)
+        and _fit_choices(previous.recipe, preparation.data) == _fit_choices(recipe, preparation.data)
     ):
         model = replace(previous.model.flipped(previous.recipe.flips), pipeline=preparation.pipeline)
     else:
@@ -123,6 +142,8 @@ def _components_to_keep(recipe: Recipe, preparation: Preparation, model: Model) 
         return recipe.fixed_components
     if recipe.components == "variance":
         return components_by_variance(model.principal.shares)
+    if not model.principal.has("loadings"):
+        return _KEPT_WITHOUT_COUNT
     if recipe.components == "parallel":
         return parallel_to_keep(preparation.data, recipe.scale)
     return preparation.real_count(recipe.scale).to_keep if preparation.is_counted(recipe.scale) else None

@@ -1,10 +1,11 @@
 """Every method. Data gets the first that suits it, so PCA, which suits any, comes last."""
 
 from pcaviewer.engine.data.dataset import Dataset
+from pcaviewer.engine.methods.coordinates import GivenDistances
 from pcaviewer.engine.methods.pca import PCA
 from pcaviewer.engine.ordination.method import Method
 
-METHODS: list[type[Method]] = [PCA]
+METHODS: list[type[Method]] = [GivenDistances, PCA]
 
 
 def method_suiting(data: Dataset) -> type[Method]:

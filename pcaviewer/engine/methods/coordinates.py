@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints
-from pcaviewer.base.language import listing, say
+from pcaviewer.base.language import listing, mark, say, tr
 from pcaviewer.base.notices import InputError, Progress, no_progress, part_of
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.numerics.distances import Coordinates, Distance, distances_between, principal_coordinates
@@ -15,6 +15,11 @@ from pcaviewer.engine.ordination.problem import Features, Problem
 from pcaviewer.engine.prepare.screening import row_numbers
 
 MOST_ROWS = 5000
+_TITLES: dict[Distance, str] = {
+    "bray": mark("Bray–Curtis distances"),
+    "jaccard": mark("Jaccard distances (on presence)"),
+    "euclidean": mark("Euclidean distances"),
+}
 
 
 def refuse_too_many_rows(count: int) -> None:
@@ -30,6 +35,9 @@ def refuse_too_many_rows(count: int) -> None:
 
 
 class _OfDistances(Method, frozen=True):
+    name = "pcoa"
+    heading = mark("Principal coordinates analysis of {file}")
+
     def distances(self, problem: Problem, positions: Ints, progress: Progress = no_progress) -> Floats:
         raise NotImplementedError
 
@@ -43,10 +51,20 @@ class _OfDistances(Method, frozen=True):
 class RowDistances(_OfDistances, frozen=True):
     """No data calls for it by itself: the user chooses a distance."""
 
-    name = "pcoa"
     distance: Distance = "bray"
 
+    def caption(self, n_rows: int, n_variables: int) -> str:
+        return tr(
+            "Principal coordinates analysis (Gower 1966) of {distances} between n = {n} rows, on p = {p} unscaled "
+            "variables.",
+            distances=tr(_TITLES[self.distance]),
+            n=f"{n_rows:,}",
+            p=f"{n_variables:,}",
+        )
+
     def pose(self, data: Dataset) -> Problem:
+        if data.table.square is not None or any(data.table.columns[j].numbers is None for j in data.variables):
+            raise InputError(say("A distance can be chosen only for rows of numbers."))
         if self.distance != "euclidean":
             _require_amounts(data)
         return super().pose(data)
@@ -80,11 +98,14 @@ def _require_amounts(data: Dataset) -> None:
 
 
 class GivenDistances(_OfDistances, frozen=True):
-    name = "pcoa"
-
     @classmethod
     def suits(cls, data: Dataset) -> bool:
         return data.table.square == "distances"
+
+    def caption(self, n_rows: int, n_variables: int) -> str:
+        return tr(
+            "Principal coordinates analysis (Gower 1966) of given distances between n = {n} rows.", n=f"{n_rows:,}"
+        )
 
     def pose(self, data: Dataset) -> Problem:
         """A row that is left out takes its column with it."""

@@ -5,6 +5,7 @@ from typing import ClassVar
 from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, Ints
+from pcaviewer.base.language import mark, tr
 from pcaviewer.base.notices import Progress, no_progress
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.moments import Convention, Scale
@@ -18,6 +19,7 @@ class Method(Struct, frozen=True):
 
     name: ClassVar[str]
     """As projects store it."""
+    heading: ClassVar[str] = mark("Principal component analysis of {file}")
 
     scale: Scale = "standard"
     convention: Convention = "r"
@@ -26,6 +28,12 @@ class Method(Struct, frozen=True):
     def suits(cls, data: Dataset) -> bool:
         """Whether the data calls for this method."""
         raise NotImplementedError
+
+    def caption(self, n_rows: int, n_variables: int) -> str:
+        """What the analysis is, with its reference."""
+        return tr(
+            "Principal component analysis of n = {n} rows and p = {p} variables.", n=f"{n_rows:,}", p=f"{n_variables:,}"
+        )
 
     def pose(self, data: Dataset) -> Problem:
         """The problem that prepared data stands for. By default each variable is a feature, and rows weigh alike."""

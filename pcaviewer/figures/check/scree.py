@@ -43,7 +43,8 @@ def _noise_marks(levels: Floats) -> list[Mark]:
 
 def _eigenvalue_panel(scene: Scene, most: int) -> tuple[Panel, list[Entry]]:
     model = scene.analysis.model
-    values, mean = model.principal.eigenvalues[:most], float(model.principal.eigenvalues.sum()) / len(model.variables)
+    dimensions = len(model.variables) if model.principal.has("loadings") else model.rank
+    values, mean = model.principal.eigenvalues[:most], float(model.principal.eigenvalues.sum()) / dimensions
     x, noise = np.arange(1.0, len(values) + 1), _noise_levels(scene, values)
     steep = values[0] > _STEEP * values[min(model.k, len(values) - 1)]
     y = (
@@ -73,7 +74,8 @@ def _eigenvalue_panel(scene: Scene, most: int) -> tuple[Panel, list[Entry]]:
             keeps=np.arange(1, len(x) + 1),
         ),
     ]
-    line = "λ = 1" if scene.analysis.recipe.scale == "standard" else tr("mean eigenvalue")
+    is_one = scene.analysis.recipe.scale == "standard" and model.principal.has("loadings")
+    line = "λ = 1" if is_one else tr("mean eigenvalue")
     entries = [Entry(tr("kept"), "bar"), Entry(tr("not kept"), "faint"), Entry(line, "muted", None, dash="dashed")]
     return Panel(Axis(0.4, len(x) + 0.6, tr("Component"), whole_numbers=True), y, marks, zoom=False), entries
 
@@ -128,6 +130,7 @@ def scree_figure(scene: Scene) -> Figure:
     notes = [tr("The first {shown} of {total} components are shown.", shown=most, total=f"{model.rank:,}")] * (
         model.rank > most
     )
+    notes += [notice.message for notice in analysis.negative_notices]
     if advice is not None and count_of(analysis).noise_levels:
         entries.append(Entry(tr("noise level"), "warning", None))
         notes += [

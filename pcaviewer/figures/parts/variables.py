@@ -44,6 +44,7 @@ _BARS = Option(
     component_choices,
     in_effect=lambda scene: min(scene[Bars].bar_component, scene.ordination.n_axes),
 )
+_KIND = Option(mark("Show"), choices=KIND_TITLES, applies=lambda scene: scene.ordination.has("loadings"))
 
 
 class Bars(Struct, frozen=True):
@@ -51,7 +52,11 @@ class Bars(Struct, frozen=True):
 
 
 class LoadingValues(Struct, frozen=True):
-    loading_kind: Annotated[LoadingKind, Option(mark("Show"), choices=KIND_TITLES)] = "correlations"
+    loading_kind: Annotated[LoadingKind, _KIND] = "correlations"
+
+
+def shown_kind(scene: Scene) -> LoadingKind:
+    return scene[LoadingValues].loading_kind if scene.ordination.has("loadings") else "correlations"
 
 
 class Supplementary(Struct, frozen=True):
@@ -59,7 +64,7 @@ class Supplementary(Struct, frozen=True):
 
 
 def _values(scene: Scene) -> Floats:
-    values: Floats = getattr(scene.ordination, scene[LoadingValues].loading_kind)
+    values: Floats = getattr(scene.ordination, shown_kind(scene))
     return values
 
 
@@ -123,7 +128,7 @@ def with_supplementary(
 
 def circle_panel(scene: Scene, most: int = MOST_ARROWS, size: float = 12.0) -> tuple[Panel, list[str]]:
     first, second = scene.components()
-    kind = scene[LoadingValues].loading_kind
+    kind = shown_kind(scene)
     x, y = padded_columns(_values(scene), [first, second])
     marks, notes = variable_arrows(scene, x, y, most, size=size), scene.strongest_note(most)
     reach = 1.0 if kind == "correlations" else float(np.hypot(x, y).max()) * 1.1
@@ -141,7 +146,8 @@ def curves_panel(scene: Scene, components: list[int]) -> tuple[Panel, Legend]:
     assert wavelengths is not None
     components = [j for j in components if j < scene.ordination.n_axes]
     # Correlations hide the size of a band, so spectra show loadings in their place.
-    kind: LoadingKind = "weights" if scene[LoadingValues].loading_kind == "weights" else "loadings"
+    kind: LoadingKind = "weights" if shown_kind(scene) == "weights" else "loadings"
+    kind = kind if scene.ordination.has("loadings") else "correlations"
     values = getattr(scene.ordination, kind)[:, components]
     styles = [
         replace(style, text=scene.ordination.title(j)) for style, j in zip(_CURVE_STYLES, components, strict=False)
@@ -162,9 +168,9 @@ def margins(scene: Scene, component: int) -> Floats | None:
     if advice is None or component < scene.ordination.n_rotated or verdict_code(advice, analysis, component) != "real":
         return None
     halves = np.full(len(analysis.model.variables), np.nan)
-    halves[advice.sample.variables] = advice.checks[analysis.recipe.scale].bootstrap.margins[
-        scene[LoadingValues].loading_kind
-    ][:, component]
+    halves[advice.sample.variables] = advice.checks[analysis.recipe.scale].bootstrap.margins[shown_kind(scene)][
+        :, component
+    ]
     return halves
 
 
@@ -178,7 +184,7 @@ def _with_both_ends(values: Floats, most: int) -> Floats:
 
 
 def sorted_bars(scene: Scene, component: int, most: int, title: str) -> Panel:
-    kind, values, halves = scene[LoadingValues].loading_kind, _values(scene)[:, component], margins(scene, component)
+    kind, values, halves = shown_kind(scene), _values(scene)[:, component], margins(scene, component)
     shown = scene.strongest(_with_both_ends(values, most), most)
     shown = shown[np.argsort(-values[shown], kind="stable")]
     names, values = [scene.variable_labels[j] for j in shown], values[shown]

@@ -31,6 +31,7 @@ _SCALING = Option(
         "correlation": mark("Correlation biplot: points are scores / √λ; arrows are loadings × {factor}."),
         "symmetric": mark("Symmetric biplot: points are scores / ∜λ; arrows are weights × ∜λ × {factor}."),
     },
+    applies=lambda scene: scene.ordination.has("loadings"),
 )
 
 
@@ -43,18 +44,19 @@ def biplot_figure(scene: Scene) -> Figure:
     deviations = np.array(
         [np.sqrt(scene.ordination.score_variances[j]) if j < scene.ordination.n_axes else 1.0 for j in components]
     )
-    divisors = deviations ** {"distance": 0.0, "symmetric": 0.5, "correlation": 1.0}[kind]
+    by_weights = scene.ordination.has("loadings")
+    divisors = deviations ** ({"distance": 0.0, "symmetric": 0.5, "correlation": 1.0}[kind] if by_weights else 0.0)
+    directions = scene.ordination.directions if by_weights else scene.ordination.correlations
     points = plane_cloud(scene, divisors)
-    x, y = (
-        weights * factor
-        for weights, factor in zip(padded_columns(scene.ordination.directions, components), divisors, strict=True)
-    )
+    x, y = (weights * factor for weights, factor in zip(padded_columns(directions, components), divisors, strict=True))
     extents = [max(float(np.abs(along).max()), 1e-300) for along in (points.fitted.x, points.fitted.y, x, y)]
     within = 0.9 * min(extents[0] / extents[2], extents[1] / extents[3])
     # Arrows that stay within a flat cloud would be too short to read.
     stretch = float(f"{max(within, 0.55 * max(extents[:2]) / max(extents[2:])):.2g}") or 1.0
     arrows = variable_arrows(scene, x, y, MOST_BIPLOT_ARROWS, stretch, "arrow" if points.legend.title else "second")
     notes = [*captions(scene[Biplot], factor=number(stretch)), *scene.strongest_note(MOST_BIPLOT_ARROWS)]
+    if not by_weights:
+        notes[0] = tr("Points are coordinates; arrows are correlations with them × {factor}.", factor=number(stretch))
     if min(components) < scene.ordination.n_rotated:
         notes[0] = tr(
             "Biplot: points are rotated scores; arrows are rotated loadings × {factor}.", factor=number(stretch)
@@ -62,7 +64,7 @@ def biplot_figure(scene: Scene) -> Figure:
     if scene[Supplementary].supplementary:
         # On the footing of an analysed variable of average spread.
         typical = np.sqrt(model.principal.eigenvalues.sum() / len(x)) * divisors / deviations * stretch
-        arrows, notes = with_supplementary(scene, arrows, notes, typical)
+        arrows, notes = with_supplementary(scene, arrows, notes, typical if by_weights else np.full(2, stretch))
     return plane_figure(scene, points, divisors, arrows, notes)
 
 
@@ -75,5 +77,5 @@ VIEW = View(
     bar=(Plane, Colours),
     more=(Biplot, PointLabels, Markers, Framing, Ellipses, Hotelling, Supplementary, Rotated),
     advice="shown",
-    needs=("scores", "loadings"),
+    needs=("scores", "correlations"),
 )

@@ -105,5 +105,5 @@ VIEW = View(
     bar=(Plane, Bars),
     more=(LoadingValues, Supplementary, Rotated),
     advice="shown",
-    needs=("loadings",),
+    needs=("correlations",),
 )

@@ -51,5 +51,5 @@ VIEW = View(
     more=(PointLabels, Markers, Framing, Ellipses, Rotated, Path),
     advice="shown",
     in_report=lambda _: False,
-    needs=("scores", "loadings"),
+    needs=("scores", "correlations"),
 )

@@ -19,14 +19,19 @@ from pcaviewer.figures.scene import Plane, Rotated, Scene
 from pcaviewer.figures.spec import Figure
 from pcaviewer.figures.view import View
 
+_PROBE = Option(
+    mark("Show what a sample at the pointer would measure"),
+    applies=lambda scene: scene.ordination.has("reconstruction"),
+)
+
 
 class Probe(Struct, frozen=True):
-    probe: Annotated[bool, Option(mark("Show what a sample at the pointer would measure"))] = False
+    probe: Annotated[bool, _PROBE] = False
 
 
 def scores_figure(scene: Scene) -> Figure:
     figure = plain_plane(scene)
-    if not scene[Probe].probe:
+    if not (scene[Probe].probe and scene.ordination.has("reconstruction")):
         return figure
     return replace(figure, panels=[replace(figure.panels[0], probe=lambda x, y: _measurements_at(scene, x, y))])
 

@@ -208,5 +208,5 @@ VIEW = View(
     listed=lambda analysis: bool(analysis.roles.columns("group") or analysis.recipe.key),
     advice="shown",
     in_report=lambda scene: colour_factor(scene) is not None,
-    needs=("scores", "loadings", "samples"),
+    needs=("scores", "correlations", "samples"),
 )

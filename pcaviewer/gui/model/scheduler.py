@@ -6,7 +6,7 @@ from pcaviewer.base.language import tr
 from pcaviewer.base.notices import Progress
 from pcaviewer.base.records import replace
 from pcaviewer.engine.checks.advice import Advice, advise
-from pcaviewer.engine.fit.needs import REFITTING, meets
+from pcaviewer.engine.fit.needs import meets
 from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.gui.model.history import History
 from pcaviewer.gui.model.session import ProjectFile, Session
@@ -155,7 +155,8 @@ class Scheduler(QObject):
             session.failed.emit(error)
 
         label = tr("Checking the axes…")
-        if analysis.awaits_count or not analysis.preparation.is_counted(analysis.recipe.scale):
+        uncounted = meets(analysis, ("loadings",)) and not analysis.preparation.is_counted(analysis.recipe.scale)
+        if analysis.awaits_count or uncounted:
             session.checking.submit(count, counted, refused, label)
-        elif meets(analysis, REFITTING):
+        elif meets(analysis, ("scores",)):
             session.checking.submit(lambda progress: advise(analysis, group, progress), done, refused, label)

@@ -20,7 +20,15 @@ from pcaviewer.results.outliers_in_words import outliers_in_words
 
 # The entries of the fit's receipt that hold only counts, row numbers and the names of variables.
 _SAFE_ENTRIES = {
-    *("analysed", "components-limited", "dominant-variable", "suggest-kind", "suggest-log", "beside-spectrum"),
+    *(
+        "analysed",
+        "negative-eigenvalues",
+        "components-limited",
+        "dominant-variable",
+        "suggest-kind",
+        "suggest-log",
+        "beside-spectrum",
+    ),
     *("gaps-filled", "filling-unsettled", "zeros-replaced", "robust", "robust-sampled", "learned-from-sample"),
     *("variables-left-out", "constant-after-transform", "short-stretch", "even-window"),
     *("empty-variable", "constant-variable", "sparse-variable", "rows-dropped", "rows-empty"),
@@ -72,7 +80,7 @@ def sections(project: Project, scene: Scene, advice: Advice | None, columns: lis
 
 def _findings(analysis: Analysis, advice: Advice | None, left_out: list[int]) -> list[str]:
     clusters = [] if analysis.cluster_column in left_out else clusters_in_words(analysis)
-    called = [outliers_in_words(analysis)] if advice else []
+    called = [outliers_in_words(analysis)] if advice and advice.checks else []
     # Findings name rows by the label, and test every column but the variables. Cast as variables, these do neither.
     hidden = set(left_out)
     roles = Roles(tuple("variable" if j in hidden else role for j, role in enumerate(analysis.roles.of_column)))

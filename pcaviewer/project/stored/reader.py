@@ -24,13 +24,13 @@ from pcaviewer.engine.data.source import ImportOptions, Source
 from pcaviewer.engine.data.table import Column, Labels, Table
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.clusters_and_names import with_clusters_and_names
-from pcaviewer.engine.fit.fitting import plan_for
+from pcaviewer.engine.fit.fitting import method_under, plan_for
 from pcaviewer.engine.fit.model import Model
 from pcaviewer.engine.fit.projection import project as project_rows
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.engine.methods.catalogue import method_named
 from pcaviewer.engine.numerics.decompose import LEADING_AXES
-from pcaviewer.engine.ordination.method import Method
+from pcaviewer.engine.numerics.distances import Coordinates
 from pcaviewer.engine.ordination.ordination import Solution
 from pcaviewer.engine.prepare.catalogue import STEPS
 from pcaviewer.engine.prepare.gaps import FillGaps
@@ -198,7 +198,8 @@ class Reader:
         remedies = tuple(Remedy(remedy.title, checked(remedy.keywords)) for remedy in kept)
         return Notice(notice.code, notice.text, notice.level, place, next(iter(remedies), None), remedies[1:])
 
-    def model(self, model: stored.StoredModel, preparation: Preparation, method: Method) -> Model:
+    def model(self, model: stored.StoredModel, preparation: Preparation, recipe: Recipe) -> Model:
+        method = method_under(replace(recipe, convention=model.convention), method_named(model.method))
         p = len(model.variables)
         mean, scale, squares = (self.array(name, "f", p) for name in (model.mean, model.scale, model.squares))
         singular = self.array(model.singular_values, "f", None)
@@ -212,6 +213,17 @@ class Reader:
         require(belongs and np.isfinite(problem.moments.mean).all(), "its model does not belong to its data")
         principal = method.ordination(problem, Solution(mean, scale, squares, singular, weights))
         return Model(preparation.pipeline, problem.features, method, principal, preparation.rows, model.k)
+
+    def coordinates(self, kept: stored.StoredCoordinates, preparation: Preparation, recipe: Recipe) -> Model:
+        method, n = method_under(recipe, method_named(kept.method)), len(preparation.rows)
+        singular, negative = (self.array(name, "f", None) for name in (kept.singular_values, kept.negative))
+        scores = self.array(kept.scores, "f", n, None)
+        require(max(kept.k, min(LEADING_AXES, len(singular))) <= scores.shape[1] <= len(singular) < n, "coordinates")
+        finite = all(np.isfinite(array).all() for array in (singular, scores, negative))
+        require(finite and singular.min() > 0 and scores.any(axis=0).all(), "coordinates")
+        problem = method.problem_of(preparation.data)
+        principal = method.placed(problem, Coordinates(singular, scores, negative))
+        return Model(preparation.pipeline, problem.features, method, principal, preparation.rows, kept.k)
 
     def preparation(
         self, preparation: stored.StoredPreparation, table: Table, plan: PreparationPlan, progress: Progress
@@ -244,10 +256,15 @@ class Reader:
         preparation = prepare(source, plan_for(source, recipe))
         fitted = Fitted(source, preparation.pipeline.inputs)
         new_rows = self.table(contents.new_rows, fitted=fitted) if contents.new_rows else None
-        method = method_named(contents.model.method)(recipe.scale, contents.model.convention)
-        model = self.model(contents.model, preparation, method)
+        if isinstance(contents, stored.StoredProject) and contents.coordinates is not None:
+            model = self.coordinates(contents.coordinates, preparation, recipe)
+        elif contents.model is not None:
+            model = self.model(contents.model, preparation, recipe)
+        else:
+            raise ValueError("model")
         require(not np.isin(preparation.rows, preparation.plan.screen.excluded).any(), "excluded rows")
-        project_rows(model, source, preparation.rows[:1])  # Fails if what a step learned has the wrong shape.
+        if model.principal.has("projection"):
+            project_rows(model, source, preparation.rows[:1])  # Fails if what a step learned has the wrong shape.
         analysis = with_clusters_and_names(
             Analysis(source, table, recipe, Roles.resolve(table, recipe.roles), preparation, model)
         )

@@ -107,6 +107,16 @@ class StoredModel(Stored):
     method: str = "pca"
 
 
+class StoredCoordinates(Stored):
+    """In place of a decomposition, for an ordination that cannot project rows."""
+
+    method: str
+    k: Count
+    singular_values: ArrayName
+    scores: ArrayName
+    negative: ArrayName
+
+
 class Contents(Stored):
     format: str
     version: int
@@ -114,7 +124,7 @@ class Contents(Stored):
     options: Fields
     steps: list[StoredStep]
     table: StoredTable
-    model: StoredModel
+    model: StoredModel | None
     new_rows: StoredTable | None
     selection: ArrayName | None
     view: str
@@ -124,3 +134,5 @@ class StoredProject(Contents):
     preparation: StoredPreparation
     chosen_rows: ChosenRows = ChosenRows()
     """Only where the project does not hold its table."""
+    coordinates: StoredCoordinates | None = None
+    """Only where it has no model."""

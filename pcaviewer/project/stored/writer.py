@@ -17,6 +17,7 @@ from pcaviewer.engine.data.plan import ReadPlan
 from pcaviewer.engine.data.source import Source
 from pcaviewer.engine.data.table import Labels, Table
 from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.engine.fit.model import Model
 from pcaviewer.engine.prepare.pipeline import Preparation
 from pcaviewer.engine.prepare.step import Step
 from pcaviewer.project.chosen_rows import ChosenRows
@@ -138,8 +139,10 @@ class Writer:
         rows = None if len(screened.rows) == screened.table.n_rows else self.array(screened.rows)
         return stored.StoredPreparation(rows, self.array(screened.variables), notices, stages)
 
-    def model(self, analysis: Analysis) -> stored.StoredModel:
+    def model(self, analysis: Analysis) -> stored.StoredModel | None:
         model = analysis.model
+        if model.principal.coordinates is not None:
+            return None
         return stored.StoredModel(
             list(model.variables),
             self.array(model.principal.mean),
@@ -152,6 +155,12 @@ class Writer:
             model.k,
             model.method.name,
         )
+
+    def coordinates(self, model: Model) -> stored.StoredCoordinates | None:
+        if (scores := model.principal.coordinates) is None:
+            return None
+        arrays = model.principal.singular_values, scores, model.principal.negative_squares
+        return stored.StoredCoordinates(model.method.name, model.k, *map(self.array, arrays))
 
     def project(self, project: Project) -> stored.StoredProject:
         document = project.document
@@ -170,4 +179,5 @@ class Writer:
             project.view,
             self.preparation(project.analysis.preparation),
             ChosenRows.of(document) if self._refers(document.table) else ChosenRows(),
+            self.coordinates(project.analysis.model),
         )
