@@ -90,6 +90,17 @@ def metabolites() -> pd.DataFrame:
     return frame
 
 
+def species() -> pd.DataFrame:
+    """Made-up plants in 45 plots. Each likes one level of moisture, and is favoured or harmed by grazing."""
+    random = np.random.default_rng(7)
+    moisture, grazed = random.uniform(0, 10, 45).round(1), random.permutation(45) % 2
+    optimum, width = np.sort(random.uniform(-1, 11, 28)), random.uniform(1.6, 3.2, 28)
+    response = -0.5 * ((moisture[:, None] - optimum) / width) ** 2 + np.outer(grazed - 0.5, random.normal(0, 1.5, 28))
+    counted = random.negative_binomial(3, 3 / (3 + random.lognormal(1.0, 1.0, 28) * np.exp(response)))
+    plots = {"plot": [f"P{i + 1:02}" for i in range(45)], "grazing": np.array(["fenced", "grazed"])[grazed]}
+    return pd.DataFrame(plots | {f"sp{j + 1:02}": counted[:, j] for j in range(28)})
+
+
 def sunset() -> Image.Image:
     random = np.random.default_rng(7)
     y, x = np.mgrid[0:1:320j, 0:1.5:480j]
@@ -123,6 +134,7 @@ if __name__ == "__main__":
         "synthetic-spectra": spectra(),
         "line": line(),
         "metabolites": metabolites(),
+        "species": species(),
     }
     for name, frame in (frames | dict(zip(("counts/counts", "counts/samples"), counts(), strict=True))).items():
         frame.to_csv(FOLDER / f"{name}.csv", index=False, lineterminator="\n")

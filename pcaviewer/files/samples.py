@@ -28,6 +28,7 @@ SAMPLES = {
     "spectra": Sample("synthetic-spectra.csv", mark("Synthetic spectra"), mark("Generated, with scatter effects")),
     "counts": Sample("counts", mark("Gene counts"), mark("Generated, with a sample sheet")),
     "metabolites": Sample("metabolites.csv", mark("Metabolites"), mark("Generated, unequally diluted")),
+    "species": Sample("species.csv", mark("Species"), mark("Generated: plants counted in plots")),
     "line": Sample("line.csv", mark("A line"), mark("Generated: y = 3x + 2, with noise")),
     "sunset": Sample("sunset.png", mark("Sunset"), mark("A generated picture, for colour PCA")),
 }
