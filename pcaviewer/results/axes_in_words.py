@@ -144,7 +144,7 @@ def clusters_in_words(analysis: Analysis) -> list[str]:
     if (column := analysis.cluster_column) is None:
         return []
     labels, found = analysis.table.labels(column), [cluster_quality(analysis)[0]]
-    if cluster_count(analysis) == 1:
+    if cluster_count(analysis) == 1 or not meets(analysis, ("correlations",)):
         return found
     values, sizes = differences(analysis, labels), np.bincount(labels.codes, minlength=len(labels.levels))
     for at in (at for at, level in enumerate(labels.levels) if level):

@@ -138,7 +138,7 @@ TABLES = {
             lambda r: tables.differences_frame(r.analysis, r.group),
             lambda r: r.group is not None,
             tab="on request",
-            needs=("scores",),
+            needs=("scores", "correlations"),
         ),
         ResultTable(
             "descriptives",

@@ -97,6 +97,8 @@ search.addEventListener("keydown", (event) => {
 darkScheme.addEventListener?.("change", restyle);
 addEventListener("scroll", () => (byId("tip").hidden = true));
 
+for (const id of ["detail", "loadings-panel"]) byId(id).hidden = !data.traits;
+byId("panels").classList.toggle("rows-only", !data.traits);
 document.querySelector("main")?.removeAttribute("hidden");
 showText();
 showScree();

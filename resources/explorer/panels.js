@@ -53,6 +53,7 @@ function signedBar(share) {
 
 /** @param {() => void} close */
 function showDetail(close) {
+  if (!data.traits) return;
   const point = state.picked, { count, variables, values, note } = data.traits;
   if (point < 0) return byId("detail").replaceChildren(element("div", "note", words.prompt));
   const distances = real(data.traits.distances);

@@ -47,7 +47,7 @@ def plotted(scene: Scene, positions: Ints, columns: list[int], progress: Progres
         "columns": [_column(scene, j, rows) for j in columns],
         "label": columns.index(label) if label is not None and label in columns else -1,
         **_looks(scene, columns, rows),
-        **_variables(scene, axes, positions, progress),
+        **(_variables(scene, axes, positions, progress) if scene.ordination.has("correlations") else _none(axes)),
         "scree": _scree(scene),
         "palettes": {"light": LIGHT.colours, "dark": DARK.colours},
     }
@@ -185,6 +185,12 @@ def _shaping(scene: Scene, factor: Factor, rows: Ints) -> Record:
     }
 
 
+def _none(axes: list[int]) -> Record:
+    """For an ordination without variables."""
+    loadings = [_real(np.empty(0))] * len(axes)
+    return {"variables": [], "loadings": loadings, "circle": True, "loadingNotes": [], "traits": None}
+
+
 def _variables(scene: Scene, axes: list[int], positions: Ints, progress: Progress) -> Record:
     """Only those are named that have a loading on the page, or that set some row apart. The former come first."""
     analysis, ordination, with_values = scene.analysis, scene.ordination, scene[Explorer].explorer_values
@@ -198,11 +204,13 @@ def _variables(scene: Scene, axes: list[int], positions: Ints, progress: Progres
     places = np.zeros(p, dtype=np.intp)
     places[named] = np.arange(len(named))
     pattern = [tr("The arrows are the pattern loadings.")] * ordination.is_oblique
+    are_correlations = not ordination.has("loadings")
+    pattern += [tr("The arrows are correlations with the axes.")] * are_correlations
     cut = tr("The {count} strongest of {p} variables are drawn.", count=f"{len(drawn):,}", p=f"{p:,}")
     return {
         "variables": [shorten(without_folder(analysis.variable_titles[j]), _LONGEST_CELL) for j in named.tolist()],
         "loadings": [_real(along) for along in loadings[drawn].T],
-        "circle": analysis.recipe.scale == "standard" and not ordination.is_oblique,
+        "circle": (are_correlations or analysis.recipe.scale == "standard") and not ordination.is_oblique,
         "loadingNotes": pattern + [cut] * (len(drawn) < p),
         "traits": {
             "count": variables.shape[1],
@@ -222,17 +230,21 @@ def _traits(scene: Scene, positions: Ints, progress: Progress) -> tuple[Ints, Fl
     A few for each row keep the page small however wide the table is.
     """
     analysis, model = scene.analysis, scene.analysis.model
-    p, kept = len(model.variables), model.principal.weights[:, : model.k]
+    p, principal, moments = len(model.variables), model.principal, analysis.problem.moments
+    kept = principal.standardised_loadings[:, : model.k] / np.sqrt(principal.score_variances[: model.k])
     count = min(p, _MOST_TRAITS, max(_FEWEST_TRAITS, _MOST_TRAIT_CELLS // len(positions)))
-    deviations = np.where(analysis.problem.moments.constant, np.inf, model.principal.deviations)
+    deviations = np.where(moments.constant, np.inf, np.sqrt(moments.squares / principal.variance_divisor))
     variables = np.empty((len(positions), count), dtype=np.intp)
     distances, values = np.empty(variables.shape), np.empty(variables.shape)
     ascending, step = positions.argsort(), max(1, _BLOCK_CELLS // p)
     for start in range(0, len(positions), step):
         progress(start / len(positions))
         block = ascending[start : start + step]
-        prepared = analysis.fitted.prepared(positions[block])
-        away = (prepared if scene[Explorer].explorer_values else prepared @ kept @ kept.T) / deviations
+        rows = analysis.fitted.of_positions(positions[block])
+        if scene[Explorer].explorer_values:
+            away = (rows.matrix.take() - moments.mean) / deviations
+        else:
+            away = np.column_stack(rows.scores()) @ kept.T
         furthest = np.argpartition(-np.abs(away), count - 1, axis=1)[:, :count]
         measured = analysis.measured(analysis.fitted.rows[positions[block]])
         variables[block], distances[block] = furthest, np.take_along_axis(away, furthest, axis=1)

@@ -39,7 +39,7 @@ def write_explorer(work: Work, path: Path, progress: Progress) -> list[Notice]:
         "notes": [notice.message for notice in notices],
         **plotted(scene, positions, columns, part_of(progress, 0.5, 0.95)),
     }
-    title = tr("Principal component analysis of {file}", file=scene.analysis.table.name)
+    title = tr(scene.analysis.model.method.heading, file=scene.analysis.table.name)
     write_bytes(path, encodable(_page(title, data)).encode())
     return notices
 
