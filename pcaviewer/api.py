@@ -305,6 +305,7 @@ def fit(
     subject: str | None = None,
     batch: str | None = None,
     time: str | None = None,
+    weights: str | None = None,
     clusters: Clusters | None = None,
     name_axis: Sequence[str] = (),
     column_names: Mapping[str, str] | None = None,

@@ -32,7 +32,9 @@ def apply(plan: ReadPlan, cells: Cells) -> Table:
     """What the plan leaves open is guessed. The table carries the completed plan."""
     # A format such as GCT states its layout, which then is no more a guess than the user's word is.
     given = replace(plan.given, skip_rows=cells.options.skip_rows, header_rows=cells.options.header_rows)
-    plan = replace(ReadPlan.of(cells.options, plan.use), given=given).noting("file", *cells.notices)
+    plan = replace(ReadPlan.of(cells.options, plan.use), given=given, weight=cells.weight).noting(
+        "file", *cells.notices
+    )
     match cells.content:
         case TypedCells() as typed:
             draft = parse_typed_cells(typed, plan)

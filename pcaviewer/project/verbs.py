@@ -29,6 +29,7 @@ from pcaviewer.project.carrying import with_roles
 from pcaviewer.project.document import Document
 
 _MOST_NUMBERED_ROWS, _MOST_SPELLED_KEYS = 10_000_000, 50
+_FOUND_FROM_TABLE = mark("A column, or none. With auto, the default, it is found from the table.")
 
 
 class Verb(Struct, frozen=True):
@@ -282,9 +283,10 @@ def set_design(part: Part, document: Document, name: str) -> Document:
     return document.put(replace(document.recipe, **{part: name}))
 
 
-def _design_verb(part: Part, label: str) -> Verb:
-    option = Option(label, mark("A column, or none. With auto, the default, it is found from the table."))
-    return Verb(part, str, option, partial(set_design, part), lambda document: getattr(document.recipe, part))
+def _design_verb(part: Part, label: str, tip: str = _FOUND_FROM_TABLE) -> Verb:
+    return Verb(
+        part, str, Option(label, tip), partial(set_design, part), lambda document: getattr(document.recipe, part)
+    )
 
 
 VERBS = (
@@ -307,6 +309,11 @@ VERBS = (
     _design_verb("subject", mark("The subject that several rows come from")),
     _design_verb("batch", mark("The batch that each row was measured in")),
     _design_verb("time", mark("The time that orders the rows")),
+    _design_verb(
+        "weights",
+        mark("The weight of each row"),
+        mark("A column, or none. With auto, the default, one that the file declares is used."),
+    ),
     Verb(
         "exclude_rows",
         tuple[Count, ...],

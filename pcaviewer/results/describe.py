@@ -15,6 +15,8 @@ from pcaviewer.results.design_in_words import design_sentence
 def preprocessing(analysis: Analysis) -> list[str]:
     model, recipe = analysis.model, analysis.recipe
     found = [model.method.caption(model.n_rows, len(model.variables))]
+    if analysis.design.weights is not None and (index := analysis.design_columns.weights) is not None:
+        found.append(tr("The rows are weighted by “{name}”.", name=analysis.table.columns[index].title))
     if recipe.where:
         found.append(tr("Only rows with {conditions} were analysed.", conditions=listing(recipe.where)))
     if left_out := analysis.table.n_rows - model.n_rows:

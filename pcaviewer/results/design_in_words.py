@@ -34,12 +34,19 @@ def design_line(analysis: Analysis) -> str:
     design, columns = analysis.design, analysis.design_columns
     line = tr("{n} rows", n=f"{design.n_rows:,}") if design.subject is None else _subjects(analysis)
     if design.is_independent:
-        return tr("{rows}, independent", rows=line)
+        line = tr("{rows}, independent", rows=line)
     if design.batch is not None:
         line = tr("{rows}, in {n} batches", rows=line, n=f"{design.batch.max() + 1:,}")
     if design.time is not None and columns.time is not None:
         clock = shorten(analysis.table.columns[columns.time].title)
         line = tr("{rows}, in time order ({column})", rows=line, column=clock)
+    if design.weights is not None and columns.weights is not None:
+        line = tr(
+            "{rows}, weighted by {column} (effective n = {n})",
+            rows=line,
+            column=shorten(analysis.table.columns[columns.weights].title),
+            n=f"{analysis.effective_rows:,.0f}",
+        )
     return line
 
 

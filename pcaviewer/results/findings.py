@@ -54,7 +54,7 @@ def rule_counts(analysis: Analysis, advice: Advice | None) -> dict[str, int | No
         "parallel": None if checks is None else min(checks.parallel, model.rank),
         "kaiser": kaiser(model),
         "cumulative": components_to_reach(model.principal.shares),
-        "cross_validation": generalised_cross_validation(model),
+        "cross_validation": generalised_cross_validation(model, round(analysis.effective_rows)),
     }
 
 

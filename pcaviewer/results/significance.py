@@ -23,6 +23,7 @@ _WHY_NOT: dict[Obstacle, str] = {
     "subject": mark("No p-value for {columns}: it cannot be told apart from the differences between subjects."),
     "batch": mark("No p-value for {columns}: it cannot be told apart from the differences between batches."),
     "few": mark("No p-value for {columns}: too few independent rows repeat its values."),
+    "weights": mark("No p-value for {columns}: the tests need rows that weigh alike."),
 }
 
 

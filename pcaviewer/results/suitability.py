@@ -76,20 +76,19 @@ def correlations_frame(analysis: Analysis) -> Frame:
     return Frame.of(pairs, variables=analysis.preparation.variables[shown])
 
 
-def _described(values: Floats) -> list[float]:
-    known = values[~np.isnan(values)]
+def _described(values: Floats, weights: Floats | None) -> list[float]:
+    known, weights = values[~np.isnan(values)], None if weights is None else weights[~np.isnan(values)]
     if not len(known):
         return [np.nan] * 6
-    centred = known - known.mean()
-    spread = float(np.sqrt(centred @ centred / len(known)))
-    deviation = spread * np.sqrt(len(known) / (len(known) - 1)) if len(known) > 1 else np.nan
+    mean = float(np.average(known, weights=weights))
+    spread = float(np.sqrt(np.average((known - mean) ** 2, weights=weights)))
     return [
-        known.mean(),
-        deviation,
+        mean,
+        float(np.sqrt(np.cov(known, aweights=weights))) if len(known) > 1 else np.nan,
         known.min(),
-        np.median(known),
+        np.median(known) if weights is None else np.quantile(known, 0.5, weights=weights, method="inverted_cdf"),
         known.max(),
-        ((centred / spread) ** 3).mean() if spread else np.nan,
+        float(np.average(((known - mean) / spread) ** 3, weights=weights)) if spread else np.nan,
     ]
 
 
@@ -97,7 +96,9 @@ def descriptives_frame(analysis: Analysis) -> Frame:
     """Of the fitted rows, as they were measured."""
     rows, variables = analysis.preparation.rows, analysis.preparation.variables
     gaps = np.array([np.count_nonzero(np.isnan(analysis.table.numbers(j)[rows])) for j in variables.tolist()])
-    values = np.array([_described(analysis.table.numbers(j)[rows]) for j in variables.tolist()])
+    values = np.array(
+        [_described(analysis.table.numbers(j)[rows], analysis.design.weights) for j in variables.tolist()]
+    )
     pairs: list[tuple[str, Cells]] = [
         ("variable", Labels.of(analysis.model.variables)),
         ("n", len(rows) - gaps),

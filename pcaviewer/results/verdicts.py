@@ -135,6 +135,8 @@ def count_sentences(analysis: Analysis) -> list[str]:
     if not analysis.model.principal.has("loadings"):
         return [tr("No axis is judged: the test of real components is for variables, not for distances.")]
     count = count_of(analysis)
+    if analysis.design.weights is not None and not (analysis.design.subject is None and analysis.design.time is None):
+        return [tr("No component is judged: the count cannot take weights together with subjects or time.")]
     if not count.noise_levels:
         return [tr("The table is too small to test which components are real.")]
     if not count.real:

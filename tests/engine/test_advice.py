@@ -42,7 +42,7 @@ def test_the_rules_find_planted_factors(planted):
             (
                 parallel_analysis(prepare(values, "standard")[0]),
                 kaiser(model),
-                generalised_cross_validation(model),
+                generalised_cross_validation(model, model.n_rows),
             )
         )
     assert (np.mean(np.equal(found, planted), axis=0) >= 0.9).all()

@@ -107,10 +107,16 @@ def advise(analysis: Analysis, group: int | None, progress: Progress = no_progre
         method, prepared = _method(analysis, scale), sample.prepared(scale)
         squares = spectrum(prepared)
         checks[scale] = Checks(
-            parallel_analysis(prepared, part_of(part, 0.3, 0.5)),
+            parallel_analysis(prepared, part_of(part, 0.3, 0.5), weights=sample.design.weights),
             squares / (squares.sum() or 1.0),
             bootstrap(
-                sample.values, resamples, method, min(count, pair[-1].model.rank), part_of(part, 0.5, 1), widening
+                sample.values,
+                resamples,
+                method,
+                min(count, pair[-1].model.rank),
+                part_of(part, 0.5, 1),
+                widening,
+                sample.design.weights,
             ),
         )
     accuracy = None if group is None else _accuracy(analysis, sample, group, count, part_of(progress, 0.7, 0.8))
@@ -139,7 +145,7 @@ def _accuracy(analysis: Analysis, sample: Subsample, group: int, count: int, pro
     if not 2 <= len(kinds) <= MOST_CLASSES or len(named) < 2 * downstream.NEIGHBOURS:
         return None
     values, design = sample.values[named], sample.design.take(named)
-    if not downstream.has_folds(design):
+    if design.weights is not None or not downstream.has_folds(design):
         return None
     return Accuracy(
         analysis.table.columns[group].title,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec import Struct
 
-from pcaviewer.base.arrays import Floats, Ints, correlation
+from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.notices import Progress, no_progress
 from pcaviewer.engine.checks.comparison import Comparison, Obstacle
 from pcaviewer.engine.checks.permutation import LEAST_P, PValue, adjusted_p, evidence
@@ -22,6 +22,7 @@ from pcaviewer.engine.checks.tested import (
     tests_key,
 )
 from pcaviewer.engine.data.table import Labels
+from pcaviewer.engine.data.weights import effective_size
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.proposal import raw_kind
 from pcaviewer.engine.numerics.group_means import less_means
@@ -44,10 +45,14 @@ class Associations(Struct, frozen=True, eq=False):
 def associations(analysis: Analysis, components: Sequence[int] | None = None) -> Associations:
     """Correlations for numbers and η² for groups. A column that names each row differently is left out."""
     scores, found = analysis.fitted.scores(components, analysis.ordination), {}
+    weights = np.ones(analysis.model.n_rows) if analysis.row_weights is None else analysis.row_weights
     for j in other_columns(analysis):
         no_progress(0)
         cells = cells_of(analysis, j)
-        if measured := _eta_squared(cells, scores) if isinstance(cells, Labels) else _correlations(cells, scores):
+        measured = (
+            _eta_squared(cells, scores, weights) if isinstance(cells, Labels) else _correlations(cells, scores, weights)
+        )
+        if measured:
             found[j] = ("η²" if isinstance(cells, Labels) else "r", *measured)
     return Associations(
         np.array(list(found), dtype=np.intp),
@@ -57,25 +62,35 @@ def associations(analysis: Analysis, components: Sequence[int] | None = None) ->
     )
 
 
-def _correlations(numbers: Floats, scores: list[Floats]) -> tuple[list[float], float] | None:
+def _correlations(numbers: Floats, scores: list[Floats], weights: Floats) -> tuple[list[float], float] | None:
     known = ~np.isnan(numbers)
-    if (n := int(known.sum())) < 3:
+    if known.sum() < 3:
         return None
-    return [correlation(numbers[known], score[known]) for score in scores], (n - 1) ** -0.5
+    weights = weights[known]
+
+    def unit(values: Floats) -> Floats:
+        values = values / (np.abs(values).max() or 1.0)
+        centred = (values - np.average(values, weights=weights)) * np.sqrt(weights)
+        return np.asarray(centred / (np.linalg.norm(centred) if np.ptp(values) else np.inf))
+
+    column = unit(numbers[known])
+    return [float(column @ unit(score[known])) for score in scores], max(effective_size(weights) - 1, 1) ** -0.5
 
 
-def _eta_squared(labels: Labels, scores: list[Floats]) -> tuple[list[float], float] | None:
+def _eta_squared(labels: Labels, scores: list[Floats], weights: Floats) -> tuple[list[float], float] | None:
     known = (labels.levels != "")[labels.codes]
-    codes = labels.codes[known]
-    counts = np.bincount(codes)
-    if not 1 < (groups := int(np.count_nonzero(counts))) <= 2 * len(codes) / 3:
+    codes, weights = labels.codes[known], weights[known]
+    masses = np.bincount(codes, weights)
+    if not 1 < (groups := int(np.count_nonzero(masses))) <= 2 * len(codes) / 3:
         return None
-    centred = (score[known] - score[known].mean() for score in scores)
+    centred = (score[known] - np.average(score[known], weights=weights) for score in scores)
     between = [
-        float((np.bincount(codes, score) ** 2 / np.maximum(counts, 1)).sum() / (score @ score or 1.0))
+        float(
+            (np.bincount(codes, weights * score) ** 2 / np.maximum(masses, 1e-300)).sum() / (weights @ score**2 or 1.0)
+        )
         for score in centred
     ]
-    return between, (groups - 1) / (len(codes) - 1)
+    return between, (groups - 1) / max(effective_size(weights) - 1, groups - 1)
 
 
 class Tests(Struct, frozen=True, eq=False):

@@ -71,7 +71,7 @@ def _unit(columns: Floats) -> Floats:
     return np.asarray(columns / np.maximum(np.linalg.norm(columns, axis=0), 1e-300))
 
 
-def _refit(values: Floats, counts: Ints, method: Method, count: int) -> tuple[Floats, Floats]:
+def _refit(values: Floats, counts: Floats, method: Method, count: int) -> tuple[Floats, Floats]:
     """Weights, loadings and correlations (3 × p × count), and the divisors. A row that is drawn twice weighs twice."""
     fit = method.refit(Problem.of_array(values, counts, weights_are_counts=True), count)
     kinds = np.zeros((3, values.shape[1], count))
@@ -86,11 +86,13 @@ def bootstrap(
     count: int,
     progress: Progress = no_progress,
     widening: float = WIDENING,
+    row_weights: Floats | None = None,
 ) -> Bootstrap:
     """Components are never reordered: that would hide a swap."""
     n, p = values.shape
-    count, centred = min(count, n - 1, p), values - values.mean(axis=0)
-    fitted, divisors = _refit(values, np.ones(n, dtype=np.intp), method, count)
+    count, centred = min(count, n - 1, p), values - np.average(values, axis=0, weights=row_weights)
+    row_weights = np.ones(n) if row_weights is None else row_weights
+    fitted, divisors = _refit(values, row_weights, method, count)
     weights = fitted[0]
     scores = _unit(centred @ (weights / divisors[:, None]))
     errors = np.empty((3, p, count, len(resamples)), dtype=np.float32)
@@ -98,7 +100,7 @@ def bootstrap(
     cosines, leanings = np.empty((len(resamples), count)), np.empty((len(resamples), count, count))
     for index, counts in enumerate(resamples):
         progress(index / len(resamples))
-        kinds, divisors = _refit(values, counts, method, count)
+        kinds, divisors = _refit(values, counts * row_weights, method, count)
         cosines[index] = np.einsum("ij,ij->j", kinds[0], weights)
         kinds *= np.where(cosines[index] < 0, -1.0, 1.0)
         errors[..., index] = np.abs(kinds - fitted) / units

@@ -10,9 +10,9 @@ def kaiser(model: Model) -> int:
     return int((model.principal.shares > (1 + 1e-12) / len(model.variables)).sum())
 
 
-def generalised_cross_validation(model: Model) -> int:
+def generalised_cross_validation(model: Model, n: int) -> int:
     """Josse and Husson's (2012) approximation to leaving out one cell at a time: the first minimum of the error."""
-    n, p = model.n_rows, len(model.variables)
+    p = len(model.variables)
     kept = np.arange(max(min(model.rank, n - 2, p - 1), 0) + 1)
     left = np.append(np.cumsum(model.principal.shares[::-1])[::-1], 0.0)[kept]
     errors = left / ((n - 1.0 - kept) * (p - kept)) ** 2

@@ -12,8 +12,9 @@ from pcaviewer.engine.data.design import Design
 from pcaviewer.engine.numerics.group_means import less_means, means_by
 
 Scheme = Literal["rows", "between", "within", "batches", "series"]
-Obstacle = Literal["subject", "batch", "few"]
-"""The column is confounded with the subject or the batch, or too few independent units repeat its values."""
+Obstacle = Literal["subject", "batch", "few", "weights"]
+"""The column is confounded with the subject or the batch, too few independent units repeat its values,
+or the rows weigh differently, so that they cannot change places."""
 
 FEWEST_UNIT_LEVELS, _MOST_UNIT_SHARE = 6, 0.75
 _FEWEST_PERMUTED = 10

@@ -26,26 +26,35 @@ def contrast(analysis: Analysis, selection: Mask) -> Contrast | None:
     count, rest = sum(len(rows.rows) for rows in inside), fitted.rows[~selection[fitted.rows]]
     if not count or not len(rest):
         return None
-    sums = [sum((block - moments.mean).sum(axis=0) for _, block in rows.matrix.blocks()) for rows in inside]
-    # The fitted rows' deviations add up to zero, so those of the rest are known.
-    difference = (sum(sums) / count + sums[0] / len(rest)) / np.where(moments.constant, np.inf, moments.deviations())
+    weights = np.zeros(analysis.table.n_rows)
+    weights[fitted.rows] = 1.0 if analysis.row_weights is None else analysis.row_weights
+    # A row that was not fitted counts as an average one.
+    weights[weights == 0] = weights[fitted.rows].mean()
+    sums = [
+        sum(weights[rows.rows[span]] @ (block - moments.mean) for span, block in rows.matrix.blocks())
+        for rows in inside
+    ]
     chosen = np.sort(np.concatenate([rows.rows for rows in inside]))
-    return Contrast(count, _measured_means(analysis, chosen), _measured_means(analysis, rest), difference)
+    # The fitted rows' deviations add up to zero, so those of the rest are known.
+    difference = sum(sums) / weights[chosen].sum() + sums[0] / weights[rest].sum()
+    difference /= np.where(moments.constant, np.inf, moments.deviations())
+    inner, outer = (_measured_means(analysis, rows, weights) for rows in (chosen, rest))
+    return Contrast(count, inner, outer, difference)
 
 
-def _measured_means(analysis: Analysis, rows: Ints) -> Floats:
+def _measured_means(analysis: Analysis, rows: Ints, weights: Floats) -> Floats:
     with np.errstate(invalid="ignore"):
-        return analysis.measured(rows).means()
+        return analysis.measured(rows).weighted_means(weights[rows])
 
 
 def differences(analysis: Analysis, groups: Labels) -> Floats:
     """Variables × levels: a group's mean less that of the other fitted rows, as in `Contrast`. NaN for no contrast."""
     moments, codes = analysis.problem.moments, groups.codes[analysis.preparation.rows]
-    members, sizes = np.eye(len(groups.levels)), np.bincount(codes, minlength=len(groups.levels)).astype(float)
-    sums = sum((block - moments.mean).T @ members[codes[span]] for span, block in analysis.problem.matrix.blocks())
-    sizes[(sizes == 0) | (sizes == len(codes))] = np.nan
+    weights = np.ones(len(codes)) if analysis.row_weights is None else analysis.row_weights
+    members, sizes = np.eye(len(groups.levels)), np.bincount(codes, weights, len(groups.levels))
+    blocks, total = analysis.problem.matrix.blocks(), sizes.sum()
+    sums = sum((block - moments.mean).T @ (members[codes[span]] * weights[span, None]) for span, block in blocks)
+    sizes[(sizes == 0) | (sizes == total)] = np.nan
     return np.asarray(
-        sums
-        * (1 / sizes + 1 / (len(codes) - sizes))
-        / np.where(moments.constant, np.inf, moments.deviations())[:, None]
+        sums * (1 / sizes + 1 / (total - sizes)) / np.where(moments.constant, np.inf, moments.deviations())[:, None]
     )

@@ -10,6 +10,7 @@ from pcaviewer.base.language import percent, say
 from pcaviewer.base.notices import Notice, Place, Remedy
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.keys import row_list
+from pcaviewer.engine.data.weights import likely_weight
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.needs import Need, meets
 from pcaviewer.engine.fit.proposal import proposed_kind
@@ -151,6 +152,7 @@ def _lone_row_notices(analysis: Analysis) -> list[Notice]:
     if analysis.model.n_rows < _FEWEST_TO_STAND_OUT:
         return []
     scores = analysis.fitted.scores(range(min(analysis.model.k, 2)))[0]
+    scores = scores if analysis.row_weights is None else scores * np.sqrt(analysis.row_weights)
     far = int(max(scores.argmax(), scores.argmin(), key=lambda row: abs(scores[row])))
     if (share := (scores[far] / np.linalg.norm(scores)) ** 2) < _LONE_SHARE:
         return []
@@ -183,9 +185,24 @@ def _dominance_notices(analysis: Analysis) -> list[Notice]:
     ]
 
 
+def _likely_weight_notices(analysis: Analysis) -> list[Notice]:
+    if analysis.recipe.weights != "auto" or analysis.design_columns.weights is not None:
+        return []
+    if (index := analysis.preparation.screened.once(likely_weight, lambda: likely_weight(analysis.source))) is None:
+        return []
+    name = analysis.source.columns[index].name
+    text = say("“{name}” looks like a sampling weight, but every row counts alike so far.", name=name)
+    use, decline = (
+        Remedy(say("Weight the rows by it"), {"weights": name}),
+        Remedy(say("Use no weights"), {"weights": "none"}),
+    )
+    return [Notice("suggest-weights", text, "warning", Place.of_columns(index), use, (decline,))]
+
+
 _REMARKS: list[tuple[Callable[[Analysis], list[Notice]], tuple[Need, ...]]] = [
     (changed_names, ("loadings",)),
     (_one_variable_notices, ()),
+    (_likely_weight_notices, ("projection", "samples")),
     (_lone_row_notices, ("scores", "samples", "two variables")),
     (_row_total_notices, ("projection", "samples", "plain variables")),
     (_dominance_notices, ("loadings", "two variables")),

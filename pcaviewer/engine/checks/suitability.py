@@ -23,8 +23,8 @@ class Suitability(Struct, frozen=True, eq=False):
 def covariances(data: Dataset, variables: Ints) -> Floats:
     moments = data.moments()
     if moments.cross is not None:
-        return np.asarray(moments.cross[np.ix_(variables, variables)] / (moments.count - 1))
-    return Moments.of(data.matrix.select_columns(variables), with_cross=True).covariance
+        return np.asarray(moments.cross[np.ix_(variables, variables)] / moments.variance_divisor())
+    return Moments.of(data.matrix.select_columns(variables), with_cross=True, weights=data.weights).covariance
 
 
 def correlations(data: Dataset, variables: Ints) -> Floats:
@@ -41,7 +41,7 @@ def suitability(data: Dataset) -> Suitability | Text:
 def _suitability(data: Dataset) -> Suitability | Text:
     from scipy.special import chdtrc
 
-    n, p = data.matrix.shape
+    n, p = data.moments().effective_count, len(data.variables)
     if p < 2 or n <= p:
         return say(
             "KMO and Bartlett’s test have no value: they need at least two variables, and more rows than variables."

@@ -32,6 +32,7 @@ _SERIES_CELLS, _FEWEST_SERIES_VARIABLES = 20_000, 40
 
 def other_columns(analysis: Analysis) -> list[int]:
     others = [j for j, role in enumerate(analysis.roles.of_column) if role != "variable"]
+    others = [j for j in others if j != analysis.design_columns.weights]
     if analysis.wavelengths is not None:
         places = positions_in(analysis.table.names(others))
         others = [j for j, place in zip(others, places, strict=True) if np.isnan(place)]
@@ -85,6 +86,8 @@ def comparisons(
     analysis: Analysis, columns: Mapping[int, Floats | Ints], positions: Ints
 ) -> tuple[dict[int, Comparison], dict[int, Obstacle]]:
     """Among these of the fitted rows: how each column is tested, and why the others are not."""
+    if analysis.row_weights is not None:
+        return {}, dict.fromkeys(columns, "weights")
     design, nesting = analysis.design.take(positions), _nesting(analysis, positions)
     planned, obstacles = dict[int, Comparison](), dict[int, Obstacle]()
     for j, column in columns.items():

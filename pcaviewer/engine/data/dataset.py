@@ -62,6 +62,10 @@ class Dataset(Struct, frozen=True, eq=False, dict=True):
     def design(self) -> Design:
         return self.design_columns.design(self.table, self.rows)
 
+    @property
+    def weights(self) -> Floats | None:
+        return None if self.design_columns.weights is None else self.design.weights
+
     def mapped(self, compute: Callable[..., Floats], *beside: Numbers) -> "Dataset":
         return replace(self, matrix=self.matrix.mapped(compute, *beside))
 
@@ -117,18 +121,30 @@ class Dataset(Struct, frozen=True, eq=False, dict=True):
 
     def moments(self, progress: Progress = no_progress) -> Moments:
         """Only for data without gaps."""
-        return self.once("moments", lambda: Moments.of(self.matrix, len(self.rows) > len(self.variables), progress))
+        is_tall = len(self.rows) > len(self.variables)
+        return self.once("moments", lambda: Moments.of(self.matrix, is_tall, progress, self.weights))
 
     def summed(self, of_block: Callable[[Floats], Numbers], progress: Progress = no_progress) -> Numbers:
         """Down each column, of what a function makes of the cells. Gaps count as nothing."""
         parts = self.matrix.summaries(lambda block: np.nansum(of_block(block), axis=0), progress)
         return np.asarray(sum(part for _, part in parts))
 
+    def weighted_means(self, weights: Floats, progress: Progress = no_progress) -> Floats:
+        sums, masses = np.sum([part for _, part in self.matrix.summaries(_weighted_sums, progress, weights)], axis=0)
+        return np.asarray(sums / masses)
+
     def means(self, progress: Progress = no_progress) -> Floats:
         """Of the values that are there."""
 
         def summarise() -> Floats:
+            if self.weights is not None:
+                return self.weighted_means(self.weights, progress)
             sums = self.summed(lambda block: block, progress)
             return np.asarray(sums / (len(self.rows) - self.survey().column_gaps))
 
         return self.once("means", summarise)
+
+
+def _weighted_sums(block: Floats, weights: Floats) -> Floats:
+    """Of the values that are there, and of their weights."""
+    return np.array([weights @ np.nan_to_num(block), weights @ ~np.isnan(block)])

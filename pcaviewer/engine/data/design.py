@@ -16,16 +16,16 @@ class Design(Struct, frozen=True, eq=False, dict=True):
     subject: Ints | None = None
     batch: Ints | None = None
     time: Floats | None = None
-    weight: Floats | None = None
+    weights: Floats | None = None
     position: Floats | None = None
     """Rows × coordinates, as of a picture's pixels."""
 
     def take(self, rows: Ints | Mask) -> "Design":
         subject, batch = (None if column is None else column[rows] for column in (self.subject, self.batch))
-        time, weight, position = (
-            None if column is None else column[rows] for column in (self.time, self.weight, self.position)
+        time, weights, position = (
+            None if column is None else column[rows] for column in (self.time, self.weights, self.position)
         )
-        return Design(int(rows.sum()) if rows.dtype == bool else len(rows), subject, batch, time, weight, position)
+        return Design(int(rows.sum()) if rows.dtype == bool else len(rows), subject, batch, time, weights, position)
 
     @property
     def is_independent(self) -> bool:

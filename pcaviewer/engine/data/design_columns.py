@@ -1,4 +1,4 @@
-"""Which columns hold the subject, the batch and the time, and the design that they give to some rows."""
+"""Which columns hold the subject, the batch, the time and the weights, and the design that they give to some rows."""
 
 import re
 from typing import Literal
@@ -12,9 +12,10 @@ from pcaviewer.base.notices import InputError
 from pcaviewer.engine.data.design import Design
 from pcaviewer.engine.data.table import Labels, Table
 from pcaviewer.engine.data.times import times_of
+from pcaviewer.engine.data.weights import weights_in
 
-Part = Literal["subject", "batch", "time"]
-PARTS: tuple[Part, ...] = ("subject", "batch", "time")
+Part = Literal["subject", "batch", "time", "weights"]
+PARTS: tuple[Part, ...] = ("subject", "batch", "time", "weights")
 
 _REPLICATE = re.compile(
     r"(.+?)(?:[-_. ]*(?:rep|replicate|tech)[-_. ]?\d\d?|[-_. ](?:r?\d\d?|[a-f])|(?<=\d)[a-f])", re.I
@@ -27,13 +28,15 @@ class DesignColumns(Struct, frozen=True):
     subject: int | None = None
     batch: int | None = None
     time: int | None = None
+    weights: int | None = None
 
     def design(self, table: Table, rows: Ints) -> Design:
         """Without the parts that say nothing of these rows, such as a subject of which only one is left."""
         subject = None if self.subject is None else _if_repeated(subject_codes(table, self.subject)[rows])
         batch = None if self.batch is None else _if_repeated(table.labels(self.batch).codes[rows])
         time = None if self.time is None else time_values(table, self.time)[rows]
-        return Design(len(rows), subject, batch, time if time is not None and np.ptp(time) > 0 else None)
+        weights = None if self.weights is None else weights_in(table, self.weights, rows)
+        return Design(len(rows), subject, batch, time if time is not None and np.ptp(time) > 0 else None, weights)
 
 
 def _if_repeated(codes: Ints) -> Ints | None:
@@ -70,6 +73,10 @@ def time_values(table: Table, index: int) -> Floats:
 def named_column(table: Table, part: Part, name: str) -> int:
     """Refuses a column that cannot play the part."""
     index = table.find(name)
+    if part == "weights":
+        if table.columns[index].numbers is None:
+            raise InputError(say("Column “{name}” holds no numbers, so it cannot weigh the rows.", name=name))
+        return index
     if getattr(DesignColumns(**{part: index}).design(table, table.every_row), part) is not None:
         return index
     if part == "time":

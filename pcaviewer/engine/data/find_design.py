@@ -7,6 +7,7 @@ from itertools import permutations
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.design_columns import (
     DesignColumns,
     Part,
@@ -50,7 +51,13 @@ _MOST_CANDIDATES, _JUDGED_ROWS, _JUDGED_VARIABLES = 60, 2000, 200
 
 
 def find_design(table: Table, variables: Sequence[int], given: Mapping[Part, int | None]) -> DesignColumns:
-    """The parts that are `given` are not looked for, and no column plays two."""
+    """The parts that are `given` are not looked for, and no column plays two. Weights are never guessed."""
+    declared = (index for index, column in enumerate(table.columns) if column.type == "weight")
+    weights = given.get("weights", next((index for index in declared if index not in variables), None))
+    return replace(_find_dependence(table, variables, {**given, "weights": weights}), weights=weights)
+
+
+def _find_dependence(table: Table, variables: Sequence[int], given: Mapping[Part, int | None]) -> DesignColumns:
     taken = {*variables, *given.values()}
     others = [index for index in range(len(table.columns)) if index not in taken][:_MOST_CANDIDATES]
     batch = given["batch"] if "batch" in given else _batch_among(table, others)

@@ -105,6 +105,11 @@ class Moments(Struct, frozen=True, eq=False):
         return self.mass if of_population or self.count < 2 else self.mass - self.squared_mass / self.mass
 
     @property
+    def effective_count(self) -> float:
+        """The n of tests and limits: 1 / Σw², for weights that add up to 1."""
+        return self.mass * (self.mass / self.squared_mass)
+
+    @property
     def constant(self) -> Mask:
         return is_constant(self.low, self.high)
 

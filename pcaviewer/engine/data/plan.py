@@ -42,6 +42,8 @@ class ReadPlan(Struct, frozen=True, eq=False):
     use: Use = "data"
     limits: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
     """The detection limits that each column states, ascending."""
+    weight: str | None = None
+    """The column that the file declares to weigh its rows."""
 
     @staticmethod
     def of(given: ImportOptions, use: Use = "data") -> "ReadPlan":

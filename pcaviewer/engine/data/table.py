@@ -24,9 +24,10 @@ from pcaviewer.engine.data.source import ImportOptions, Source, Square
 Role = Literal["variable", "group", "label", "unused"]
 
 ColumnType = Literal[
-    "number", "amount", "count", "rating", "yes or no", "category", "date", "key", "coordinate", "text"
+    "number", "amount", "count", "rating", "yes or no", "category", "date", "key", "coordinate", "text", "weight"
 ]
-"""An amount is never negative, a count is also whole, and a rating lies on a short scale of whole numbers."""
+"""An amount is never negative, a count is also whole, and a rating lies on a short scale of whole numbers.
+A weight is one that its file declares."""
 MOST_GROUPS = 24
 
 

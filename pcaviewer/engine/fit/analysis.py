@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from msgspec import Struct
 
-from pcaviewer.base.arrays import Ints, Mask
+from pcaviewer.base.arrays import Floats, Ints, Mask
 from pcaviewer.base.language import listing, mark, percent, say, say_n
 from pcaviewer.base.notices import Notice, Place, Progress, Remedy, no_progress
 from pcaviewer.base.records import replace
@@ -19,6 +19,7 @@ from pcaviewer.engine.data.plan import Entry
 from pcaviewer.engine.data.roles import Roles, holds_exported_clusters
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.data.wavelengths import Wavelengths, beside_a_spectrum, find_wavelengths, places_of
+from pcaviewer.engine.data.weights import effective_size
 from pcaviewer.engine.fit.limits import new_row_limits, q_limit, t2_limit
 from pcaviewer.engine.fit.model import Model
 from pcaviewer.engine.fit.projection import Projection, joined, project
@@ -60,6 +61,16 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
         return self.preparation.data.design
 
     @property
+    def row_weights(self) -> Floats | None:
+        """Of the fitted rows, from the design or from the method. None where they weigh alike."""
+        return self.problem.row_weights
+
+    @cached_property
+    def effective_rows(self) -> float:
+        """The n of tests and limits."""
+        return self.model.n_rows if self.row_weights is None else effective_size(self.row_weights)
+
+    @property
     def design_columns(self) -> DesignColumns:
         return self.preparation.data.design_columns
 
@@ -97,10 +108,16 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def excluded(self) -> Projection | None:
-        """The rows that are drawn but were not fitted: excluded by the user, or set aside by a robust fit."""
+        """The rows that are drawn but were not fitted: excluded, without weight, or set aside by a robust fit."""
         if not self.model.principal.has("projection"):
             return None
-        parts = [project(self.model, self.table, self.excluded_rows)] if len(self.excluded_rows) else []
+        rows = self.excluded_rows
+        if (index := self.design_columns.weights) is not None:
+            weightless = ~(self.source.numbers(index) > 0)
+            rows = np.union1d(
+                rows, np.flatnonzero(weightless & (self.meets_conditions is None or self.meets_conditions))
+            )
+        parts = [project(self.model, self.table, rows)] if len(rows) else []
         if self._robust is not None and len(aside := np.flatnonzero(~self._robust.fitted.learned["agree"])):
             parts.append(self.scored.of_positions(aside))
         return joined(parts) if parts else None
@@ -112,7 +129,9 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
         if self._robust is not None:
             t2, q = self._robust.fitted.learned["limits"].tolist()
             return Limits(t2 or None, q or None)
-        return Limits(t2_limit(model.n_rows, model.k, alpha), q_limit(model.principal.eigenvalues[model.k :], alpha))
+        return Limits(
+            t2_limit(self.effective_rows, model.k, alpha), q_limit(model.principal.eigenvalues[model.k :], alpha)
+        )
 
     def limits_for_new_rows(self, progress: Progress = no_progress) -> Limits:
         preparation, alpha = self.preparation, self.recipe.alpha
@@ -250,6 +269,7 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
             i for i, role in enumerate(self.roles.of_column) if role != "variable" == columns[i].role and i not in new
         ]
         kind = KINDS.get(self.recipe.kind) if self.recipe.kind != "none" and self.recipe.kind else None
+        gone = [i for i in gone if i != self.design_columns.weights]
         foreign = [i for i in gone if kind and columns[i].name in self.recipe.foreign]
         back = [i for i, role in enumerate(self.roles.of_column) if role == "variable" != columns[i].role]
         return [
@@ -292,6 +312,10 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
             notices.append(
                 Notice("rows-filtered", text, "change", Place(others), Remedy(say("Use all rows"), {"where": ["none"]}))
             )
+        if (index := self.design_columns.weights) is not None:
+            text = say("The rows are weighted by “{name}”.", name=self.table.columns[index].name)
+            remedy = Remedy(say("Use no weights"), {"weights": "none"})
+            notices.append(Notice("rows-weighted", text, "change", Place.of_columns(index), remedy))
         if absent:
             text = say(
                 "Excluded, but no longer in the data: {rows}. They stay excluded if they return.", rows=listing(absent)

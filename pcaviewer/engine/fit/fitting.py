@@ -64,6 +64,8 @@ def plan_for(source: Table, recipe: Recipe) -> PreparationPlan:
     robust = [KeepAgreeing(recipe.scale, recipe.convention, recipe.components, recipe.alpha)] * recipe.robust
     filtered = np.packbits(~rows_meeting(table, recipe.where)).tobytes() if recipe.where else b""
     design = _design_columns(source, recipe, variables)
+    if recipe.robust and design.weights is not None:
+        raise InputError(say("A robust fit counts every row alike, so it cannot be combined with weights."))
     plan = PreparationPlan.of(
         ScreeningRules(
             tuple(variables),

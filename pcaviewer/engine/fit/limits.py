@@ -6,6 +6,7 @@ import numpy as np
 
 from pcaviewer.base.arrays import Floats
 from pcaviewer.base.notices import Progress
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.design import Design
 from pcaviewer.engine.fit.model import Model
 from pcaviewer.engine.numerics.held_out import (
@@ -19,7 +20,7 @@ from pcaviewer.engine.numerics.held_out import (
 from pcaviewer.engine.ordination.problem import Problem
 
 
-def t2_limit(n: int, k: int, alpha: float) -> float | None:
+def t2_limit(n: float, k: int, alpha: float) -> float | None:
     return k * (n - 1) / (n - k) * f_quantile(1 - alpha, k, n - k) if n > k else None
 
 
@@ -48,15 +49,16 @@ def new_row_limits(
     `measured_shares` is the share of each row's cells that were not filled, since filled ones leave no residual.
     """
     (n, p), method = problem.matrix.shape, model.method
-    t2 = new_row_t2_limit(n, model.k, method.convention, alpha / 2)
+    t2 = new_row_t2_limit(problem.moments.effective_count, model.k, method.convention, alpha / 2)
     if model.k >= p or n < 3:
         return Limits(t2, None)
     rows = rows_to_refit(n, p)
-    q = held_out_distances(problem.matrix.take(rows), design.take(rows), method, model.k, progress)[1]
+    design = replace(design, weights=problem.row_weights).take(rows)
+    q = held_out_distances(problem.matrix.take(rows), design, method, model.k, progress)[1]
     if measured_shares is not None:
         q /= measured_shares[rows]
     only_rounding = q.mean() < 1e-18 * model.principal.squares.sum() / n
-    return Limits(t2, None if only_rounding else box_limit(q, alpha / 2))
+    return Limits(t2, None if only_rounding else box_limit(q, alpha / 2, design.weights))
 
 
 def contributions(model: Model, prepared_row: Floats) -> tuple[Floats, Floats]:

@@ -160,7 +160,8 @@ class Recipe(Struct, frozen=True):
     subject: str = "auto"
     batch: str = "auto"
     time: str = "auto"
-    """These three are a column, “none”, or “auto” to find one."""
+    weights: str = "auto"
+    """These four are a column, “none”, or “auto” to find one."""
     flips: tuple[Index, ...] = ()
     rotated_flips: tuple[Index, ...] = ()
     named_axes: tuple[NamedAxis, ...] = ()

@@ -33,15 +33,15 @@ class Limits(NamedTuple):
         return (t2 > (self.t2 or np.inf)) + 2 * (q > (self.q or np.inf))
 
 
-def refit_for_distances(values: Floats, method: Method, k: int) -> Ordination:
+def refit_for_distances(values: Floats, method: Method, k: int, weights: Floats | None = None) -> Ordination:
     """Without the axes that are only rounding, since T² divides by their variances."""
-    fit = method.refit(Problem.of_array(values), k)
+    fit = method.refit(Problem.of_array(values, weights), k)
     return fit.leading(int((fit.score_variances > _NEGLIGIBLE * fit.score_variances[0]).sum()))
 
 
 def held_out_distances(values: Floats, design: Design, method: Method, k: int, progress: Progress) -> Floats:
     """T² and Q of each row under a fit without its unit, or, where there are too few units, without itself."""
-    n = len(values)
+    n, weights = len(values), design.weights
     design = design if design.n_units >= _FEWEST_UNITS else Design(n)
     affordable = max(_FOLD_CELLS // (values.size + min(values.shape) ** 3 // 50), _FEWEST_FOLDS)
     count = min(n if n <= _LEAVE_ONE_OUT_UP_TO else _FOLDS, affordable, design.n_units)
@@ -49,11 +49,12 @@ def held_out_distances(values: Floats, design: Design, method: Method, k: int, p
     for fold in range(count):
         progress(fold / count)
         held = folds == fold
-        distances[:, held] = refit_for_distances(values[~held], method, k).distances(values[held])
+        fit = refit_for_distances(values[~held], method, k, None if weights is None else weights[~held])
+        distances[:, held] = fit.distances(values[held])
     return distances
 
 
-def new_row_t2_limit(n: int, k: int, convention: Convention, alpha: float) -> float | None:
+def new_row_t2_limit(n: float, k: int, convention: Convention, alpha: float) -> float | None:
     """After Tracy, Young and Mason (1992)."""
     if n <= k:
         return None
@@ -67,16 +68,16 @@ def rows_to_refit(n: int, p: int) -> Ints:
     return sample_positions(n, most)
 
 
-def box_limit(q: Floats, alpha: float) -> float:
+def box_limit(q: Floats, alpha: float, weights: Floats | None = None) -> float:
     """The quantile of the weighted χ² that has the mean and the variance of these distances."""
     from scipy.special import chdtri
 
-    mean = float(q.mean())
-    relative = float((q / mean).var(ddof=1))
+    mean = float(np.average(q, weights=weights))
+    relative = float(np.cov(q / mean, aweights=weights))
     return mean * relative / 2 * float(chdtri(2 / relative, alpha)) if relative > 1e-12 else mean * (1 + 1e-6)
 
 
-def f_quantile(level: float, numerator: int, denominator: int) -> float:
+def f_quantile(level: float, numerator: int, denominator: float) -> float:
     if numerator == 2:
         # This case has a closed form, which spares every plot of two components the import of scipy.
         return denominator / 2 * math.expm1(-2 / denominator * math.log1p(-level))

@@ -48,7 +48,9 @@ def independent_rows(values: Floats, design: Design, batches: Sequence[Ints] = (
     members = [codes[:, None] == np.unique(codes) for codes in batches]
     both = np.hstack([values, *members]) if members else values
     if design.subject is None and design.time is None:
-        return [_without_batches("rows", both, p)]
+        return [_without_batches("rows", both, p, design.weights)]
+    if design.weights is not None:
+        return []
     found = []
     if design.subject is not None:
         means, contrasts = _between_and_within(both, design.units)
@@ -63,11 +65,13 @@ def independent_rows(values: Floats, design: Design, batches: Sequence[Ints] = (
     return [rows for rows in found if len(rows.values) >= _FEWEST_ROWS]
 
 
-def _without_batches(basis: Basis, both: Floats, p: int) -> IndependentRows:
-    """The columns past the first `p` say which batches a row is of."""
-    if both.shape[1] == p or not len(both):
+def _without_batches(basis: Basis, both: Floats, p: int, weights: Floats | None = None) -> IndependentRows:
+    """The columns past the first `p` say which batches a row is of. Rows are multiplied by their weights' roots."""
+    if (both.shape[1] == p and weights is None) or not len(both):
         return IndependentRows(basis, both[:, :p])
-    directions, sizes, _ = np.linalg.svd(np.column_stack([np.ones(len(both)), both[:, p:]]), full_matrices=False)
+    roots = np.ones(len(both)) if weights is None else np.sqrt(weights)
+    both = both * roots[:, None]
+    directions, sizes, _ = np.linalg.svd(np.column_stack([roots, both[:, p:]]), full_matrices=False)
     removed = directions[:, sizes > 1e-9 * sizes[0]]
     left = both[:, :p] - removed @ (removed.T @ both[:, :p])
     is_rounding = np.abs(left).max(axis=0) < 1e-12 * np.abs(both[:, :p]).max(axis=0)

@@ -14,20 +14,33 @@ SHUFFLES = 200
 _BATCH_CELLS = 50_000
 
 
-def parallel_analysis(prepared: Floats, progress: Progress = no_progress, seed: int = 0) -> int:
-    """The leading components that beat the 95th percentile of tables whose columns were shuffled."""
+def parallel_analysis(
+    prepared: Floats, progress: Progress = no_progress, seed: int = 0, weights: Floats | None = None
+) -> int:
+    """The leading components that beat the 95th percentile of tables whose columns were shuffled.
+
+    With `weights`, the rows come multiplied by their roots. The values are shuffled, and the weights stay.
+    """
     resampler = Resampler(Design(len(prepared)), seed)
     total = float((prepared**2).sum()) or 1.0
-    shuffled, draws = np.asfortranarray(prepared), []
+    shuffled, draws = np.asfortranarray(prepared if weights is None else prepared / np.sqrt(weights)[:, None]), []
     count = SHUFFLES if prepared.size < 50_000 else SHUFFLES // 2
     batch = max(_BATCH_CELLS // prepared.size, 1)
     for start in range(0, count, batch):
         progress(start / count)
         tables = [shuffled := resampler.shuffle_columns(shuffled) for _ in range(min(batch, count - start))]
-        draws.append(spectrum(np.array(tables)))
+        draws.append(
+            spectrum(np.array(tables) if weights is None else _weighted_like(prepared, np.array(tables), weights))
+        )
     shares, noise = spectrum(prepared) / total, np.percentile(np.concatenate(draws), 95, axis=0) / total
     beats = shares > noise * (1 + 1e-12) + 1e-15
     return len(beats) if beats.all() else int(beats.argmin())
+
+
+def _weighted_like(prepared: Floats, tables: Floats, weights: Floats) -> Floats:
+    tables = (tables - np.average(tables, axis=1, weights=weights, keepdims=True)) * np.sqrt(weights)[:, None]
+    lengths = np.maximum(np.linalg.norm(tables, axis=1, keepdims=True), 1e-300)
+    return np.asarray(tables / lengths * np.linalg.norm(prepared, axis=0))
 
 
 def parallel_to_keep(data: Dataset, scale: Scale, progress: Progress = no_progress) -> int:
@@ -35,6 +48,6 @@ def parallel_to_keep(data: Dataset, scale: Scale, progress: Progress = no_progre
 
     def count() -> int:
         sample = Subsample.of(data.matrix, data.design, data.moments().squares / data.moments().divisors(scale) ** 2)
-        return max(parallel_analysis(sample.prepared(scale), progress), 2)
+        return max(parallel_analysis(sample.prepared(scale), progress, weights=sample.design.weights), 2)
 
     return data.once((parallel_to_keep, scale), count)

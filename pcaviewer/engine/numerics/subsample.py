@@ -51,7 +51,9 @@ class Subsample(Struct, frozen=True, eq=False):
         return Subsample(values, design.take(positions), positions, variables, matrix.shape)
 
     def prepared(self, scale: Scale) -> Floats:
-        return prepare(self.values, scale)[0]
+        """Each row is multiplied by the root of its weight."""
+        moments, centred = Moments.with_centred(self.values, self.design.weights)
+        return centred / moments.divisors(scale)
 
     def notes(self) -> list[str]:
         if self.values.shape == self.whole_shape:

@@ -7,6 +7,7 @@ from msgspec import Struct
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.language import mark, tr
 from pcaviewer.base.notices import Progress, no_progress
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.moments import Convention, Scale
 from pcaviewer.engine.numerics.distances import Coordinates
@@ -36,12 +37,19 @@ class Method(Struct, frozen=True):
         )
 
     def pose(self, data: Dataset) -> Problem:
-        """The problem that prepared data stands for. By default each variable is a feature, and rows weigh alike."""
-        return Problem(data.matrix, Features.one_each(data.names), known_moments=data.moments())
+        """The problem that prepared data stands for. By default each variable is a feature."""
+        return Problem(data.matrix, Features.one_each(data.names), data.weights, data.moments())
 
     def problem_of(self, data: Dataset) -> Problem:
-        """Posed once, and kept for as long as the data."""
-        return data.once((Problem, self), lambda: self.pose(data))
+        """Kept for as long as the data. Rows that the method does not weigh take the design's weights."""
+
+        def weighted() -> Problem:
+            problem = self.pose(data)
+            if problem.row_weights is not None or data.weights is None:
+                return problem
+            return replace(problem, row_weights=data.weights, known_moments=None)
+
+        return data.once((Problem, self), weighted)
 
     def fit(self, problem: Problem, progress: Progress = no_progress, every_axis: bool = True) -> Ordination:
         """To full precision. Without `every_axis`, a very large problem may get its leading axes alone."""

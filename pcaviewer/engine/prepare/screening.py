@@ -52,6 +52,7 @@ class ScreeningRules(Struct, frozen=True):
             self.constants,
             self.keep_undetected,
         )
+        screening.leave_out_weightless_rows()
         screening.leave_out_flat_variables()
         screening.settle_rows(self.missing)
         screening.refuse_extreme_values()
@@ -94,6 +95,27 @@ class Screening:
     def _leave_out_rows(self, which: Mask, code: str, text: Text) -> None:
         self.notices.append(Notice(code, text, place=Place(rows=self.rows[which])))
         self._go_on_with(self.data.with_rows(~which))
+
+    def leave_out_weightless_rows(self) -> None:
+        if (index := self.data.design_columns.weights) is None:
+            return
+        weights, name = self.data.table.numbers(index)[self.rows], self.data.table.columns[index].name
+        if (negative := weights < 0).any():
+            text = say(
+                "A weight cannot be negative, but “{name}” is in these rows: {rows}. Correct or exclude them.",
+                name=name,
+                rows=row_numbers(self.rows[negative]),
+            )
+            raise InputError(text)
+        if np.count_nonzero(weights > 0) < 2:
+            raise InputError(say("Fewer than two rows have a weight above 0 in “{name}”.", name=name))
+        if (weightless := ~(weights > 0)).any():
+            text = say(
+                "Projected but not fitted, because their weight in “{name}” is 0 or missing: rows {rows}.",
+                name=name,
+                rows=row_numbers(self.rows[weightless]),
+            )
+            self._leave_out_rows(weightless, "rows-weightless", text)
 
     def leave_out_flat_variables(self) -> None:
         self._leave_out_variables(

@@ -121,7 +121,10 @@ def _group_ellipses(scene: Scene, points: Points) -> tuple[list[Line], list[str]
 def _outlines(scene: Scene, points: Cloud, divisors: Floats) -> tuple[list[Line], list[str]]:
     model, ordination, (first, second) = scene.analysis.model, scene.ordination, scene.components()
     lines, notes = _group_ellipses(scene, points.fitted) if scene[Ellipses].ellipses != "none" else ([], [])
-    limit, r = t2_limit(model.n_rows, 2, scene.analysis.recipe.alpha), ordination.correlation(first, second)
+    limit, r = (
+        t2_limit(scene.analysis.effective_rows, 2, scene.analysis.recipe.alpha),
+        ordination.correlation(first, second),
+    )
     if scene[Hotelling].hotelling and limit is not None and model.rank > 1:
         spread = np.sqrt(ordination.score_variances[[first, second]]) / divisors
         x, y = _ellipse(np.array([[1, r], [r, 1]]), limit) * spread[:, None]

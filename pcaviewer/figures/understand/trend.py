@@ -58,7 +58,7 @@ def trend_figure(scene: Scene) -> Figure:
         return Panel(x, y, [*marks, replace(points, size=0.75 * points.size)])
 
     scores = scene.scores(scene.drawn, [axis])[0]
-    bound = float(stdtrit(analysis.model.n_rows - 1, 1 - alpha / 2) * np.sqrt(scene.ordination.score_variances[axis]))
+    bound = float(stdtrit(analysis.effective_rows - 1, 1 - alpha / 2) * np.sqrt(scene.ordination.score_variances[axis]))
     panels = [
         panel(scores, [-bound, bound], spanning(scores, [-bound, bound], title=scene.axis_title(axis), component=axis))
     ]

@@ -59,6 +59,13 @@ class _Kind(Struct, frozen=True):
         )
 
 
+def _declared_weight(draft: Draft) -> Iterator[Finding]:
+    index = draft.table.positions.get(draft.plan.weight or "")
+    if index is not None and draft.table.columns[index].numbers is not None:
+        text = say("The file declares “{name}” as the weight of its rows.", name=draft.plan.weight)
+        yield Finding("roles", "declared-weight", text, SetRoles({index: "unused"}, "weight"), level="info")
+
+
 def _known(table: Table) -> Known:
     variables = table.variables
     ends = variables if len(variables) <= 2 * _ENDS else [*variables[:_ENDS], *variables[-_ENDS:]]
@@ -228,6 +235,7 @@ def _beside_an_axis(table: Table, known: Known) -> Iterator[int]:
 
 _RISING = mark("These rise from row to row, as keys do: {names}.")
 DETECTORS = (
+    _declared_weight,
     _Kind(_bookkeeping, "bookkeeping", mark("These are quality flags or a survey tool’s records: {names}.")),
     _Kind(_coordinates, "coordinates", mark("These are coordinates: {names}."), type="coordinate"),
     _Kind(_keys, "keys", _RISING, type="key"),

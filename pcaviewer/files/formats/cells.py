@@ -75,3 +75,5 @@ class Cells(Struct, frozen=True, eq=False):
     notices: list[Notice] = field(default_factory=list)
     sheets: tuple[str, ...] = ()
     offers: Mapping[str, Mapping[Any, str]] = field(default_factory=dict)
+    weight: str | None = None
+    """The column that the file declares to weigh its rows."""

@@ -70,7 +70,28 @@ def _read(path: Path, options: ImportOptions, kind: str, progress: Progress) -> 
         options,
         notices,
         offers={"encoding": {name: encoding_title(name) for name in ENCODINGS}},
+        weight=_declared_weight(path, about) if kind == "SPSS" else None,
     )
+
+
+def _declared_weight(path: Path, about: Any) -> str | None:
+    """pyreadstat does not give it. The header says at which of a case's 8-byte slots it starts, counting from 1."""
+    with path.open("rb") as file:
+        header = file.read(80)
+    slot, start = int.from_bytes(header[76:], "little" if header[64] else "big"), 1
+    for name in about.column_names:
+        if start == slot:
+            return str(name)
+        start += _slots(about.original_variable_types[name])
+    return None
+
+
+def _slots(spss_format: str) -> int:
+    """Text of over 255 bytes is kept in pieces of 252, each of which takes 256."""
+    text = re.fullmatch(r"A(\d+)", spss_format or "")
+    width = int(text[1]) if text else 8
+    pieces = (width - 1) // 252 if width > 255 else 0
+    return 32 * pieces + -(-(width - 252 * pieces) // 8)
 
 
 def _refusal(reason: str) -> Exception:

@@ -13,7 +13,7 @@ _SHEET_KEY = re.compile(r", by its column (.*), for [\d,]+ of ")
 
 def upgraded(index: Fields, folder: Path) -> Fields:
     # Rows were taken to be independent.
-    options = {"subject": "none", "batch": "none", "time": "none"} | index["options"]
+    options = {"subject": "none", "batch": "none", "time": "none", "weights": "none"} | index["options"]
     if options.get("components", "auto") == "auto":
         options = options | {"components": "variance"}
     if options.get("clusters") == "auto":

@@ -16,6 +16,7 @@ _TITLES: dict[Part, str] = {
     "subject": mark("Subject: {column}"),
     "batch": mark("Batch: {column}"),
     "time": mark("Time: {column}"),
+    "weights": mark("Weights: {column}"),
 }
 _MOST_OTHER_COLUMNS, _MOST_VARIABLES = 40, 15
 
@@ -42,7 +43,9 @@ class DesignLine(QPushButton):
         if (analysis := self._editor.session.analysis) is not None:
             text = design_line(analysis)
             self.line.setText(text + "\u00a0▾")
-            describe(self, text, tr("What the verdicts assume of the rows. Click to name a subject, batch or time."))
+            describe(
+                self, text, tr("What the verdicts assume of the rows. Click to name a subject, batch, time or weight.")
+            )
 
     def _offer(self) -> None:
         if (analysis := self._editor.session.analysis) is None:
