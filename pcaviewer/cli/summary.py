@@ -152,7 +152,7 @@ def analysis_json(analysis: Analysis, advice: Advice | None, purpose: Purpose) -
     found: dict[str, object] = {
         "method": model.method.name,
         "kind": kind_of(analysis),
-        "design": {**assumed_columns(analysis), "text": design_line(analysis)},
+        "design": dict[str, object](assumed_columns(analysis).items(), text=design_line(analysis)),
         "n_rows": model.n_rows,
         "variables": list(model.variables),
         "eigenvalues": principal.eigenvalues.tolist(),

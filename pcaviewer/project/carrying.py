@@ -54,10 +54,11 @@ def carried(document: Document, table: Table) -> Document:
     document = with_keys_translated(
         document.put(
             replace(
-                recipe,
+                recipe.with_design(
+                    {part: "auto" for part in PARTS if getattr(recipe, part) not in ("none", *table.positions)}
+                ),
                 roles=roles,
                 key=key,
-                **{part: "auto" for part in PARTS if getattr(recipe, part) not in ("none", *table.positions)},
                 flips=recipe.flips * comparable,
                 rotated_flips=recipe.rotated_flips * comparable,
             )

@@ -280,7 +280,7 @@ def set_design(part: Part, document: Document, name: str) -> Document:
         index = named_column(document.table, part, name)
         if Roles.resolve(document.table, document.recipe.roles).of_column[index] == "variable":
             document = give_role("unused", document, [name])
-    return document.put(replace(document.recipe, **{part: name}))
+    return document.put(document.recipe.with_design({part: name}))
 
 
 def _design_verb(part: Part, label: str, tip: str = _FOUND_FROM_TABLE) -> Verb:

@@ -55,7 +55,7 @@ def test_the_summary_is_readable(command):
         (["fit", "lab.csv", "--encoding", "base64"], 1, "not a known encoding"),
         (["fit", "lab.csv", "--save", "biplot=b.csv"], 2, ".svg"),
         (["fit", "lab.csv", "--components", "0"], 2, "at least 1"),
-        (["fit", "lab.csv", "--transform", "sqrt"], 2, "not a transform"),
+        (["fit", "lab.csv", "--transform", "cube"], 2, "not a transform"),
         (["apply", "lab.csv", "lab.csv"], 1, "not a project"),
     ],
 )

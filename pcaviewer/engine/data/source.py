@@ -36,7 +36,9 @@ _DECIMAL = Option(mark("Decimal mark"), choices={".": mark("point"), ",": mark("
 _CODES = Option(mark("Missing codes"), mark("More spellings of a gap, such as -200 or 9999."), keyword="na")
 _BELOW_LIMIT = Option(
     mark("Read “<5” as"),
-    mark("Where a column has several limits, half takes the highest for all its values, and each takes a cell’s own."),
+    mark(
+        "Where a column has several limits, the highest counts for all its values, unless each cell is to keep its own."
+    ),
     {"missing": mark("a gap"), "half": mark("half its limit"), "each": mark("half of each cell’s own limit")},
 )
 _NON_DETECTS = Option(mark("Not detected"), mark("More spellings of a value below the limit, such as n.d."))

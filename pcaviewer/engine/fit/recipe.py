@@ -1,12 +1,15 @@
 """The choices that turn a table into an analysis."""
 
+from collections.abc import Mapping
 from typing import Annotated, Literal
 
+import msgspec
 from msgspec import Struct, field
 from msgspec.structs import force_setattr
 
 from pcaviewer.base.language import mark, tr
 from pcaviewer.base.options import Count, Index, Option, Share
+from pcaviewer.engine.data.design_columns import Part
 from pcaviewer.engine.data.keys import Located, locate
 from pcaviewer.engine.data.moments import Convention, Scale
 from pcaviewer.engine.data.roles import NamedRows, with_named_groups
@@ -184,6 +187,9 @@ class Recipe(Struct, frozen=True):
         if self.components == "auto":
             force_setattr(self, "components", "real")
         force_setattr(self, "steps", batches_first(self.steps))
+
+    def with_design(self, columns: Mapping[Part, str]) -> "Recipe":
+        return msgspec.structs.replace(self, **{str(part): name for part, name in columns.items()})
 
     def excluded_in(self, source: Table) -> Located:
         return locate(source, self.key, self.excluded)

@@ -40,7 +40,7 @@ class ScreeningRules(Struct, frozen=True):
         """Before any is left out for its gaps."""
         if not self.filtered and not self.excluded:
             return table.every_row
-        kept = np.unpackbits(np.frombuffer(self.filtered or b"\0", np.uint8), count=table.n_rows) == 0
+        kept: Mask = np.unpackbits(np.frombuffer(self.filtered or b"\0", np.uint8), count=table.n_rows) == 0
         kept[list(self.excluded)] = False
         return table.every_row[kept]
 
