@@ -51,3 +51,21 @@ def parallel_to_keep(data: Dataset, scale: Scale, progress: Progress = no_progre
         return max(parallel_analysis(sample.prepared(scale), progress, weights=sample.design.weights), 2)
 
     return data.once((parallel_to_keep, scale), count)
+
+
+def normal_levels(covariances: Floats, cases: int, divisors: Floats | None, progress: Progress = no_progress) -> Floats:
+    """The 95th percentile of each component's share, in tables of independent normal variables of these variances.
+
+    Without `divisors`, each table is standardised. Bartlett's decomposition draws its cross-products without its rows.
+    """
+    p, random, draws = len(covariances), np.random.default_rng(0), []
+    rank = min(p, cases - 1)
+    count = SHUFFLES if p < 200 else SHUFFLES // 4
+    for index in range(count):
+        progress(index / count)
+        root = np.triu(random.standard_normal((rank, p)), 1)
+        np.fill_diagonal(root, np.sqrt(random.chisquare(cases - 1.0 - np.arange(rank))))
+        root *= 1 / np.linalg.norm(root, axis=0) if divisors is None else np.sqrt(covariances.diagonal()) / divisors
+        values = np.linalg.eigvalsh(root @ root.T)[::-1]
+        draws.append(values / values.sum())
+    return np.asarray(np.percentile(draws, 95, axis=0))

@@ -1,0 +1,65 @@
+"""Principal components of a matrix of correlations or covariances, without the rows behind it."""
+
+import numpy as np
+
+from pcaviewer.base.arrays import Floats, largest
+from pcaviewer.base.language import listing, say
+from pcaviewer.base.notices import InputError, Notice, Progress, Remedy, no_progress
+from pcaviewer.base.records import replace
+from pcaviewer.engine.data.dataset import Dataset
+from pcaviewer.engine.data.moments import Moments
+from pcaviewer.engine.numerics.decompose import signs
+from pcaviewer.engine.ordination.method import Method
+from pcaviewer.engine.ordination.ordination import Ordination, Solution
+from pcaviewer.engine.ordination.problem import Problem
+
+_ZERO = 1e-12
+# Times √p: well above what printing correlations to two decimals can take from an eigenvalue.
+_ROUNDING = 0.01
+
+
+class CovariancePCA(Method, frozen=True):
+    """It decomposes the cross-products of its problem's moments."""
+
+    name = "matrix"
+
+    @classmethod
+    def suits(cls, data: Dataset) -> bool:
+        return data.table.holds_covariances
+
+    def divisors(self, moments: Moments) -> Floats:
+        return moments.divisors(self.scale)
+
+    def fit(self, problem: Problem, progress: Progress = no_progress, every_axis: bool = True) -> Ordination:
+        moments, divisors = problem.moments, self.divisors(problem.moments)
+        assert moments.cross is not None
+        values, vectors = np.linalg.eigh(moments.cross / np.outer(divisors, divisors))
+        if values[0] < 0:
+            _refuse_if_impossible(problem)
+        kept = np.flatnonzero(values > _ZERO * values[-1])[::-1]
+        weights = vectors[:, kept] * signs(vectors[:, kept])
+        squares = moments.squares / divisors**2
+        return self.ordination(problem, Solution(moments.mean, divisors, squares, np.sqrt(values[kept]), weights))
+
+    def ordination(self, problem: Problem, solution: Solution) -> Ordination:
+        return replace(Ordination.of(solution, problem.moments.variance_divisor()), projector=None, reconstructs=False)
+
+
+def _refuse_if_impossible(problem: Problem) -> None:
+    deviations = problem.moments.divisors("standard")
+    values, vectors = np.linalg.eigh(problem.moments.covariance / np.outer(deviations, deviations))
+    if values[0] > -_ROUNDING * np.sqrt(len(values)):
+        return
+    names = [problem.features.names[j] for j in largest(np.abs(vectors[:, 0]), 3)]
+    error = InputError(
+        say(
+            "The matrix is not positive definite (smallest eigenvalue {value}): no data can have all these "
+            "correlations at once. Look for a typing error or a wrong sign among {names}, or leave one of them out.",
+            value=f"{values[0]:.2g}",
+            names=listing(names),
+        )
+    )
+    text = say("{name} has the largest part in the contradiction.", name=names[0])
+    remedy = Remedy(say("Leave out"), {"exclude": names[:1]})
+    error.notices = (Notice("not-positive-definite", text, "warning", None, remedy),)
+    raise error

@@ -1,0 +1,68 @@
+"""Principal components of the polychoric correlations of ratings."""
+
+import numpy as np
+
+from pcaviewer.base.arrays import Floats, Ints
+from pcaviewer.base.language import listing, say
+from pcaviewer.base.notices import InputError, no_progress
+from pcaviewer.base.records import replace
+from pcaviewer.engine.data.dataset import Dataset
+from pcaviewer.engine.data.moments import Moments
+from pcaviewer.engine.methods.covariances import CovariancePCA
+from pcaviewer.engine.numerics.polychoric import GAP, polychoric, positive_definite
+from pcaviewer.engine.ordination.ordination import Ordination, Solution
+from pcaviewer.engine.ordination.problem import Problem
+
+MOST_ANSWERS, MOST_VARIABLES, MOST_CELLS = 11, 200, 20_000_000
+
+
+class Polychoric(CovariancePCA, frozen=True):
+    name = "polychoric"
+
+    @classmethod
+    def suits(cls, data: Dataset) -> bool:
+        """It is only used on request."""
+        return False
+
+    def pose(self, data: Dataset) -> Problem:
+        n, p = data.matrix.shape
+        if not 2 <= p <= min(MOST_VARIABLES, n - 1) or n * p > MOST_CELLS:
+            raise InputError(
+                say(
+                    "Polychoric correlations need 2 to {most} variables, more rows than variables, and at most "
+                    "{cells} cells.",
+                    most=MOST_VARIABLES,
+                    cells=f"{MOST_CELLS:,}",
+                )
+            )
+        problem = super().pose(data)
+        correlations = data.once(polychoric, lambda: polychoric(_answers(data), problem.row_weights))
+        moments, spread = problem.moments, np.sqrt(problem.moments.squares)
+        cross = positive_definite(correlations) * np.outer(spread, spread)
+        return replace(problem, known_moments=replace(moments, cross=cross))
+
+    def ordination(self, problem: Problem, solution: Solution) -> Ordination:
+        """A score is the weighted sum of a row's answers, stretched to the variance that its eigenvalue states."""
+        found, moments = super().ordination(problem, solution), problem.moments
+        scores: Floats = (problem.matrix.take() - moments.mean) / self.divisors(moments) @ solution.weights
+        squares = Moments.of_block(scores, False, problem.row_weights).squares
+        return replace(found, coordinates=scores * solution.singular_values / np.sqrt(np.maximum(squares, 1e-300)))
+
+
+def _answers(data: Dataset) -> Ints:
+    """Variables × rows. A cell that was filled in is no answer."""
+    values, codes, too_many = data.matrix.take(), np.full(data.matrix.shape[::-1], GAP, dtype=np.int16), []
+    for j, column in enumerate(data.variables.tolist()):
+        no_progress(0)
+        given = ~np.isnan(data.table.numbers(column)[data.rows])
+        levels, codes[j, given] = np.unique(values[given, j], return_inverse=True)
+        too_many += [data.names[j]] * (not 2 <= len(levels) <= MOST_ANSWERS)
+    if too_many:
+        raise InputError(
+            say(
+                "Polychoric correlations are for ratings with 2 to {most} different answers. Leave out: {names}.",
+                most=MOST_ANSWERS,
+                names=listing(too_many),
+            )
+        )
+    return codes
