@@ -12,7 +12,7 @@ from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
 import msgspec
 from msgspec import Meta, Struct, field, inspect
 
-from pcaviewer.base.language import tr
+from pcaviewer.base.language import mark, tr
 
 Index = Annotated[int, Meta(ge=0)]
 Count = Annotated[int, Meta(ge=1)]
@@ -39,6 +39,8 @@ class Option(Struct, frozen=True, eq=False):
     """The range of its control, where that is narrower than the type's."""
     applies: Callable[[Any], bool] | None = None
     """Its control shows only where this holds."""
+    unset: str = mark("Automatic")
+    """What the control of a number reads while it has none."""
     slider_to: float | None = None
     decimals: int = 0
     unit: str = ""

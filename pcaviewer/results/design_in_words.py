@@ -32,6 +32,9 @@ def assumed_columns(analysis: Analysis) -> dict[Part, str | None]:
 def design_line(analysis: Analysis) -> str:
     """Such as “47 rows, independent” or “12 patients, 2 visits each”."""
     design, columns = analysis.design, analysis.design_columns
+    if analysis.table.holds_covariances:
+        cases = analysis.recipe.cases
+        return tr("{n} cases, independent", n=f"{cases:,}") if cases else tr("an unknown number of cases")
     line = tr("{n} rows", n=f"{design.n_rows:,}") if design.subject is None else _subjects(analysis)
     if design.is_independent:
         line = tr("{rows}, independent", rows=line)

@@ -137,6 +137,8 @@ def count_sentences(analysis: Analysis) -> list[str]:
     count = count_of(analysis)
     if analysis.design.weights is not None and not (analysis.design.subject is None and analysis.design.time is None):
         return [tr("No component is judged: the count cannot take weights together with subjects or time.")]
+    if analysis.table.holds_covariances:
+        return _normal_count_sentences(analysis, count)
     if not count.noise_levels:
         return [tr("The table is too small to test which components are real.")]
     if not count.real:
@@ -156,3 +158,16 @@ def count_sentences(analysis: Analysis) -> list[str]:
     if analysis.recipe.scale != "standard" and (more := count_of(analysis, "standard").real) > count.real:
         found.append(tr("Standardised, the count is {count}: here, wide variables may hide the others.", count=more))
     return found
+
+
+def _normal_count_sentences(analysis: Analysis, count: RealCount) -> list[str]:
+    if analysis.recipe.cases is None:
+        return [tr("The components are counted once the number of cases is known.")]
+    if not count.noise_levels:
+        return [tr("No component is judged: the matrix has too few or too many variables.")]
+    found = tr_n(
+        "{n} component is stronger than in random normal tables of this size (parallel analysis).",
+        "{n} components are stronger than in random normal tables of this size (parallel analysis).",
+        count.real,
+    )
+    return [found, tr("This assumes independent cases, and can miss a weak component beside a strong one.")]

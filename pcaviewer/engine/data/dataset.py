@@ -34,6 +34,8 @@ class Dataset(Struct, frozen=True, eq=False, dict=True):
     is_fitted: bool = True
     """As against excluded and new rows, from which nothing is learned."""
     design_columns: DesignColumns = field(default_factory=DesignColumns)
+    cases: int | None = None
+    """The sample size behind a table of covariances, if the user has given it."""
 
     @staticmethod
     def of(
@@ -120,7 +122,10 @@ class Dataset(Struct, frozen=True, eq=False, dict=True):
         return self.once("survey", lambda: Survey.of(self.matrix, progress))
 
     def moments(self, progress: Progress = no_progress) -> Moments:
-        """Only for data without gaps."""
+        """Only for data without gaps. For a table of covariances, those of the cases behind it."""
+        if self.table.holds_covariances:
+            slots = self.table.slots(self.variables.tolist())
+            return self.once("moments", lambda: Moments.of_covariances(self.table.values[slots][:, slots], self.cases))
         is_tall = len(self.rows) > len(self.variables)
         return self.once("moments", lambda: Moments.of(self.matrix, is_tall, progress, self.weights))
 

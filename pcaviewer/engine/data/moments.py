@@ -79,6 +79,13 @@ class Moments(Struct, frozen=True, eq=False):
         parts = matrix.summaries(lambda block, *part: Moments.of_block(block, with_cross, *part), progress, *beside)
         return reduce(Moments.merge, (part for _, part in parts))
 
+    @staticmethod
+    def of_covariances(covariances: Floats, cases: int | None) -> "Moments":
+        """Of centred rows that are not at hand. Without their number, a sum of squares is the variance itself."""
+        count, spread = cases or 2, np.sqrt(covariances.diagonal())
+        cross = covariances * (count - 1)
+        return Moments(count, count, count, 0 * spread, cross.diagonal().copy(), -spread, spread, cross)
+
     def merge(self, other: "Moments") -> "Moments":
         """The moments of both sets of rows together (Chan, Golub and LeVeque 1979)."""
         mass = self.mass + other.mass

@@ -145,9 +145,14 @@ class Table(Struct, frozen=True, eq=False, dict=True, weakref=True):
         return None if self.plan.options.square == "none" else self.plan.options.square
 
     @property
+    def holds_covariances(self) -> bool:
+        """Or correlations. Its rows are then the variables again, and the cases are not there."""
+        return self.square in ("correlations", "covariances")
+
+    @property
     def rows_are_samples(self) -> bool:
         """Whether each row is a thing of its own, to be named, judged or matched. Pixels count only as a mass."""
-        return self.grid is None
+        return self.grid is None and not self.holds_covariances
 
     @property
     def shares_one_unit(self) -> bool:

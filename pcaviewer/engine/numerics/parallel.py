@@ -6,7 +6,7 @@ from pcaviewer.base.arrays import Floats
 from pcaviewer.base.notices import Progress, no_progress
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.design import Design
-from pcaviewer.engine.data.moments import Scale
+from pcaviewer.engine.data.moments import Moments, Scale
 from pcaviewer.engine.numerics.resampler import Resampler
 from pcaviewer.engine.numerics.subsample import Subsample, spectrum
 
@@ -53,19 +53,19 @@ def parallel_to_keep(data: Dataset, scale: Scale, progress: Progress = no_progre
     return data.once((parallel_to_keep, scale), count)
 
 
-def normal_levels(covariances: Floats, cases: int, divisors: Floats | None, progress: Progress = no_progress) -> Floats:
-    """The 95th percentile of each component's share, in tables of independent normal variables of these variances.
+def normal_levels(moments: Moments, scale: Scale, progress: Progress = no_progress) -> Floats:
+    """The 95th percentile of each component's share, in tables of independent normal variables of this size and spread.
 
-    Without `divisors`, each table is standardised. Bartlett's decomposition draws its cross-products without its rows.
+    Bartlett's decomposition draws such a table's cross-products without its rows.
     """
-    p, random, draws = len(covariances), np.random.default_rng(0), []
-    rank = min(p, cases - 1)
-    count = SHUFFLES if p < 200 else SHUFFLES // 4
+    p, random, draws = len(moments.mean), np.random.default_rng(0), []
+    rank, count = min(p, moments.count - 1), SHUFFLES if p < 200 else SHUFFLES // 4
+    spread = moments.deviations() / moments.divisors(scale)
     for index in range(count):
         progress(index / count)
         root = np.triu(random.standard_normal((rank, p)), 1)
-        np.fill_diagonal(root, np.sqrt(random.chisquare(cases - 1.0 - np.arange(rank))))
-        root *= 1 / np.linalg.norm(root, axis=0) if divisors is None else np.sqrt(covariances.diagonal()) / divisors
-        values = np.linalg.eigvalsh(root @ root.T)[::-1]
-        draws.append(values / values.sum())
-    return np.asarray(np.percentile(draws, 95, axis=0))
+        np.fill_diagonal(root, np.sqrt(random.chisquare(moments.count - 1.0 - np.arange(rank))))
+        # As a shuffle would, each variable keeps its variance.
+        root *= spread / np.linalg.norm(root, axis=0)
+        draws.append(np.linalg.eigvalsh(root @ root.T)[::-1])
+    return np.asarray(np.percentile(draws, 95, axis=0) / (spread**2).sum())

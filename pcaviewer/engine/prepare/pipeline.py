@@ -16,6 +16,7 @@ from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.moments import Moments, Scale
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.numerics.independent_rows import counted_rows
+from pcaviewer.engine.numerics.normal_count import normal_count
 from pcaviewer.engine.numerics.real_count import RealCount, real_count
 from pcaviewer.engine.numerics.subsample import capped_shape
 from pcaviewer.engine.prepare.gaps import FillGaps, by_means_alone
@@ -163,6 +164,8 @@ class Preparation(Struct, frozen=True, eq=False, dict=True):
         """Gaps take means here, since cells that PCA filled would vouch for the components that made them."""
 
         def count() -> RealCount:
+            if self.data.table.holds_covariances:
+                return normal_count(self.data, scale, progress)
             steps = self._steps_before_choosing()
             width = len(self.stages[len(steps) - 1].after.variables if steps else self.screened.variables)
             positions = counted_rows(self.data.design, capped_shape(len(self.rows), width)[0])

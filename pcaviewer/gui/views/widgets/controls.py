@@ -206,7 +206,7 @@ class Number(QDoubleSpinBox):
         self._optional = shape.allows(inspect.NoneType) and option.in_effect is None
         self.setKeyboardTracking(False)
         self.setSingleStep(0.05 if option.decimals > 1 and option.span else 1)
-        self.setSpecialValueText(tr("Automatic") if self._optional else "")
+        self.setSpecialValueText(tr(option.unset) if self._optional else "")
         self.valueChanged.connect(self._set)
         binding.attach(self, self.refresh)
 
