@@ -28,7 +28,8 @@ from pcaviewer.engine.fit.colour_shift import (
     usual_strength,
 )
 from pcaviewer.engine.fit.projection import project
-from pcaviewer.engine.fit.recipe import Clusters, Components, DistanceChoice, Rotation, SameUnit
+from pcaviewer.engine.fit.recipe import Clusters, Components, Correlation, DistanceChoice, Rotation, SameUnit
+from pcaviewer.engine.fit.without_rows import refuse_without_rows
 from pcaviewer.engine.ordination.ordination import Capability, Ordination
 from pcaviewer.engine.prepare.kinds import KindChoice
 from pcaviewer.engine.prepare.screening import Missing
@@ -151,6 +152,7 @@ class Result:
     @cached_property
     def scores(self) -> "pd.DataFrame":
         """The label and group columns, then PC1…, T2 and Q, and RC1… if they were rotated."""
+        refuse_without_rows(self._analysis.table)
         return self._by_row(results.scores_frame(self._analysis), self._index)
 
     @cached_property
@@ -193,6 +195,7 @@ class Result:
 
         Whatever is converted, filled or left out on the way is reported as a `UserWarning`.
         """
+        refuse_without_rows(self._analysis.table)
         table, index = _new_rows(data, self._analysis)
         self._projected_files += table.source.files()
         projection = project(self._model, table)
@@ -210,6 +213,7 @@ class Result:
         """Any table that `save` can write, such as "differences", "summary" or "descriptives"."""
         found = self._project.results
         if name not in TABLES or not TABLES[name].can_be_saved(found):
+            refuse_without_rows(self._analysis.table)
             raise InputError(say("The table “{name}” does not apply to this analysis.", name=name))
         return _pandas(TABLES[name].build(found))
 
@@ -261,6 +265,8 @@ def fit(
     flip: Sequence[int | str] = (),
     rotate: Rotation | None = None,
     distance: DistanceChoice | None = None,
+    cases: int | None = None,
+    correlation: Correlation | None = None,
     alpha: float | None = None,
     encoding: str | None = None,
     delimiter: str | None = None,

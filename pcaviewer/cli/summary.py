@@ -95,7 +95,7 @@ def summary(analysis: Analysis, advice: Advice | None, purpose: Purpose) -> str:
         parts.append(f"{tr('Rotated loadings')}\n{frame_text(for_people(varimax_frame(analysis), analysis))}")
     if analysis.cluster_column is not None:
         parts.append("\n".join(clusters_in_words(analysis)))
-    if advice is not None:
+    if advice is not None or analysis.table.holds_covariances:
         parts.append("\n".join([tr("Findings"), *(f"- {words}" for words in axes_in_words(analysis, advice))]))
         parts.append(
             "\n".join([tr("Advice"), *(f"- {finding}" for finding in all_findings(advice, analysis, purpose))])
@@ -147,6 +147,17 @@ def _group_tests_json(analysis: Analysis) -> list[dict[str, object]]:
     ]
 
 
+def _matrix_advice_json(analysis: Analysis, purpose: Purpose) -> dict[str, object]:
+    suited, real = suitability(analysis.preparation.data), stated_count(analysis)
+    return {
+        "kmo": suited.kmo if isinstance(suited, Suitability) else None,
+        "bartlett_chi2": suited.chi2 if isinstance(suited, Suitability) else None,
+        "axes": axes_in_words(analysis, None),
+        "components": {"real": real, **rule_counts(analysis, None)},
+        "findings": all_findings(None, analysis, purpose),
+    }
+
+
 def analysis_json(analysis: Analysis, advice: Advice | None, purpose: Purpose) -> dict[str, object]:
     model, principal = analysis.model, analysis.model.principal
     found: dict[str, object] = {
@@ -163,7 +174,9 @@ def analysis_json(analysis: Analysis, advice: Advice | None, purpose: Purpose) -
         found["components"] = principal.directions[:, : model.k].T.tolist()
     if principal.has("correlations"):
         found["correlations"] = principal.correlations[:, : model.k].T.tolist()
-    if principal.coordinates is not None:
+    if analysis.table.holds_covariances:
+        found |= {"n_rows": analysis.recipe.cases, "advice": _matrix_advice_json(analysis, purpose)}
+    if not principal.has("loadings"):
         found["negative_eigenvalues"] = (principal.negative_squares / principal.variance_divisor).tolist()
     if principal.has("projection"):
         found |= {

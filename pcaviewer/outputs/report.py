@@ -87,9 +87,7 @@ def write_report(work: Work, path: Path, progress: Progress) -> list[Notice]:
     analysis, document = work.project.analysis, work.project.document
     title = tr(analysis.model.method.heading, file=analysis.table.name)
     advice = work.advice(part_of(progress, 0, 0.3))
-    advised: list[Block] = (
-        [Heading(tr("Advice")), Bullets(all_findings(advice, analysis, document[Intent].purpose))] if advice else []
-    )
+    advised: list[Block] = [Heading(tr("Advice")), Bullets(all_findings(advice, analysis, document[Intent].purpose))]
     blocks: list[Block] = [
         Heading(title, 1),
         Heading(tr("Findings")),

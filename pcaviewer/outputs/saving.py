@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from pcaviewer.base.language import listing, say
 from pcaviewer.base.notices import InputError, Notice, Progress, no_progress, part_of
 from pcaviewer.base.records import replace
+from pcaviewer.engine.fit.without_rows import refuse_without_rows
 from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.figures.page import Page
 from pcaviewer.files.atomic import check_targets, together, write_bytes
@@ -77,8 +78,10 @@ def _files_of(work: Work, what: str, path: Path) -> list[Target]:
             *((name, path / f"{name}.csv") for name in _tables_of(work)),
         ]
     if what in VIEWS and path.suffix.lower() in FIGURE_SUFFIXES and what not in work.views():
+        refuse_without_rows(work.project.analysis.table)
         raise InputError(say("The figure “{name}” does not apply to this analysis.", name=what))
     if what in TABLES and path.suffix.lower() in TABLE_SUFFIXES and not work.can_save_table(what):
+        refuse_without_rows(work.project.analysis.table)
         raise InputError(say("The table “{name}” does not apply to this analysis.", name=what))
     return [(what, path)]
 

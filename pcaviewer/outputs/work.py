@@ -9,7 +9,6 @@ from pcaviewer.base.language import sentences, tr
 from pcaviewer.base.notices import Progress, no_progress
 from pcaviewer.base.records import replace
 from pcaviewer.engine.checks.advice import Advice, advise, group_to_predict
-from pcaviewer.engine.fit.needs import meets
 from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.figures.geometry.viewport import Ranges
 from pcaviewer.figures.parts.colouring import Colours
@@ -38,7 +37,9 @@ class Work(Struct, eq=False):
     def advice(self, progress: Progress = no_progress) -> Advice | None:
         """None for an analysis without rows to check."""
         self.settle(progress)
-        if self.known_advice is None and meets(self.project.analysis, ("scores",)):
+        if self.project.analysis.table.holds_covariances:
+            self.project.analysis.preparation.real_count(self.project.analysis.recipe.scale, progress)
+        elif self.known_advice is None:
             analysis, colour_by = self.project.analysis, self.project.document[Colours].colour_by
             self.known_advice = advise(analysis, group_to_predict(analysis, colour_by), progress)
         return self.known_advice

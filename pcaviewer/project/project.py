@@ -9,6 +9,7 @@ from pcaviewer.base.notices import InputError, Notice, Progress
 from pcaviewer.base.options import Settings
 from pcaviewer.base.records import replace
 from pcaviewer.engine.checks.remarks import Suggestions, remarks, suggestions
+from pcaviewer.engine.checks.suitability import suitability
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.fitting import with_real_count
 from pcaviewer.engine.fit.projection import Projection, project
@@ -78,4 +79,6 @@ class Project(Struct, frozen=True, eq=False, dict=True):
         """For a worker to call, so that showing the project costs the GUI thread nothing."""
         _ = self.receipt, self.suggestions
         _ = self.analysis.overpowering_variable, self.analysis.ordination, self.analysis.date_columns
+        if self.analysis.table.holds_covariances:
+            suitability(self.analysis.preparation.data)
         return self

@@ -61,7 +61,7 @@ def _variables(analysis: Analysis, axis: int) -> str:
 
 
 def _rows(analysis: Analysis, axis: int) -> str:
-    if analysis.recipe.key is None or analysis.model.n_rows < 2 * _NAMED_ROWS:
+    if not meets(analysis, ("scores",)) or analysis.recipe.key is None or analysis.model.n_rows < 2 * _NAMED_ROWS:
         return ""
     scores, rows = analysis.fitted.scores([axis], analysis.ordination)[0], analysis.preparation.rows
     high, low = (
@@ -105,7 +105,7 @@ def axis_in_words(analysis: Analysis, axis: int, advice: Advice | None) -> str:
 
 def axes_in_words(analysis: Analysis, advice: Advice | None) -> list[str]:
     """The kept ones, with their verdicts."""
-    axes = range(min(analysis.model.k, 10) if meets(analysis, ("scores",)) else 0)
+    axes = range(min(analysis.model.k, 10))
     if advice is None:
         return [axis_in_words(analysis, j, advice) for j in axes]
     if analysis.ordination.n_rotated:

@@ -145,7 +145,7 @@ TABLES = {
             mark("Descriptive statistics"),
             lambda r: suitability.descriptives_frame(r.analysis),
             tab="on request",
-            needs=("plain variables", "loadings"),
+            needs=("plain variables", "scores", "loadings"),
         ),
         ResultTable(
             "correlations",

@@ -10,6 +10,7 @@ from pcaviewer.engine.prepare.catalogue import STEPS
 from pcaviewer.engine.prepare.pipeline import PreparationStage
 from pcaviewer.engine.prepare.step import Step
 from pcaviewer.results.design_in_words import design_sentence
+from pcaviewer.results.verdicts import count_of
 
 
 def preprocessing(analysis: Analysis) -> list[str]:
@@ -60,11 +61,16 @@ def methods_paragraph(analysis: Analysis) -> str:
         *[tr("Two are kept even where it finds fewer.")] * (model.k == 2),
     ]
     rule = analysis.recipe.components if model.principal.has("loadings") else None
+    if analysis.table.holds_covariances and rule in ("real", "parallel"):
+        by_normal = tr("Their number was chosen by parallel analysis against normal tables (95th percentile).")
+        rule, counted = "real", [by_normal, *counted[1:]] * bool(count_of(analysis).noise_levels)
+    elif analysis.recipe.correlation != "pearson" and rule in ("real", "parallel"):
+        kept = sentences([kept, tr("They were counted on Pearson’s correlations.")])
     software = tr("Computed with pcaviewer {version}.", version=VERSION)
     return sentences(
         [
             *preprocessing(analysis),
-            *captions(analysis.recipe, "convention"),
+            *captions(analysis.recipe, "convention") * (not analysis.table.holds_covariances),
             design_sentence(analysis),
             kept,
             *[tr("Their number was chosen by parallel analysis.")] * (rule == "parallel"),

@@ -17,7 +17,7 @@ from pcaviewer.engine.numerics.shares import components_to_reach
 from pcaviewer.results.outliers_in_words import outliers_in_words
 from pcaviewer.results.significance import association_sentences, whole_table_findings
 from pcaviewer.results.suitability import suitability_sentences
-from pcaviewer.results.verdicts import count_of, count_sentences, verdicts
+from pcaviewer.results.verdicts import count_of, count_sentences, is_counted_matrix, stated_count, verdicts
 
 Purpose = Literal["look", "reduce", "feed"]
 
@@ -49,11 +49,13 @@ def rule_counts(analysis: Analysis, advice: Advice | None) -> dict[str, int | No
     model = analysis.model
     if not model.principal.has("loadings"):
         return {"cumulative": components_to_reach(model.principal.shares)}
+    classical = {"kaiser": kaiser(model), "cumulative": components_to_reach(model.principal.shares)}
+    if not model.principal.has("projection"):
+        return {"parallel": stated_count(analysis), **classical} if is_counted_matrix(analysis) else {**classical}
     checks = advice and advice.checks.get(analysis.recipe.scale)
     return {
         "parallel": None if checks is None else min(checks.parallel, model.rank),
-        "kaiser": kaiser(model),
-        "cumulative": components_to_reach(model.principal.shares),
+        **classical,
         "cross_validation": generalised_cross_validation(model, round(analysis.effective_rows)),
     }
 
@@ -119,6 +121,8 @@ def _accuracy_finding(advice: Advice, analysis: Analysis) -> str:
 
 def recommend(analysis: Analysis, purpose: Purpose, advice: Advice | None) -> tuple[Scale, str]:
     """A scaling for this purpose and this data, with the reason."""
+    if analysis.table.square == "correlations":
+        return "standard", tr("A correlation matrix is standardised already.")
     deviations = analysis.problem.moments.deviations()
     ratio = float(deviations.max() / deviations[~analysis.problem.moments.constant].min())
     spread = tr(
@@ -158,7 +162,10 @@ def recommend(analysis: Analysis, purpose: Purpose, advice: Advice | None) -> tu
     return "standard", sentences([spread, tr("Standardising gives each an equal say.")])
 
 
-def all_findings(advice: Advice, analysis: Analysis, purpose: Purpose) -> list[str]:
+def all_findings(advice: Advice | None, analysis: Analysis, purpose: Purpose) -> list[str]:
+    """An analysis without rows has no advice."""
+    if advice is None:
+        return [sentences(count_sentences(analysis)), sentences(suitability_sentences(analysis))]
     if not advice.checks:
         tested = sentences(association_sentences(analysis)), *whole_table_findings(analysis)
         return list(filter(None, (sentences(count_sentences(analysis)), *tested)))

@@ -41,11 +41,8 @@ def summary_frame(analysis: Analysis, paper: Paper) -> Frame:
     values = np.vstack([np.where(np.abs(loadings) >= paper.blank_below, loadings, np.nan)[order], *below.values()])
     shared = np.concatenate([communalities(analysis)[order], np.full(len(below), np.nan)])
     note = [
-        tr(
-            "Principal component analysis of n = {n} rows and p = {p} variables.",
-            n=f"{model.n_rows:,}",
-            p=f"{len(order):,}",
-        ),
+        model.method.caption(model.n_rows, len(order)),
+        *[tr("n = {n}.", n=f"{analysis.recipe.cases or 0:,}")] * bool(analysis.recipe.cases),
         *captions(analysis.recipe, "rotate"),
         *[tr("Loadings are divided by their variable’s standard deviation.")] * (analysis.recipe.scale != "standard"),
         *[tr("Loadings below {least} in size are left blank.", least=f"{paper.blank_below:g}")]

@@ -36,7 +36,7 @@ class Verdict(NamedTuple):
 
 def count_of(analysis: Analysis, scale: Scale | None = None) -> RealCount:
     """Nothing is tested in a table whose components may be of its own making."""
-    if raw_kind(analysis) or not analysis.model.principal.has("loadings"):
+    if raw_kind(analysis) or analysis.recipe.correlation != "pearson" or not analysis.model.principal.has("loadings"):
         return RealCount(0, ())
     return analysis.preparation.real_count(scale or analysis.recipe.scale)
 
@@ -44,6 +44,12 @@ def count_of(analysis: Analysis, scale: Scale | None = None) -> RealCount:
 def stated_count(analysis: Analysis) -> int | None:
     count = count_of(analysis)
     return count.real if count.noise_levels else None
+
+
+def is_counted_matrix(analysis: Analysis) -> bool:
+    """A matrix gets no advice, so its count is known as soon as it is made."""
+    has_cases = analysis.table.holds_covariances and analysis.recipe.cases is not None
+    return has_cases and analysis.preparation.is_counted(analysis.recipe.scale) and stated_count(analysis) is not None
 
 
 def _nearest(advice: Advice, analysis: Analysis, axis: int) -> int:
@@ -134,6 +140,8 @@ def count_sentences(analysis: Analysis) -> list[str]:
         return [tr(_WHY_NO_COUNT[kind]), tr("Apply the usual steps, or decline them, to get a count.")]
     if not analysis.model.principal.has("loadings"):
         return [tr("No axis is judged: the test of real components is for variables, not for distances.")]
+    if analysis.recipe.correlation != "pearson":
+        return [tr("No component is judged: the tests are for Pearson’s correlations.")]
     count = count_of(analysis)
     if analysis.design.weights is not None and not (analysis.design.subject is None and analysis.design.time is None):
         return [tr("No component is judged: the count cannot take weights together with subjects or time.")]

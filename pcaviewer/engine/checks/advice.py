@@ -66,7 +66,7 @@ class Advice(Struct, frozen=True, eq=False):
             and (checked.recipe.rotate, checked.model.k * (recipe.rotate != "none"))
             == (recipe.rotate, analysis.ordination.n_rotated)
             and (recipe.scale == checked.recipe.scale or (whole and recipe.scale in self.checks))
-            and checked.recipe.distance == recipe.distance
+            and (checked.recipe.distance, checked.recipe.correlation) == (recipe.distance, recipe.correlation)
             and (not self.checks or analysis.preparation.is_counted(recipe.scale))
             and not analysis.awaits_count
             and analysis.model.k <= max(CHECKED_COMPONENTS, checked.model.k)

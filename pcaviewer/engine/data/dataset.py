@@ -39,7 +39,12 @@ class Dataset(Struct, frozen=True, eq=False, dict=True):
 
     @staticmethod
     def of(
-        table: Table, rows: Ints, variables: Ints, is_fitted: bool = True, design_columns: DesignColumns | None = None
+        table: Table,
+        rows: Ints,
+        variables: Ints,
+        is_fitted: bool = True,
+        design_columns: DesignColumns | None = None,
+        cases: int | None = None,
     ) -> "Dataset":
         matrix = table.matrix(variables.tolist())
         every_row = len(rows) == table.n_rows and (rows is table.every_row or bool((rows[1:] > rows[:-1]).all()))
@@ -50,6 +55,7 @@ class Dataset(Struct, frozen=True, eq=False, dict=True):
             matrix if every_row else matrix.select_rows(rows),
             is_fitted,
             design_columns or DesignColumns(),
+            cases=cases,
         )
         slots = table.slots(variables.tolist()) if every_row else None
         if slots is not None and (survey := kept_survey(table.values, slots)):

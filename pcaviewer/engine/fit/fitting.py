@@ -17,8 +17,11 @@ from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.clusters_and_names import with_clusters_and_names
 from pcaviewer.engine.fit.model import Model
 from pcaviewer.engine.fit.recipe import Recipe
+from pcaviewer.engine.fit.without_rows import refuse_choices_of_rows
 from pcaviewer.engine.methods.catalogue import method_suiting
 from pcaviewer.engine.methods.coordinates import RowDistances, refuse_too_many_rows
+from pcaviewer.engine.methods.pca import PCA
+from pcaviewer.engine.methods.polychoric import Polychoric
 from pcaviewer.engine.numerics.decompose import LEADING_AXES
 from pcaviewer.engine.numerics.parallel import parallel_to_keep
 from pcaviewer.engine.numerics.shares import components_by_variance
@@ -35,6 +38,10 @@ _KEPT_WITHOUT_COUNT = 2
 def method_under(recipe: Recipe, suited: type[Method]) -> Method:
     """Each field of a method is the recipe's choice of that name."""
     kind = suited if recipe.distance == "none" else RowDistances
+    if recipe.correlation == "polychoric" and kind is not Polychoric:
+        if kind is not PCA:
+            raise InputError(say("Polychoric correlations are for a PCA of ratings. Choose Pearson’s first."))
+        kind = Polychoric
     return kind(**{name: getattr(recipe, name) for name in kind.__struct_fields__})
 
 
@@ -56,6 +63,7 @@ def _fit_model(preparation: Preparation, recipe: Recipe, progress: Progress) -> 
 def plan_for(source: Table, recipe: Recipe) -> PreparationPlan:
     table, excluded = recipe.with_named_groups(source), tuple(recipe.excluded_in(source).rows.tolist())
     variables = _variables_to_analyse(table, Roles.resolve(table, recipe.roles))
+    refuse_choices_of_rows(source, recipe, variables)
     filling = (
         FillGaps()
         if recipe.missing == "mean"
@@ -74,11 +82,14 @@ def plan_for(source: Table, recipe: Recipe) -> PreparationPlan:
             filtered=filtered,
             design_columns=design,
             keep_undetected=recipe.keep_undetected,
+            cases=recipe.cases,
         ),
         recipe.active_steps,
         filling,
         keeps_constants=recipe.distance != "none",
     )
+    if recipe.robust and recipe.correlation == "polychoric":
+        raise InputError(say("A robust fit cannot use polychoric correlations. Switch one of them off."))
     if recipe.distance != "none" or source.square == "distances":
         _check_for_distances(recipe, len(plan.screen.chosen_rows(source)))
     return replace(plan, steps=(*plan.steps, *robust))
@@ -146,7 +157,7 @@ def _components_to_keep(recipe: Recipe, preparation: Preparation, model: Model) 
         return components_by_variance(model.principal.shares)
     if not model.principal.has("loadings"):
         return _KEPT_WITHOUT_COUNT
-    if recipe.components == "parallel":
+    if recipe.components == "parallel" and not preparation.data.table.holds_covariances:
         return parallel_to_keep(preparation.data, recipe.scale)
     return preparation.real_count(recipe.scale).to_keep if preparation.is_counted(recipe.scale) else None
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated, Literal
 
 import msgspec
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 from msgspec.structs import force_setattr
 
 from pcaviewer.base.language import mark, tr
@@ -25,6 +25,8 @@ from pcaviewer.engine.prepare.step import Step
 Components = Count | Literal["real", "auto", "variance", "parallel"]
 Clusters = Count | Literal["none", "auto", "silhouette"]
 DistanceChoice = Literal["none", Distance]
+Correlation = Literal["pearson", "polychoric"]
+Cases = Annotated[int, Meta(ge=3, le=10**9)]
 SameUnit = Literal["unknown", "yes", "no"]
 Rotation = Literal["none", "varimax", "promax", "oblimin"]
 
@@ -40,6 +42,7 @@ _MISSING = Option(
         "mean": mark("Fill with the mean"),
         "iterative": mark("Fill by iterative PCA"),
     },
+    applies=lambda scene: not scene.analysis.table.holds_covariances,
 )
 _DISTANCE = Option(
     mark("Distance"),
@@ -57,6 +60,22 @@ _DISTANCE = Option(
         scene.analysis.recipe.distance != "none"
         or scene.analysis.recipe.kind == "species"
         or holds_occurrences(scene.analysis.preparation.screened)
+    ),
+)
+_CASES = Option(
+    mark("Number of cases"),
+    mark("The sample size behind a matrix of correlations or covariances."),
+    applies=lambda scene: scene.analysis.table.holds_covariances,
+    unset=mark("unknown"),
+)
+_CORRELATION = Option(
+    mark("Correlations"),
+    mark("Polychoric correlations take ratings as steps on a normal scale, so few or skewed answers weaken them less."),
+    {"pearson": mark("Pearson"), "polychoric": mark("Polychoric")},
+    applies=lambda scene: (
+        scene.analysis.recipe.correlation != "pearson"
+        or scene.analysis.recipe.kind == "questionnaire"
+        or all(scene.analysis.table.columns[j].type in ("rating", "yes or no") for j in scene.analysis.variable_columns)
     ),
 )
 _SCALE = Option(
@@ -121,6 +140,7 @@ _CONVENTION = Option(
         "sklearn": mark("Standard deviations use the divisor n, and eigenvalues n − 1."),
         "factominer": mark("Standard deviations and eigenvalues use the divisor n."),
     },
+    applies=lambda scene: not scene.analysis.table.holds_covariances,
 )
 _ALPHA = Option(
     "α",
@@ -171,6 +191,8 @@ class Recipe(Struct, frozen=True):
     missing: Annotated[Missing, _MISSING] = "auto"
     keep_undetected: Annotated[bool, _KEEP_UNDETECTED] = False
     distance: Annotated[DistanceChoice, _DISTANCE] = "none"
+    cases: Annotated[Cases | None, _CASES] = None
+    correlation: Annotated[Correlation, _CORRELATION] = "pearson"
     scale: Annotated[Scale, _SCALE] = "standard"
     components: Annotated[Components, _COMPONENTS] = "real"
     rotate: Annotated[Rotation, _ROTATE] = "none"

@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from pcaviewer.base.arrays import Floats, largest
-from pcaviewer.base.language import listing, say
+from pcaviewer.base.arrays import largest
+from pcaviewer.base.language import listing, say, tr
 from pcaviewer.base.notices import InputError, Notice, Progress, Remedy, no_progress
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.dataset import Dataset
-from pcaviewer.engine.data.moments import Moments
 from pcaviewer.engine.numerics.decompose import signs
 from pcaviewer.engine.ordination.method import Method
 from pcaviewer.engine.ordination.ordination import Ordination, Solution
@@ -27,11 +26,13 @@ class CovariancePCA(Method, frozen=True):
     def suits(cls, data: Dataset) -> bool:
         return data.table.holds_covariances
 
-    def divisors(self, moments: Moments) -> Floats:
-        return moments.divisors(self.scale)
+    def caption(self, n_rows: int, n_variables: int) -> str:
+        return tr(
+            "Principal component analysis of a given matrix of p = {p} variables (Hotelling 1933).", p=n_variables
+        )
 
     def fit(self, problem: Problem, progress: Progress = no_progress, every_axis: bool = True) -> Ordination:
-        moments, divisors = problem.moments, self.divisors(problem.moments)
+        moments, divisors = problem.moments, problem.moments.divisors(self.scale)
         assert moments.cross is not None
         values, vectors = np.linalg.eigh(moments.cross / np.outer(divisors, divisors))
         if values[0] < 0:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints
-from pcaviewer.base.language import listing, say
+from pcaviewer.base.language import listing, say, tr
 from pcaviewer.base.notices import InputError, no_progress
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.dataset import Dataset
@@ -23,6 +23,14 @@ class Polychoric(CovariancePCA, frozen=True):
     def suits(cls, data: Dataset) -> bool:
         """It is only used on request."""
         return False
+
+    def caption(self, n_rows: int, n_variables: int) -> str:
+        return tr(
+            "Principal component analysis of the polychoric correlations (two-step estimates; Olsson 1979) of "
+            "n = {n} rows and p = {p} variables.",
+            n=f"{n_rows:,}",
+            p=n_variables,
+        )
 
     def pose(self, data: Dataset) -> Problem:
         n, p = data.matrix.shape
@@ -44,7 +52,7 @@ class Polychoric(CovariancePCA, frozen=True):
     def ordination(self, problem: Problem, solution: Solution) -> Ordination:
         """A score is the weighted sum of a row's answers, stretched to the variance that its eigenvalue states."""
         found, moments = super().ordination(problem, solution), problem.moments
-        scores: Floats = (problem.matrix.take() - moments.mean) / self.divisors(moments) @ solution.weights
+        scores: Floats = (problem.matrix.take() - moments.mean) / solution.scale @ solution.weights
         squares = Moments.of_block(scores, False, problem.row_weights).squares
         return replace(found, coordinates=scores * solution.singular_values / np.sqrt(np.maximum(squares, 1e-300)))
 

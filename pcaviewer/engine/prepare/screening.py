@@ -35,6 +35,7 @@ class ScreeningRules(Struct, frozen=True):
     """One bit for each row, set where it fails a condition."""
     design_columns: DesignColumns = field(default_factory=DesignColumns)
     keep_undetected: bool = False
+    cases: int | None = None
 
     def chosen_rows(self, table: Table) -> Ints:
         """Before any is left out for its gaps."""
@@ -44,10 +45,13 @@ class ScreeningRules(Struct, frozen=True):
         kept[list(self.excluded)] = False
         return table.every_row[kept]
 
+    def dataset(self, table: Table, rows: Ints, variables: Ints) -> Dataset:
+        return Dataset.of(table, rows, variables, design_columns=self.design_columns, cases=self.cases)
+
     def run(self, table: Table, progress: Progress) -> tuple[Dataset, tuple[Notice, ...]]:
         rows = self.chosen_rows(table)
         screening = Screening(
-            Dataset.of(table, rows, np.array(self.variables, dtype=np.intp), design_columns=self.design_columns),
+            self.dataset(table, rows, np.array(self.variables, dtype=np.intp)),
             progress,
             self.constants,
             self.keep_undetected,

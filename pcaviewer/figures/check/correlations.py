@@ -35,5 +35,6 @@ VIEW = View(
     mark("Which variables go together, with KMO and Bartlett’s test."),
     listed=lambda analysis: analysis.wavelengths is None,
     in_report=lambda scene: scene.analysis.wavelengths is None,
-    needs=("two variables", "plain variables", "loadings", "samples"),
+    needs=("two variables", "plain variables", "loadings"),
+    only_if=lambda analysis: analysis.table.grid is None,
 )

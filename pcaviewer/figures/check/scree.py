@@ -16,7 +16,7 @@ from pcaviewer.figures.scene import Scene
 from pcaviewer.figures.spec import Axis, Boxes, Colouring, Entry, Figure, Legend, Line, Mark, Panel, Points, Texts
 from pcaviewer.figures.view import COMPONENTS, View
 from pcaviewer.results.findings import RULE_NAMES, rule_counts
-from pcaviewer.results.verdicts import count_of, count_sentences
+from pcaviewer.results.verdicts import count_of, count_sentences, is_counted_matrix
 
 # Past this ratio of the first eigenvalue to the one after the kept, a plain scale flattens the elbow.
 _STEEP = 25.0
@@ -27,9 +27,13 @@ class Scree(Struct, frozen=True):
     scree: Annotated[Literal["shares", "eigenvalues"], Option(mark("Show"), choices=_VALUES, labelled=False)] = "shares"
 
 
+def _is_counted(scene: Scene) -> bool:
+    return scene.advice is not None or is_counted_matrix(scene.analysis)
+
+
 def _noise_levels(scene: Scene, values: Floats) -> Floats:
     """What each tested component had to beat, in the unit of `values`."""
-    levels = np.array(count_of(scene.analysis).noise_levels if scene.advice else [])[: len(values)]
+    levels = np.array(count_of(scene.analysis).noise_levels if _is_counted(scene) else [])[: len(values)]
     return np.asarray(values[: len(levels)] * levels)
 
 
@@ -131,14 +135,16 @@ def scree_figure(scene: Scene) -> Figure:
         model.rank > most
     )
     notes += [notice.message for notice in analysis.negative_notices]
-    if advice is not None and count_of(analysis).noise_levels:
+    if _is_counted(scene) and count_of(analysis).noise_levels:
         entries.append(Entry(tr("noise level"), "warning", None))
+    if advice is not None and count_of(analysis).noise_levels:
         notes += [
             tr("The noise level is what a component must exceed, once those before it are accounted for."),
             *advice.sample.notes(),
         ]
     panels = [at(panel, 0, 0, 0.72, 1), at(_rules_panel(scene), 0.72, 0, 1, 1)]
-    verdicts = count_sentences(analysis) if advice else [tr("Checking the axes…")] * scene.checking
+    is_judged = _is_counted(scene) or (analysis.table.holds_covariances and analysis.recipe.cases is None)
+    verdicts = count_sentences(analysis) if is_judged else [tr("Checking the axes…")] * scene.checking
     return Figure(panels, Legend(entries=entries), notes, verdicts=verdicts, legend_position="top")
 
 

@@ -16,7 +16,6 @@ from pcaviewer.base.notices import Notice, Place, Progress, Remedy, no_progress
 from pcaviewer.base.options import Settings, types_of
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.column_types import with_types
-from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.picture import Picture
 from pcaviewer.engine.data.plan import Entry, ReadPlan
 from pcaviewer.engine.data.roles import Roles
@@ -206,7 +205,7 @@ class Reader:
         weights = self.array(model.weights, "f", p, None)
         finite = all(np.isfinite(array).all() for array in (mean, scale, squares, singular, weights))
         fewest_axes = max(model.k, min(LEADING_AXES, len(singular)))
-        require(model.k >= 1 and fewest_axes <= weights.shape[1] <= len(singular) < model.n_rows, "model")
+        require(model.k >= 1 and fewest_axes <= weights.shape[1] <= len(singular) <= model.n_rows, "model")
         require(finite and scale.min() > 0 and singular.min() > 0, "model")
         problem = method.problem_of(preparation.data)
         belongs = (problem.features.names, len(preparation.rows)) == (tuple(model.variables), model.n_rows)
@@ -244,7 +243,7 @@ class Reader:
             )
             for stage in preparation.stages
         ]
-        screened = Dataset.of(table, rows, variables, design_columns=plan.screen.design_columns)
+        screened = plan.screen.dataset(table, rows, variables)
         return Preparation(plan, screened, notices(preparation.notices), run_steps(screened, steps, progress))
 
     def project(

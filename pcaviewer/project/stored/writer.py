@@ -18,6 +18,7 @@ from pcaviewer.engine.data.source import Source
 from pcaviewer.engine.data.table import Labels, Table
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.model import Model
+from pcaviewer.engine.ordination.ordination import Projector
 from pcaviewer.engine.prepare.pipeline import Preparation
 from pcaviewer.engine.prepare.step import Step
 from pcaviewer.project.chosen_rows import ChosenRows
@@ -141,15 +142,19 @@ class Writer:
 
     def model(self, analysis: Analysis) -> stored.StoredModel | None:
         model = analysis.model
-        if model.principal.coordinates is not None:
+        if not model.principal.has("loadings"):
             return None
+        moments = analysis.problem.moments
+        projector = model.principal.projector or Projector(
+            moments.mean, moments.divisors(model.method.scale), model.principal.directions
+        )
         return stored.StoredModel(
             list(model.variables),
-            self.array(model.principal.mean),
-            self.array(model.principal.scale),
+            self.array(projector.mean),
+            self.array(projector.scale),
             self.array(model.principal.squares),
             self.array(model.principal.singular_values),
-            self.array(model.principal.weights),
+            self.array(projector.weights),
             model.n_rows,
             model.method.convention,
             model.k,
@@ -157,7 +162,7 @@ class Writer:
         )
 
     def coordinates(self, model: Model) -> stored.StoredCoordinates | None:
-        if (scores := model.principal.coordinates) is None:
+        if (scores := model.principal.coordinates) is None or model.principal.has("loadings"):
             return None
         arrays = model.principal.singular_values, scores, model.principal.negative_squares
         return stored.StoredCoordinates(model.method.name, model.k, *map(self.array, arrays))

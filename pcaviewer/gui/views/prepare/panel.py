@@ -4,13 +4,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from pcaviewer.base.language import tr
+from pcaviewer.base.language import sentences, tr
 from pcaviewer.base.notices import Remedy
 from pcaviewer.base.options import options_of
 from pcaviewer.base.records import replace
 from pcaviewer.engine.checks.remarks import Suggestions
 from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.fit.recipe import Recipe
+from pcaviewer.engine.fit.without_rows import why_no_rows
 from pcaviewer.engine.prepare.kinds import KINDS
 from pcaviewer.figures.view import ALPHA, CLUSTERS, ROBUST
 from pcaviewer.gui.controllers.workbench import Workbench
@@ -22,6 +23,8 @@ from pcaviewer.gui.views.widgets.basics import button, column, holder, label, ro
 from pcaviewer.gui.views.widgets.controls import Binding, Choice
 from pcaviewer.gui.views.widgets.forms import form_for
 from pcaviewer.results.findings import Intent, recommend, recommendation_title
+from pcaviewer.results.suitability import suitability_sentences
+from pcaviewer.results.verdicts import count_sentences, is_counted_matrix
 
 
 class _Card(QWidget):
@@ -90,10 +93,23 @@ class PreparePanel(QScrollArea):
         self.conditions, self.steps = ConditionList(editor), StepList(editor, actions)
         card = column(label(tr(purpose.option.label), "strong"), Choice(Binding(editor, purpose)), _Card(bench))
         # These are set in the views that show their effect, and the units with the columns.
-        form = form_for(
-            editor,
-            (option for option in options_of(Recipe).values() if option not in (ALPHA, ROBUST, SAME_UNIT, CLUSTERS)),
-        )
+        elsewhere = ALPHA, ROBUST, SAME_UNIT, CLUSTERS
+        form = form_for(editor, (option for option in options_of(Recipe).values() if option not in elsewhere))
         self.design = DesignLine(editor)
         steps = column(self.conditions, self.steps, spacing=4)
-        self.setWidget(holder(column(column(self.design, card), steps, form, None, margins=(10,), spacing=12)))
+        self._session, self._of_rows = editor.session, holder(column(column(self.design, card), steps, spacing=12))
+        self._about_matrix = with_properties(label(wrap=True), objectName="about_matrix")
+        self.setWidget(holder(column(self._of_rows, form, self._about_matrix, None, margins=(10,), spacing=12)))
+        editor.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        """A matrix has no rows to prepare, so what it can tell stands in their place."""
+        analysis = self._session.analysis
+        is_matrix = analysis is not None and analysis.table.holds_covariances
+        self._of_rows.setVisible(not is_matrix)
+        self._about_matrix.setVisible(is_matrix)
+        if analysis is not None and is_matrix:
+            counted = count_sentences(analysis)[:1] if is_counted_matrix(analysis) else []
+            parts = sentences(suitability_sentences(analysis)), *counted, str(why_no_rows(analysis.table))
+            self._about_matrix.setText("\n\n".join(parts))
