@@ -115,6 +115,7 @@ def test_every_output_is_written_and_a_project_keeps_its_numbers(from_file, tmp_
         (plots(MOST_ROWS + 1), {}, "at most 5,000 rows"),
         (plots() + 1, {"distance": "jaccard"}, "Every distance"),
         (plots(), {"rotate": "varimax"}, "cannot be rotated"),
+        (plots().assign(area=np.arange(1.0, 31)), {"weights": "area"}, "combined with weights"),
     ],
 )
 def test_what_has_no_coordinates_is_refused(frame, options, message):

@@ -373,3 +373,15 @@ def test_a_wide_table_makes_a_small_page(tmp_path):
     page = written(tmp_path, work_of(pd.DataFrame(factors(12, 20_000)).add_prefix("gene"), components=2))
     assert page.stat().st_size < 500_000
     assert "The 2,000 strongest of 20,000 variables are drawn." in data_of(page)
+
+
+def test_a_matrix_of_distances_has_a_page_without_variables(browser, tmp_path):
+    places = np.random.default_rng(0).random((12, 3))
+    names = [f"site {i}" for i in range(12)]
+    pd.DataFrame(np.abs(places[:, None] - places).sum(axis=2), names, names).to_csv(tmp_path / "apart.csv")
+    browser.open(written(tmp_path, work_of(tmp_path / "apart.csv")))
+    browser.click(browser.place(3))
+    browser.search("site 4")
+    assert "site 4" in browser.text("#found")
+    assert "Principal coordinates" in browser.text("h1")
+    assert browser.text("#loadings-panel") == ""

@@ -91,14 +91,16 @@ def plan_for(source: Table, recipe: Recipe) -> PreparationPlan:
     if recipe.robust and recipe.correlation == "polychoric":
         raise InputError(say("A robust fit cannot use polychoric correlations. Switch one of them off."))
     if recipe.distance != "none" or source.square == "distances":
-        _check_for_distances(recipe, len(plan.screen.chosen_rows(source)))
+        _check_for_distances(recipe, design, len(plan.screen.chosen_rows(source)))
     return replace(plan, steps=(*plan.steps, *robust))
 
 
-def _check_for_distances(recipe: Recipe, n_rows: int) -> None:
+def _check_for_distances(recipe: Recipe, design: DesignColumns, n_rows: int) -> None:
     refuse_too_many_rows(n_rows)
     if recipe.rotate != "none" or recipe.robust:
         raise InputError(say("Principal coordinates cannot be rotated or fitted robustly. Switch that off first."))
+    if design.weights is not None:
+        raise InputError(say("Principal coordinates count every row alike, so they cannot be combined with weights."))
 
 
 def _design_columns(source: Table, recipe: Recipe, variables: list[int]) -> DesignColumns:

@@ -73,6 +73,17 @@ class _Card(QWidget):
             kind = KINDS[suggested.kind]
             self._title.setText(tr(kind.title))
             self._reason.setText(tr(kind.reason))
+        elif session.analysis is not None and not session.analysis.ordination.has("loadings"):
+            self._apply.hide()
+            self._title.setText(tr("Principal coordinates"))
+            self._reason.setText(
+                sentences(
+                    [
+                        tr("The map keeps the distances between the rows as well as it can."),
+                        tr("Nothing is scaled, and the axes are not tested against noise."),
+                    ]
+                )
+            )
         elif session.analysis is not None:
             self._scale, reason = recommend(session.analysis, session.document[Intent].purpose, session.advice)
             in_use = session.document.recipe.scale == self._scale
