@@ -21,9 +21,11 @@ from pcaviewer.engine.data.roles import NamedRows, Roles, with_role
 from pcaviewer.engine.data.table import Role
 from pcaviewer.engine.fit.axis_names import AXIS, NamedAxis
 from pcaviewer.engine.prepare.catalogue import parse_step, step_forms
+from pcaviewer.engine.prepare.cross_table import margin_rows
 from pcaviewer.engine.prepare.kinds import KINDS, KindChoice, KindName, foreign_variables
 from pcaviewer.engine.prepare.steps.ranges import Range
 from pcaviewer.engine.prepare.steps.top import MostVariable
+from pcaviewer.engine.prepare.steps.zero_gaps import ZeroGaps
 from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.project.carrying import with_roles
 from pcaviewer.project.document import Document
@@ -212,8 +214,11 @@ def apply_kind(document: Document, name: KindChoice) -> Document:
     if name == "none":
         return document.put(replace(document.recipe, kind=name))
     document = _with_columns_of(name, document)
-    recipe = document.recipe
     texts = list(KINDS[name].steps)
+    if name == "crosstab" and all((data := _chosen_data(document)).matrix.shape):
+        document = exclude_rows(document, margin_rows(data).tolist())
+        texts += [ZeroGaps.name] * bool(data.survey().column_gaps.any())
+    recipe = document.recipe
     if "size-factors" in texts and not _has_variable_without_zero(_chosen_data(document)):
         texts[texts.index("size-factors")] = "total"
     present = {step.name: step for step in recipe.steps}
@@ -227,8 +232,13 @@ def apply_kind(document: Document, name: KindChoice) -> Document:
 
 
 def _declined(document: Document) -> KindChoice | None:
-    """What a kind did is spelled by its steps and options. With its steps gone, it counts as declined."""
+    """What a kind did is spelled by its steps and options, unless it chooses the method.
+
+    With its steps gone, it counts as declined.
+    """
     kind = document.recipe.kind
+    if kind == "crosstab":
+        return kind
     undone = kind in KINDS and KINDS[kind].steps and not document.recipe.active_steps
     return "none" if kind == "none" or undone else None
 

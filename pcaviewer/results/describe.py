@@ -9,6 +9,7 @@ from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.prepare.catalogue import STEPS
 from pcaviewer.engine.prepare.pipeline import PreparationStage
 from pcaviewer.engine.prepare.step import Step
+from pcaviewer.results.cross_table import chi_square_sentence
 from pcaviewer.results.design_in_words import design_sentence
 from pcaviewer.results.verdicts import count_of
 
@@ -24,6 +25,8 @@ def preprocessing(analysis: Analysis) -> list[str]:
         found.append(tr_n("{n} more row was left out.", "{n} more rows were left out.", left_out))
     found += filter(None, (str(fitted.methods) for fitted in model.pipeline.steps))
     found += [notice.message for notice in analysis.negative_notices]
+    if analysis.is_cross_table:
+        return [*found, chi_square_sentence(analysis), *captions(recipe, "rotate")]
     return found + (captions(recipe, "scale", "rotate") if model.principal.has("loadings") else [])
 
 

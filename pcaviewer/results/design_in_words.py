@@ -7,6 +7,7 @@ import numpy as np
 from pcaviewer.base.language import mark, shorten, tr
 from pcaviewer.engine.data.design_columns import PARTS, Part
 from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.engine.prepare.cross_table import chi_square_of
 
 _SUBJECTS = {
     r"subj|被験者|被検者": mark("{n} subjects"),
@@ -31,6 +32,9 @@ def assumed_columns(analysis: Analysis) -> dict[Part, str | None]:
 
 def design_line(analysis: Analysis) -> str:
     """Such as “47 rows, independent” or “12 patients, 2 visits each”."""
+    if analysis.is_cross_table:
+        total = chi_square_of(analysis.preparation.data).total
+        return tr("Cross table with a total of {total}", total=f"{total:,.0f}")
     design, columns = analysis.design, analysis.design_columns
     if analysis.table.holds_covariances:
         cases = analysis.recipe.cases

@@ -13,6 +13,7 @@ from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.arch import has_arch
 from pcaviewer.engine.fit.proposal import raw_kind
 from pcaviewer.engine.numerics.real_count import RealCount
+from pcaviewer.results.cross_table import chi_square_sentence
 
 Code = Literal["real", "mixed", "uncertain", "noise", "untested"]
 
@@ -145,6 +146,8 @@ def count_sentences(analysis: Analysis) -> list[str]:
     count = count_of(analysis)
     if analysis.design.weights is not None and not (analysis.design.subject is None and analysis.design.time is None):
         return [tr("No component is judged: the count cannot take weights together with subjects or time.")]
+    if analysis.is_cross_table and not count.noise_levels:
+        return [chi_square_sentence(analysis)]
     if analysis.table.holds_covariances:
         return _normal_count_sentences(analysis, count)
     if not count.noise_levels:

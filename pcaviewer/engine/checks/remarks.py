@@ -77,7 +77,7 @@ def _suggestion_notices(analysis: Analysis) -> list[Notice]:
 
 
 def _usual_steps(name: KindName) -> Remedy:
-    return Remedy(say("Apply the usual steps"), {"kind": name})
+    return Remedy(say(KINDS[name].action), {"kind": name})
 
 
 def _are_amounts(data: Dataset) -> bool:

@@ -62,6 +62,10 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
         return self.preparation.data.design
 
     @property
+    def is_cross_table(self) -> bool:
+        return self.recipe.is_cross_table
+
+    @property
     def row_weights(self) -> Floats | None:
         """Of the fitted rows, from the design or from the method. None where they weigh alike."""
         return self.problem.row_weights
@@ -317,6 +321,9 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
             text = say("The rows are weighted by “{name}”.", name=self.table.columns[index].name)
             remedy = Remedy(say("Use no weights"), {"weights": "none"})
             notices.append(Notice("rows-weighted", text, "change", Place.of_columns(index), remedy))
+        if self.is_cross_table:
+            remedy = Remedy(say("Analyse as measurements"), {"kind": "none"})
+            notices.append(Notice("cross-table", say("The table is analysed as a cross table."), remedy=remedy))
         if absent:
             text = say(
                 "Excluded, but no longer in the data: {rows}. They stay excluded if they return.", rows=listing(absent)

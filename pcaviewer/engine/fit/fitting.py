@@ -20,6 +20,7 @@ from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.engine.fit.without_rows import refuse_choices_of_rows
 from pcaviewer.engine.methods.catalogue import method_suiting
 from pcaviewer.engine.methods.coordinates import RowDistances, refuse_too_many_rows
+from pcaviewer.engine.methods.correspondence import Correspondence
 from pcaviewer.engine.methods.pca import PCA
 from pcaviewer.engine.methods.polychoric import Polychoric
 from pcaviewer.engine.numerics.decompose import LEADING_AXES
@@ -37,6 +38,7 @@ _KEPT_WITHOUT_COUNT = 2
 
 def method_under(recipe: Recipe, suited: type[Method]) -> Method:
     """Each field of a method is the recipe's choice of that name."""
+    suited = Correspondence if recipe.is_cross_table else suited
     kind = suited if recipe.distance == "none" else RowDistances
     if recipe.correlation == "polychoric" and kind is not Polychoric:
         if kind is not PCA:
@@ -82,6 +84,7 @@ def plan_for(source: Table, recipe: Recipe) -> PreparationPlan:
             filtered=filtered,
             design_columns=design,
             keep_undetected=recipe.keep_undetected,
+            is_cross_table=recipe.is_cross_table,
             cases=recipe.cases,
         ),
         recipe.active_steps,
@@ -105,6 +108,10 @@ def _check_for_distances(recipe: Recipe, design: DesignColumns, n_rows: int) -> 
 
 def _design_columns(source: Table, recipe: Recipe, variables: list[int]) -> DesignColumns:
     """A batch that a step removes is the batch, whatever its name."""
+    if recipe.is_cross_table:
+        if recipe.robust or any(getattr(recipe, part) not in ("auto", "none") for part in PARTS):
+            raise InputError(say("A cross table takes no robust fit, and no subject, batch, time or weights."))
+        return DesignColumns()
     removed = [step.column for step in recipe.active_steps if isinstance(step, RemoveBatch)]
     given: dict[Part, int | None] = (
         {"batch": source.positions[removed[0]]} if removed and removed[0] in source.positions else {}
@@ -159,7 +166,7 @@ def _components_to_keep(recipe: Recipe, preparation: Preparation, model: Model) 
         return components_by_variance(model.principal.shares)
     if not model.principal.has("loadings"):
         return _KEPT_WITHOUT_COUNT
-    if recipe.components == "parallel" and not preparation.data.table.holds_covariances:
+    if recipe.components == "parallel" and not recipe.is_cross_table and not preparation.data.table.holds_covariances:
         return parallel_to_keep(preparation.data, recipe.scale)
     return preparation.real_count(recipe.scale).to_keep if preparation.is_counted(recipe.scale) else None
 

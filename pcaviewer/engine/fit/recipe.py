@@ -220,6 +220,11 @@ class Recipe(Struct, frozen=True):
         return with_named_groups(source, self.key, self.named_groups)
 
     @property
+    def is_cross_table(self) -> bool:
+        """A distance that is chosen later takes the counts as they are."""
+        return self.kind == "crosstab" and self.distance == "none"
+
+    @property
     def active_steps(self) -> list[Step]:
         return [step for step in self.steps if step.enabled and step.is_ready]
 

@@ -2,12 +2,13 @@
 
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.methods.coordinates import GivenDistances
+from pcaviewer.engine.methods.correspondence import Correspondence
 from pcaviewer.engine.methods.covariances import CovariancePCA
 from pcaviewer.engine.methods.pca import PCA
 from pcaviewer.engine.methods.polychoric import Polychoric
 from pcaviewer.engine.ordination.method import Method
 
-METHODS: list[type[Method]] = [CovariancePCA, Polychoric, GivenDistances, PCA]
+METHODS: list[type[Method]] = [CovariancePCA, Polychoric, GivenDistances, Correspondence, PCA]
 
 
 def method_suiting(data: Dataset) -> type[Method]:

@@ -25,6 +25,7 @@ from pcaviewer.engine.prepare.steps import (
     top,
     total,
     vst,
+    zero_gaps,
 )
 
 SECTIONS: dict[str, tuple[type[Step], ...]] = {
@@ -37,6 +38,7 @@ SECTIONS: dict[str, tuple[type[Step], ...]] = {
         hellinger.Hellinger,
     ),
     mark("Logarithms and batches"): (
+        zero_gaps.ZeroGaps,
         floor.Floor,
         add.AddConstant,
         log10.Log10,

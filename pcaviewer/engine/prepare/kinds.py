@@ -12,9 +12,10 @@ from pcaviewer.base.language import mark
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.data.wavelengths import find_wavelengths
+from pcaviewer.engine.prepare.cross_table import inner_columns, looks_like_cross_table
 from pcaviewer.engine.prepare.kind_columns import closed_parts, constituents, items, parts, rated_items
 
-KindName = Literal["counts", "species", "metabolites", "spectra", "composition", "questionnaire"]
+KindName = Literal["counts", "species", "metabolites", "spectra", "composition", "questionnaire", "crosstab"]
 KindChoice = Literal[KindName, "none"]
 """With "none", the proposal is declined."""
 
@@ -143,6 +144,7 @@ class Kind(Struct, frozen=True):
     """Which variables its steps are for, if not all."""
     others: str = ""
     """What the receipt says of the rest."""
+    action: str = mark("Apply the usual steps")
 
 
 KINDS: dict[KindName, Kind] = {
@@ -193,6 +195,16 @@ KINDS: dict[KindName, Kind] = {
         _metabolites,
         ("present:0.5", "floor:0.5", "pqn", "log10"),
         "standard",
+    ),
+    "crosstab": Kind(
+        mark("This looks like a cross table."),
+        mark("A PCA of counts mostly shows the rows’ sizes. A map of shares shows which rows go with which columns."),
+        lambda evidence: looks_like_cross_table(evidence.data),
+        (),
+        "standard",
+        takes=inner_columns,
+        others=mark("These are the totals of the other columns, and are not analysed: {names}."),
+        action=mark("Map rows and columns"),
     ),
 }
 

@@ -19,6 +19,7 @@ from pcaviewer.engine.numerics.independent_rows import counted_rows
 from pcaviewer.engine.numerics.normal_count import normal_count
 from pcaviewer.engine.numerics.real_count import RealCount, real_count
 from pcaviewer.engine.numerics.subsample import capped_shape
+from pcaviewer.engine.prepare.cross_table import chi_square_of
 from pcaviewer.engine.prepare.gaps import FillGaps, by_means_alone
 from pcaviewer.engine.prepare.late_screening import ScreenAgain
 from pcaviewer.engine.prepare.order import fitted_together
@@ -46,6 +47,9 @@ class PreparationPlan(Struct, frozen=True):
     ) -> "PreparationPlan":
         """Screening waits for the steps that could change its outcome."""
         constants = _constants_taken(steps) if keeps_constants or any(step.row_wise for step in steps) else "none"
+        if screen.is_cross_table:
+            # Equal counts are unequal shares of their rows.
+            constants, keeps_constants = "positive", True
         ordered = list(with_filling(fitted_together(steps), filling))
         at = next((index for index, step in enumerate(steps) if step.reads != "cells"), len(steps))
         if any(step.lower_bound is None for step in steps[:at]):
@@ -164,6 +168,8 @@ class Preparation(Struct, frozen=True, eq=False, dict=True):
         """Gaps take means here, since cells that PCA filled would vouch for the components that made them."""
 
         def count() -> RealCount:
+            if self.plan.screen.is_cross_table:
+                return chi_square_of(self.data).count
             if self.data.table.holds_covariances:
                 return normal_count(self.data, scale, progress)
             steps = self._steps_before_choosing()

@@ -35,6 +35,7 @@ class ScreeningRules(Struct, frozen=True):
     """One bit for each row, set where it fails a condition."""
     design_columns: DesignColumns = field(default_factory=DesignColumns)
     keep_undetected: bool = False
+    is_cross_table: bool = False
     cases: int | None = None
 
     def chosen_rows(self, table: Table) -> Ints:

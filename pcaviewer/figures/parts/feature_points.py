@@ -29,12 +29,13 @@ def map_figure(
     notes: Sequence[str],
     divisors: Floats | None = None,
     arrows: Sequence[Mark] = (),
+    rows_recede: bool = True,
 ) -> Figure:
     """Each of the features has a place, a name, and the set that colours it. The first are the first to be labelled."""
     x, y = places
     titles = list(dict.fromkeys(sets[i] for i in np.argsort(features)))
     # The colours go on from those of the rows.
-    taken = sum(entry.category is not None for entry in rows.legend.entries)
+    taken = sum(entry.category is not None for entry in rows.legend.entries) or int(not rows_recede)
     colours = [group_colour(taken + at) for at in range(len(titles))]
     shapes = [_SHAPES[(taken + at) // _COLOURS % len(_SHAPES)] for at in range(len(titles))]
     colouring = Colouring(np.array([titles.index(title) for title in sets]), colours, shapes)
@@ -63,7 +64,8 @@ def map_figure(
     )
     # The rows recede, so that the features stand out.
     marks = [
-        _receded(mark, bool(rows.legend.title)) if mark is rows.fitted else mark for mark in figure.panels[0].marks
+        _receded(mark, bool(rows.legend.title)) if rows_recede and mark is rows.fitted else mark
+        for mark in figure.panels[0].marks
     ]
     marks.sort(key=lambda mark: mark is points)
     return replace(

@@ -9,6 +9,7 @@ from pcaviewer.base.language import mark, tr
 from pcaviewer.base.options import Option, captions
 from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.figures.parts.colouring import Colours
+from pcaviewer.figures.parts.cross_table_map import MapScaling, cross_table_map
 from pcaviewer.figures.parts.markers import Markers
 from pcaviewer.figures.parts.panels import number
 from pcaviewer.figures.parts.plane import Ellipses, Framing, Hotelling, plane_cloud, plane_figure
@@ -31,7 +32,7 @@ _SCALING = Option(
         "correlation": mark("Correlation biplot: points are scores / √λ; arrows are loadings × {factor}."),
         "symmetric": mark("Symmetric biplot: points are scores / ∜λ; arrows are weights × ∜λ × {factor}."),
     },
-    applies=lambda scene: scene.ordination.has("loadings"),
+    applies=lambda scene: scene.ordination.has("loadings") and not scene.analysis.is_cross_table,
 )
 
 
@@ -40,6 +41,8 @@ class Biplot(Struct, frozen=True):
 
 
 def biplot_figure(scene: Scene) -> Figure:
+    if scene.analysis.is_cross_table:
+        return cross_table_map(scene)
     model, components, kind = scene.analysis.model, scene.components(), scene[Biplot].biplot
     deviations = np.array(
         [np.sqrt(scene.ordination.score_variances[j]) if j < scene.ordination.n_axes else 1.0 for j in components]
@@ -75,7 +78,7 @@ VIEW = View(
     biplot_figure,
     mark("Samples and variables together."),
     bar=(Plane, Colours),
-    more=(Biplot, PointLabels, Markers, Framing, Ellipses, Hotelling, Supplementary, Rotated),
+    more=(Biplot, MapScaling, PointLabels, Markers, Framing, Ellipses, Hotelling, Supplementary, Rotated),
     advice="shown",
     needs=("scores", "correlations"),
 )

@@ -4,6 +4,7 @@ from pcaviewer.base.language import mark, tr
 from pcaviewer.base.records import replace
 from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.figures.parts.colouring import Colours
+from pcaviewer.figures.parts.cross_table_map import MapScaling, cross_table_map
 from pcaviewer.figures.parts.markers import Markers
 from pcaviewer.figures.parts.panels import at
 from pcaviewer.figures.parts.plane import Ellipses, Framing, plain_plane
@@ -22,7 +23,17 @@ def _arrows_that_fit(scene: Scene) -> int:
     return min(max(round(110 * len(names) / sum(map(len, names))), 8), 20)
 
 
+def _cross_table_overview(scene: Scene) -> Figure:
+    """The map has the columns already."""
+    figure, scree = cross_table_map(scene), scree_panel(scene, 10, tr("Variance (%)"))
+    scree = replace(scree, x=replace(scree.x, title=""), y=replace(scree.y, title=""))
+    panels = [at(figure.panels[0], 0, 0, 0.75, 1), at(scree, 0.75, 0.5, 1, 1)]
+    return replace(figure, panels=panels, legend_position="top")
+
+
 def overview_figure(scene: Scene) -> Figure:
+    if scene.analysis.is_cross_table:
+        return _cross_table_overview(scene)
     scores = plain_plane(scene)
     legend, notes = scores.legend, list(scores.notes)
     if scene.analysis.wavelengths is None:
@@ -48,7 +59,7 @@ VIEW = View(
     overview_figure,
     mark("Scores, loadings and variance at a glance."),
     bar=(Plane, Colours),
-    more=(PointLabels, Markers, Framing, Ellipses, Rotated, Path),
+    more=(MapScaling, PointLabels, Markers, Framing, Ellipses, Rotated, Path),
     advice="shown",
     in_report=lambda _: False,
     needs=("scores", "correlations"),
