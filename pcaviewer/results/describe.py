@@ -69,6 +69,9 @@ def methods_paragraph(analysis: Analysis) -> str:
         rule, counted = "real", [by_normal, *counted[1:]] * bool(count_of(analysis).noise_levels)
     elif analysis.recipe.correlation != "pearson" and rule in ("real", "parallel"):
         kept = sentences([kept, tr("They were counted on Pearson’s correlations.")])
+    if analysis.is_cross_table:
+        by_test = tr("Their number was chosen by sequential χ² tests (Malinvaud 1964), at the 5 % level.")
+        counted = [by_test, *counted[1:]] * bool(count_of(analysis).noise_levels)
     software = tr("Computed with pcaviewer {version}.", version=VERSION)
     return sentences(
         [

@@ -45,7 +45,7 @@ class Associations(Struct, frozen=True, eq=False):
 def associations(analysis: Analysis, components: Sequence[int] | None = None) -> Associations:
     """Correlations for numbers and η² for groups. A column that names each row differently is left out."""
     scores, found = analysis.fitted.scores(components, analysis.ordination), {}
-    weights = np.ones(analysis.model.n_rows) if analysis.row_weights is None else analysis.row_weights
+    weights = analysis.weights_of(analysis.model.rows)
     for j in other_columns(analysis):
         no_progress(0)
         cells = cells_of(analysis, j)

@@ -26,10 +26,7 @@ def contrast(analysis: Analysis, selection: Mask) -> Contrast | None:
     count, rest = sum(len(rows.rows) for rows in inside), fitted.rows[~selection[fitted.rows]]
     if not count or not len(rest):
         return None
-    weights = np.zeros(analysis.table.n_rows)
-    weights[fitted.rows] = 1.0 if analysis.row_weights is None else analysis.row_weights
-    # A row that was not fitted counts as an average one.
-    weights[weights == 0] = weights[fitted.rows].mean()
+    weights = analysis.weights_of(analysis.table.every_row)
     sums = [
         sum(weights[rows.rows[span]] @ (block - moments.mean) for span, block in rows.matrix.blocks())
         for rows in inside
@@ -50,7 +47,7 @@ def _measured_means(analysis: Analysis, rows: Ints, weights: Floats) -> Floats:
 def differences(analysis: Analysis, groups: Labels) -> Floats:
     """Variables × levels: a group's mean less that of the other fitted rows, as in `Contrast`. NaN for no contrast."""
     moments, codes = analysis.problem.moments, groups.codes[analysis.preparation.rows]
-    weights = np.ones(len(codes)) if analysis.row_weights is None else analysis.row_weights
+    weights = analysis.weights_of(analysis.model.rows)
     members, sizes = np.eye(len(groups.levels)), np.bincount(codes, weights, len(groups.levels))
     blocks, total = analysis.problem.matrix.blocks(), sizes.sum()
     sums = sum((block - moments.mean).T @ (members[codes[span]] * weights[span, None]) for span, block in blocks)

@@ -70,6 +70,14 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
         """Of the fitted rows, from the design or from the method. None where they weigh alike."""
         return self.problem.row_weights
 
+    def weights_of(self, rows: Ints) -> Floats:
+        """Of any rows of the table. One that was not fitted counts as an average one."""
+        if self.row_weights is None:
+            return np.ones(len(rows))
+        weights = np.full(self.table.n_rows, self.row_weights.mean())
+        weights[self.model.rows] = self.row_weights
+        return weights[rows]
+
     @cached_property
     def effective_rows(self) -> float:
         """The n of tests and limits."""

@@ -160,6 +160,9 @@ def analyse(
 def _components_to_keep(recipe: Recipe, preparation: Preparation, model: Model) -> int | None:
     if (robust := preparation.stage_of(KeepAgreeing)) is not None:
         return int(robust.fitted.learned["sizes"][0])
+    if recipe.is_cross_table:
+        # The card and every caption quote the test, and must not wait for it.
+        preparation.real_count(recipe.scale)
     if recipe.fixed_components:
         return recipe.fixed_components
     if recipe.components == "variance":

@@ -42,6 +42,10 @@ class _OfDistances(Method, frozen=True):
         raise NotImplementedError
 
     def fit(self, problem: Problem, progress: Progress = no_progress, every_axis: bool = True) -> Ordination:
+        if problem.row_weights is not None:
+            raise InputError(
+                say("Principal coordinates count every row alike, so they cannot be combined with weights.")
+            )
         distances = self.distances(problem, np.arange(problem.matrix.shape[0]), part_of(progress, 0, 0.5))
         if not distances.any():
             raise InputError(say("Every distance between the rows is 0, so there is nothing to analyse."))

@@ -9,6 +9,7 @@ from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import listing, mark, tr, tr_n
 from pcaviewer.base.options import Option, Share, captions
 from pcaviewer.base.records import replace
+from pcaviewer.engine.data.weights import effective_size
 from pcaviewer.engine.fit.limits import t2_limit
 from pcaviewer.engine.fit.projection import Projection
 from pcaviewer.engine.numerics.held_out import f_quantile
@@ -99,10 +100,12 @@ def _group_ellipses(scene: Scene, points: Points) -> tuple[list[Line], list[str]
     factor = shaped or colour_factor(scene)
     groups = categories(scene, factor) if factor and (shaped or is_categorical(scene, factor)) else None
     codes = groups.of(scene.rows) if groups else np.zeros(len(points.x), dtype=np.int8)
+    weights = scene.analysis.weights_of(scene.rows)
     for code in np.unique(codes[codes < len(groups.names)] if groups else codes[:1]).tolist():
         x, y = points.x[codes == code], points.y[codes == code]
-        if (n := len(x)) < 3:
-            small.append(groups.text(code) if groups else str(n))
+        part = weights[codes == code]
+        if (n := effective_size(part)) < 3:
+            small.append(groups.text(code) if groups else str(len(x)))
             continue
         level = chosen.ellipse_level
         squared = (
@@ -110,9 +113,10 @@ def _group_ellipses(scene: Scene, points: Points) -> tuple[list[Line], list[str]
             if chosen.ellipses == "mean"
             else -2 * np.log1p(-level)
         )
-        across, up = _ellipse(np.cov(x, y), squared)
+        across, up = _ellipse(np.cov(x, y, aweights=part), squared)
+        centre = np.average([x, y], axis=1, weights=part)
         colour = str(points.colouring.colours[code]) if groups and not shaped else "muted"
-        lines.append(Line(x.mean() + across, y.mean() + up, colour, 1.1, opacity=0.85, fill_opacity=0.08))
+        lines.append(Line(centre[0] + across, centre[1] + up, colour, 1.1, opacity=0.85, fill_opacity=0.08))
     notes = captions(chosen, level=f"{100 * chosen.ellipse_level:g}")
     notes += [tr("They follow {name}.", name=title_of(scene, shaped))] if shaped else []
     return lines, notes + [tr("Too few rows for an ellipse: {names}.", names=listing(small))] * bool(small and groups)

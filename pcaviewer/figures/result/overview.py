@@ -27,7 +27,7 @@ def _cross_table_overview(scene: Scene) -> Figure:
     """The map has the columns already."""
     figure, scree = cross_table_map(scene), scree_panel(scene, 10, tr("Variance (%)"))
     scree = replace(scree, x=replace(scree.x, title=""), y=replace(scree.y, title=""))
-    panels = [at(figure.panels[0], 0, 0, 0.75, 1), at(scree, 0.75, 0.5, 1, 1)]
+    panels = [at(figure.panels[0], 0, 0, 0.75, 1), at(scree, 0.75, 0, 1, 1)]
     return replace(figure, panels=panels, legend_position="top")
 
 

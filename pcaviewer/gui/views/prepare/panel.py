@@ -22,6 +22,7 @@ from pcaviewer.gui.views.prepare.step_list import StepList
 from pcaviewer.gui.views.widgets.basics import button, column, holder, label, row, with_properties
 from pcaviewer.gui.views.widgets.controls import Binding, Choice
 from pcaviewer.gui.views.widgets.forms import form_for
+from pcaviewer.results.cross_table import chi_square_sentence
 from pcaviewer.results.findings import Intent, recommend, recommendation_title
 from pcaviewer.results.suitability import suitability_sentences
 from pcaviewer.results.verdicts import count_sentences, is_counted_matrix
@@ -73,6 +74,10 @@ class _Card(QWidget):
             kind = KINDS[suggested.kind]
             self._title.setText(tr(kind.title))
             self._reason.setText(tr(kind.reason))
+        elif session.analysis is not None and session.analysis.is_cross_table:
+            self._apply.hide()
+            self._title.setText(tr("Rows and columns are mapped by their shares."))
+            self._reason.setText(chi_square_sentence(session.analysis))
         elif session.analysis is not None and not session.analysis.ordination.has("loadings"):
             self._apply.hide()
             self._title.setText(tr("Principal coordinates"))
