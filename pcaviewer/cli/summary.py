@@ -193,7 +193,11 @@ def analysis_json(analysis: Analysis, advice: Advice | None, purpose: Purpose) -
         found["component_correlations"] = analysis.ordination.between.tolist()
     if advice is not None:
         dominant, accuracy = analysis.dominant_variable, advice.accuracy
-        suited = suitability(analysis.preparation.data) if advice.checks else None
+        suited = (
+            suitability(analysis.preparation.data)
+            if advice.checks or analysis.recipe.correlation != "pearson"
+            else None
+        )
         found["advice"] = {
             "kmo": suited.kmo if isinstance(suited, Suitability) else None,
             "bartlett_chi2": suited.chi2 if isinstance(suited, Suitability) else None,

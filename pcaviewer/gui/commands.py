@@ -36,6 +36,14 @@ def _is_table(session: Session) -> bool:
     return session.analysis is not None and session.analysis.table.rows_are_samples
 
 
+def _is_picture(session: Session) -> bool:
+    return session.analysis is not None and session.analysis.table.grid is not None
+
+
+def _projects(session: Session) -> bool:
+    return session.analysis is not None and session.analysis.model.principal.has("projection")
+
+
 def _excluded_among_selected(session: Session) -> int:
     rows, analysis = session.selection.rows, session.analysis
     if analysis is None or rows is None:
@@ -131,6 +139,7 @@ COMMANDS = (
         mark("Pro&ject new rows…"),
         lambda w: w.bench.adder.project(w.opener.choose_tables(tr("Project new rows"))),
         ("Ctrl+J",),
+        _projects,
     ),
     Command("open_folder", mark("Open a folder…"), lambda w: w.opener.choose_folder(), (), _always),
     Command(
@@ -188,7 +197,7 @@ COMMANDS = (
         _selected,
         uses_selection=True,
     ),
-    Command("export_variants", mark("Save variants…"), _save_variants, (), lambda s: _open(s) and not _is_table(s)),
+    Command("export_variants", mark("Save variants…"), _save_variants, (), _is_picture),
     Command("close", mark("&Close"), lambda w: w.close(), ("Ctrl+W",), _always),
     Command("quit", mark("&Quit"), lambda w: w.application.close_all(), ("Ctrl+Q",), _always),
     Command("undo", mark("&Undo"), lambda w: w.editor.undo(), (Key.Undo,), lambda s: s.history.can_undo),

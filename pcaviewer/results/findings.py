@@ -168,7 +168,8 @@ def all_findings(advice: Advice | None, analysis: Analysis, purpose: Purpose) ->
         return [sentences(count_sentences(analysis)), sentences(suitability_sentences(analysis))]
     if not advice.checks:
         tested = sentences(association_sentences(analysis)), *whole_table_findings(analysis)
-        return list(filter(None, (sentences(count_sentences(analysis)), *tested)))
+        suited = suitability_sentences(analysis) if analysis.recipe.correlation != "pearson" else []
+        return list(filter(None, (sentences(count_sentences(analysis)), *tested, sentences(suited))))
     scale, reason = recommend(analysis, purpose, advice)
     shown = max(min(analysis.model.k, 10), count_of(analysis).real + 1)
     findings = [

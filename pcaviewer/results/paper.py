@@ -42,7 +42,8 @@ def summary_frame(analysis: Analysis, paper: Paper) -> Frame:
     shared = np.concatenate([communalities(analysis)[order], np.full(len(below), np.nan)])
     note = [
         model.method.caption(model.n_rows, len(order)),
-        *[tr("n = {n}.", n=f"{analysis.recipe.cases or 0:,}")] * bool(analysis.recipe.cases),
+        *[tr("n = {n}.", n=f"{analysis.recipe.cases or 0:,}")]
+        * bool(analysis.table.holds_covariances and analysis.recipe.cases),
         *captions(analysis.recipe, "rotate"),
         *[tr("Loadings are divided by their variable’s standard deviation.")] * (analysis.recipe.scale != "standard"),
         *[tr("Loadings below {least} in size are left blank.", least=f"{paper.blank_below:g}")]

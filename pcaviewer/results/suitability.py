@@ -7,6 +7,7 @@ from pcaviewer.base.language import Text, listing, tr
 from pcaviewer.engine.checks.suitability import MOST_VARIABLES, correlations, suitability
 from pcaviewer.engine.data.table import Labels
 from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.engine.methods.polychoric import estimates
 from pcaviewer.results.frame import Cells, Frame
 
 _LOW_KMO, _GOOD_KMO = 0.5, 0.7
@@ -21,6 +22,11 @@ def by_loading(analysis: Analysis, shown: Ints) -> Ints:
     values = analysis.ordination.correlations[:, : analysis.model.k]
     axis = np.abs(values[shown]).argmax(axis=1)
     return shown[np.lexsort((-values[shown, axis], axis))]
+
+
+def analysed_correlations(analysis: Analysis, shown: Ints) -> Floats:
+    data = analysis.preparation.data
+    return correlations(data, shown) if analysis.recipe.correlation == "pearson" else estimates(data)[shown][:, shown]
 
 
 def p_value(p: float) -> str:
@@ -40,6 +46,8 @@ def suitability_sentences(analysis: Analysis) -> list[str]:
             p=p_value(found.p),
         )
     ]
+    if analysis.recipe.correlation != "pearson":
+        sentences.append(tr("KMO and Bartlett’s test are of Pearson’s correlations."))
     if len(found.by_variable) == 2:
         return [*sentences, tr("With two variables, KMO is always 0.5.")]
     if found.p > 0.05:
@@ -71,7 +79,7 @@ def correlations_frame(analysis: Analysis) -> Frame:
     names = [analysis.model.variables[j] for j in shown]
     pairs: list[tuple[str, Cells]] = [
         ("variable", Labels.of(names)),
-        *zip(names, correlations(analysis.preparation.data, shown), strict=True),
+        *zip(names, analysed_correlations(analysis, shown), strict=True),
     ]
     return Frame.of(pairs, variables=analysis.preparation.variables[shown])
 

@@ -49,8 +49,8 @@ def stated_count(analysis: Analysis) -> int | None:
 
 def is_counted_matrix(analysis: Analysis) -> bool:
     """A matrix gets no advice, so its count is known as soon as it is made."""
-    has_cases = analysis.table.holds_covariances and analysis.recipe.cases is not None
-    return has_cases and analysis.preparation.is_counted(analysis.recipe.scale) and stated_count(analysis) is not None
+    is_counted = analysis.table.holds_covariances and analysis.preparation.is_counted(analysis.recipe.scale)
+    return is_counted and stated_count(analysis) is not None
 
 
 def _nearest(advice: Advice, analysis: Analysis, axis: int) -> int:

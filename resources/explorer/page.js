@@ -99,6 +99,12 @@ addEventListener("scroll", () => (byId("tip").hidden = true));
 
 for (const id of ["detail", "loadings-panel"]) byId(id).hidden = !data.traits;
 byId("panels").classList.toggle("rows-only", !data.traits);
+if (!whole(data.rows).length) {
+  for (const id of ["scores-panel", "detail"]) byId(id).hidden = true;
+  for (const id of ["colour", "shape"]) byId(id).parentElement?.setAttribute("hidden", "");
+  byId("loadings-panel").append(byId("notes"));
+  byId("panels").classList.add("variables-only");
+}
 document.querySelector("main")?.removeAttribute("hidden");
 showText();
 showScree();

@@ -165,6 +165,7 @@ class Plot {
   paint() {
     const { canvas, pen } = this;
     this.frame = 0;
+    if (!canvas.clientWidth) return;
     const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((size) => Math.round(size * devicePixelRatio));
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);

@@ -45,3 +45,15 @@ def test_other_square_tables_stay_and_a_matrix_can_be_declined(tmp_path):
     assert read(tmp_path, ROWS.corr().to_csv(), square="none").square is None
     with pytest.raises(InputError, match="symmetric"):
         read(tmp_path, ROWS.to_csv(), square="distances")
+
+
+def test_doubtful_matrices_are_asked_about(tmp_path):
+    def warnings(frame):
+        return [notice for notice in read(tmp_path, frame.to_csv()).notices if notice.level == "warning"]
+
+    slip = ROWS.corr()
+    slip.iloc[0, 1] += 0.1
+    assert "nearly-square-matrix" in [notice.code for notice in warnings(slip)]
+    reliabilities = ROWS.corr().mask(np.eye(5) > 0, 0.8)
+    assert warnings(reliabilities)[0].remedy.keywords == {"square": "correlations"}
+    np.testing.assert_allclose(read(tmp_path, reliabilities.to_csv(), square="correlations").values, ROWS.corr())

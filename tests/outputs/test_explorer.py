@@ -385,3 +385,11 @@ def test_a_matrix_of_distances_has_a_page_without_variables(browser, tmp_path):
     assert "site 4" in browser.text("#found")
     assert "Principal coordinates" in browser.text("h1")
     assert browser.text("#loadings-panel") == ""
+
+
+def test_a_correlation_matrix_has_loadings_and_no_scores(browser, tmp_path):
+    matrix = pd.read_csv(WINE).select_dtypes("number").corr()
+    browser.open(written(tmp_path, work_of(matrix, cases=178)))
+    browser.choose("up", "PC3")
+    assert browser.text("#scores-panel") == "" and "Loadings" in browser.text("#loadings-panel")
+    assert "KMO" in browser.text("#sections")

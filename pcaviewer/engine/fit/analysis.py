@@ -26,7 +26,7 @@ from pcaviewer.engine.fit.projection import Projection, joined, project
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.engine.fit.rotation import ROTATIONS, rotated_ordination
 from pcaviewer.engine.fit.units import DOMINANT_WEIGHT, Units, judge_units, would_take_over
-from pcaviewer.engine.fit.without_rows import matrix_notices
+from pcaviewer.engine.fit.without_rows import matrix_notices, unused_cases
 from pcaviewer.engine.numerics.clusters import Tree
 from pcaviewer.engine.numerics.held_out import Limits
 from pcaviewer.engine.ordination.ordination import Ordination
@@ -373,6 +373,7 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
             notices.append(
                 Notice("beside-spectrum", text, "warning", Place(columns=self.variable_columns[others]), remedy)
             )
+        notices += [*model.method.notices(self.preparation.data), *unused_cases(self.table, self.recipe)]
         if self.table.holds_covariances:
             return [*notices, *matrix_notices(self.table, self.recipe, model.principal)]
         text = say(

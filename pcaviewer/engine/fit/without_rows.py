@@ -22,8 +22,6 @@ def refuse_without_rows(table: Table) -> None:
 
 def refuse_choices_of_rows(table: Table, recipe: Recipe, variables: list[int]) -> None:
     if not table.holds_covariances:
-        if recipe.cases is not None:
-            raise InputError(say("The number of cases is only for a matrix of correlations or covariances."))
         return
     if table.slots(variables) is None:
         raise InputError(say("Only the columns of the matrix itself can be variables."))
@@ -33,13 +31,15 @@ def refuse_choices_of_rows(table: Table, recipe: Recipe, variables: list[int]) -
         raise InputError(say("{evidence} {outcome}", evidence=why_no_rows(table), outcome=outcome))
 
 
+def unused_cases(table: Table, recipe: Recipe) -> list[Notice]:
+    text = say("The number of cases was not used: it is only for a matrix of correlations or covariances.")
+    return [Notice("cases-unused", text)] * (recipe.cases is not None and not table.holds_covariances)
+
+
 def matrix_notices(table: Table, recipe: Recipe, principal: Ordination) -> list[Notice]:
     p, notices = len(principal.squares), [Notice("no-rows", why_no_rows(table), "info")]
     if recipe.cases is None:
-        text = say(
-            "How many cases are behind this matrix? Enter the number under Prepare (--cases) to get KMO, Bartlett’s "
-            "test and a count of components."
-        )
+        text = say("How many cases are behind this matrix? Enter the number under Prepare, or with --cases.")
         notices.append(Notice("cases-unknown", text, "warning"))
     if principal.rank < p:
         text = say(

@@ -4,7 +4,7 @@ import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.language import listing, say, tr
-from pcaviewer.base.notices import InputError, no_progress
+from pcaviewer.base.notices import InputError, Notice, no_progress
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.moments import Moments
@@ -44,10 +44,18 @@ class Polychoric(CovariancePCA, frozen=True):
                 )
             )
         problem = super().pose(data)
-        correlations = data.once(polychoric, lambda: polychoric(_answers(data), problem.row_weights))
         moments, spread = problem.moments, np.sqrt(problem.moments.squares)
-        cross = positive_definite(correlations) * np.outer(spread, spread)
+        cross = positive_definite(estimates(data)) * np.outer(spread, spread)
         return replace(problem, known_moments=replace(moments, cross=cross))
+
+    def notices(self, data: Dataset) -> list[Notice]:
+        least = np.linalg.eigvalsh(estimates(data))[0]
+        text = say(
+            "The polychoric correlations were not positive definite, and were adjusted to be so (smallest eigenvalue "
+            "{value}).",
+            value=f"{least:.2g}",
+        )
+        return [Notice("made-positive-definite", text, "warning")] if least <= 0 else []
 
     def ordination(self, problem: Problem, solution: Solution) -> Ordination:
         """A score is the weighted sum of a row's answers, stretched to the variance that its eigenvalue states."""
@@ -55,6 +63,11 @@ class Polychoric(CovariancePCA, frozen=True):
         scores: Floats = (problem.matrix.take() - moments.mean) / solution.scale @ solution.weights
         squares = Moments.of_block(scores, False, problem.row_weights).squares
         return replace(found, coordinates=scores * solution.singular_values / np.sqrt(np.maximum(squares, 1e-300)))
+
+
+def estimates(data: Dataset) -> Floats:
+    """Before they are made positive definite."""
+    return data.once(polychoric, lambda: polychoric(_answers(data), data.weights))
 
 
 def _answers(data: Dataset) -> Ints:

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.language import mark, tr
-from pcaviewer.base.notices import Progress, no_progress
+from pcaviewer.base.notices import Notice, Progress, no_progress
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.moments import Convention, Scale
@@ -35,6 +35,10 @@ class Method(Struct, frozen=True):
         return tr(
             "Principal component analysis of n = {n} rows and p = {p} variables.", n=f"{n_rows:,}", p=f"{n_variables:,}"
         )
+
+    def notices(self, data: Dataset) -> list[Notice]:
+        """For the receipt: what posing the problem had to change."""
+        return []
 
     def pose(self, data: Dataset) -> Problem:
         """The problem that prepared data stands for. By default each variable is a feature."""

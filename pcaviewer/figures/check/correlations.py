@@ -2,18 +2,18 @@
 
 from pcaviewer.base.language import mark, sentences, tr
 from pcaviewer.base.records import replace
-from pcaviewer.engine.checks.suitability import Suitability, correlations, suitability
+from pcaviewer.engine.checks.suitability import Suitability, suitability
 from pcaviewer.figures.parts.panels import MOST_HEAT_MAP_VARIABLES, heat_map, two_places
 from pcaviewer.figures.scene import Scene
 from pcaviewer.figures.spec import Figure
 from pcaviewer.figures.view import View
-from pcaviewer.results.suitability import by_loading, communalities, suitability_sentences
+from pcaviewer.results.suitability import analysed_correlations, by_loading, communalities, suitability_sentences
 
 
 def correlations_figure(scene: Scene) -> Figure:
     analysis, data = scene.shown, scene.analysis.preparation.data
     shown = by_loading(analysis, scene.strongest(communalities(analysis), MOST_HEAT_MAP_VARIABLES))
-    names, values = [scene.variable_labels[j] for j in shown], correlations(data, shown)
+    names, values = [scene.variable_labels[j] for j in shown], analysed_correlations(analysis, shown)
     texts = [two_places(value).replace("0.", ".").replace("1.00", "1") for value in values.ravel().tolist()]
     panel = heat_map(values, names, names, "", 1.0, data.variables[shown], texts)
     notes = [

@@ -143,7 +143,9 @@ def scree_figure(scene: Scene) -> Figure:
             *advice.sample.notes(),
         ]
     panels = [at(panel, 0, 0, 0.72, 1), at(_rules_panel(scene), 0.72, 0, 1, 1)]
-    is_judged = _is_counted(scene) or (analysis.table.holds_covariances and analysis.recipe.cases is None)
+    is_judged = _is_counted(scene) or (
+        analysis.table.holds_covariances and analysis.preparation.is_counted(analysis.recipe.scale)
+    )
     verdicts = count_sentences(analysis) if is_judged else [tr("Checking the axes…")] * scene.checking
     return Figure(panels, Legend(entries=entries), notes, verdicts=verdicts, legend_position="top")
 

@@ -11,6 +11,7 @@ from pcaviewer.files.detect import (
     long_tables,
     orientation,
     roles,
+    square,
     totals,
 )
 from pcaviewer.files.detect.finding import Detector
@@ -47,5 +48,6 @@ DETECTORS: tuple[Detector, ...] = (
     totals.doubtful_totals,
     items.shared_answers,
     doubts.mostly_unanalysed,
+    square.nearly_a_matrix,
     doubts.aggregates,
 )

@@ -12,10 +12,12 @@ from pcaviewer.base.records import replace
 from pcaviewer.engine.data.plan import Entry
 from pcaviewer.engine.data.source import Square
 from pcaviewer.engine.data.table import Column, Labels
+from pcaviewer.files.detect.finding import Finding
 from pcaviewer.files.parse.collect import OddCells
 from pcaviewer.files.parse.draft import Draft
 
 _MOST_OTHER_COLUMNS, _MOST_PRINTED_ROWS, _CORNER = 6, 100, 50
+_LEAST_RELIABILITY, _NEARLY_ALL = 0.5, 0.8
 _STARS = re.compile(r"[\s*＊†‡]+$")
 _BRACKETED = re.compile(r"\s*[(\[].*[)\]]\s*")
 _NUMBERING = re.compile(r"\(?\d+[.)]?")
@@ -23,6 +25,13 @@ _READ_AS = {
     "correlations": mark("The table was read as a correlation matrix."),
     "covariances": mark("The table was read as a covariance matrix."),
     "distances": mark("The table was read as a matrix of distances."),
+}
+_OR_ELSE = {
+    "distances": (mark("With its diagonal blank, it could also hold distances."), mark("Read as distances")),
+    "correlations": (
+        mark("It could also hold correlations, with reliabilities on the diagonal."),
+        mark("Read as correlations"),
+    ),
 }
 
 
@@ -41,6 +50,23 @@ def as_square(draft: Draft) -> Draft | None:
     if given:
         raise InputError(say("The table is neither a symmetric matrix nor one whole triangle of it."))
     return None
+
+
+def nearly_a_matrix(draft: Draft) -> Iterator[Finding]:
+    """One with a typing error or a gap, or with values that none of the kinds can have."""
+    table = draft.table
+    if len(table.variables) != table.n_rows or table.n_rows < 4 or draft.given.square:
+        return
+    corner = table.top(table.variables[:_CORNER], _CORNER)
+    one, other = (side[np.triu_indices(len(corner), 1)] for side in (corner, corner.T))
+    informative = (one != 0) | (other != 0)
+    agree = np.isclose(one, other, rtol=1e-3) | (np.isnan(one) != np.isnan(other))
+    if informative.any() and agree[informative].mean() >= _NEARLY_ALL:
+        text = say(
+            "The table looks symmetric, but is not a whole matrix of correlations, covariances or distances, so its "
+            "rows were taken as cases. If it should be one, look for a gap or a typing error."
+        )
+        yield Finding.doubt("nearly-square-matrix", text)
 
 
 def _with_blank_row(draft: Draft) -> Draft:
@@ -118,6 +144,8 @@ def _kinds(block: Floats, given: Square | None) -> list[Square]:
     if np.allclose(diagonal, 1):
         return ["correlations"]
     bounded = (diagonal > 0).all() and not (block**2 > 1.001 * np.outer(diagonal, diagonal)).any()
+    if (diagonal > _LEAST_RELIABILITY).all() and max(diagonal.max(), high, -low) < 1:
+        return ["covariances", "correlations"] if bounded else ["correlations"]
     return ["covariances"] if bounded else []
 
 
@@ -129,7 +157,8 @@ def _rebuilt(draft: Draft, block: Floats, start: int, kinds: list[Square]) -> Dr
     is_blank = np.isnan(values.diagonal())
     if kind == "covariances" and is_blank.any():
         raise InputError(say("A covariance matrix needs the variances on its diagonal."))
-    np.fill_diagonal(values, np.where(is_blank, float(kind == "correlations"), values.diagonal()))
+    other_diagonal = kind == "correlations" and not np.allclose(values.diagonal()[~is_blank], 1)
+    np.fill_diagonal(values, 1.0 if kind == "correlations" else np.nan_to_num(values.diagonal()))
     inside = range(start, start + n)
     others = [column for index, column in enumerate(table.columns) if index not in inside]
     label = next((column for column in others if column.text and len(set(column.text.strings()) - {""}) == n), None)
@@ -149,21 +178,22 @@ def _rebuilt(draft: Draft, block: Floats, start: int, kinds: list[Square]) -> Dr
         options=replace(draft.plan.options, square=kind),
         entries=tuple(entry.placeless for entry in draft.plan.entries if entry.topic in ("file", "layout")),
     )
-    notice = _notice(kinds, bool(np.isnan(block).any()), [column.name for column in others])
+    notice = _notice(kinds, bool(np.isnan(block).any()), other_diagonal, [column.name for column in others])
     plan = plan.with_entries(Entry("roles", notice, "given" if draft.given.square else "guessed", "square"))
     return replace(draft.with_table(values=values, columns=columns, plan=plan, typed=None), odd=OddCells.none())
 
 
-def _notice(kinds: list[Square], was_completed: bool, others: list[str]) -> Notice:
+def _notice(kinds: list[Square], was_completed: bool, other_diagonal: bool, others: list[str]) -> Notice:
     parts: list[Text] = [
         *[say("Its blank cells were filled in by symmetry.")] * was_completed,
         *[say("Not part of the matrix: {names}.", names=listing(others))] * bool(others),
-        *[say("With its diagonal blank, it could also hold distances.")] * (len(kinds) > 1),
+        *[say("Its diagonal was set to 1.")] * other_diagonal,
+        *(say(_OR_ELSE[kind][0]) for kind in kinds[1:]),
     ]
     text = say(_READ_AS[kinds[0]])
     for part in parts:
         text = say("{evidence} {outcome}", evidence=text, outcome=part)
     decline = Remedy(say("Read as plain rows"), {"square": "none"})
     if len(kinds) > 1:
-        return Notice("square-matrix", text, "warning", None, Remedy(say("Read as distances"), {"square": kinds[1]}))
+        return Notice("square-matrix", text, "warning", None, Remedy(say(_OR_ELSE[kinds[1]][1]), {"square": kinds[1]}))
     return Notice("square-matrix", text, "change", None, decline)

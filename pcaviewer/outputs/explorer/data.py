@@ -72,7 +72,8 @@ def _axes_offered(scene: Scene) -> list[int]:
 
 def _axes(scene: Scene, axes: list[int], positions: Ints) -> list[Record]:
     ordination = scene.ordination
-    scores = scene.scores(scene.analysis.fitted.of_positions(np.sort(positions)), axes)
+    rows = scene.analysis.fitted.of_positions(np.sort(positions))
+    scores = scene.scores(rows, axes) if len(positions) else [np.empty(0)] * len(axes)
     order = positions.argsort().argsort()
     return [
         {
@@ -112,7 +113,7 @@ def _column(scene: Scene, column: int, rows: Ints) -> Record:
 def _looks(scene: Scene, columns: list[int], rows: Ints) -> Record:
     """The ways to colour and to shape the points. The first of each is to do neither."""
     analysis, with_values = scene.analysis, scene[Explorer].explorer_values
-    few = with_values and len(analysis.model.variables) <= _MOST_COLOURING_VARIABLES
+    few = with_values and len(rows) and len(analysis.model.variables) <= _MOST_COLOURING_VARIABLES
     allowed = {*columns, *(analysis.preparation.variables.tolist() if few else ())}
     titles = {
         factor: title
@@ -232,7 +233,7 @@ def _traits(scene: Scene, positions: Ints, progress: Progress) -> tuple[Ints, Fl
     analysis, model = scene.analysis, scene.analysis.model
     p, principal, moments = len(model.variables), model.principal, analysis.problem.moments
     kept = principal.standardised_loadings[:, : model.k] / np.sqrt(principal.score_variances[: model.k])
-    count = min(p, _MOST_TRAITS, max(_FEWEST_TRAITS, _MOST_TRAIT_CELLS // len(positions)))
+    count = min(p, _MOST_TRAITS, max(_FEWEST_TRAITS, _MOST_TRAIT_CELLS // max(len(positions), 1)))
     deviations = np.where(moments.constant, np.inf, np.sqrt(moments.squares / principal.variance_divisor))
     variables = np.empty((len(positions), count), dtype=np.intp)
     distances, values = np.empty(variables.shape), np.empty(variables.shape)

@@ -31,6 +31,8 @@ def write_explorer(work: Work, path: Path, progress: Progress) -> list[Notice]:
     if len(positions) < n:
         text = say("The page shows a random {count} of the {n} rows.", count=f"{len(positions):,}", n=f"{n:,}")
         notices.append(Notice("explorer-sampled", text, "info"))
+    if not scene.ordination.has("scores"):
+        positions, columns, notices = positions[:0], [], []
     if scene.analysis.excluded is not None or work.project.new_rows is not None:
         notices.append(Notice("explorer-fitted-only", say("The page shows only the rows that were fitted."), "info"))
     data = {

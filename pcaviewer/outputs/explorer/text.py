@@ -16,6 +16,7 @@ from pcaviewer.project.project import Project
 from pcaviewer.results.axes_in_words import axes_in_words, clusters_in_words
 from pcaviewer.results.describe import methods_paragraph
 from pcaviewer.results.design_in_words import design_sentence
+from pcaviewer.results.findings import all_findings
 from pcaviewer.results.outliers_in_words import outliers_in_words
 
 # The entries of the fit's receipt that hold only counts, row numbers and the names of variables.
@@ -23,6 +24,9 @@ _SAFE_ENTRIES = {
     *(
         "analysed",
         "negative-eigenvalues",
+        "no-rows",
+        "not-positive-definite",
+        "made-positive-definite",
         "components-limited",
         "dominant-variable",
         "suggest-kind",
@@ -81,6 +85,8 @@ def sections(project: Project, scene: Scene, advice: Advice | None, columns: lis
 def _findings(analysis: Analysis, advice: Advice | None, left_out: list[int]) -> list[str]:
     clusters = [] if analysis.cluster_column in left_out else clusters_in_words(analysis)
     called = [outliers_in_words(analysis)] if advice and advice.checks else []
+    if not analysis.ordination.has("scores"):
+        called = all_findings(None, analysis, "look")
     # Findings name rows by the label, and test every column but the variables. Cast as variables, these do neither.
     hidden = set(left_out)
     roles = Roles(tuple("variable" if j in hidden else role for j, role in enumerate(analysis.roles.of_column)))

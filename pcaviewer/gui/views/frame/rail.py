@@ -21,9 +21,10 @@ class Rail(QWidget):
         self.list = with_properties(QListWidget(), objectName="views", accessibleName=tr("Views"))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.items: dict[str, QListWidgetItem] = {}
+        self._headings: dict[str, QListWidgetItem] = {}
         ascent = self.fontMetrics().ascent()
         for section, title in _SECTIONS.items():
-            heading = QListWidgetItem(tr(title), self.list)
+            heading = self._headings[section] = QListWidgetItem(tr(title), self.list)
             font = heading.font()
             font.setPixelSize(11)
             font.setBold(True)
@@ -56,4 +57,7 @@ class Rail(QWidget):
             with QSignalBlocker(self.list):
                 for name, item in self.items.items():
                     item.setHidden(not self._session.lists(name))
+                listed = {VIEWS[name].section for name, item in self.items.items() if not item.isHidden()}
+                for section, heading in self._headings.items():
+                    heading.setHidden(section not in listed)
                 self.list.setCurrentItem(self.items[self._session.view])
