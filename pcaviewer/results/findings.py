@@ -52,7 +52,7 @@ def rule_counts(analysis: Analysis, advice: Advice | None) -> dict[str, int | No
     classical = {"kaiser": kaiser(model), "cumulative": components_to_reach(model.principal.shares)}
     if not model.principal.has("projection"):
         return {"parallel": stated_count(analysis), **classical} if is_counted_matrix(analysis) else {**classical}
-    checks = advice and advice.checks.get(analysis.recipe.scale)
+    checks = advice.checks.get(analysis.recipe.scale) if advice else None
     return {
         "parallel": None if checks is None else min(checks.parallel, model.rank),
         **classical,

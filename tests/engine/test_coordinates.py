@@ -81,7 +81,8 @@ def test_groups_are_tested_on_the_chosen_distances():
     assert set(advice["verdicts"]) == {"untested"}
 
 
-def test_the_bend_of_one_gradient_is_not_interpreted():
+def test_the_bend_of_one_gradient_is_not_interpreted(tmp_path):
+    assert has_arch(pcaviewer.fit(distance_file(tmp_path, apart(plots())))._analysis)
     project = pcaviewer.fit(plots(), distance="bray")._project
     assert has_arch(project.analysis)
     assert "only the bend" in summary(project.analysis, Work(project).advice(), "look")

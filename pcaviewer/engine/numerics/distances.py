@@ -3,27 +3,18 @@
 from typing import Literal
 
 import numpy as np
-from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats
 from pcaviewer.base.notices import Progress, no_progress
 from pcaviewer.engine.numerics.decompose import LEADING_AXES, signs
 from pcaviewer.engine.numerics.eigen import leading_eigenvectors
+from pcaviewer.engine.ordination.ordination import Coordinates
 
 Distance = Literal["bray", "jaccard", "euclidean"]
 
 # Below this share of the first, an eigenvalue is rounding.
 _ROUNDING = 1e-10
 _BLOCK_WORK = 50_000_000
-
-
-class Coordinates(Struct, frozen=True, eq=False):
-    singular_values: Floats
-    """The roots of all the positive eigenvalues of the doubly centred matrix."""
-    scores: Floats
-    """Rows × axes: for each singular value, or for the leading ones."""
-    negative: Floats
-    """Its negative eigenvalues, the lowest first. Euclidean distances have none."""
 
 
 def distances_between(values: Floats, distance: Distance, progress: Progress = no_progress) -> Floats:

@@ -10,8 +10,7 @@ from pcaviewer.base.notices import Notice, Progress, no_progress
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.moments import Convention, Scale
-from pcaviewer.engine.numerics.distances import Coordinates
-from pcaviewer.engine.ordination.ordination import Ordination, Solution
+from pcaviewer.engine.ordination.ordination import Coordinates, Ordination, Solution
 from pcaviewer.engine.ordination.problem import Features, Problem
 
 

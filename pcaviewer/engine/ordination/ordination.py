@@ -10,7 +10,6 @@ from msgspec import Struct, field
 from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import tr
 from pcaviewer.base.records import replace
-from pcaviewer.engine.numerics.distances import Coordinates
 
 Capability = Literal["scores", "correlations", "loadings", "projection", "reconstruction"]
 SomePart = TypeVar("SomePart")
@@ -26,6 +25,17 @@ class Solution(Struct, frozen=True, eq=False):
     singular_values: Floats
     weights: Floats
     """Unit columns: one for each singular value, or for the leading ones."""
+
+
+class Coordinates(Struct, frozen=True, eq=False):
+    """The principal coordinates of a matrix of distances."""
+
+    singular_values: Floats
+    """The roots of all the positive eigenvalues of the doubly centred matrix."""
+    scores: Floats
+    """Rows × axes: for each singular value, or for the leading ones."""
+    negative: Floats
+    """Its negative eigenvalues, the lowest first. Euclidean distances have none."""
 
 
 class Projector(Struct, frozen=True, eq=False):

@@ -29,8 +29,7 @@ from pcaviewer.engine.fit.projection import project as project_rows
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.engine.methods.catalogue import method_named
 from pcaviewer.engine.numerics.decompose import LEADING_AXES
-from pcaviewer.engine.numerics.distances import Coordinates
-from pcaviewer.engine.ordination.ordination import Solution
+from pcaviewer.engine.ordination.ordination import Coordinates, Solution
 from pcaviewer.engine.prepare.catalogue import STEPS
 from pcaviewer.engine.prepare.gaps import FillGaps
 from pcaviewer.engine.prepare.late_screening import ScreenAgain
