@@ -226,7 +226,11 @@ class Result:
             raise InputError(
                 say("Scores need columns PC1, PC2 and so on, up to PC{rank} at most.", rank=self._model.n_axes)
             )
-        values = self._model.rebuild(table.matrix([table.positions[f"PC{j + 1}"] for j in range(count)]).take())
+        if not self._model.principal.has("reconstruction"):
+            raise InputError(say("This kind of analysis cannot rebuild rows from their scores."))
+        values = self._model.rebuild(
+            np.column_stack([table.numbers(table.positions[f"PC{j + 1}"]) for j in range(count)])
+        )
         return _pandas(Frame(list(self._model.variables), list(values.T)), index)
 
     @_with_keywords_listed
@@ -259,6 +263,7 @@ def fit(
     transforms: Sequence[str] = (),
     exclude: Sequence[str] = (),
     include: Sequence[str] = (),
+    as_categories: Sequence[str] = (),
     group: Sequence[str] = (),
     label: str | None = None,
     exclude_rows: Sequence[int] = (),

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pcaviewer.base.language import say
-from pcaviewer.base.notices import InputError, Progress, no_progress
+from pcaviewer.base.language import listing, say
+from pcaviewer.base.notices import InputError, Notice, Place, Progress, no_progress
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.column_types import with_types
 from pcaviewer.engine.data.plan import ReadPlan
@@ -74,8 +74,23 @@ def _completed(table: Table, source: Source, fitted: Fitted | None) -> Table:
     table = in_units(table, usual_units([fitted.table])) if fitted else table
     table = with_missing_codes(table, fitted and fitted.table)
     table = with_types(with_non_detects(table, fitted and fitted.table))
+    table = table if fitted else _with_categories_as_variables(table)
     table = replace(table, source=replace(source, options=replace(options, sample_sheet=())))
     return with_sheets(table, options.sample_sheet, options.sheet_key, restamp=False)
+
+
+def _with_categories_as_variables(table: Table) -> Table:
+    """Where there are no numbers to analyse."""
+    groups = [j for j, column in enumerate(table.columns) if column.role == "group" and column.numbers is None]
+    if table.variables or len(groups) < 2:
+        return table
+    columns = tuple(
+        replace(column, role="variable") if j in groups else column for j, column in enumerate(table.columns)
+    )
+    text = say("There are no numbers, so the categories are analysed: {names}.", names=listing(table.names(groups), 20))
+    entries = tuple(entry for entry in table.plan.entries if entry.notice.code != "group-columns")
+    table = replace(table, columns=columns, plan=replace(table.plan, entries=entries))
+    return table.noting("roles", Notice("categories-analysed", text, "change", Place.of_columns(*groups)))
 
 
 def with_sheets(table: Table, paths: Sequence[str], key: str | None, restamp: bool = True) -> Table:

@@ -49,6 +49,10 @@ def give_role(role: Role, document: Document, names: Iterable[str]) -> Document:
     names, recipe = list(names), document.recipe
     table = recipe.with_named_groups(document.table)
     document = with_roles(document, with_role(table, recipe.roles, names, role))
+    if coded := recipe.as_categories:
+        document = document.put(
+            replace(document.recipe, as_categories=tuple(name for name in coded if name not in names))
+        )
     return document.put(replace(document[Colours], colour_by=names[0])) if role == "group" and names else document
 
 
@@ -209,11 +213,29 @@ def _with_columns_of(name: KindName, document: Document) -> Document:
     return document.put(replace(document.recipe, kind=name, foreign=tuple(foreign)))
 
 
+def take_as_categories(document: Document, names: Iterable[str]) -> Document:
+    """They become variables, whatever they hold."""
+    document = give_role("variable", document, names := list(names))
+    table = document.table
+    coded = [name for name in names if not table.holds_categories[table.find(name)]]
+    return document.put(replace(document.recipe, as_categories=tuple(sorted({*document.recipe.as_categories, *coded}))))
+
+
+def _with_categories(document: Document) -> Document:
+    """The column that the user colours by stays supplementary. A table of codes alone is taken as categories."""
+    table, roles = document.table, Roles.resolve(document.table, document.recipe.roles)
+    groups = [j for j in roles.columns("group") if table.columns[j].name != document[Colours].colour_by]
+    types = {j: table.columns[j].type for j in roles.columns("variable")}
+    coded = ("yes or no", "rating") if not groups and {*types.values()} <= {"yes or no", "rating"} else ("yes or no",)
+    return take_as_categories(document, table.names([*groups, *(j for j in types if types[j] in coded)]))
+
+
 def apply_kind(document: Document, name: KindChoice) -> Document:
     """Ranges of wavelengths stay in front of the usual steps. Others follow them, but precede `top`."""
     if name == "none":
         return document.put(replace(document.recipe, kind=name))
     document = _with_columns_of(name, document)
+    document = _with_categories(document) if name == "categories" else document
     texts = list(KINDS[name].steps)
     if name == "crosstab" and all((data := _chosen_data(document)).matrix.shape):
         document = exclude_rows(document, margin_rows(data).tolist())
@@ -377,6 +399,13 @@ VERBS = (
     ),
     # After the kind, so that it can take back a column that the kind set aside.
     _role_verb("include", "variable", mark("A column to analyse that would be left out")),
+    Verb(
+        "as_categories",
+        tuple[str, ...],
+        Option(mark("A column whose numbers name categories")),
+        take_as_categories,
+        lambda document: document.recipe.as_categories,
+    ),
     Verb(
         "flip",
         tuple[Count | Annotated[str, Meta(pattern=AXIS)], ...],

@@ -33,6 +33,7 @@ def is_size_axis(analysis: Analysis, axis: int) -> bool:
     values = values * np.sign(values.sum())
     return bool(
         axis >= analysis.ordination.n_rotated
+        and not analysis.has_categories
         and len(values) > 2
         and (values >= _NOTABLE).mean() >= _SIZE_SHARE
         and values.min() > -0.1

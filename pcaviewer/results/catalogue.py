@@ -96,6 +96,13 @@ TABLES = {
             needs=("correlations",),
         ),
         ResultTable(
+            "categories",
+            mark("Categories"),
+            lambda r: tables.categories_frame(r.analysis),
+            in_report=_always,
+            needs=("categories",),
+        ),
+        ResultTable(
             "variance", mark("Eigenvalues and shares"), lambda r: tables.variance_frame(r.analysis), in_report=_always
         ),
         ResultTable(

@@ -16,7 +16,7 @@ from pcaviewer.results.verdicts import count_of
 
 def preprocessing(analysis: Analysis) -> list[str]:
     model, recipe = analysis.model, analysis.recipe
-    found = [model.method.caption(model.n_rows, len(model.variables))]
+    found = [model.method.caption(model.n_rows, model.n_variables)]
     if analysis.design.weights is not None and (index := analysis.design_columns.weights) is not None:
         found.append(tr("The rows are weighted by “{name}”.", name=analysis.table.columns[index].title))
     if recipe.where:
@@ -27,6 +27,8 @@ def preprocessing(analysis: Analysis) -> list[str]:
     found += [notice.message for notice in analysis.negative_notices]
     if analysis.is_cross_table:
         return [*found, chi_square_sentence(analysis), *captions(recipe, "rotate")]
+    if analysis.has_categories:
+        return found + captions(recipe, "rotate")
     return found + (captions(recipe, "scale", "rotate") if model.principal.has("loadings") else [])
 
 

@@ -11,6 +11,7 @@ from pcaviewer.engine.checks.contrast import differences
 from pcaviewer.engine.data.roles import Roles
 from pcaviewer.engine.data.table import Labels, Table
 from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.engine.fit.category_places import category_centres, variable_strengths
 from pcaviewer.engine.fit.model import component_name
 from pcaviewer.engine.fit.projection import Projection
 from pcaviewer.engine.fit.rotation import simple_order
@@ -56,7 +57,7 @@ def scores_frame(analysis: Analysis, projection: Projection | None = None) -> Fr
     pairs = _identity(analysis, projection)
     pairs += [*named_scores(analysis.unrotated, projection), ("T2", projection.t2)]
     pairs += [("Q", projection.q)] if analysis.ordination.has("projection") else []
-    if analysis.recipe.robust or projection is not analysis.scored:
+    if not analysis.has_categories and (analysis.recipe.robust or projection is not analysis.scored):
         pairs.append(
             ("past_limit", Labels(analysis.past_limits(projection), np.array(["", "T2", "Q", "T2 Q"], dtype=object)))
         )
@@ -95,6 +96,21 @@ def loadings_frame(analysis: Analysis) -> Frame:
     pairs: list[tuple[str, Cells]] = [("variable", Labels.of(model.variables))]
     pairs += [(f"{component_name(j)} {kind}", values[:, j]) for kind, values in kinds.items() for j in range(model.k)]
     return Frame.of([*pairs, *_rotated_loadings(analysis)], variables=analysis.variable_columns)
+
+
+def categories_frame(analysis: Analysis) -> Frame:
+    """Each category's share of the rows and their mean scores, and how closely its column goes with each axis."""
+    ordination, features = analysis.ordination, analysis.model.features
+    at, axes = features.categories, list(enumerate(ordination.names(analysis.model.k)))
+    centres, strengths = category_centres(analysis, ordination), variable_strengths(analysis, ordination)
+    pairs: list[tuple[str, Cells]] = [
+        ("variable", Labels.of(analysis.table.names(analysis.variable_columns[at]))),
+        ("category", Labels.of(map(analysis.level_title, at))),
+        ("share", ordination.mean[at]),
+        *((name, centres[:, j]) for j, name in axes),
+        *((f"{name} η²", strengths[features.variables[at], j]) for j, name in axes),
+    ]
+    return Frame.of(pairs, variables=analysis.variable_columns[at])
 
 
 def _rotated_loadings(analysis: Analysis) -> list[tuple[str, Cells]]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, rank_correlation, sample_positions
-from pcaviewer.base.language import percent, say
+from pcaviewer.base.language import listing, percent, say
 from pcaviewer.base.notices import Notice, Place, Remedy
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.keys import row_list
@@ -20,6 +20,7 @@ from pcaviewer.engine.prepare.step import Normalising
 
 _FEWEST_TO_STAND_OUT, _LONE_SHARE = 10, 0.75
 _FOLLOWS, _ONE_SIGN, _FEWEST_TO_FOLLOW = 0.9, 0.95, 6
+_RARE, _JUDGED_AXES = 0.05, 3
 _SEVERALFOLD, _FULL_MARKS = 2.5, 100
 
 
@@ -139,10 +140,10 @@ def _row_total_notices(analysis: Analysis) -> list[Notice]:
 
 
 def _one_variable_notices(analysis: Analysis) -> list[Notice]:
-    if len(analysis.model.variables) == 1:
+    if analysis.model.n_variables == 1:
         text = say(
             "Only one variable is left, {name}, so there is nothing to combine. Check how the file was read.",
-            name=analysis.model.variables[0],
+            name=analysis.preparation.data.names[0],
         )
         return [Notice("one-variable", text, "warning")]
     return []
@@ -199,12 +200,34 @@ def _likely_weight_notices(analysis: Analysis) -> list[Notice]:
     return [Notice("suggest-weights", text, "warning", Place.of_columns(index), use, (decline,))]
 
 
+def _rare_category_notices(analysis: Analysis) -> list[Notice]:
+    principal, categories, notices = analysis.model.principal, analysis.model.features.categories, []
+    rare = categories[principal.mean[categories] < _RARE]
+    for axis in range(min(analysis.model.k, _JUDGED_AXES) if len(rare) else 0):
+        parts = principal.weights[rare, axis] ** 2
+        # The same few rows often make several rare categories, as by leaving several questions open.
+        made_by = rare[parts >= parts.max() / 2]
+        if (share := parts[parts >= parts.max() / 2].sum()) > 0.5:
+            counts = np.round(principal.mean[made_by] * analysis.model.n_rows).astype(int)
+            text = say(
+                "Rare categories make {share} of {axis}: {names}. That axis describes only their few rows. Merge "
+                "them with other categories in the file, or exclude those rows.",
+                share=percent(share),
+                axis=principal.name(axis),
+                names=listing([f"{analysis.model.variables[j]} ({n})" for j, n in zip(made_by, counts, strict=True)]),
+            )
+            place = Place(columns=np.unique(analysis.variable_columns[made_by]))
+            notices.append(Notice("rare-category", text, "warning", place))
+    return notices
+
+
 _REMARKS: list[tuple[Callable[[Analysis], list[Notice]], tuple[Need, ...]]] = [
     (changed_names, ("loadings",)),
     (_one_variable_notices, ()),
     (_likely_weight_notices, ("projection", "samples")),
     (_lone_row_notices, ("scores", "samples", "two variables")),
     (_row_total_notices, ("projection", "samples", "plain variables")),
-    (_dominance_notices, ("loadings", "two variables")),
+    (_dominance_notices, ("loadings", "two variables", "numbers")),
+    (_rare_category_notices, ("categories",)),
     (_suggestion_notices, ()),
 ]

@@ -74,6 +74,29 @@ class Dataset(Struct, frozen=True, eq=False, dict=True):
     def weights(self) -> Floats | None:
         return None if self.design_columns.weights is None else self.design.weights
 
+    @cached_property
+    def holds_categories(self) -> Mask:
+        """For each variable. Those of categories come after those of numbers."""
+        return self.table.holds_categories[self.variables]
+
+    @property
+    def numbers(self) -> "Dataset":
+        """Without the categories, which no step may change. Categories alone take no step that would."""
+        if self.holds_categories.all() or not self.holds_categories.any():
+            return self
+        return self.once("numbers", lambda: self.with_variables(~self.holds_categories))
+
+    def with_numbers(self, numbers: "Dataset") -> "Dataset":
+        """Its categories, beside what a step has made of its numbers."""
+        if self.numbers is self:
+            return numbers
+        if numbers is self.numbers:
+            return self
+        columns = self.variables[self.holds_categories]
+        codes = (self.table.labels(index).codes[numbers.rows] for index in columns)
+        joined = numbers.mapped(lambda *parts: np.column_stack(parts), *codes)
+        return replace(joined, variables=np.append(numbers.variables, columns))
+
     def mapped(self, compute: Callable[..., Floats], *beside: Numbers) -> "Dataset":
         return replace(self, matrix=self.matrix.mapped(compute, *beside))
 

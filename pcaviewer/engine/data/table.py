@@ -10,7 +10,7 @@ import numpy as np
 from msgspec import Struct, field
 
 from pcaviewer.base import storage
-from pcaviewer.base.arrays import Floats, Ints, Numbers, Strings
+from pcaviewer.base.arrays import Floats, Ints, Mask, Numbers, Strings
 from pcaviewer.base.language import listing, say, tr
 from pcaviewer.base.notices import InputError, Notice, no_progress
 from pcaviewer.base.records import replace
@@ -173,6 +173,11 @@ class Table(Struct, frozen=True, eq=False, dict=True, weakref=True):
         """The columns that the reader took for measurements. `Roles` has the user's choice."""
         return [index for index, column in enumerate(self.columns) if column.role == "variable"]
 
+    @cached_property
+    def holds_categories(self) -> Mask:
+        """For each column: whether, as a variable, it would be one of categories."""
+        return np.array([column.numbers is None for column in self.columns], dtype=bool)
+
     def column_for(self, name: str) -> int | None:
         """Also behind the apostrophe that an exported name gets when it looks like a formula."""
         return self.positions.get(name, self.positions.get("'" + name))
@@ -226,14 +231,14 @@ class Table(Struct, frozen=True, eq=False, dict=True, weakref=True):
         return np.asarray(self.values[:rows][:, self.slots(columns)], dtype=np.float64)
 
     def matrix(self, columns: Sequence[int]) -> Matrix:
-        """The numbers of these columns, without a copy unless a text column is among them."""
+        """The numbers of these columns, or the codes of their categories. Only text among them makes it a copy."""
         if (slots := self.slots(columns)) is not None:
             return Matrix(self.values).select_columns(slots)
         if (values := _GATHERED.get((self, *columns))) is None:
             values = storage.empty((self.n_rows, len(columns)), self.on_disk)
             for target, index in zip(values.T, columns, strict=True):
                 no_progress(0)
-                target[:] = self.numbers(index)
+                target[:] = self.labels(index).codes if self.holds_categories[index] else self.numbers(index)
             _GATHERED[self, *columns] = values
         return Matrix(values)
 

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, Ints, Mask
-from pcaviewer.base.language import listing, mark, percent, say, say_n
+from pcaviewer.base.language import listing, mark, percent, say, say_n, tr
 from pcaviewer.base.notices import Notice, Place, Progress, Remedy, no_progress
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.conditions import rows_meeting
@@ -55,6 +55,10 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
     @property
     def problem(self) -> Problem:
         return self.model.method.problem_of(self.preparation.data)
+
+    @property
+    def has_categories(self) -> bool:
+        return bool(self.model.features.coding)
 
     @property
     def design(self) -> Design:
@@ -130,7 +134,8 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
             rows = np.union1d(
                 rows, np.flatnonzero(weightless & (self.meets_conditions is None or self.meets_conditions))
             )
-        parts = [project(self.model, self.table, rows)] if len(rows) else []
+        # From the source, in which categories still have the names that the fit knows.
+        parts = [replace(project(self.model, self.source, rows), table=self.table)] if len(rows) else []
         if self._robust is not None and len(aside := np.flatnonzero(~self._robust.fitted.learned["agree"])):
             parts.append(self.scored.of_positions(aside))
         return joined(parts) if parts else None
@@ -139,6 +144,9 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
     def limits(self) -> Limits:
         """For the rows of the table itself."""
         model, alpha = self.model, self.recipe.alpha
+        if self.has_categories:
+            # The limits rest on normal theory.
+            return Limits(None, None)
         if self._robust is not None:
             t2, q = self._robust.fitted.learned["limits"].tolist()
             return Limits(t2 or None, q or None)
@@ -148,7 +156,7 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
 
     def limits_for_new_rows(self, progress: Progress = no_progress) -> Limits:
         preparation, alpha = self.preparation, self.recipe.alpha
-        if self._robust is not None:
+        if self._robust is not None or self.has_categories:
             return self.limits
         return preparation.data.once(
             (Limits, self.fit_key, alpha),
@@ -201,8 +209,16 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def variable_titles(self) -> Sequence[str]:
+        if self.has_categories:
+            titles, levels = self.table.titles(self.variable_columns), self.model.features.levels
+            return [title if levels[j] is None else f"{title}: {self.level_title(j)}" for j, title in enumerate(titles)]
         renamed = self.recipe.column_names and self.model.features.encode is None
         return self.table.titles(self.variable_columns) if renamed else self.model.variables
+
+    def level_title(self, feature: int) -> str:
+        """Of a category, without its column."""
+        level, column = self.model.features.levels[feature] or "", self.table.columns[self.variable_columns[feature]]
+        return self.recipe.group_names.get(column.name, {}).get(level, level) or tr("(empty)")
 
     @cached_property
     def variable_columns(self) -> Ints:
@@ -211,7 +227,7 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
 
     def measured(self, rows: Ints) -> Dataset:
         """The model's variables in these rows of the table, before any step."""
-        data, features = Dataset.of(self.table, rows, self.preparation.variables), self.model.features
+        data, features = Dataset.of(self.preparation.data.table, rows, self.preparation.variables), self.model.features
         if features.encode is None:
             return data
         return replace(data, variables=self.variable_columns, matrix=features.of(data.matrix))
@@ -380,7 +396,7 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
             "Analysed {n} of {total} rows by {p} variables.",
             n=f"{model.n_rows:,}",
             total=f"{self.table.n_rows:,}",
-            p=f"{len(model.variables):,}",
+            p=f"{model.n_variables:,}",
         )
         return [*notices, Notice("analysed", text, "info")]
 
@@ -389,6 +405,12 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
         return (self.limits if rows.table is self.table else self.limits_for_new_rows()).passed(rows.t2, rows.q)
 
     def limits_notice(self, new_rows: Projection) -> Notice:
+        if self.has_categories:
+            n, file = len(new_rows.rows), new_rows.table.name
+            return Notice(
+                "new-rows",
+                say_n("Projected {n} new row from {file}.", "Projected {n} new rows from {file}.", n, file=file),
+            )
         past = int(np.count_nonzero(self.past_limits(new_rows)))
         text = say_n(
             "Projected {n} new row from {file}; past the T² or Q limit: {past}.",

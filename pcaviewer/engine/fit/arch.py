@@ -25,7 +25,7 @@ def has_arch(analysis: Analysis) -> bool:
 
     def find() -> bool:
         model, p = analysis.model, len(analysis.preparation.variables)
-        if not meets(analysis, ("scores", "samples")) or p < _FEWEST_VARIABLES:
+        if not meets(analysis, ("scores", "samples")) or analysis.has_categories or p < _FEWEST_VARIABLES:
             return False
         if model.n_rows < FEWEST_ROWS or model.n_axes < 2:
             return False

@@ -66,6 +66,11 @@ def plan_for(source: Table, recipe: Recipe) -> PreparationPlan:
     table, excluded = recipe.with_named_groups(source), tuple(recipe.excluded_in(source).rows.tolist())
     variables = _variables_to_analyse(table, Roles.resolve(table, recipe.roles))
     refuse_choices_of_rows(source, recipe, variables)
+    coded = {table.positions.get(name) for name in recipe.as_categories}
+    categories = [index for index in variables if table.holds_categories[index] or index in coded]
+    if categories:
+        _refuse_with_categories(recipe)
+        variables = [*sorted({*variables} - {*categories}), *categories]
     filling = (
         FillGaps()
         if recipe.missing == "mean"
@@ -86,6 +91,7 @@ def plan_for(source: Table, recipe: Recipe) -> PreparationPlan:
             keep_undetected=recipe.keep_undetected,
             is_cross_table=recipe.is_cross_table,
             cases=recipe.cases,
+            coded=tuple(index for index in categories if index in coded),
         ),
         recipe.active_steps,
         filling,
@@ -104,6 +110,15 @@ def _check_for_distances(recipe: Recipe, design: DesignColumns, n_rows: int) -> 
         raise InputError(say("Principal coordinates cannot be rotated or fitted robustly. Switch that off first."))
     if design.weights is not None:
         raise InputError(say("Principal coordinates count every row alike, so they cannot be combined with weights."))
+
+
+def _refuse_with_categories(recipe: Recipe) -> None:
+    if recipe.is_cross_table:
+        raise InputError(say("A cross table holds counts alone. Leave out the categories."))
+    if recipe.robust:
+        raise InputError(say("A robust fit needs variables of numbers alone. Switch it off to analyse categories."))
+    if (recipe.distance, recipe.correlation) != ("none", "pearson"):
+        raise InputError(say("Distances and polychoric correlations need numbers alone. Leave out the categories."))
 
 
 def _design_columns(source: Table, recipe: Recipe, variables: list[int]) -> DesignColumns:
@@ -169,7 +184,9 @@ def _components_to_keep(recipe: Recipe, preparation: Preparation, model: Model) 
         return components_by_variance(model.principal.shares)
     if not model.principal.has("loadings"):
         return _KEPT_WITHOUT_COUNT
-    if recipe.components == "parallel" and not recipe.is_cross_table and not preparation.data.table.holds_covariances:
+    # Classical parallel analysis is for rows of plain numbers. The others' own count takes its place.
+    plain = model.features.encode is None and not recipe.is_cross_table and not preparation.data.table.holds_covariances
+    if recipe.components == "parallel" and plain:
         return parallel_to_keep(preparation.data, recipe.scale)
     return preparation.real_count(recipe.scale).to_keep if preparation.is_counted(recipe.scale) else None
 

@@ -38,6 +38,11 @@ class Model(Struct, frozen=True, eq=False):
         return self.features.names
 
     @property
+    def n_variables(self) -> int:
+        """A column of categories counts once."""
+        return len(set(self.features.variables.tolist()))
+
+    @property
     def rank(self) -> int:
         return self.principal.rank
 

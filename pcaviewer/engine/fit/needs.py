@@ -6,7 +6,9 @@ from typing import Literal
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.ordination.ordination import Capability
 
-Trait = Literal["samples", "pixels", "spectrum", "two variables", "plain variables", "rotation", "steps"]
+Trait = Literal[
+    "samples", "pixels", "spectrum", "two variables", "plain variables", "numbers", "categories", "rotation", "steps"
+]
 Need = Capability | Trait
 
 _TESTS: dict[Need, Callable[[Analysis], object]] = {
@@ -21,6 +23,8 @@ _TESTS: dict[Need, Callable[[Analysis], object]] = {
     "two variables": lambda analysis: len(analysis.model.variables) > 1,
     # The method took the prepared variables as they are, so each has a unit, a spread and correlations.
     "plain variables": lambda analysis: analysis.model.features.encode is None,
+    "numbers": lambda analysis: not analysis.has_categories,
+    "categories": lambda analysis: analysis.has_categories,
     "rotation": lambda analysis: analysis.recipe.rotate != "none",
     "steps": lambda analysis: analysis.recipe.active_steps,
 }

@@ -7,9 +7,10 @@ import numpy as np
 from msgspec import Struct, field
 
 from pcaviewer.base import storage
-from pcaviewer.base.arrays import Floats, Ints
+from pcaviewer.base.arrays import Floats, Ints, Mask
 from pcaviewer.base.language import listing, say, say_n
 from pcaviewer.base.notices import InputError, Notice
+from pcaviewer.engine.data.categories import coded_like
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.table import Table
@@ -110,6 +111,37 @@ def joined(parts: Sequence[Projection]) -> Projection:
     )
 
 
+def _coded_as_fitted(model: Model, table: Table) -> Table:
+    """Whatever the reader made of them, the variables hold numbers or categories as they did in the fit."""
+    coding, levels = model.features.coding, {}
+    for name in model.pipeline.inputs:
+        index = table.column_for(name)
+        assert index is not None
+        if name in coding:
+            levels[index] = coding[name]
+        elif table.holds_categories[index]:
+            table.numbers(index)  # Refuses it.
+    return coded_like(table, levels)
+
+
+def _unseen_categories(model: Model, data: Dataset) -> tuple[Mask, list[Notice]]:
+    """The rows that have a category which no fitted row had, and so no place."""
+    features, unseen, names = model.features, np.zeros(len(data.rows), dtype=bool), list[str]()
+    fitted = set(features.names)
+    for name, index in zip(model.pipeline.inputs, data.variables, strict=True):
+        if name in features.coding:
+            labels = data.table.labels(index).take(data.rows).compact()
+            is_new = np.array([f"{name}={level}" not in fitted for level in labels.levels], dtype=bool)
+            unseen |= is_new[labels.codes]
+            names += [f"{name}=“{level}”" for level in labels.levels[is_new]]
+    text = say(
+        "These rows were not projected: {rows}. No analysed row has their category: {names}.",
+        rows=row_numbers(data.rows[unseen]),
+        names=listing(names, 10),
+    )
+    return unseen, [Notice("unseen-category", text, "warning")] if names else []
+
+
 def project(model: Model, table: Table, rows: Ints | None = None) -> Projection:
     """Rows that had no part in the fit. Columns are matched by name, and pass through the fitted steps."""
     if not model.principal.has("projection"):
@@ -127,12 +159,13 @@ def project(model: Model, table: Table, rows: Ints | None = None) -> Projection:
             )
         )
     rows = table.every_row if rows is None else rows
-    data = Dataset.of(table, rows, np.array(columns), is_fitted=False)
-    empty, notices = data.survey().row_gaps == len(columns), []
+    data = Dataset.of(_coded_as_fitted(model, table), rows, np.array(columns), is_fitted=False)
+    empty = data.survey().row_gaps == len(columns)
+    unseen, notices = _unseen_categories(model, data)
     for fitted in model.pipeline.steps:
-        notices += fitted.step.receipt_for_others(fitted.learned, data.with_rows(np.asarray(~empty)))
+        notices += fitted.step.receipt_for_others(fitted.learned, data.numbers.with_rows(np.asarray(~empty)))
         data = fitted.apply(data)
-    matrix = Matrix(model.features.of(data.matrix).copied())
+    matrix = model.features.of(Matrix(data.matrix.copied()))
     usable, reach = ~empty, np.empty(len(rows))
     for span, block in matrix.blocks():
         usable[span] &= np.isfinite(block).all(axis=1)
@@ -147,10 +180,10 @@ def project(model: Model, table: Table, rows: Ints | None = None) -> Projection:
             rows=row_numbers(rows[vast]),
         )
         notices.append(Notice("new-rows-too-large", text, "warning"))
-    if not usable.all():
+    if not (usable | unseen).all():
         text = say(
             "These rows were not projected, because they are empty or a transform cannot take their values: {rows}.",
-            rows=row_numbers(rows[~usable]),
+            rows=row_numbers(rows[~(usable | unseen)]),
         )
         notices.append(Notice("new-rows-dropped", text))
     if not (kept := usable & ~vast).all():

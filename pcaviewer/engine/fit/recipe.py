@@ -93,7 +93,7 @@ _SCALE = Option(
         ),
         "range": mark("Variables were centred and divided by their range."),
     },
-    applies=lambda scene: scene.analysis.model.principal.has("loadings"),
+    applies=lambda scene: not scene.analysis.has_categories and scene.analysis.model.principal.has("loadings"),
 )
 _COMPONENTS = Option(
     mark("Components"),
@@ -180,6 +180,8 @@ class Recipe(Struct, frozen=True):
     """The kind of data whose usual steps were applied. None until one is applied or declined."""
     foreign: tuple[str, ...] = ()
     """The columns that were made supplementary because they are not of that kind."""
+    as_categories: tuple[str, ...] = ()
+    """The columns whose numbers name categories."""
     subject: str = "auto"
     batch: str = "auto"
     time: str = "auto"

@@ -1,10 +1,10 @@
 """What a method solves: rows by features, and a weight for each row."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, field
 
 from pcaviewer.base.arrays import Floats, Ints, Numbers
 from pcaviewer.base.records import replace
@@ -20,10 +20,19 @@ class Features(Struct, frozen=True, eq=False):
     """For each feature, the position of its variable among the prepared ones."""
     encode: Callable[[Floats], Floats] | None = None
     """From prepared rows to features, unless these are the variables themselves."""
+    levels: tuple[str | None, ...] = ()
+    """Where there are categories: each feature's, or None for numbers. A gap is the category ""."""
+    coding: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """For each column of categories, the level that each of its codes stands for."""
 
     @staticmethod
     def one_each(names: Sequence[str]) -> "Features":
         return Features(tuple(names), np.arange(len(names)))
+
+    @property
+    def categories(self) -> Ints:
+        """The positions of the features that are categories."""
+        return np.flatnonzero([level is not None for level in self.levels])
 
     def of(self, prepared: Matrix) -> Matrix:
         return prepared if self.encode is None else prepared.mapped(self.encode)

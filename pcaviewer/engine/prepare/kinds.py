@@ -15,7 +15,9 @@ from pcaviewer.engine.data.wavelengths import find_wavelengths
 from pcaviewer.engine.prepare.cross_table import inner_columns, looks_like_cross_table
 from pcaviewer.engine.prepare.kind_columns import closed_parts, constituents, items, parts, rated_items
 
-KindName = Literal["counts", "species", "metabolites", "spectra", "composition", "questionnaire", "crosstab"]
+KindName = Literal[
+    "counts", "species", "metabolites", "spectra", "composition", "questionnaire", "crosstab", "categories"
+]
 KindChoice = Literal[KindName, "none"]
 """With "none", the proposal is declined."""
 
@@ -132,6 +134,13 @@ def _metabolites(evidence: Evidence) -> bool:
     )
 
 
+def _categories(evidence: Evidence) -> bool:
+    """A few numbers, such as age and a weight, among more columns of categories."""
+    data = evidence.data
+    groups = sum(column.role == "group" for column in data.table.columns)
+    return max(len(data.variables), 2) < groups
+
+
 class Kind(Struct, frozen=True):
     title: str
     reason: str
@@ -205,6 +214,14 @@ KINDS: dict[KindName, Kind] = {
         takes=inner_columns,
         others=mark("These are the totals of the other columns, and are not analysed: {names}."),
         action=mark("Map rows and columns"),
+    ),
+    "categories": Kind(
+        mark("This looks like a table of categories."),
+        mark("So far only its numbers are analysed. The categories can be variables too, and be mapped with the rows."),
+        _categories,
+        (),
+        "standard",
+        action=mark("Analyse the categories"),
     ),
 }
 

@@ -7,7 +7,7 @@ from itertools import accumulate
 import numpy as np
 from msgspec import Struct
 
-from pcaviewer.base.arrays import Floats, Ints
+from pcaviewer.base.arrays import Floats, Ints, sample_positions
 from pcaviewer.base.language import listing, say
 from pcaviewer.base.notices import InputError, Notice, Place, Progress, no_progress, part_of
 from pcaviewer.base.records import replace
@@ -15,6 +15,7 @@ from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.moments import Moments, Scale
 from pcaviewer.engine.data.table import Table
+from pcaviewer.engine.numerics.category_count import MOST_ROWS, category_count
 from pcaviewer.engine.numerics.independent_rows import counted_rows
 from pcaviewer.engine.numerics.normal_count import normal_count
 from pcaviewer.engine.numerics.real_count import RealCount, real_count
@@ -172,6 +173,10 @@ class Preparation(Struct, frozen=True, eq=False, dict=True):
                 return chi_square_of(self.data).count
             if self.data.table.holds_covariances:
                 return normal_count(self.data, scale, progress)
+            if self.data.holds_categories.any():
+                some = sample_positions(len(self.rows), MOST_ROWS)
+                kinds, design = self.data.holds_categories.tolist(), self.data.design.take(some)
+                return category_count(self.matrix.take(some), kinds, design, progress)
             steps = self._steps_before_choosing()
             width = len(self.stages[len(steps) - 1].after.variables if steps else self.screened.variables)
             positions = counted_rows(self.data.design, capped_shape(len(self.rows), width)[0])
@@ -221,6 +226,8 @@ def run_steps(
         (index for index, step in enumerate(plain) if not isinstance(step, FillGaps | KeepAgreeing | ScreenAgain)),
         default=-1,
     )
+    if last >= 0 and data.holds_categories.all():
+        raise InputError(say("Steps work on numbers, and these variables are all categories. Remove the steps."))
     stages = []
     for index, (step, given) in enumerate(zip(plain, steps, strict=True)):
         start, stop = index / (len(steps) + 1), (index + 1) / (len(steps) + 1)
@@ -228,9 +235,11 @@ def run_steps(
         keep = index == last or len(data.rows) * len(data.variables) <= _MOST_KEPT_CELLS
         stage = (known or {}).get((data, step))
         if stage is None or stage.kept != keep:
-            fitted = stage.fitted if stage else given if isinstance(given, FittedStep) else step.fit(data, learning)
+            fitted = (
+                stage.fitted if stage else given if isinstance(given, FittedStep) else step.fit(data.numbers, learning)
+            )
             after = fitted.apply(data).computed(applying) if keep else fitted.apply(data)
-            step.check_result(after, applying)
+            step.check_result(after.numbers, applying)
             stage = PreparationStage(data, fitted, after, keep)
         stages.append(stage)
         data = stage.after

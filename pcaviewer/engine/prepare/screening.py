@@ -9,6 +9,7 @@ from msgspec import Struct, field
 from pcaviewer.base.arrays import Ints, Mask
 from pcaviewer.base.language import Text, listing, say, say_n
 from pcaviewer.base.notices import InputError, Notice, Place, Progress, Remedy
+from pcaviewer.engine.data.categories import as_categories
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.design_columns import DesignColumns
 from pcaviewer.engine.data.moments import is_constant
@@ -37,6 +38,8 @@ class ScreeningRules(Struct, frozen=True):
     keep_undetected: bool = False
     is_cross_table: bool = False
     cases: int | None = None
+    coded: tuple[int, ...] = ()
+    """The variables whose numbers name categories."""
 
     def chosen_rows(self, table: Table) -> Ints:
         """Before any is left out for its gaps."""
@@ -47,7 +50,9 @@ class ScreeningRules(Struct, frozen=True):
         return table.every_row[kept]
 
     def dataset(self, table: Table, rows: Ints, variables: Ints) -> Dataset:
-        return Dataset.of(table, rows, variables, design_columns=self.design_columns, cases=self.cases)
+        return Dataset.of(
+            as_categories(table, self.coded), rows, variables, design_columns=self.design_columns, cases=self.cases
+        )
 
     def run(self, table: Table, progress: Progress) -> tuple[Dataset, tuple[Notice, ...]]:
         rows = self.chosen_rows(table)

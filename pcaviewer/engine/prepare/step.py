@@ -244,7 +244,7 @@ class FittedStep(Struct, frozen=True, eq=False):
 
     def apply(self, data: Dataset) -> Dataset:
         """The same call for fitted, excluded and new rows."""
-        return self.step.apply(self.learned, data)
+        return data.with_numbers(self.step.apply(self.learned, data.numbers))
 
     @property
     def methods(self) -> Text:

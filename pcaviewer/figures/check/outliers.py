@@ -182,5 +182,5 @@ VIEW = View(
     more=(Colours, PointLabels, Markers, ALPHA),
     advice="shown",
     follows_selection=True,
-    needs=("projection",),
+    needs=("projection", "numbers"),
 )

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from pcaviewer.base.language import mark, tr
 from pcaviewer.base.options import Option, captions
+from pcaviewer.figures.parts.category_map import category_map
 from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.figures.parts.cross_table_map import MapScaling, cross_table_map
@@ -32,7 +33,9 @@ _SCALING = Option(
         "correlation": mark("Correlation biplot: points are scores / √λ; arrows are loadings × {factor}."),
         "symmetric": mark("Symmetric biplot: points are scores / ∜λ; arrows are weights × ∜λ × {factor}."),
     },
-    applies=lambda scene: scene.ordination.has("loadings") and not scene.analysis.is_cross_table,
+    applies=lambda scene: (
+        scene.ordination.has("loadings") and not (scene.analysis.is_cross_table or scene.analysis.has_categories)
+    ),
 )
 
 
@@ -43,6 +46,8 @@ class Biplot(Struct, frozen=True):
 def biplot_figure(scene: Scene) -> Figure:
     if scene.analysis.is_cross_table:
         return cross_table_map(scene)
+    if scene.analysis.has_categories:
+        return category_map(scene)
     model, components, kind = scene.analysis.model, scene.components(), scene[Biplot].biplot
     deviations = np.array(
         [np.sqrt(scene.ordination.score_variances[j]) if j < scene.ordination.n_axes else 1.0 for j in components]

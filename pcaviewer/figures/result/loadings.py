@@ -5,6 +5,7 @@ import numpy as np
 from pcaviewer.base.language import listing, mark, tr
 from pcaviewer.base.records import replace
 from pcaviewer.engine.fit.rotation import simple_order
+from pcaviewer.figures.parts.category_map import strengths_panel
 from pcaviewer.figures.parts.judging import judged
 from pcaviewer.figures.parts.panels import (
     MOST_BARS,
@@ -70,6 +71,8 @@ def loadings_figure(scene: Scene) -> Figure:
         )
     elif scene.ordination.n_rotated:
         panel, notes = _pattern_panel(scene)
+    elif analysis.has_categories:
+        panel, notes = strengths_panel(scene), scene.strongest_note(MOST_BARS)
     else:
         panel, notes = circle_panel(scene, MOST_BARS)
         if scene[LoadingValues].loading_kind == "correlations":

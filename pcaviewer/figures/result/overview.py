@@ -2,6 +2,7 @@
 
 from pcaviewer.base.language import mark, tr
 from pcaviewer.base.records import replace
+from pcaviewer.figures.parts.category_map import category_map, strengths_panel
 from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.figures.parts.cross_table_map import MapScaling, cross_table_map
@@ -34,9 +35,11 @@ def _cross_table_overview(scene: Scene) -> Figure:
 def overview_figure(scene: Scene) -> Figure:
     if scene.analysis.is_cross_table:
         return _cross_table_overview(scene)
-    scores = plain_plane(scene)
+    scores = category_map(scene) if scene.analysis.has_categories else plain_plane(scene)
     legend, notes = scores.legend, list(scores.notes)
-    if scene.analysis.wavelengths is None:
+    if scene.analysis.has_categories:
+        variables = strengths_panel(scene)
+    elif scene.analysis.wavelengths is None:
         variables, more = circle_panel(scene, _arrows_that_fit(scene), size=11)
         notes += more
     else:

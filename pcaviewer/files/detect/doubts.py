@@ -31,7 +31,8 @@ def mostly_unanalysed(draft: Draft) -> Iterator[Finding]:
             total=len(table.columns),
             names=listing(table.names(texts)),
         )
-        yield Finding.doubt("mostly-unanalysed", text, Place.of_columns(*texts))
+        remedy = Remedy(say("Analyse the categories"), {"kind": "categories"})
+        yield Finding.doubt("mostly-unanalysed", text, Place.of_columns(*texts), remedy)
 
 
 def aggregates(draft: Draft) -> Iterator[Finding]:

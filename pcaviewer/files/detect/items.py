@@ -32,8 +32,8 @@ def shared_answers(draft: Draft) -> Iterator[Finding]:
         return
     order = _likely_order(sorted(answers), [draft.texts[index] for index in items])
     text = say(
-        "These columns share a few answers, like the items of a questionnaire, but are not analysed: {names}. The "
-        "answers seem to run {order}. The import options take another order.",
+        "These columns share a few answers, like the items of a questionnaire, but are not scored as numbers: "
+        "{names}. The answers seem to run {order}. The import options take another order.",
         names=listing(draft.table.names(items)),
         order=" < ".join(order),
     )

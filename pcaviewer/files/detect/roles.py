@@ -82,7 +82,8 @@ def _reasons(draft: Draft) -> dict[int, Reason]:
         and (unnamed_first or vocabulary.FIRST_COLUMN_OF_NAMES.fullmatch(columns[0].name))
     ):
         reasons[0] = "identifier"
-    if len(columns) - len(reasons) < 2:
+    only_categories = len(columns) == len(reasons) and list(reasons.values()).count("group") >= 2
+    if len(columns) - len(reasons) < 2 and not only_categories:
         # With so few variables, 1, 2, 3 is the x of a worked example.
         reasons = {
             i: why for i, why in reasons.items() if why != "counter" or vocabulary.IDENTIFIER.search(columns[i].name)

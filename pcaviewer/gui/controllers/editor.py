@@ -176,6 +176,9 @@ class Editor:
     def set_role(self, names: list[str], role: Role) -> None:
         self.edit_in_background(lambda document: verbs.give_role(role, document, names))
 
+    def take_as_categories(self, names: list[str]) -> None:
+        self.edit_in_background(lambda document: verbs.take_as_categories(document, names))
+
     def set_design(self, part: Part, name: str) -> None:
         self.edit_in_background(lambda document: verbs.set_design(part, document, name))
 

@@ -138,9 +138,7 @@ class StatusStrip(QWidget):
         for name in ("exclude", "restore", "explain"):
             self.buttons[name].setVisible(self._actions[name].isEnabled())
         model = fit.analysis.model
-        self.receipt.setText(
-            tr("{n} rows × {p} variables", n=f"{model.n_rows:,}", p=f"{len(model.variables):,}") + "  ›"
-        )
+        self.receipt.setText(tr("{n} rows × {p} variables", n=f"{model.n_rows:,}", p=f"{model.n_variables:,}") + "  ›")
         if fit.document is not self._fitted or not self._announcing.isActive():
             self._fitted = fit.document
             warnings = [notice.message for notice in fit.receipt if notice.level == "warning"]

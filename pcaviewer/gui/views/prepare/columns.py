@@ -60,13 +60,8 @@ class _Model(QAbstractTableModel):
         return 2
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        checkable = (
-            self.table is not None
-            and not index.column()
-            and self.table.columns[self.shown[index.row()]].numbers is not None
-        )
         flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-        return flags | Qt.ItemFlag.ItemIsUserCheckable if checkable else flags
+        return flags if index.column() else flags | Qt.ItemFlag.ItemIsUserCheckable
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         assert self.table is not None
@@ -152,11 +147,19 @@ class ColumnList(QWidget):
     def set_role(self, at: int, role: Role) -> None:
         """For this row, or for the whole selection if it is part of one."""
         assert self.model.table is not None
-        chosen = self._chosen_rows()
-        columns = [self.model.shown[position] for position in (chosen if at in chosen else [at])]
-        usable = [j for j in columns if role != "variable" or self.model.table.columns[j].numbers is not None]
-        self._editor.set_role(self.model.table.names(usable or columns), role)
+        table, columns = self.model.table, self._columns_at(at)
+        # A sweep over many columns passes over names and free text.
+        usable = [
+            j
+            for j in columns
+            if role != "variable" or table.columns[j].numbers is not None or table.columns[j].type == "category"
+        ]
+        self._editor.set_role(table.names(usable or columns), role)
         self._session.selection.select_variables([])
+
+    def _columns_at(self, at: int) -> list[int]:
+        chosen = self._chosen_rows()
+        return [self.model.shown[position] for position in (chosen if at in chosen else [at])]
 
     def _offer_roles(self, where: QPoint) -> None:
         at = self.view.rowAt(where.y())
@@ -170,6 +173,9 @@ class ColumnList(QWidget):
             assert self.model.table is not None
             shown_column = self.model.table.columns[self.model.shown[at]]
             menu.addSeparator()
+            if shown_column.numbers is not None:
+                names = self.model.table.names(self._columns_at(at))
+                menu.addAction(tr("Analyse as categories"), partial(self._editor.take_as_categories, names))
             menu.addAction(
                 tr("Rename…"),
                 partial(
