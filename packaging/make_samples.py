@@ -101,6 +101,25 @@ def species() -> pd.DataFrame:
     return pd.DataFrame(plots | {f"sp{j + 1:02}": counted[:, j] for j in range(28)})
 
 
+def survey() -> pd.DataFrame:
+    """Three made-up ways of life, each with its favourite answers."""
+    random = np.random.default_rng(3)
+    life = random.integers(3, size=240)
+    answers = {
+        "home": ("city centre", "suburb", "countryside"),
+        "commute": ("bicycle", "train", "car"),
+        "shopping": ("online", "supermarket", "market stall"),
+        "holiday": ("abroad", "seaside", "camping"),
+        "news": ("phone", "television", "newspaper"),
+        "pet": ("no pet", "cat", "dog"),
+    }
+    frame = pd.DataFrame({"respondent": [f"R{i + 1:03d}" for i in range(240)]})
+    for (question, choices), loyalty in zip(answers.items(), (0.75, 0.65, 0.5, 0.4, 0.3, 0.45), strict=True):
+        typical = np.where(random.random(240) < loyalty, life, random.integers(3, size=240))
+        frame[question] = np.array(choices)[typical]
+    return frame
+
+
 def sunset() -> Image.Image:
     random = np.random.default_rng(7)
     y, x = np.mgrid[0:1:320j, 0:1.5:480j]
@@ -135,6 +154,7 @@ if __name__ == "__main__":
         "line": line(),
         "metabolites": metabolites(),
         "species": species(),
+        "survey": survey(),
     }
     for name, frame in (frames | dict(zip(("counts/counts", "counts/samples"), counts(), strict=True))).items():
         frame.to_csv(FOLDER / f"{name}.csv", index=False, lineterminator="\n")

@@ -29,6 +29,7 @@ SAMPLES = {
     "counts": Sample("counts", mark("Gene counts"), mark("Generated, with a sample sheet")),
     "metabolites": Sample("metabolites.csv", mark("Metabolites"), mark("Generated, unequally diluted")),
     "species": Sample("species.csv", mark("Species"), mark("Generated: plants counted in plots")),
+    "survey": Sample("survey.csv", mark("Survey"), mark("Generated: answers as categories")),
     "line": Sample("line.csv", mark("A line"), mark("Generated: y = 3x + 2, with noise")),
     "sunset": Sample("sunset.png", mark("Sunset"), mark("A generated picture, for colour PCA")),
 }

@@ -74,11 +74,15 @@ def methods_paragraph(analysis: Analysis) -> str:
     if analysis.is_cross_table:
         by_test = tr("Their number was chosen by sequential χ² tests (Malinvaud 1964), at the 5 % level.")
         counted = [by_test, *counted[1:]] * bool(count_of(analysis).noise_levels)
+    if analysis.has_categories and rule in ("real", "parallel"):
+        shuffled = tr("Their number was chosen against tables with each column shuffled, at the 5 % level.")
+        rule, counted = "real", [shuffled, *counted[1:]] * bool(count_of(analysis).noise_levels)
     software = tr("Computed with pcaviewer {version}.", version=VERSION)
     return sentences(
         [
             *preprocessing(analysis),
-            *captions(analysis.recipe, "convention") * (not analysis.table.holds_covariances),
+            *captions(analysis.recipe, "convention")
+            * (not analysis.table.holds_covariances and not analysis.has_categories),
             design_sentence(analysis),
             kept,
             *[tr("Their number was chosen by parallel analysis.")] * (rule == "parallel"),

@@ -60,6 +60,9 @@ def _nearest(advice: Advice, analysis: Analysis, axis: int) -> int:
 
 
 def verdict_code(advice: Advice, analysis: Analysis, axis: int) -> Code:
+    if analysis.has_categories:
+        count = count_of(analysis)
+        return "real" if axis < count.real else "noise" if count.reached_noise else "untested"
     if not advice.checks:
         return "untested"
     count, angles = count_of(analysis), advice.checks[analysis.recipe.scale].bootstrap.angles
@@ -77,6 +80,8 @@ def verdict(advice: Advice, analysis: Analysis, axis: int) -> Verdict:
     if axis == 1 and has_arch(analysis):
         text = tr("{axis}: an arch, not a second gradient; read the order of the rows along the curve.", axis=name)
         return Verdict(code, text)
+    if code == "real" and not advice.checks:
+        return Verdict(code, tr("{axis}: real.", axis=name))
     if code == "real":
         checks = advice.checks[analysis.recipe.scale]
         angle = f"{max(checks.bootstrap.angles[axis], 1):.0f}"
@@ -144,6 +149,13 @@ def count_sentences(analysis: Analysis) -> list[str]:
     if analysis.recipe.correlation != "pearson":
         return [tr("No component is judged: the tests are for Pearson’s correlations.")]
     count = count_of(analysis)
+    if analysis.has_categories and not count.noise_levels:
+        return [
+            tr(
+                "No axis is judged: the test for categories needs ten or more independent rows without "
+                "weights, two or more variables, and at most 300 categories."
+            )
+        ]
     if analysis.design.weights is not None and not (analysis.design.subject is None and analysis.design.time is None):
         return [tr("No component is judged: the count cannot take weights together with subjects or time.")]
     if analysis.is_cross_table and not count.noise_levels:
@@ -166,7 +178,11 @@ def count_sentences(analysis: Analysis) -> list[str]:
         ]
     if count.basis != "rows":
         found.append(tr(_COUNTED_ON[count.basis]))
-    if analysis.recipe.scale != "standard" and (more := count_of(analysis, "standard").real) > count.real:
+    if (
+        not analysis.has_categories
+        and analysis.recipe.scale != "standard"
+        and (more := count_of(analysis, "standard").real) > count.real
+    ):
         found.append(tr("Standardised, the count is {count}: here, wide variables may hide the others.", count=more))
     return found
 

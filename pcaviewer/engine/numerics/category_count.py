@@ -10,7 +10,7 @@ from pcaviewer.engine.numerics.resampler import Resampler
 from pcaviewer.engine.numerics.subsample import spectrum
 
 MOST_ROWS = 2000
-_SHUFFLES, _MOST_FEATURES, _FEWEST_ROWS = 99, 300, 10
+_SHUFFLES, _MOST_CATEGORIES, _FEWEST_ROWS = 99, 300, 10
 
 
 def _standardised(column: Floats, holds_categories: bool) -> Floats:
@@ -25,11 +25,11 @@ def _standardised(column: Floats, holds_categories: bool) -> Floats:
 def category_count(
     values: Floats, holds_categories: list[bool], design: Design, progress: Progress = no_progress
 ) -> RealCount:
-    """Rows that repeat a subject or follow one another in time are not tested, since shuffling would overcount."""
+    """Rows with subjects, times or weights are not tested, since plain shuffling would not be fair to them."""
     (n, p), categories = values.shape, sum(len(np.unique(column)) for column in values.T[holds_categories])
-    if p < 2 or n < _FEWEST_ROWS or categories + p > _MOST_FEATURES:
+    if p < 2 or n < _FEWEST_ROWS or categories > _MOST_CATEGORIES:
         return RealCount(0, ())
-    if design.subject is not None or design.time is not None:
+    if design.subject is not None or design.time is not None or design.weights is not None:
         return RealCount(0, ())
     blocks = [_standardised(*pair).astype(np.float32) for pair in zip(values.T, holds_categories, strict=True)]
     observed, resampler, shuffled = spectrum(np.vstack(blocks).T)[:MOST_COMPONENTS], Resampler(Design(n)), []

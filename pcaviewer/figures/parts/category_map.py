@@ -3,7 +3,9 @@
 import numpy as np
 
 from pcaviewer.base.language import shorten, tr
+from pcaviewer.base.records import replace
 from pcaviewer.engine.fit.category_places import category_centres, variable_strengths
+from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.figures.parts.colouring import plain
 from pcaviewer.figures.parts.feature_points import MOST_POINTS, map_figure
 from pcaviewer.figures.parts.panels import number, spanning, two_places
@@ -12,11 +14,15 @@ from pcaviewer.figures.parts.variables import Supplementary, variable_arrows, wi
 from pcaviewer.figures.scene import Scene, padded_columns
 from pcaviewer.figures.spec import Figure, Mark, Panel, Points, TextLabels
 
-_MOST_ARROWS, _MOST_VARIABLES = 12, 30
+_MOST_ARROWS, _MOST_VARIABLES, _MOST_NAMED_ROWS = 12, 30, 30
 
 
 def category_map(scene: Scene) -> Figure:
     analysis, ordination, components = scene.analysis, scene.ordination, scene.components()
+    chosen = scene[PointLabels]
+    if chosen.label_count is None and not chosen.label_rows and analysis.model.n_rows > _MOST_NAMED_ROWS:
+        # The names of a few respondents would only crowd out those of the categories.
+        scene = replace(scene, settings=scene.settings.put(replace(chosen, label_count=0)))
     categories, rows = analysis.model.features.categories, plane_cloud(scene, np.ones(2))
     x, y = padded_columns(category_centres(analysis, ordination), components)
     shown = np.argsort(-ordination.mean[categories] * (x**2 + y**2), kind="stable")[:MOST_POINTS]

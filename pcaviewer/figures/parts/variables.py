@@ -165,7 +165,9 @@ def margins(scene: Scene, component: int) -> Floats | None:
     Only an axis that is plainly real has any: the loadings of one that wanders mean little, however they are bracketed.
     """
     advice, analysis = scene.advice, scene.analysis
-    if advice is None or component < scene.ordination.n_rotated or verdict_code(advice, analysis, component) != "real":
+    if advice is None or not advice.checks or component < scene.ordination.n_rotated:
+        return None
+    if verdict_code(advice, analysis, component) != "real":
         return None
     halves = np.full(len(analysis.model.variables), np.nan)
     halves[advice.sample.variables] = advice.checks[analysis.recipe.scale].bootstrap.margins[shown_kind(scene)][

@@ -7,6 +7,7 @@ import numpy as np
 
 from pcaviewer.base.language import listing, say
 from pcaviewer.base.notices import Place, Remedy
+from pcaviewer.base.records import replace
 from pcaviewer.engine.data.table import Labels
 from pcaviewer.files.detect.finding import Finding
 from pcaviewer.files.parse.answers import NO_SCALES
@@ -38,7 +39,9 @@ def shared_answers(draft: Draft) -> Iterator[Finding]:
         order=" < ".join(order),
     )
     remedy = Remedy(say("Score them in this order"), {"answers": [*draft.plan.options.answers, "<".join(order)]})
-    yield Finding.doubt("shared-answers", text, Place.of_columns(*items), remedy)
+    # Without any numbers, they are analysed as categories already.
+    unordered = (Remedy(say("Analyse the categories"), {"kind": "categories"}),) * bool(draft.table.variables)
+    yield replace(Finding.doubt("shared-answers", text, Place.of_columns(*items), remedy), alternatives=unordered)
 
 
 def _likely_order(answers: list[str], items: list[Labels]) -> list[str]:

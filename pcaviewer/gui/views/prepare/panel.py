@@ -74,6 +74,15 @@ class _Card(QWidget):
             kind = KINDS[suggested.kind]
             self._title.setText(tr(kind.title))
             self._reason.setText(tr(kind.reason))
+        elif session.analysis is not None and session.analysis.has_categories:
+            self._apply.hide()
+            self._title.setText(tr("Categories are analysed."))
+            self._reason.setText(
+                tr(
+                    "Categories that the same rows have lie close together. Each variable has an equal say, so "
+                    "there is no scaling to choose."
+                )
+            )
         elif session.analysis is not None and session.analysis.is_cross_table:
             self._apply.hide()
             self._title.setText(tr("Rows and columns are mapped by their shares."))
