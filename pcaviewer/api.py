@@ -135,7 +135,7 @@ class Result:
         self._projected_files: list[Path] = []
 
     def __repr__(self) -> str:
-        return f"<pcaviewer.Result: n={self._model.n_rows}, p={len(self._model.variables)}, k={self._model.k}>"
+        return f"<pcaviewer.Result: n={self._model.n_rows}, p={self._model.n_variables}, k={self._model.k}>"
 
     def _having(self, capability: Capability, name: str) -> Ordination:
         if not self._model.principal.has(capability):

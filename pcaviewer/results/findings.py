@@ -47,7 +47,7 @@ _CLEAR_GAIN = 1.5
 
 def rule_counts(analysis: Analysis, advice: Advice | None) -> dict[str, int | None]:
     model = analysis.model
-    if not model.principal.has("loadings"):
+    if not model.principal.has("loadings") or analysis.has_categories:
         return {"cumulative": components_to_reach(model.principal.shares)}
     classical = {"kaiser": kaiser(model), "cumulative": components_to_reach(model.principal.shares)}
     if not model.principal.has("projection"):

@@ -12,6 +12,7 @@ from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.arch import has_arch
 from pcaviewer.engine.fit.proposal import raw_kind
+from pcaviewer.engine.numerics.category_count import MOST_ROWS
 from pcaviewer.engine.numerics.real_count import RealCount
 from pcaviewer.results.cross_table import chi_square_sentence
 
@@ -176,6 +177,8 @@ def count_sentences(analysis: Analysis) -> list[str]:
                 count.real,
             )
         ]
+    if analysis.has_categories and analysis.model.n_rows > MOST_ROWS:
+        found.append(tr("The count is on a random {n} rows.", n=f"{MOST_ROWS:,}"))
     if count.basis != "rows":
         found.append(tr(_COUNTED_ON[count.basis]))
     if (

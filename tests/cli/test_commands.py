@@ -49,7 +49,7 @@ def test_the_summary_is_readable(command):
         (["fit", "none.csv"], 1, "no file"),
         (["fit", "none.csv", "nor.csv"], 1, "No table could be read"),
         (["fit", "lab.csv", "--exclude", "nitrat"], 1, "Did you mean nitrate"),
-        (["fit", "lab.csv", "--include", "site"], 1, "holds no numbers"),
+        (["fit", "lab.csv", "--include", "site", "--robust"], 1, "numbers alone"),
         (["fit", "lab.csv", "--save", "scores=lab.csv"], 1, "not overwritten"),
         (["fit", "lab.csv", "--save", "spectra=s.svg"], 1, "does not apply"),
         (["fit", "lab.csv", "--encoding", "base64"], 1, "not a known encoding"),

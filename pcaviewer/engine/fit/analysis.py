@@ -318,6 +318,9 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
             return False
         if place is None or place.columns is None or place.rows is not None:
             return False
+        if entry.topic == "doubts" and self.has_categories:
+            # A doubt about text that is not analysed no longer holds once some of it is.
+            return any(roles[i] == "variable" != self.table.columns[i].role for i in place.columns)
         return all((roles[i] == "variable") != (self.table.columns[i].role == "variable") for i in place.columns)
 
     def _row_notices(self) -> list[Notice]:

@@ -89,12 +89,18 @@ class Projection(Struct, frozen=True, eq=False, dict=True):
         read = [
             Notice(entry.notice.code, entry.notice.text, entry.notice.level)
             for entry in self.table.plan.entries
-            if entry.topic not in ("roles", "annotations") and entry.option not in ("transpose", "below_limit")
+            if entry.topic not in ("roles", "annotations")
+            and entry.option not in ("transpose", "below_limit")
+            and not (entry.topic == "doubts" and self.model.features.coding and _is_about_columns(entry.notice))
         ]
         used = set(map(self.table.column_for, self.model.pipeline.inputs))
         unused = [column.name for index, column in enumerate(self.table.columns) if index not in used]
         text = say("Not variables of the analysis, and so not used: {names}.", names=listing(unused, 20))
         return [*read, *([Notice("new-columns-unused", text, "info")] if unused else []), *self.notices]
+
+
+def _is_about_columns(notice: Notice) -> bool:
+    return notice.place is not None and notice.place.rows is None
 
 
 def joined(parts: Sequence[Projection]) -> Projection:

@@ -140,7 +140,7 @@ _CONVENTION = Option(
         "sklearn": mark("Standard deviations use the divisor n, and eigenvalues n − 1."),
         "factominer": mark("Standard deviations and eigenvalues use the divisor n."),
     },
-    applies=lambda scene: not scene.analysis.table.holds_covariances,
+    applies=lambda scene: not (scene.analysis.table.holds_covariances or scene.analysis.has_categories),
 )
 _ALPHA = Option(
     "α",

@@ -137,7 +137,7 @@ def scree_figure(scene: Scene) -> Figure:
     notes += [notice.message for notice in analysis.negative_notices]
     if _is_counted(scene) and count_of(analysis).noise_levels:
         entries.append(Entry(tr("noise level"), "warning", None))
-    if advice is not None and count_of(analysis).noise_levels:
+    if advice is not None and not analysis.has_categories and count_of(analysis).noise_levels:
         notes += [
             tr("The noise level is what a component must exceed, once those before it are accounted for."),
             *advice.sample.notes(),

@@ -196,7 +196,8 @@ def _variables(scene: Scene, axes: list[int], positions: Ints, progress: Progres
     """Only those are named that have a loading on the page, or that set some row apart. The former come first."""
     analysis, ordination, with_values = scene.analysis, scene.ordination, scene[Explorer].explorer_values
     p, real = len(analysis.model.variables), [axis for axis in axes if axis < ordination.n_axes]
-    loadings = np.pad(ordination.loadings[:, real], ((0, 0), (0, len(axes) - len(real))))
+    values = ordination.standardised_loadings if analysis.has_categories else ordination.loadings
+    loadings = np.pad(values[:, real], ((0, 0), (0, len(axes) - len(real))))
     # Each axis is measured against its own strongest variable, so that the later ones keep theirs too.
     strength = np.abs(loadings) / np.maximum(np.abs(loadings).max(axis=0), np.finfo(float).tiny)
     drawn = np.sort(largest(strength.max(axis=1), _MOST_LOADINGS))
@@ -205,7 +206,7 @@ def _variables(scene: Scene, axes: list[int], positions: Ints, progress: Progres
     places = np.zeros(p, dtype=np.intp)
     places[named] = np.arange(len(named))
     pattern = [tr("The arrows are the pattern loadings.")] * ordination.is_oblique
-    are_correlations = not ordination.has("loadings")
+    are_correlations = not ordination.has("loadings") or (analysis.has_categories and not ordination.is_oblique)
     pattern += [tr("The arrows are correlations with the axes.")] * are_correlations
     cut = tr("The {count} strongest of {p} variables are drawn.", count=f"{len(drawn):,}", p=f"{p:,}")
     return {
