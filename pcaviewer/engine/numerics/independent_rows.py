@@ -22,6 +22,8 @@ class IndependentRows(NamedTuple):
     values: Floats
     removed: Floats | None = None
     """Orthonormal columns, for the mean and the batches, along which the values were made zero."""
+    shrinkage: Floats | float = 1.0
+    """A heavy row draws the mean towards itself, and so keeps only this part of its noise."""
 
 
 def counted_rows(design: Design, most: int) -> Ints:
@@ -75,7 +77,8 @@ def _without_batches(basis: Basis, both: Floats, p: int, weights: Floats | None 
     removed = directions[:, sizes > 1e-9 * sizes[0]]
     left = both[:, :p] - removed @ (removed.T @ both[:, :p])
     is_rounding = np.abs(left).max(axis=0) < 1e-12 * np.abs(both[:, :p]).max(axis=0)
-    return IndependentRows(basis, np.where(is_rounding, 0.0, left), removed)
+    shrinkage = 1.0 if weights is None else np.sqrt(np.maximum(1 - weights / weights.sum(), 1e-6))[:, None]
+    return IndependentRows(basis, np.where(is_rounding, 0.0, left), removed, shrinkage)
 
 
 def _between_and_within(values: Floats, subjects: Ints) -> tuple[Floats, Floats]:

@@ -108,7 +108,7 @@ def _count(rows: IndependentRows, names: Sequence[str], scale: Scale, level: flo
             return RealCount(rank, (*levels, 0.0), rows.basis)
         observed = float(squares[k] / squares[k:].sum())
         tables = (
-            _SignedTables(*_factor_model(unit, k), lengths, closed, rows.removed, room, resampler)
+            _SignedTables(*_factor_model(unit, k, rows.shrinkage), lengths, closed, rows.removed, room, resampler)
             if latent is None
             else RatingTables.like(unit * lengths, latent, k, resampler)
         )
@@ -119,10 +119,10 @@ def _count(rows: IndependentRows, names: Sequence[str], scale: Scale, level: flo
     return RealCount(len(levels), tuple(levels), rows.basis)
 
 
-def _factor_model(unit: Floats, k: int) -> tuple[Floats, Floats]:
+def _factor_model(unit: Floats, k: int, shrinkage: Floats | float = 1.0) -> tuple[Floats, Floats]:
     """Columns of unit length as a common part and a residual, by k maximum-likelihood factors."""
     if not k:
-        return np.zeros_like(unit), unit
+        return np.zeros_like(unit), unit / shrinkage
     compact = unit
     if len(unit) > unit.shape[1]:
         # p rows with the same cross-products serve as well as n.
@@ -146,6 +146,7 @@ def _factor_model(unit: Floats, k: int) -> tuple[Floats, Floats]:
     factors *= np.sign(signs.diagonal())
     # The fit shrinks the residuals of the rows that pull on it most.
     residual = (unit - factors @ (factors.T @ unit)) / np.sqrt(np.maximum(1 - (factors**2).sum(axis=1), 1e-6))[:, None]
+    residual /= shrinkage
     return factors @ loadings, residual * (np.sqrt(unique) / np.maximum(np.linalg.norm(residual, axis=0), 1e-300))
 
 
