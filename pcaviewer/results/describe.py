@@ -82,7 +82,7 @@ def methods_paragraph(analysis: Analysis) -> str:
         [
             *preprocessing(analysis),
             *captions(analysis.recipe, "convention")
-            * (not analysis.table.holds_covariances and not analysis.has_categories),
+            * (not analysis.table.holds_covariances and not analysis.has_frequencies),
             design_sentence(analysis),
             kept,
             *[tr("Their number was chosen by parallel analysis.")] * (rule == "parallel"),

@@ -50,6 +50,8 @@ def rule_counts(analysis: Analysis, advice: Advice | None) -> dict[str, int | No
     if not model.principal.has("loadings") or analysis.has_categories:
         return {"cumulative": components_to_reach(model.principal.shares)}
     classical = {"kaiser": kaiser(model), "cumulative": components_to_reach(model.principal.shares)}
+    if analysis.is_cross_table:
+        return {**classical}
     if not model.principal.has("projection"):
         return {"parallel": stated_count(analysis), **classical} if is_counted_matrix(analysis) else {**classical}
     checks = advice.checks.get(analysis.recipe.scale) if advice else None

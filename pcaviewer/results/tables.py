@@ -57,7 +57,7 @@ def scores_frame(analysis: Analysis, projection: Projection | None = None) -> Fr
     pairs = _identity(analysis, projection)
     pairs += [*named_scores(analysis.unrotated, projection), ("T2", projection.t2)]
     pairs += [("Q", projection.q)] if analysis.ordination.has("projection") else []
-    if not analysis.has_categories and (analysis.recipe.robust or projection is not analysis.scored):
+    if not analysis.has_frequencies and (analysis.recipe.robust or projection is not analysis.scored):
         pairs.append(
             ("past_limit", Labels(analysis.past_limits(projection), np.array(["", "T2", "Q", "T2 Q"], dtype=object)))
         )

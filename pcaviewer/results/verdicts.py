@@ -61,7 +61,7 @@ def _nearest(advice: Advice, analysis: Analysis, axis: int) -> int:
 
 
 def verdict_code(advice: Advice, analysis: Analysis, axis: int) -> Code:
-    if analysis.has_categories:
+    if analysis.has_frequencies:
         count = count_of(analysis)
         return "real" if axis < count.real else "noise" if count.reached_noise else "untested"
     if not advice.checks:
@@ -182,7 +182,7 @@ def count_sentences(analysis: Analysis) -> list[str]:
     if count.basis != "rows":
         found.append(tr(_COUNTED_ON[count.basis]))
     if (
-        not analysis.has_categories
+        not analysis.has_frequencies
         and analysis.recipe.scale != "standard"
         and (more := count_of(analysis, "standard").real) > count.real
     ):

@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from pcaviewer.gui.views.frame.strip import StatusStrip
+
 
 def test_a_likely_weight_is_offered_and_shown_in_the_design_line(user, tmp_path):
     random = np.random.default_rng(0)
@@ -10,7 +12,7 @@ def test_a_likely_weight_is_offered_and_shown_in_the_design_line(user, tmp_path)
     frame.assign(weight=random.uniform(0.2, 1.8, 40)).to_csv(tmp_path / "survey.csv", index=False)
     user.drop(tmp_path / "survey.csv")
     line = user.workspace.prepare.design.line
-    user.click(user.workspace.strip.remedy)
+    user.click(user.window.findChild(StatusStrip).remedy)
     assert "weighted by weight" in line.text()
     assert user.session.analysis.model.variables == ("height", "span", "reach")
     user.press("Ctrl+Z")

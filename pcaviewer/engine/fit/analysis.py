@@ -66,6 +66,11 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
         return self.preparation.data.design
 
     @property
+    def has_frequencies(self) -> bool:
+        """Of categories or of a cross table. They have a scaling and a divisor of their own, and are never normal."""
+        return self.has_categories or self.is_cross_table
+
+    @property
     def is_cross_table(self) -> bool:
         return self.recipe.is_cross_table
 
@@ -144,7 +149,7 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
     def limits(self) -> Limits:
         """For the rows of the table itself."""
         model, alpha = self.model, self.recipe.alpha
-        if self.has_categories:
+        if self.has_frequencies:
             # The limits rest on normal theory.
             return Limits(None, None)
         if self._robust is not None:
@@ -156,7 +161,7 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
 
     def limits_for_new_rows(self, progress: Progress = no_progress) -> Limits:
         preparation, alpha = self.preparation, self.recipe.alpha
-        if self._robust is not None or self.has_categories:
+        if self._robust is not None or self.has_frequencies:
             return self.limits
         return preparation.data.once(
             (Limits, self.fit_key, alpha),
@@ -408,7 +413,7 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
         return (self.limits if rows.table is self.table else self.limits_for_new_rows()).passed(rows.t2, rows.q)
 
     def limits_notice(self, new_rows: Projection) -> Notice:
-        if self.has_categories:
+        if self.has_frequencies:
             n, file = len(new_rows.rows), new_rows.table.name
             return Notice(
                 "new-rows",

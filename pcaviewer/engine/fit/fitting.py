@@ -124,6 +124,8 @@ def _refuse_with_categories(recipe: Recipe) -> None:
 def _design_columns(source: Table, recipe: Recipe, variables: list[int]) -> DesignColumns:
     """A batch that a step removes is the batch, whatever its name."""
     if recipe.is_cross_table:
+        if recipe.with_named_groups(source).holds_categories[variables].any() or recipe.as_categories:
+            raise InputError(say("The columns of a cross table must hold counts. Leave out those of categories."))
         if recipe.robust or any(getattr(recipe, part) not in ("auto", "none") for part in PARTS):
             raise InputError(say("A cross table takes no robust fit, and no subject, batch, time or weights."))
         return DesignColumns()

@@ -23,7 +23,7 @@ _TESTS: dict[Need, Callable[[Analysis], object]] = {
     "two variables": lambda analysis: len(analysis.model.variables) > 1,
     # The method took the prepared variables as they are, so each has a unit, a spread and correlations.
     "plain variables": lambda analysis: analysis.model.features.encode is None,
-    "numbers": lambda analysis: not analysis.has_categories,
+    "numbers": lambda analysis: not analysis.has_frequencies,
     "categories": lambda analysis: analysis.has_categories,
     "rotation": lambda analysis: analysis.recipe.rotate != "none",
     "steps": lambda analysis: analysis.recipe.active_steps,

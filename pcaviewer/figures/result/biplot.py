@@ -33,9 +33,7 @@ _SCALING = Option(
         "correlation": mark("Correlation biplot: points are scores / √λ; arrows are loadings × {factor}."),
         "symmetric": mark("Symmetric biplot: points are scores / ∜λ; arrows are weights × ∜λ × {factor}."),
     },
-    applies=lambda scene: (
-        scene.ordination.has("loadings") and not (scene.analysis.is_cross_table or scene.analysis.has_categories)
-    ),
+    applies=lambda scene: scene.ordination.has("loadings") and not scene.analysis.has_frequencies,
 )
 
 
