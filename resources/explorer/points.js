@@ -132,7 +132,7 @@ const scoresContent = {
   places: scorePlaces,
   shown: () => points.shown,
   bounds: () => scorePlaces().flatMap((values) =>
-    [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))]),
+    [Math.min, Math.max].map((end) => values.reduce((a, b) => end(a, b), values[0] ?? 0))),
   describe: (point) => [nameOf(point), ...pointLines(point)],
   paint(plot) {
     const dimmed = points.found.length > 0, [xs, ys] = scorePlaces();

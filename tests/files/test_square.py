@@ -57,3 +57,10 @@ def test_doubtful_matrices_are_asked_about(tmp_path):
     reliabilities = ROWS.corr().mask(np.eye(5) > 0, 0.8)
     assert warnings(reliabilities)[0].remedy.keywords == {"square": "correlations"}
     np.testing.assert_allclose(read(tmp_path, reliabilities.to_csv(), square="correlations").values, ROWS.corr())
+
+
+def test_short_lines_and_rows_of_means_below(tmp_path):
+    table = read(tmp_path, ",a,b,c,d\na,1\nb,.3,1\nc,.2,.1,1\nd,.4,.3,.2,1\nM,3.1,2.2,4.5,3.3\nSD,.9,1.1,.8,1.2\n")
+    assert table.values[0].tolist() == [1, 0.3, 0.2, 0.4]
+    assert "M, SD" in table.notices[-1].message
+    assert [notice for notice in table.notices if notice.level == "warning"] == []

@@ -4,7 +4,7 @@ import numpy as np
 
 from pcaviewer.base.arrays import largest
 from pcaviewer.base.language import listing, say, tr
-from pcaviewer.base.notices import InputError, Notice, Progress, Remedy, no_progress
+from pcaviewer.base.notices import InputError, Progress, no_progress
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.numerics.decompose import signs
@@ -52,7 +52,7 @@ def _refuse_if_impossible(problem: Problem) -> None:
     if values[0] > -_ROUNDING * np.sqrt(len(values)):
         return
     names = [problem.features.names[j] for j in largest(np.abs(vectors[:, 0]), 3)]
-    error = InputError(
+    raise InputError(
         say(
             "The matrix is not positive definite (smallest eigenvalue {value}): no data can have all these "
             "correlations at once. Look for a typing error or a wrong sign among {names}, or leave one of them out.",
@@ -60,7 +60,3 @@ def _refuse_if_impossible(problem: Problem) -> None:
             names=listing(names),
         )
     )
-    text = say("{name} has the largest part in the contradiction.", name=names[0])
-    remedy = Remedy(say("Leave out"), {"exclude": names[:1]})
-    error.notices = (Notice("not-positive-definite", text, "warning", None, remedy),)
-    raise error

@@ -31,7 +31,7 @@ def polychoric(codes: Ints, weights: Floats | None = None) -> Floats:
         for i, j in zip(one, other, strict=True):
             no_progress(0)
             counts.append(np.bincount((codes[i] - GAP) * (levels + 1) + codes[j] - GAP, weights, (levels + 1) ** 2))
-        tables = np.reshape(counts, (-1, levels + 1, levels + 1))[:, 1:, 1:]
+        tables = np.array(counts, dtype=np.float64).reshape(-1, levels + 1, levels + 1)[:, 1:, 1:]
         found[one, other] = found[other, one] = _likeliest(tables, thresholds[one, :, None], thresholds[other, None, :])
     return found
 

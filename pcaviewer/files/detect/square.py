@@ -40,13 +40,14 @@ def as_square(draft: Draft) -> Draft | None:
     given, n, width = draft.given.square, draft.table.n_rows, len(draft.table.columns)
     if given == "none" or draft.plan.use in ("sheet", "part") or (draft.given.transpose and not given):
         return None
-    if n >= 3 and n - 1 <= width <= n + _MOST_OTHER_COLUMNS:
+    if n >= 3 and abs(width - n) <= _MOST_OTHER_COLUMNS:
+        draft, below = _without_rows_below(draft)
         draft = _with_blank_row(draft)
         cells = _numbers(draft)
         for start in _starts(*cells.shape):
             block = _block(cells, start)
             if _is_mirrored(block[:_CORNER, :_CORNER]) and _is_mirrored(block) and (kinds := _kinds(block, given)):
-                return _rebuilt(draft, block, start, kinds)
+                return _rebuilt(draft, block, start, kinds, below)
     if given:
         raise InputError(say("The table is neither a symmetric matrix nor one whole triangle of it."))
     return None
@@ -67,6 +68,19 @@ def nearly_a_matrix(draft: Draft) -> Iterator[Finding]:
             "rows were taken as cases. If it should be one, look for a gap or a typing error."
         )
         yield Finding.doubt("nearly-square-matrix", text)
+
+
+def _without_rows_below(draft: Draft) -> tuple[Draft, list[str]]:
+    """Papers print rows such as means and deviations under the matrix. Also gives their names."""
+    first, *rest = draft.table.columns
+    rows, heads = first.text.strings().tolist() if first.text else [], [column.name for column in rest]
+    is_square_above = rows[: len(heads)] == heads or all(map(_NUMBERING.fullmatch, heads))
+    # One more row may be that of a triangle whose blank last column is left out.
+    ends_triangle = len(rows) > len(heads) > 0 and np.isnan(_numbers(draft)[0]).all()
+    size = len(heads) + ends_triangle
+    if not (is_square_above and 3 <= size < len(rows)):
+        return draft, []
+    return draft.without_rows(np.arange(size, len(rows))), rows[size:]
 
 
 def _with_blank_row(draft: Draft) -> Draft:
@@ -108,8 +122,8 @@ def _numbers(draft: Draft) -> Floats:
 
 def _starts(n: int, width: int) -> Iterator[int]:
     """A triangle without its diagonal has a blank column at one end, which may be missing from the table."""
-    yield from range(width - n, -1, -1)
-    yield from (width - n + 1, -1)
+    if width >= n - 1:
+        yield from (*range(width - n, -1, -1), width - n + 1, -1)
 
 
 def _block(cells: Floats, start: int) -> Floats:
@@ -149,7 +163,7 @@ def _kinds(block: Floats, given: Square | None) -> list[Square]:
     return ["covariances"] if bounded else []
 
 
-def _rebuilt(draft: Draft, block: Floats, start: int, kinds: list[Square]) -> Draft:
+def _rebuilt(draft: Draft, block: Floats, start: int, kinds: list[Square], below: list[str]) -> Draft:
     table, n, kind = draft.table, len(block), kinds[0]
     values = np.asfortranarray(np.where(np.isnan(block), block.T, block), dtype=np.float64)
     values += values.T.copy()
@@ -176,9 +190,13 @@ def _rebuilt(draft: Draft, block: Floats, start: int, kinds: list[Square]) -> Dr
     plan = replace(
         draft.plan,
         options=replace(draft.plan.options, square=kind),
-        entries=tuple(entry.placeless for entry in draft.plan.entries if entry.topic in ("file", "layout")),
+        entries=tuple(
+            entry.placeless
+            for entry in draft.plan.entries
+            if entry.topic in ("file", "layout") and entry.notice.code != "short-rows"
+        ),
     )
-    notice = _notice(kinds, bool(np.isnan(block).any()), other_diagonal, [column.name for column in others])
+    notice = _notice(kinds, bool(np.isnan(block).any()), other_diagonal, [*(column.name for column in others), *below])
     plan = plan.with_entries(Entry("roles", notice, "given" if draft.given.square else "guessed", "square"))
     return replace(draft.with_table(values=values, columns=columns, plan=plan, typed=None), odd=OddCells.none())
 
