@@ -8,7 +8,9 @@ from pcaviewer.engine.prepare.cross_table import chi_square_of
 from pcaviewer.results.suitability import p_value
 
 _WHY_NO_TEST: dict[Obstacle, str] = {
-    "not counts": mark("The cells are not whole counts, so there is no χ² test, and no axis is judged."),
+    "not counts": mark(
+        "The cells look like shares or amounts, not counts, so there is no χ² test, and no axis is judged."
+    ),
     "small counts": mark("The expected counts are too small for a χ² test, so no axis is judged."),
 }
 

@@ -12,6 +12,7 @@ _STATISTICS = {
     "T2": ("T²", mark("Hotelling’s T²: how far the row lies from the centre, within the kept components.")),
     "Q": ("Q", mark("Q: the squared distance between the row and its reconstruction.")),
     "weight": (mark("weight"), mark("The unit eigenvector: how much the variable counts in the score.")),
+    "coordinate": (mark("coordinate"), mark("Where the column of a cross table lies on the symmetric map.")),
     "loading": (mark("loading"), mark("Weight × √λ. For standardised data it equals the correlation.")),
     "correlation": (mark("correlation"), mark("The correlation between the variable and the score.")),
     "contribution": (

@@ -94,6 +94,8 @@ def loadings_frame(analysis: Analysis) -> Frame:
         kinds = {"weight": weights, "loading": principal.loadings, **kinds, "contribution": weights[:, :k] ** 2}
     kinds["cos2"] = principal.correlations[:, :k] ** 2
     pairs: list[tuple[str, Cells]] = [("variable", Labels.of(model.variables))]
+    if analysis.is_cross_table:
+        kinds["coordinate"] = model.principal.loadings / model.principal.scale[:, None]
     pairs += [(f"{component_name(j)} {kind}", values[:, j]) for kind, values in kinds.items() for j in range(model.k)]
     return Frame.of([*pairs, *_rotated_loadings(analysis)], variables=analysis.variable_columns)
 

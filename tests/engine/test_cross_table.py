@@ -54,10 +54,19 @@ def test_a_project_opens_and_places_new_rows_by_their_profiles(tmp_path):
     assert placed["PC1"].to_numpy() == pytest.approx(fitted.scores["PC1"].to_numpy())
 
 
+def test_each_column_lies_at_the_mean_of_the_rows_standard_coordinates():
+    fitted = pcaviewer.fit(COUNTS, kind="crosstab")
+    standard = fitted.scores["PC1"].to_numpy() / np.sqrt(inertias(COUNTS.to_numpy())[0])
+    assert fitted.table("loadings")["PC1 coordinate"].tolist() == pytest.approx(
+        standard @ (COUNTS / COUNTS.sum()).values
+    )
+
+
 def test_the_test_is_pearsons_and_holds_its_level():
     found, reference = chi_square(COUNTS.to_numpy(float)), stats.chi2_contingency(COUNTS)
     assert (found.chi2, found.degrees, found.p) == pytest.approx((reference.statistic, reference.dof, reference.pvalue))
     assert chi_square(COUNTS.to_numpy() / 7).obstacle == "not counts"
+    assert chi_square(np.array([[60.0, 40], [33, 66]])).obstacle == "not counts"
     assert chi_square(np.eye(4)).obstacle == "small counts"
     tables = np.random.default_rng(0).poisson(stats.contingency.expected_freq(COUNTS), (400, 5, 4))
     assert 0.02 < np.mean([chi_square(table).count.real > 0 for table in tables]) < 0.08

@@ -54,6 +54,13 @@ def test_whole_weights_describe_what_repeated_rows_would_but_test_nothing():
     assert not group_tests(weighted).of_column
 
 
+def test_categories_take_the_weights_too():
+    frame = survey()
+    repeated = frame.loc[frame.index.repeat(frame.w)].drop(columns="w").reset_index(drop=True)
+    one, other = analysis_of(frame, weights="w", include=["area"]), analysis_of(repeated, include=["area"])
+    assert one.model.principal.eigenvalues == pytest.approx(other.model.principal.eigenvalues)
+
+
 def test_a_row_without_weight_is_projected_and_a_negative_weight_refused():
     frame = survey().astype({"w": float})
     frame.loc[[2, 5], "w"] = 0, np.nan

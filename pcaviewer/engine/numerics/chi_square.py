@@ -9,7 +9,7 @@ from pcaviewer.engine.numerics.real_count import LEVEL, MOST_COMPONENTS, RealCou
 from pcaviewer.engine.numerics.subsample import spectrum
 
 Obstacle = Literal["not counts", "small counts"]
-_LEAST_EXPECTED, _LEAST_MEAN = 0.5, 5.0
+_LEAST_EXPECTED, _LEAST_MEAN, _ROUNDING = 0.5, 5.0, 3
 
 
 class ChiSquare(NamedTuple):
@@ -29,7 +29,8 @@ def chi_square(counts: Floats) -> ChiSquare:
     expected = np.outer(counts.sum(axis=1), counts.sum(axis=0) / total)
     squares = spectrum((counts - expected) / np.sqrt(expected))[: min(n, p) - 1]
     chi2, degrees = float(squares.sum()), (n - 1) * (p - 1)
-    if (counts % 1).any():
+    are_percentages = any((np.abs(counts.sum(axis=axis) - 100) <= _ROUNDING).all() for axis in (0, 1))
+    if are_percentages or (counts % 1).any():
         return ChiSquare(total, chi2, degrees, None, "not counts", RealCount(0, ()))
     if expected.min() < _LEAST_EXPECTED or expected.mean() < _LEAST_MEAN:
         return ChiSquare(total, chi2, degrees, None, "small counts", RealCount(0, ()))

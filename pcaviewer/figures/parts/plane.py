@@ -129,7 +129,7 @@ def _outlines(scene: Scene, points: Cloud, divisors: Floats) -> tuple[list[Line]
         t2_limit(scene.analysis.effective_rows, 2, scene.analysis.recipe.alpha),
         ordination.correlation(first, second),
     )
-    if scene[Hotelling].hotelling and limit is not None and model.rank > 1:
+    if scene[Hotelling].hotelling and limit is not None and not scene.analysis.is_cross_table and model.rank > 1:
         spread = np.sqrt(ordination.score_variances[[first, second]]) / divisors
         x, y = _ellipse(np.array([[1, r], [r, 1]]), limit) * spread[:, None]
         lines.append(Line(x, y, "muted", 1.1, "dashed"))

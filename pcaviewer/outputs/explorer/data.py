@@ -197,6 +197,7 @@ def _variables(scene: Scene, axes: list[int], positions: Ints, progress: Progres
     analysis, ordination, with_values = scene.analysis, scene.ordination, scene[Explorer].explorer_values
     p, real = len(analysis.model.variables), [axis for axis in axes if axis < ordination.n_axes]
     values = ordination.standardised_loadings if analysis.has_categories else ordination.loadings
+    values = values / ordination.scale[:, None] if analysis.is_cross_table else values
     loadings = np.pad(values[:, real], ((0, 0), (0, len(axes) - len(real))))
     # Each axis is measured against its own strongest variable, so that the later ones keep theirs too.
     strength = np.abs(loadings) / np.maximum(np.abs(loadings).max(axis=0), np.finfo(float).tiny)
@@ -208,11 +209,13 @@ def _variables(scene: Scene, axes: list[int], positions: Ints, progress: Progres
     pattern = [tr("The arrows are the pattern loadings.")] * ordination.is_oblique
     are_correlations = not ordination.has("loadings") or (analysis.has_categories and not ordination.is_oblique)
     pattern += [tr("The arrows are correlations with the axes.")] * are_correlations
+    pattern += [tr("The arrows end at the columns’ principal coordinates.")] * analysis.is_cross_table
+    is_standardised = analysis.recipe.scale == "standard" and not analysis.is_cross_table
     cut = tr("The {count} strongest of {p} variables are drawn.", count=f"{len(drawn):,}", p=f"{p:,}")
     return {
         "variables": [shorten(without_folder(analysis.variable_titles[j]), _LONGEST_CELL) for j in named.tolist()],
         "loadings": [_real(along) for along in loadings[drawn].T],
-        "circle": (are_correlations or analysis.recipe.scale == "standard") and not ordination.is_oblique,
+        "circle": (are_correlations or is_standardised) and not ordination.is_oblique,
         "loadingNotes": pattern + [cut] * (len(drawn) < p),
         "traits": {
             "count": variables.shape[1],
