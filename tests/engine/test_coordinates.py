@@ -10,6 +10,7 @@ import pcaviewer
 from pcaviewer.base.notices import InputError
 from pcaviewer.cli.summary import analysis_json, summary
 from pcaviewer.engine.fit.arch import has_arch
+from pcaviewer.engine.fit.cluster_count import cluster_count
 from pcaviewer.engine.methods.coordinates import MOST_ROWS
 from pcaviewer.engine.numerics import distances
 from pcaviewer.outputs.work import Work
@@ -86,6 +87,18 @@ def test_the_bend_of_one_gradient_is_not_interpreted(tmp_path):
     project = pcaviewer.fit(plots(), distance="bray")._project
     assert has_arch(project.analysis)
     assert "only the bend" in summary(project.analysis, Work(project).advice(), "look")
+
+
+def test_habitats_are_clusters_but_two_gradients_are_not():
+    random = np.random.default_rng(3)
+    optima, habitats = random.uniform(0, 10, (40, 2)), np.array([[2, 2], [8, 3], [5, 8]] * 30)
+
+    def found(places):
+        counts = random.poisson(10 * np.exp(-((places[:, None] - optima) ** 2).sum(axis=2) / 12))
+        return cluster_count(pcaviewer.fit(counts, distance="bray", clusters="auto")._analysis)
+
+    assert found(habitats + random.normal(0, 0.6, (90, 2))) == 3
+    assert found(random.uniform(0, 10, (90, 2))) == 1
 
 
 @pytest.mark.parametrize("from_file", [False, True])

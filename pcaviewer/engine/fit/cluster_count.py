@@ -12,6 +12,8 @@ from pcaviewer.engine.numerics.subsample import capped_shape, checked_rows, wide
 from pcaviewer.engine.ordination.problem import Problem
 
 _FEWEST_UNITS = 6
+# Distances with a ceiling push the rows of two gradients out into a ring, whose pieces beat any uniform box.
+_BEYOND_A_RING = 0.6
 
 
 def cluster_count(analysis: Analysis) -> int:
@@ -37,6 +39,8 @@ def stands(analysis: Analysis, count: int) -> bool:
         if analysis.design.n_units < _FEWEST_UNITS or has_arch(analysis):
             return False
         tree, units = _tree_of_units(analysis), analysis.design.units
+        if analysis.model.principal.coordinates is not None and tree.silhouettes([count])[0] < _BEYOND_A_RING:
+            return False
         rows = np.flatnonzero(np.isin(units, tree.positions))
         rows = rows[checked_rows(len(rows), len(analysis.model.variables))]
         leaves, members = np.unique(np.searchsorted(tree.positions, units[rows]), return_inverse=True)
