@@ -4,8 +4,8 @@ import numpy as np
 
 from pcaviewer.base.language import mark, sentences, tr, tr_n
 from pcaviewer.engine.checks.outliers import MOST_ROWS, Obstacle, outliers
+from pcaviewer.engine.data.keys import row_numbers
 from pcaviewer.engine.fit.analysis import Analysis
-from pcaviewer.engine.prepare.screening import row_numbers
 
 _OBSTACLES: dict[Obstacle, str] = {
     "not measurements": mark("Outliers are not looked for in this kind of table."),

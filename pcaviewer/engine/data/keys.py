@@ -168,3 +168,8 @@ def row_list(table: Table, column: str | None, rows: Ints) -> Text:
         ],
         total=len(rows),
     )
+
+
+def row_numbers(rows: Ints | Sequence[int]) -> Text:
+    """Rows as the data table numbers them, from 1."""
+    return listing([int(row) + 1 for row in rows[:8]], total=len(rows))

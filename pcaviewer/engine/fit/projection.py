@@ -12,11 +12,11 @@ from pcaviewer.base.language import listing, say, say_n
 from pcaviewer.base.notices import InputError, Notice
 from pcaviewer.engine.data.categories import coded_like
 from pcaviewer.engine.data.dataset import Dataset
+from pcaviewer.engine.data.keys import row_numbers
 from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.fit.model import Model
 from pcaviewer.engine.ordination.ordination import Ordination
-from pcaviewer.engine.prepare.screening import row_numbers
 
 # Below this ratio of mean to spread, centring after the product costs at most three digits and saves a pass.
 _HARMLESS_OFFSET = 1e3

@@ -8,11 +8,11 @@ from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.language import listing, mark, say, tr
 from pcaviewer.base.notices import InputError, Progress, no_progress, part_of
 from pcaviewer.engine.data.dataset import Dataset
+from pcaviewer.engine.data.keys import row_numbers
 from pcaviewer.engine.numerics.distances import Distance, distances_between, principal_coordinates
 from pcaviewer.engine.ordination.method import Method
 from pcaviewer.engine.ordination.ordination import Coordinates, Ordination
 from pcaviewer.engine.ordination.problem import Features, Problem
-from pcaviewer.engine.prepare.screening import row_numbers
 
 MOST_ROWS = 5000
 _TITLES: dict[Distance, str] = {

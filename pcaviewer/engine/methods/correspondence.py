@@ -7,12 +7,12 @@ from pcaviewer.base.language import listing, mark, say, tr
 from pcaviewer.base.notices import InputError
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.dataset import Dataset
+from pcaviewer.engine.data.keys import row_numbers
 from pcaviewer.engine.data.moments import Moments
 from pcaviewer.engine.methods.pca import PCA
+from pcaviewer.engine.numerics.chi_square import MOST_CELLS
 from pcaviewer.engine.ordination.ordination import Ordination, Solution
 from pcaviewer.engine.ordination.problem import Features, Problem
-from pcaviewer.engine.prepare.cross_table import MOST_CELLS
-from pcaviewer.engine.prepare.screening import row_numbers
 
 
 def _profiles(counts: Floats) -> Floats:

@@ -1,18 +1,20 @@
 """Pearson's χ² test of a cross table, and how many of its axes are real (Malinvaud's sequential test)."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats
 from pcaviewer.engine.numerics.real_count import LEVEL, MOST_COMPONENTS, RealCount
 from pcaviewer.engine.numerics.subsample import spectrum
 
+MOST_CELLS = 5_000_000
 Obstacle = Literal["not counts", "small counts"]
 _LEAST_EXPECTED, _LEAST_MEAN, _ROUNDING = 0.5, 5.0, 3
 
 
-class ChiSquare(NamedTuple):
+class ChiSquare(Struct, frozen=True):
     total: float
     chi2: float
     degrees: int

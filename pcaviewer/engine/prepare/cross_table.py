@@ -4,9 +4,8 @@ import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints, Mask, correlation
 from pcaviewer.engine.data.dataset import Dataset
-from pcaviewer.engine.numerics.chi_square import ChiSquare, chi_square
+from pcaviewer.engine.numerics.chi_square import MOST_CELLS, ChiSquare, chi_square
 
-MOST_CELLS = 5_000_000
 _MOST_LIKELY_ROWS, _MOST_LIKELY_COLUMNS = 100, 40
 _SEVERALFOLD, _A_HANDFUL, _FOLLOWS, _LEAST_DISPERSION = 2.5, 30, 0.6, 0.5
 

@@ -8,6 +8,7 @@ from pcaviewer.base.arrays import Ints
 from pcaviewer.base.language import Text, say, say_n
 from pcaviewer.base.notices import InputError, Notice, Place, Progress, part_of
 from pcaviewer.engine.data.dataset import Dataset
+from pcaviewer.engine.data.keys import row_numbers
 from pcaviewer.engine.data.moments import Convention, Scale
 from pcaviewer.engine.methods.pca import PCA
 from pcaviewer.engine.numerics.held_out import refit_for_distances, rows_to_refit
@@ -16,7 +17,6 @@ from pcaviewer.engine.numerics.real_count import real_count
 from pcaviewer.engine.numerics.robust import ASIDE_LEVEL, content_keys, fewest_rows, robust_core
 from pcaviewer.engine.numerics.shares import components_by_variance
 from pcaviewer.engine.numerics.subsample import checked_rows, prepare, spectrum
-from pcaviewer.engine.prepare.screening import row_numbers
 from pcaviewer.engine.prepare.step import Learned, Step
 
 

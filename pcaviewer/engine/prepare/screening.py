@@ -1,6 +1,6 @@
 """Deciding which rows and variables enter the fit, and saying why the others do not."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Literal
 
 import numpy as np
@@ -12,6 +12,7 @@ from pcaviewer.base.notices import InputError, Notice, Place, Progress, Remedy
 from pcaviewer.engine.data.categories import as_categories
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.design_columns import DesignColumns
+from pcaviewer.engine.data.keys import row_numbers
 from pcaviewer.engine.data.moments import is_constant
 from pcaviewer.engine.data.table import Table
 
@@ -227,8 +228,3 @@ def gaps_by_variable(data: Dataset) -> Text:
     gaps = data.survey().column_gaps
     order = np.argsort(-gaps, kind="stable")[: np.count_nonzero(gaps)]
     return listing([f"{data.table.columns[data.variables[j]].name} ({gaps[j]:,})" for j in order[:10]], 10, len(order))
-
-
-def row_numbers(rows: Ints | Sequence[int]) -> Text:
-    """Rows as the data table numbers them, from 1."""
-    return listing([int(row) + 1 for row in rows[:8]], total=len(rows))

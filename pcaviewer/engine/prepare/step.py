@@ -12,8 +12,8 @@ from pcaviewer.base.language import Text, listing, mark, say, say_n
 from pcaviewer.base.notices import InputError, Notice, Place, Progress
 from pcaviewer.base.options import options_of
 from pcaviewer.engine.data.dataset import Dataset
+from pcaviewer.engine.data.keys import row_numbers
 from pcaviewer.engine.data.table import number_as_label
-from pcaviewer.engine.prepare.screening import row_numbers
 
 Learned = Mapping[str, Numbers]
 """Plain arrays, so that a project can store them."""

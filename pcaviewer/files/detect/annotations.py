@@ -13,7 +13,7 @@ from pcaviewer.engine.data.table import MOST_GROUPS, ColumnType, Role, Table
 from pcaviewer.engine.data.wavelengths import positions_in
 from pcaviewer.files import vocabulary
 from pcaviewer.files.detect.derived_columns import error_columns, total_columns
-from pcaviewer.files.detect.finding import Finding
+from pcaviewer.files.detect.finding import Detector, Finding
 from pcaviewer.files.edit.simple import SetRoles
 from pcaviewer.files.parse.draft import Draft
 
@@ -234,7 +234,7 @@ def _beside_an_axis(table: Table, known: Known) -> Iterator[int]:
 
 
 _RISING = mark("These rise from row to row, as keys do: {names}.")
-DETECTORS = (
+DETECTORS: tuple[Detector, ...] = (
     _declared_weight,
     _Kind(_bookkeeping, "bookkeeping", mark("These are quality flags or a survey tool’s records: {names}.")),
     _Kind(_coordinates, "coordinates", mark("These are coordinates: {names}."), type="coordinate"),

@@ -10,10 +10,9 @@ from pcaviewer.base.language import Text, listing, mark, say, tr
 from pcaviewer.base.notices import InputError, Notice, Progress, part_of
 from pcaviewer.base.options import Option
 from pcaviewer.engine.data.dataset import Dataset
-from pcaviewer.engine.data.keys import text_hash
+from pcaviewer.engine.data.keys import row_numbers, text_hash
 from pcaviewer.engine.data.table import Labels
 from pcaviewer.engine.prepare.least_squares import Term, effects_beside, normal_equations, rank
-from pcaviewer.engine.prepare.screening import row_numbers
 from pcaviewer.engine.prepare.step import Learned, Step
 
 _BATCH_NAME = re.compile(r".*(batch|plate|lane|\b(run|lot)\b|バッチ|ロット|プレート).*", re.IGNORECASE)
