@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from pcaviewer.gui.views.dialogs.export import ExportDialog
 from pcaviewer.gui.views.frame.strip import StatusStrip
 
 
@@ -26,5 +27,12 @@ def test_the_card_maps_a_cross_table(user, tmp_path):
     user.drop(tmp_path / "drinks.csv")
     user.click(user.find("usual_steps"))
     assert user.workspace.prepare.design.line.text().startswith("Cross table with a total of 635")
+    user.wait(checks=True)
+    user.click("export")
+    dialog = user.window.findChild(ExportDialog)
+    assert "Correspondence analysis" in dialog.caption.toPlainText()
+    user.will_pick(tmp_path / "map.svg")
+    user.click(dialog.save_buttons[".svg"])
+    assert "north" in (tmp_path / "map.svg").read_text("utf-8")
     user.press("Ctrl+Z")
     assert user.session.analysis.model.method.name == "pca"

@@ -32,9 +32,9 @@ def effective_size(weights: Floats) -> float:
 
 def likely_weight(table: Table) -> int | None:
     """A body's weight has the name too, so a plain name needs values that average 1 or add up to 1."""
-    every = range(len(table.columns))
-    for index in sorted({*every[:_JUDGED_COLUMNS], *every[-_JUDGED_COLUMNS:]}):
-        column = table.columns[index]
+    for index, column in enumerate(table.columns):
+        if _JUDGED_COLUMNS <= index < len(table.columns) - _JUDGED_COLUMNS:
+            continue
         is_sure = _SURELY.fullmatch(column.name)
         if column.numbers is None or not (is_sure or _PERHAPS.fullmatch(column.name)):
             continue
