@@ -89,7 +89,7 @@ def test_taking_rows_takes_every_part():
     whole = Design(4, column, column + 1, column + 2.0, column + 3.0, column[:, None] + 4.0)
     for part in (whole.take(kept), whole.take(np.flatnonzero(kept))):
         assert part.n_rows == 2
-        assert [part.subject[1], part.batch[1], part.time[1], part.weight[1], part.position[1, 0]] == [3, 4, 5, 6, 7]
+        assert [part.subject[1], part.batch[1], part.time[1], part.weights[1], part.position[1, 0]] == [3, 4, 5, 6, 7]
 
 
 def share_rejected(design, draw):
