@@ -127,6 +127,18 @@ const pointLines = (point) => [
   ...state.plane.map((axis) => `${data.axes[axis].name}: ${numberText(real(data.axes[axis].scores)[point])}`),
 ];
 
+/** Gives their labels. @param {Plot} plot */
+function paintCategories(plot) {
+  const [across, up] = state.plane;
+  return data.categories.map(({ text, colour, place }) => {
+    const x = plot.screenX(place[across]), y = plot.screenY(place[up]);
+    plot.pen.fillStyle = colourOf(colour);
+    trace(plot.pen, 1, 12, x, y);
+    plot.pen.fill();
+    return { text, x, y };
+  });
+}
+
 /** @type {Content} */
 const scoresContent = {
   places: scorePlaces,
@@ -136,7 +148,8 @@ const scoresContent = {
   describe: (point) => [nameOf(point), ...pointLines(point)],
   paint(plot) {
     const dimmed = points.found.length > 0, [xs, ys] = scorePlaces();
-    paintPoints(plot, points.shown, dimmed ? 0.18 : 0.88);
+    paintPoints(plot, points.shown, dimmed ? 0.18 : data.categories.length ? 0.35 : 0.88);
+    const categories = paintCategories(plot);
     if (dimmed) paintPoints(plot, points.found, 1);
     const marked = new Set([state.picked, ...(points.found.length <= MOST_NAMED ? points.found : [])]);
     const labels = [...marked].filter((point) => point >= 0)
@@ -146,6 +159,6 @@ const scoresContent = {
       trace(plot.pen, 0, 14, x, y);
       plot.pen.stroke();
     }
-    plot.paintLabels(labels.map((label) => ({ ...label, x: label.x + (label.x < plot.screenX(0) ? -4 : 4) })));
+    plot.paintLabels([...labels, ...categories].map((label) => ({ ...label, x: label.x + (label.x < plot.screenX(0) ? -4 : 4) })));
   },
 };

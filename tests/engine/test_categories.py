@@ -11,7 +11,9 @@ from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.fit.category_places import category_centres, variable_strengths
 from pcaviewer.engine.fit.projection import project
 from pcaviewer.figures.catalogue import VIEWS
+from pcaviewer.figures.scene import Scene
 from pcaviewer.files.reading import Fitted, read_in_memory
+from pcaviewer.outputs.explorer.categories import category_points
 from pcaviewer.outputs.saving import save
 from pcaviewer.outputs.work import Work
 from pcaviewer.project.keywords import keywords_of
@@ -124,3 +126,11 @@ def test_everything_that_is_offered_can_be_made(make, tmp_path, qapp):
     opened = open_project(tmp_path / "a.pcav").analysis
     assert opened.model.n_variables == len(make().columns) - 1
     np.testing.assert_array_equal(opened.fitted.scores(), made.analysis.fitted.scores())
+
+
+def test_a_page_without_values_keeps_rare_categories_off_the_map():
+    frame = survey()
+    frame.loc[0, "a"] = "odd"
+    made = fitted(frame, explorer_values=False)
+    names = [point["text"] for point in category_points(Scene(made.analysis, made.document.settings), [0, 1])]
+    assert (len(names), "a: ax" in names, "a: odd" in names) == (12, True, False)

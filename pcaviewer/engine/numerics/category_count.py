@@ -38,8 +38,9 @@ def category_count(
         table = np.vstack(
             [block.take(order, axis=1) for block, order in zip(blocks, resampler.permutations(p), strict=True)]
         )
-        shuffled.append(spectrum(table.T)[:MOST_COMPONENTS])
-    to_beat = np.sort(shuffled, axis=0)[-round(LEVEL * (_SHUFFLES + 1))]
+        shuffled.append(spectrum(table.T)[0])
+    # After the real axes comes the strongest of the noise, so each is set against the first of a shuffled table.
+    to_beat = np.sort(shuffled)[-round(LEVEL * (_SHUFFLES + 1))]
     # A tie is no evidence.
     levels = (to_beat * (1 + 1e-4) / np.maximum(observed, 1e-9 * n))[observed > 1e-4 * observed[0]]
     real = int(np.argmax(np.append(levels, 1) >= 1))

@@ -24,6 +24,7 @@ from pcaviewer.figures.parts.markers import Markers
 from pcaviewer.figures.parts.palette import DARK, LIGHT, RAMP_STEPS, SHAPE_COUNT
 from pcaviewer.figures.parts.panels import number, two_places
 from pcaviewer.figures.scene import Scene
+from pcaviewer.outputs.explorer.categories import category_points
 from pcaviewer.outputs.folders import without_folder
 
 Record = dict[str, object]
@@ -48,6 +49,7 @@ def plotted(scene: Scene, positions: Ints, columns: list[int], progress: Progres
         "label": columns.index(label) if label is not None and label in columns else -1,
         **_looks(scene, columns, rows),
         **(_variables(scene, axes, positions, progress) if scene.ordination.has("correlations") else _none(axes)),
+        "categories": category_points(scene, axes),
         "scree": _scree(scene),
         "palettes": {"light": LIGHT.colours, "dark": DARK.colours},
     }
