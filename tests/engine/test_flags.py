@@ -17,7 +17,7 @@ from pcaviewer.engine.checks.advice import advise
 from pcaviewer.engine.checks.associations import association_tests
 from pcaviewer.engine.checks.outliers import outliers
 from pcaviewer.engine.fit.arch import has_arch
-from pcaviewer.engine.fit.cluster_count import cluster_count
+from pcaviewer.engine.fit.cluster_count import cluster_count, found_count
 from pcaviewer.engine.numerics.reweighted import chances
 from pcaviewer.engine.numerics.skew import straightened
 from pcaviewer.project.stored.from_version2 import upgraded
@@ -120,3 +120,13 @@ def test_an_arch_is_said_in_place_of_interpreting_pc2():
 def test_no_arch_is_seen_in_habitats_or_without_zeros():
     random = np.random.default_rng(1)
     assert not any(has_arch(analysis_of(rows)) for rows in (flags.species(random) + 1, flags.habitats(random)))
+
+
+@pytest.mark.parametrize(("spread", "count"), [(None, 1), (0.06, 3)])
+def test_two_gradients_of_species_are_no_clusters_after_hellinger_but_habitats_are(spread, count):
+    random = np.random.default_rng(0)
+    habitats = np.array([[0.15, 0.2], [0.8, 0.25], [0.5, 0.85]])[np.arange(60) % 3]
+    sites = random.uniform(0, 1, (60, 2)) if spread is None else random.normal(habitats, spread)
+    distances = ((sites[:, None] - random.uniform(-0.1, 1.1, (40, 2))) ** 2).sum(axis=2)
+    counts = pd.DataFrame(random.poisson(20 * np.exp(-distances / 0.08))).add_prefix("sp")
+    assert found_count(analysis_of(counts, transforms=["hellinger"], scale="none")) == count

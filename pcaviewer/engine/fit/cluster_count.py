@@ -10,6 +10,7 @@ from pcaviewer.engine.numerics.separation import are_separate, means_by
 from pcaviewer.engine.numerics.skew import straightened
 from pcaviewer.engine.numerics.subsample import capped_shape, checked_rows, widest
 from pcaviewer.engine.ordination.problem import Problem
+from pcaviewer.engine.prepare.steps.hellinger import Hellinger
 
 _FEWEST_UNITS = 6
 # Distances with a ceiling push the rows of two gradients out into a ring, whose pieces beat any uniform box.
@@ -39,7 +40,7 @@ def stands(analysis: Analysis, count: int) -> bool:
         if analysis.design.n_units < _FEWEST_UNITS or has_arch(analysis):
             return False
         tree, units = _tree_of_units(analysis), analysis.design.units
-        if analysis.model.principal.coordinates is not None and tree.silhouettes([count])[0] < _BEYOND_A_RING:
+        if _distances_have_a_ceiling(analysis) and tree.silhouettes([count])[0] < _BEYOND_A_RING:
             return False
         rows = np.flatnonzero(np.isin(units, tree.positions))
         rows = rows[checked_rows(len(rows), len(analysis.model.variables))]
@@ -51,6 +52,11 @@ def stands(analysis: Analysis, count: int) -> bool:
         )
 
     return analysis.preparation.data.once((stands, analysis.tree(), count), test)
+
+
+def _distances_have_a_ceiling(analysis: Analysis) -> bool:
+    steps = analysis.recipe.active_steps
+    return analysis.model.principal.coordinates is not None or any(isinstance(step, Hellinger) for step in steps)
 
 
 def _tree_of_units(analysis: Analysis) -> Tree:
