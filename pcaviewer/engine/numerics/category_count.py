@@ -31,7 +31,7 @@ def category_count(
         return RealCount(0, ())
     if design.subject is not None or design.time is not None or design.weights is not None:
         return RealCount(0, ())
-    blocks = [_standardised(*pair).astype(np.float32) for pair in zip(values.T, holds_categories, strict=True)]
+    blocks = [_standardised(*pair) for pair in zip(values.T, holds_categories, strict=True)]
     observed, resampler, shuffled = spectrum(np.vstack(blocks).T)[:MOST_COMPONENTS], Resampler(Design(n)), []
     for at in range(_SHUFFLES):
         progress(at / _SHUFFLES)
