@@ -13,7 +13,7 @@ from pcaviewer.engine.checks.suitability import suitability
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.fitting import with_real_count
 from pcaviewer.engine.fit.projection import Projection, project
-from pcaviewer.figures.parts.colouring import grouping_column
+from pcaviewer.figures.parts.colouring import grouping_by, grouping_column
 from pcaviewer.figures.scene import Scene
 from pcaviewer.project.document import Document
 from pcaviewer.project.keywords import changes
@@ -46,7 +46,9 @@ class Project(Struct, frozen=True, eq=False, dict=True):
         return self.results_with(self.document.settings)
 
     def results_with(self, settings: Settings) -> Results:
-        return Results(self.analysis, self.new_rows, grouping_column(Scene(self.analysis, settings)), settings[Paper])
+        scene = Scene(self.analysis, settings)
+        order = () if (group := grouping_column(scene)) is None else grouping_by(scene, group).order
+        return Results(self.analysis, self.new_rows, group, settings[Paper], group_order=order)
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:

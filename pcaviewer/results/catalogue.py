@@ -6,10 +6,11 @@ from typing import Literal, NamedTuple
 from msgspec import Struct, field
 
 from pcaviewer.base.language import mark
+from pcaviewer.engine.checks.by_group import Grouping, has_numbers
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.needs import Need, meets
 from pcaviewer.engine.fit.projection import Projection
-from pcaviewer.results import significance, suitability, tables
+from pcaviewer.results import by_group, significance, suitability, tables
 from pcaviewer.results.frame import Frame
 from pcaviewer.results.paper import Paper, summary_frame
 
@@ -22,6 +23,12 @@ class Results(NamedTuple):
     group: int | None = None
     """The column whose groups are compared."""
     paper: Paper = Paper()
+    group_order: tuple[str, ...] = ()
+
+    @property
+    def grouping(self) -> Grouping:
+        assert self.group is not None
+        return Grouping(self.group, self.group_order)
 
 
 class ResultTable(Struct, frozen=True):
@@ -131,6 +138,24 @@ TABLES = {
             in_report=_always,
             always_saved=True,
             needs=("scores",),
+        ),
+        ResultTable(
+            "tests",
+            mark("Tests of variables"),
+            lambda r: by_group.tests_frame(r.analysis, r.grouping),
+            lambda r: r.group is not None and has_numbers(r.analysis),
+            tab="on request",
+            in_report=_always,
+            needs=("scores", "correlations", "samples"),
+        ),
+        ResultTable(
+            "group_scores",
+            mark("Scores by group"),
+            lambda r: by_group.group_scores_frame(r.analysis, r.grouping),
+            lambda r: r.group is not None,
+            tab="on request",
+            in_report=_always,
+            needs=("scores", "samples"),
         ),
         ResultTable(
             "varimax",

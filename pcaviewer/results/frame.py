@@ -25,6 +25,8 @@ class Frame(Struct, frozen=True, eq=False):
     note: str = ""
     bounds: dict[str, Mask] = {}
     """By name, the cells that are only upper bounds, as a p-value at its floor is."""
+    reading_order: Ints | None = None
+    """The lines as people are shown them, where a file has them in another order."""
 
     @staticmethod
     def of(pairs: list[tuple[str, Cells]], rows: Ints | None = None, variables: Ints | None = None) -> "Frame":
@@ -51,5 +53,6 @@ class Frame(Struct, frozen=True, eq=False):
             columns=[cells.take(lines) if isinstance(cells, Labels) else cells[lines] for cells in self.columns],
             rows=None if self.rows is None else self.rows[lines],
             variables=None if self.variables is None else self.variables[lines],
+            reading_order=None,
             bounds={name: cells[lines] for name, cells in self.bounds.items()},
         )

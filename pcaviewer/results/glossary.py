@@ -34,6 +34,13 @@ _STATISTICS = {
     ),
     "chance": (mark("chance level"), mark("About what a column that has nothing to do with the data would give.")),
     "p": ("p", mark("Adjusted for the other tests in this table. It follows the subjects, batches and time.")),
+    "adjusted_p": (mark("adjusted p"), mark("The p of an axis is adjusted over all columns and axes.")),
+    "q": ("q", mark("q is the false discovery rate of Benjamini and Hochberg.")),
+    "difference": (mark("difference"), mark("The second group less the first, in the prepared values.")),
+    "log2_fold": (mark("log₂ fold change"), mark("1 means twice as much in the second group as in the first.")),
+    "statistic": (mark("statistic"), mark("t for two groups, and F for more.")),
+    "effect": (mark("effect size"), mark("Hedges’ g for two groups, and η² for more.")),
+    "group": (mark("group"), ""),
     "spread_p": (mark("p of spread"), mark("Whether the groups differ in how widely their rows scatter.")),
     "pair": (mark("pair"), mark("Two groups by themselves, with Holm’s adjustment. Empty for all groups together.")),
     "f": ("F", mark("PERMANOVA’s F: the variation between groups against that within them.")),
@@ -66,6 +73,8 @@ def _heading(frame: Frame, column: int, titles: dict[str, str]) -> tuple[str, st
     ):
         return titles.get(name, name), name
     title, explanation = _STATISTICS[statistic]
+    if name == "p" and "statistic" in frame.names:
+        explanation = mark("Of this test alone, with no adjustment.")
     return f"{titles.get(start, start)} {tr(title)}".strip(), tr(explanation or title)
 
 
@@ -73,6 +82,8 @@ def for_people(frame: Frame, analysis: Analysis) -> Frame:
     """With headings in the user's language, and with the names that they gave."""
     if frame.decimals is not None:
         return frame
+    if frame.reading_order is not None:
+        frame = frame.take(frame.reading_order)
     # Exports start with the weights, but people look for the loadings.
     order = sorted(
         range(len(frame.names)),

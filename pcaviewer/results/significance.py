@@ -19,11 +19,11 @@ _HOW: dict[Scheme, str] = {
     "batches": mark("Tested within batches: {columns}."),
     "series": mark("Tested against random series with the same memory: {columns}."),
 }
-_WHY_NOT: dict[Obstacle, str] = {
+WHY_NOT: dict[str, str] = {
     "subject": mark("No p-value for {columns}: it cannot be told apart from the differences between subjects."),
     "batch": mark("No p-value for {columns}: it cannot be told apart from the differences between batches."),
     "few": mark("No p-value for {columns}: too few independent rows repeat its values."),
-    "weights": mark("No p-value for {columns}: the tests need rows that weigh alike."),
+    "weights": mark("No p-value for {columns} where the test needs rows that weigh alike."),
 }
 
 
@@ -75,7 +75,7 @@ def notes_on_tests(analysis: Analysis, only: int | None = None) -> list[str]:
     ways, reasons = dict[tuple[Scheme, str], list[int]](), dict[Obstacle, list[int]]()
     for column, comparison in tests.comparisons.items():
         if only in (None, column):
-            ways.setdefault((comparison.scheme, _unit_name(analysis, comparison)), []).append(column)
+            ways.setdefault((comparison.scheme, unit_name(analysis, comparison)), []).append(column)
     for column, obstacle in tests.obstacles.items():
         if only in (None, column):
             reasons.setdefault(obstacle, []).append(column)
@@ -86,16 +86,16 @@ def notes_on_tests(analysis: Analysis, only: int | None = None) -> list[str]:
             for (scheme, unit), columns in ways.items()
             if scheme in _HOW
         ]
-        notes += _sampling_note(analysis, tests.n_rows)
-    return notes + [tr(_WHY_NOT[why], columns=listing(analysis.table.titles(which))) for why, which in reasons.items()]
+        notes += sampling_note(analysis, tests.n_rows)
+    return notes + [tr(WHY_NOT[why], columns=listing(analysis.table.titles(which))) for why, which in reasons.items()]
 
 
-def _unit_name(analysis: Analysis, comparison: Comparison) -> str:
+def unit_name(analysis: Analysis, comparison: Comparison) -> str:
     column = analysis.design_columns.subject if comparison.unit_column is None else comparison.unit_column
     return "" if column is None else analysis.table.columns[column].title
 
 
-def _sampling_note(analysis: Analysis, n: int) -> list[str]:
+def sampling_note(analysis: Analysis, n: int) -> list[str]:
     return [tr("The tests used a sample of {n} rows.", n=f"{n:,}")] if n < analysis.model.n_rows else []
 
 
@@ -139,7 +139,7 @@ def whole_table_findings(analysis: Analysis) -> list[str]:
         sentences([whole_table_text(analysis.table.columns[j].title, test), *pair_sentences(test)])
         for j, test in strongest[:_MOST_NAMED_TABLE_TESTS]
     ]
-    notes = _sampling_note(analysis, tests.n_rows)
+    notes = sampling_note(analysis, tests.n_rows)
     if len(strongest) > len(found):
         notes.append(tr("The table “Tests of groups” has the other columns."))
     return [*found[:-1], sentences([found[-1], *notes])] if found else []

@@ -88,7 +88,7 @@ def comparisons(
     """Among these of the fitted rows: how each column is tested, and why the others are not."""
     if analysis.row_weights is not None:
         return {}, dict.fromkeys(columns, "weights")
-    design, nesting = analysis.design.take(positions), _nesting(analysis, positions)
+    design, nesting = analysis.design.take(positions), nesting_columns(analysis, positions)
     planned, obstacles = dict[int, Comparison](), dict[int, Obstacle]()
     for j, column in columns.items():
         no_progress(0)
@@ -100,7 +100,7 @@ def comparisons(
     return planned, obstacles
 
 
-def _nesting(analysis: Analysis, positions: Ints) -> dict[int, Ints]:
+def nesting_columns(analysis: Analysis, positions: Ints) -> dict[int, Ints]:
     """The columns whose levels could be units. A user who says that there is no subject means none of these either."""
     table, rows, found = analysis.table, analysis.preparation.rows[positions], dict[int, Ints]()
     for j in other_columns(analysis) if analysis.recipe.subject != "none" else ():

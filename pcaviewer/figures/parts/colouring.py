@@ -9,6 +9,7 @@ from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.language import mark, natural, shorten, tr
 from pcaviewer.base.options import Option
 from pcaviewer.base.records import replace
+from pcaviewer.engine.checks.by_group import Grouping
 from pcaviewer.engine.data.picture import picture_of
 from pcaviewer.engine.data.table import Labels, Table
 from pcaviewer.engine.data.times import DAY, times_of
@@ -126,6 +127,10 @@ def grouping_column(scene: Scene) -> int | None:
         ),
         None,
     )
+
+
+def grouping_by(scene: Scene, column: int) -> Grouping:
+    return Grouping(column, scene[Colours].group_order.get(name_of(scene, Factor(column)), ()))
 
 
 class Categories(Struct, frozen=True, eq=False):
