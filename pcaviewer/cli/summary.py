@@ -27,6 +27,7 @@ from pcaviewer.results.findings import Purpose, all_findings, recommend, rule_co
 from pcaviewer.results.frame import Frame
 from pcaviewer.results.glossary import cell_texts, for_people, heading
 from pcaviewer.results.outliers_in_words import outlier_numbers
+from pcaviewer.results.scales import scales_in_words
 from pcaviewer.results.tables import varimax_frame
 from pcaviewer.results.verdicts import stated_count, verdict_code
 
@@ -96,7 +97,8 @@ def summary(analysis: Analysis, advice: Advice | None, purpose: Purpose) -> str:
     if analysis.cluster_column is not None:
         parts.append("\n".join(clusters_in_words(analysis)))
     if advice is not None or analysis.table.holds_covariances:
-        parts.append("\n".join([tr("Findings"), *(f"- {words}" for words in axes_in_words(analysis, advice))]))
+        found = [*axes_in_words(analysis, advice), *scales_in_words(analysis)]
+        parts.append("\n".join([tr("Findings"), *(f"- {words}" for words in found)]))
         parts.append(
             "\n".join([tr("Advice"), *(f"- {finding}" for finding in all_findings(advice, analysis, purpose))])
         )

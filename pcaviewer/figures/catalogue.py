@@ -4,7 +4,7 @@ from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.figures import plate
 from pcaviewer.figures.check import compare, correlations, outliers, scree, stability, steps
 from pcaviewer.figures.result import augment, biplot, image, loadings, overview, scores, scores3d, spectra
-from pcaviewer.figures.understand import axes, clusters, explain, groups, reconstruction, trend
+from pcaviewer.figures.understand import axes, clusters, explain, groups, ranking, reconstruction, trend
 from pcaviewer.figures.view import each_option
 
 VIEWS = {
@@ -27,6 +27,7 @@ VIEWS = {
         outliers.VIEW,
         correlations.VIEW,
         explain.VIEW,
+        ranking.VIEW,
         groups.VIEW,
         clusters.VIEW,
         trend.VIEW,

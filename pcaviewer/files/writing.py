@@ -7,7 +7,8 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import cache
 from html import escape
 from itertools import starmap
 from pathlib import Path
@@ -16,7 +17,7 @@ from typing import IO, Any
 import numpy as np
 
 from pcaviewer.base.language import say, shorten
-from pcaviewer.base.notices import InputError, Progress, no_progress
+from pcaviewer.base.notices import InputError, Progress, no_progress, part_of
 from pcaviewer.engine.data.table import Labels
 from pcaviewer.files.atomic import replacing
 from pcaviewer.files.leftovers import temporary
@@ -44,6 +45,11 @@ def write_table(frame: Frame, path: Path, progress: Progress = no_progress) -> N
         writer(frame, file, progress)
 
 
+def write_workbook(sheets: Mapping[str, Frame], path: Path, progress: Progress = no_progress) -> None:
+    with replacing(path) as file:
+        _write_sheets(sheets, file, progress)
+
+
 def shown_lines(frame: Frame) -> list[list[str]]:
     """With the headings first."""
     columns = range(len(frame.names))
@@ -65,14 +71,15 @@ def html_table(lines: list[list[str]], frame: Frame) -> str:
     """Styled cell by cell, since word processors drop style sheets. Spreadsheets paste it too, so text is guarded."""
 
     def row(at: int, line: list[str]) -> str:
-        tag, style = "td" if at else "th", "padding:2px 10px;font-weight:normal"
+        tag, style = "td" if at else "th", "padding:2px 10px"
         style += ";border-top:1px solid" * (at in (0, 1) or at - 1 in frame.rules) + ";border-bottom:1px solid" * (
             at == len(lines) - 1
         )
         sides = ("left" if isinstance(cells, Labels) else "right" for cells in frame.columns)
+        weights = ("bold" if at and frame.is_bold(at - 1, j) else "normal" for j in range(len(line)))
         cells = (
-            f'<{tag} style="{style};text-align:{side}">{escape(as_text_cell(cell))}</{tag}>'
-            for cell, side in zip(line, sides, strict=True)
+            f'<{tag} style="{style};font-weight:{weight};text-align:{side}">{escape(as_text_cell(cell))}</{tag}>'
+            for cell, weight, side in zip(line, weights, sides, strict=True)
         )
         return f"<tr>{''.join(cells)}</tr>\n"
 
@@ -123,17 +130,23 @@ def _write_parquet(frame: Frame, file: IO[bytes], progress: Progress) -> None:
 
 
 def _write_xlsx(frame: Frame, file: IO[bytes], progress: Progress) -> None:
+    _write_sheets({"Sheet1": frame}, file, progress)
+
+
+def _write_sheets(sheets: Mapping[str, Frame], file: IO[bytes], progress: Progress) -> None:
     import xlsxwriter
 
-    if len(frame) >= SHEET_ROWS or len(frame.names) > SHEET_COLUMNS:
-        raise InputError(say("This table is larger than a worksheet can be. Save it as CSV or Parquet."))
-    _check_text_lengths(frame)
+    for frame in sheets.values():
+        if len(frame) >= SHEET_ROWS or len(frame.names) > SHEET_COLUMNS:
+            raise InputError(say("This table is larger than a worksheet can be. Save it as CSV or Parquet."))
+        _check_text_lengths(frame)
     # The library leaves its temporary files behind when it fails, so they get a folder that goes either way.
     scratch = Path(tempfile.gettempdir(), f"pcaviewer-{os.urandom(8).hex()}")
     with temporary(scratch, lambda new: new.mkdir(0o700)):
         packed = Path(scratch, "book.xlsx")
         book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": str(scratch)})
-        _fill_sheet(book, frame, progress)
+        for index, (name, frame) in enumerate(sheets.items()):
+            _fill_sheet(book, name, frame, part_of(progress, index / len(sheets), (index + 1) / len(sheets)))
         try:
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:
@@ -157,23 +170,31 @@ def _check_text_lengths(frame: Frame) -> None:
             )
 
 
-def _fill_sheet(book: Any, frame: Frame, progress: Progress) -> None:
-    sheet, bold, line = book.add_worksheet(), book.add_format({"bold": True}), 0
-    rounded = None if frame.decimals is None else book.add_format({"num_format": "0." + "0" * frame.decimals})
+def _fill_sheet(book: Any, title: str, frame: Frame, progress: Progress) -> None:
+    sheet, line = book.add_worksheet(title), 0
+    usual = "General" if frame.decimals is None else "0." + "0" * frame.decimals
+
+    @cache
+    def style(is_bold: bool, is_fraction: bool = False) -> Any:
+        return book.add_format({"bold": is_bold, "num_format": "#.00" if is_fraction else usual})
+
     sheet.freeze_panes(1, 0)
     sheet.set_column(0, len(frame.names) - 1, 14)
-    if rounded:
+    if frame.decimals is not None:
         sheet.set_column(0, 0, 36)
     for column, name in enumerate(frame.names):
-        sheet.write_string(0, column, name, bold)
+        sheet.write_string(0, column, name, style(True))
     for part in _parts(frame, progress, 20_000):
         lists = [(cells.strings() if isinstance(cells, Labels) else cells).tolist() for cells in part.columns]
         for row in zip(*lists, strict=True):
-            line += 1
             for column, cell in enumerate(row):
                 if isinstance(cell, str):
-                    sheet.write_string(line, column, cell)
+                    sheet.write_string(line + 1, column, cell)
+                elif column in frame.formulas:
+                    sheet.write_formula(line + 1, column, frame.formulas[column](line), None, cell)
                 elif np.isfinite(cell):
-                    sheet.write_number(line, column, cell, rounded)
+                    look = style(frame.is_bold(line, column), frame.is_fraction(line, column))
+                    sheet.write_number(line + 1, column, cell, look)
+            line += 1
     if frame.note:
         sheet.write_string(line + 2, 0, frame.note)

@@ -22,6 +22,7 @@ from pcaviewer.results.describe import methods_paragraph
 from pcaviewer.results.findings import Intent, all_findings
 from pcaviewer.results.frame import Frame
 from pcaviewer.results.glossary import cell_texts, for_people, heading
+from pcaviewer.results.scales import scales_in_words
 
 _MOST_ROWS, _MOST_COLUMNS = 60, 9
 _TALLEST_MM = 240.0
@@ -33,7 +34,8 @@ def _table(title: str, frame: Frame, ending: str | tuple[str, ...]) -> list[Bloc
         return []
     shown, top = wanted[:_MOST_COLUMNS], frame.take(slice(_MOST_ROWS))
     columns = [[shorten(heading(frame, j)[0]), *cell_texts(top, j)] for j in shown]
-    blocks: list[Block] = [Heading(title, 3), ReportTable([list(row) for row in zip(*columns, strict=True)])]
+    bold = frozenset((i + 1, at) for at, j in enumerate(shown) for i in range(len(top)) if top.is_bold(i, j))
+    blocks: list[Block] = [Heading(title, 3), ReportTable([list(row) for row in zip(*columns, strict=True)], bold)]
     if len(frame) > len(top) or len(shown) < len(wanted):
         text = tr(
             "The first {rows} of {n} rows and {columns} of {p} columns. Export the table for the rest.",
@@ -91,7 +93,7 @@ def write_report(work: Work, path: Path, progress: Progress) -> list[Notice]:
     blocks: list[Block] = [
         Heading(title, 1),
         Heading(tr("Findings")),
-        Bullets([*axes_in_words(analysis, advice), *clusters_in_words(analysis)]),
+        Bullets([*axes_in_words(analysis, advice), *scales_in_words(analysis), *clusters_in_words(analysis)]),
         Heading(tr("Methods")),
         Paragraph(methods_paragraph(analysis)),
         Heading(tr("Data receipt")),

@@ -11,7 +11,7 @@ from pcaviewer.engine.fit.without_rows import refuse_without_rows
 from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.figures.page import Page
 from pcaviewer.files.atomic import check_targets, together, write_bytes
-from pcaviewer.files.writing import TABLE_SUFFIXES, write_table
+from pcaviewer.files.writing import TABLE_SUFFIXES, write_table, write_workbook
 from pcaviewer.outputs.sheets import sheet_of
 from pcaviewer.outputs.work import Work
 from pcaviewer.project.stored.archive import save_project
@@ -105,7 +105,9 @@ def _write(work: Work, what: str, path: Path, progress: Progress) -> list[Notice
         from pcaviewer.outputs.explorer.page import write_explorer
 
         return write_explorer(work, path, progress)
-    if path.suffix.lower() in TABLE_SUFFIXES:
+    if path.suffix.lower() == ".xlsx" and (sheets := TABLES[what].sheets):
+        write_workbook(sheets(project.results), path, progress)
+    elif path.suffix.lower() in TABLE_SUFFIXES:
         frame = work.frames[what] if what in work.frames else TABLES[what].build(project.results)
         write_table(for_people(frame, project.analysis) if path.suffix.lower() == ".html" else frame, path, progress)
     else:

@@ -10,7 +10,7 @@ from pcaviewer.engine.checks.by_group import Grouping, has_numbers
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.needs import Need, meets
 from pcaviewer.engine.fit.projection import Projection
-from pcaviewer.results import by_group, significance, suitability, tables
+from pcaviewer.results import by_group, formula, ranks, scales, significance, suitability, tables
 from pcaviewer.results.frame import Frame
 from pcaviewer.results.paper import Paper, summary_frame
 
@@ -46,6 +46,8 @@ class ResultTable(Struct, frozen=True):
     """For a table too wide for a page: the title of each part, and how the names of its columns end."""
     always_saved: bool = False
     """Whether it can be saved even where that condition fails."""
+    sheets: Callable[[Results], dict[str, Frame]] | None = None
+    """For a table whose workbook holds more than itself."""
 
     def applies(self, results: Results) -> bool:
         return meets(results.analysis, self.needs) and self.only_if(results)
@@ -193,6 +195,49 @@ TABLES = {
             lambda r: suitability.suitability_frame(r.analysis),
             tab="on request",
             needs=("plain variables", "loadings"),
+        ),
+        ResultTable(
+            "reliability",
+            mark("Scales and Cronbach’s α"),
+            lambda r: scales.reliability_frame(r.analysis),
+            tab="on request",
+            in_report=lambda r: scales.has_scales(r.analysis),
+            needs=("plain variables", "loadings"),
+        ),
+        ResultTable(
+            "items",
+            mark("Items of the scales"),
+            lambda r: scales.items_frame(r.analysis),
+            tab="on request",
+            in_report=lambda r: scales.has_scales(r.analysis),
+            needs=("plain variables", "loadings"),
+        ),
+        ResultTable(
+            "scale_scores",
+            mark("Scale scores"),
+            lambda r: scales.scale_scores_frame(r.analysis),
+            tab="on request",
+            in_all=False,
+            needs=("plain variables", "loadings", "scores", "samples"),
+        ),
+        ResultTable(
+            "ranks",
+            mark("Ranks and T-scores"),
+            lambda r: ranks.ranks_frame(r.analysis),
+            tab="on request",
+            in_all=False,
+            needs=("scores", "samples"),
+        ),
+        ResultTable(
+            "formula",
+            mark("Formula of the scores"),
+            lambda r: formula.formula_frame(r.analysis),
+            lambda r: not formula.steps_without_formula(r.analysis),
+            tab="on request",
+            in_all=False,
+            always_saved=True,
+            needs=("plain variables", "projection"),
+            sheets=lambda r: formula.formula_sheets(r.analysis),
         ),
         ResultTable(
             "combined",

@@ -17,7 +17,14 @@ from pcaviewer.engine.numerics.shares import components_to_reach
 from pcaviewer.results.outliers_in_words import outliers_in_words
 from pcaviewer.results.significance import association_sentences, whole_table_findings
 from pcaviewer.results.suitability import suitability_sentences
-from pcaviewer.results.verdicts import count_of, count_sentences, is_counted_matrix, stated_count, verdicts
+from pcaviewer.results.verdicts import (
+    count_of,
+    count_sentences,
+    is_counted_matrix,
+    stated_count,
+    verdicts,
+    which_to_report,
+)
 
 Purpose = Literal["look", "reduce", "feed"]
 
@@ -176,7 +183,7 @@ def all_findings(advice: Advice | None, analysis: Analysis, purpose: Purpose) ->
     shown = max(min(analysis.model.k, 10), count_of(analysis).real + 1)
     findings = [
         sentences([recommendation_title(scale), reason]),
-        sentences(count_sentences(analysis)),
+        sentences([*count_sentences(analysis), *which_to_report(analysis, advice)]),
         sentences(verdict.text for verdict in verdicts(advice, analysis, range(shown))),
         sentences(association_sentences(analysis)),
         *whole_table_findings(analysis),

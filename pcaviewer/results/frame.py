@@ -1,5 +1,7 @@
 """A result table: named columns of numbers or text."""
 
+from collections.abc import Callable
+
 from msgspec import Struct
 
 from pcaviewer.base.arrays import Ints, Mask, Numbers
@@ -27,6 +29,11 @@ class Frame(Struct, frozen=True, eq=False):
     """By name, the cells that are only upper bounds, as a p-value at its floor is."""
     reading_order: Ints | None = None
     """The lines as people are shown them, where a file has them in another order."""
+    fractions: dict[str, Mask] = {}
+    """By name, the cells such as correlations, which people see with two decimals and no leading zero."""
+    bold: dict[str, Mask] = {}
+    formulas: dict[int, Callable[[int], str]] = {}
+    """By column: each line's formula, with which a worksheet works out the same number."""
 
     @staticmethod
     def of(pairs: list[tuple[str, Cells]], rows: Ints | None = None, variables: Ints | None = None) -> "Frame":
@@ -44,6 +51,12 @@ class Frame(Struct, frozen=True, eq=False):
     def is_bound(self, line: int, column: int) -> bool:
         return self.names[column] in self.bounds and bool(self.bounds[self.names[column]][line])
 
+    def is_fraction(self, line: int, column: int) -> bool:
+        return self.names[column] in self.fractions and bool(self.fractions[self.names[column]][line])
+
+    def is_bold(self, line: int, column: int) -> bool:
+        return self.names[column] in self.bold and bool(self.bold[self.names[column]][line])
+
     def __len__(self) -> int:
         return len(self.columns[0]) if self.columns else 0
 
@@ -55,4 +68,6 @@ class Frame(Struct, frozen=True, eq=False):
             variables=None if self.variables is None else self.variables[lines],
             reading_order=None,
             bounds={name: cells[lines] for name, cells in self.bounds.items()},
+            fractions={name: cells[lines] for name, cells in self.fractions.items()},
+            bold={name: cells[lines] for name, cells in self.bold.items()},
         )

@@ -1,5 +1,7 @@
 """The result tables' columns, named and explained for a reader. Exported files keep the English names."""
 
+import re
+
 import numpy as np
 
 from pcaviewer.base.language import mark, shorten, tr
@@ -101,13 +103,18 @@ def for_people(frame: Frame, analysis: Analysis) -> Frame:
     return replace(
         frame,
         columns=[first, *frame.columns[1:]],
-        headings=[_heading(frame, j, titles) for j in range(len(frame.names))],
+        headings=frame.headings or [_heading(frame, j, titles) for j in range(len(frame.names))],
     )
 
 
 def heading(frame: Frame, column: int) -> tuple[str, str]:
     """A title and an explanation."""
     return frame.headings[column] if frame.headings else (frame.names[column], frame.names[column])
+
+
+def fraction_text(value: float) -> str:
+    """In the APA's style."""
+    return re.sub(r"^(-?)0", r"\1", f"{round(value, 2) + 0.0:.2f}")
 
 
 def cell_text(frame: Frame, line: int, column: int) -> str:
@@ -119,6 +126,8 @@ def cell_text(frame: Frame, line: int, column: int) -> str:
         return ""
     if frame.is_bound(line, column):
         return f"≤ {value:.3f}"
+    if frame.is_fraction(line, column):
+        return fraction_text(value)
     if frame.decimals is not None:
         return f"{value + 0.0:.{frame.decimals}f}"
     if frame.names[column] in ("share", "cumulative") and frame.rows is None:
@@ -133,6 +142,8 @@ def cell_texts(frame: Frame, column: int) -> list[str]:
     cells = frame.columns[column]
     if isinstance(cells, Labels):
         return [shorten(text, 90) for text in cells.strings()]
+    if frame.names[column] in frame.fractions:
+        return [cell_text(frame, line, column) for line in range(len(frame))]
     size = float(np.fmax.reduce(np.abs(cells), initial=0))
     pattern = (
         "d" if cells.dtype.kind == "i" else ".3e" if not 1e-4 < (size or 1) < 1e7 else ".5f" if size < 0.1 else ".3f"

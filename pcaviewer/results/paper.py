@@ -10,6 +10,7 @@ from pcaviewer.base.options import Option, captions
 from pcaviewer.engine.data.table import Labels
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.rotation import simple_order
+from pcaviewer.engine.numerics.reliability import LEAST_LOADING, main_axes
 from pcaviewer.results.frame import Frame
 from pcaviewer.results.suitability import communalities
 
@@ -35,11 +36,16 @@ def summary_frame(analysis: Analysis, paper: Paper) -> Frame:
         tr("Share (%)"): 100 * shares,
         tr("Cumulative (%)"): 100 * np.cumsum(shares),
     }
-    rules = (len(order), len(order) + len(below))[: 1 + ordination.is_oblique]
+    n_totals = len(below)
+    rules = (len(order), len(order) + n_totals)[: 1 + ordination.is_oblique]
     if ordination.is_oblique:
-        below |= {tr("Correlation with {axis}", axis=ordination.name(j)): ordination.between[j] for j in range(k)}
+        triangle = np.where(np.tri(k, k, -1, dtype=bool), ordination.between, np.nan)
+        below |= {tr("Correlation with {axis}", axis=ordination.name(j)): triangle[j] for j in range(1, k)}
     values = np.vstack([np.where(np.abs(loadings) >= paper.blank_below, loadings, np.nan)[order], *below.values()])
     shared = np.concatenate([communalities(analysis)[order], np.full(len(below), np.nan)])
+    fractions = np.ones(len(values), dtype=bool)
+    fractions[len(order) : len(order) + n_totals] = False
+    axes = np.concatenate([main_axes(loadings)[order], np.full(len(below), -1)])
     note = [
         model.method.caption(model.n_rows, len(order)),
         *[tr("n = {n}.", n=f"{analysis.recipe.cases or 0:,}")]
@@ -48,6 +54,7 @@ def summary_frame(analysis: Analysis, paper: Paper) -> Frame:
         *[tr("Loadings are divided by their variable’s standard deviation.")] * (analysis.recipe.scale != "standard"),
         *[tr("Loadings below {least} in size are left blank.", least=f"{paper.blank_below:g}")]
         * bool(paper.blank_below),
+        tr("Each variable’s largest loading is in bold, if it reaches {least}.", least=LEAST_LOADING),
     ]
     return Frame(
         [tr("Variable"), *titles, tr("Communality")],
@@ -59,4 +66,6 @@ def summary_frame(analysis: Analysis, paper: Paper) -> Frame:
         decimals=2,
         rules=rules,
         note=sentences(note),
+        fractions=dict.fromkeys([*titles, tr("Communality")], fractions),
+        bold={title: axes == j for j, title in enumerate(titles)},
     )

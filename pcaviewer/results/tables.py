@@ -31,7 +31,7 @@ def data_frame(table: Table, roles: Roles) -> Frame:
     return Frame([column.name for column in table.columns], columns, table.every_row)
 
 
-def _identity(analysis: Analysis, projection: Projection) -> list[tuple[str, Cells]]:
+def identity(analysis: Analysis, projection: Projection) -> list[tuple[str, Cells]]:
     """The label and group columns. Row numbers stand in for a label when rows were left out."""
     table, rows = projection.table, projection.rows
     roles = analysis.roles if table is analysis.table else Roles.resolve(table, analysis.recipe.roles)
@@ -54,7 +54,7 @@ def each_ordination(analysis: Analysis) -> list[Analysis]:
 def scores_frame(analysis: Analysis, projection: Projection | None = None) -> Frame:
     """Rows that were projected, and those of a robust fit, also say which limits they lie past."""
     projection = projection or analysis.scored
-    pairs = _identity(analysis, projection)
+    pairs = identity(analysis, projection)
     pairs += [*named_scores(analysis.unrotated, projection), ("T2", projection.t2)]
     pairs += [("Q", projection.q)] if analysis.ordination.has("projection") else []
     if not analysis.has_frequencies and (analysis.recipe.robust or projection is not analysis.scored):
@@ -70,7 +70,7 @@ def reconstruction_frame(analysis: Analysis, projection: Projection | None = Non
     rebuilt = storage.empty(projection.matrix.shape, projection.matrix.on_disk)
     for span, _ in projection.matrix.blocks():
         rebuilt[span] = projection.rebuilt(span)
-    pairs = _identity(analysis, projection)
+    pairs = identity(analysis, projection)
     pairs += zip(analysis.model.variables, rebuilt.T, strict=True)
     return Frame.of(pairs, projection.rows)
 
@@ -79,7 +79,7 @@ def prepared_frame(analysis: Analysis) -> Frame:
     """After the steps, before centring."""
     fitted = analysis.fitted
     return Frame.of(
-        [*_identity(analysis, fitted), *zip(analysis.model.variables, fitted.matrix.whole().T, strict=True)],
+        [*identity(analysis, fitted), *zip(analysis.model.variables, fitted.matrix.whole().T, strict=True)],
         fitted.rows,
     )
 
@@ -142,7 +142,7 @@ def contributions_frame(analysis: Analysis) -> Frame:
             score**2 / lengths,
         )
     names = [f"{component_name(j)} {kind}" for kind in ("contribution", "cos2") for j in range(model.k)]
-    pairs = [*_identity(analysis, fitted), *zip(names, shares, strict=True)]
+    pairs = [*identity(analysis, fitted), *zip(names, shares, strict=True)]
     return Frame.of(pairs, fitted.rows)
 
 

@@ -11,7 +11,7 @@ from pcaviewer.engine.checks.associations import association_tests
 from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.arch import has_arch
-from pcaviewer.engine.fit.proposal import raw_kind
+from pcaviewer.engine.fit.proposal import is_questionnaire, raw_kind
 from pcaviewer.engine.numerics.category_count import MOST_ROWS
 from pcaviewer.engine.numerics.real_count import RealCount
 from pcaviewer.results.cross_table import chi_square_sentence
@@ -188,6 +188,26 @@ def count_sentences(analysis: Analysis) -> list[str]:
     ):
         found.append(tr("Standardised, the count is {count}: here, wide variables may hide the others.", count=more))
     return found
+
+
+def which_to_report(analysis: Analysis, advice: Advice | None) -> list[str]:
+    """One sentence, where parallel analysis and the count disagree."""
+    checks = advice.checks.get(analysis.recipe.scale) if advice else None
+    if checks is None or not (count := count_of(analysis)).noise_levels:
+        return []
+    real, parallel = count.real, min(checks.parallel, analysis.model.rank)
+    if parallel > real and count.reached_noise:
+        text = mark("Report {real}, not the {parallel} of parallel analysis: no more are shown to be real.")
+    elif 0 < parallel < real and is_questionnaire(analysis):
+        text = mark(
+            "For a questionnaire, report the {parallel} of parallel analysis: the rest of the {real} are real, but "
+            "too small to make scales."
+        )
+    elif parallel < real:
+        text = mark("Report {real}, not the {parallel} of parallel analysis, which misses small components.")
+    else:
+        return []
+    return [tr(text, real=real, parallel=parallel)]
 
 
 def _normal_count_sentences(analysis: Analysis, count: RealCount) -> list[str]:

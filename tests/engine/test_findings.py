@@ -38,7 +38,8 @@ def test_promax_scores_have_unit_variance_and_rebuild_the_same_data():
     np.testing.assert_allclose(
         rotated @ result.rotated_loadings.T, result.scores.filter(like="PC") @ result.weights.T, atol=1e-9
     )
-    np.testing.assert_allclose(result.table("summary").iloc[-3:, 1:4], rotated.corr(), atol=0.005)
+    triangle = rotated.corr().where(np.tri(3, k=-1, dtype=bool))[1:]
+    np.testing.assert_allclose(result.table("summary").iloc[-2:, 1:4], triangle, atol=0.005)
     pd.testing.assert_frame_equal(result.transform(ITEMS[:4]).filter(like="RC"), rotated[:4], check_index_type=False)
 
 

@@ -26,3 +26,10 @@ def raw_kind(analysis: Analysis) -> KindName | None:
     """The kind of a table on which no verdict can be right until its usual steps are applied or declined."""
     kind = proposed_kind(analysis)
     return kind if kind is not None and KINDS[kind].misleads_raw else None
+
+
+def is_questionnaire(analysis: Analysis) -> bool:
+    """Also one that the user has rotated without taking up the proposal."""
+    if not meets(analysis, ("samples", "plain variables", "loadings")):
+        return False
+    return (analysis.recipe.kind or recognised(analysis.preparation.screened)) == "questionnaire"

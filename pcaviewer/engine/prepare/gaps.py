@@ -28,6 +28,7 @@ class FillGaps(Step, frozen=True):
     """One model fills fitted, excluded and new rows alike. If no fitted row had a gap, the others get the means."""
 
     name = "gaps"
+    formula = "{x}"
 
     next_reads: RowUse | Literal["complete"] = "cells"
     """“complete” is stored in projects of format 2, and means “cells”."""

@@ -11,6 +11,7 @@ from pcaviewer.engine.prepare.step import FittedStep, Learned, Step
 
 class ScreenAgain(Step, frozen=True):
     name = "screen"
+    formula = "{x}"
 
     missing: Missing = "mean"
     constants: Constants = "none"

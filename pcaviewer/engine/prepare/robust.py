@@ -28,6 +28,7 @@ def _neutral_order(data: Dataset) -> Ints:
 
 class KeepAgreeing(Step, frozen=True):
     name = "robust"
+    formula = "{x}"
 
     scale: Scale = "standard"
     convention: Convention = "r"

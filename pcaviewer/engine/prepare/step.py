@@ -42,6 +42,8 @@ class Step(Struct, frozen=True, kw_only=True):
     failure: ClassVar[str] = mark("{kind} cannot correct a row whose values are all the same.")
     optional: ClassVar[int] = 0
     """How many of its last options a command may leave out."""
+    formula: ClassVar[str | None] = None
+    """If it works cell by cell: what it makes of a value {x} that is there, as a spreadsheet writes it."""
 
     enabled: bool = True
 
@@ -107,6 +109,10 @@ class Step(Struct, frozen=True, kw_only=True):
         """Not for a row-wise step."""
         return values
 
+    def formula_numbers(self, learned: Learned, variable: int) -> Mapping[str, object]:
+        """The other names in its formula."""
+        return self.options
+
     def apply(self, learned: Learned, data: Dataset) -> Dataset:
         return data.mapped(partial(self.compute, learned))
 
@@ -164,6 +170,8 @@ class Step(Struct, frozen=True, kw_only=True):
 
 class Selecting(Step, frozen=True):
     """Keeps some of the variables, in their order."""
+
+    formula = "{x}"
 
     def keeps(self, data: Dataset, progress: Progress) -> Mask:
         raise NotImplementedError

@@ -16,7 +16,7 @@ from pcaviewer.figures.scene import Scene
 from pcaviewer.figures.spec import Axis, Boxes, Colouring, Entry, Figure, Legend, Line, Mark, Panel, Points, Texts
 from pcaviewer.figures.view import COMPONENTS, View
 from pcaviewer.results.findings import RULE_NAMES, rule_counts
-from pcaviewer.results.verdicts import count_of, count_sentences, is_counted_matrix
+from pcaviewer.results.verdicts import count_of, count_sentences, is_counted_matrix, which_to_report
 
 # Past this ratio of the first eigenvalue to the one after the kept, a plain scale flattens the elbow.
 _STEEP = 25.0
@@ -147,6 +147,7 @@ def scree_figure(scene: Scene) -> Figure:
         analysis.table.holds_covariances and analysis.preparation.is_counted(analysis.recipe.scale)
     )
     verdicts = count_sentences(analysis) if is_judged else [tr("Checking the axes…")] * scene.checking
+    verdicts += which_to_report(analysis, advice)
     return Figure(panels, Legend(entries=entries), notes, verdicts=verdicts, legend_position="top")
 
 

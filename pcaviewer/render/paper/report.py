@@ -36,6 +36,8 @@ class ReportTable(Struct, frozen=True):
     """The first row is the header, and the first column is text."""
 
     rows: list[list[str]]
+    bold: frozenset[tuple[int, int]] = frozenset()
+    """Cells, by row and column."""
 
 
 Block = Heading | Paragraph | Bullets | ReportTable | PaperPage
@@ -55,6 +57,11 @@ def _text(text: str) -> str:
     return escape(printable(text))
 
 
+def _cell(table: ReportTable, row: int, column: int) -> str:
+    tag, text = "td" if row else "th", _text(table.rows[row][column])
+    return f"<{tag}><b>{text}</b></{tag}>" if (row, column) in table.bold else f"<{tag}>{text}</{tag}>"
+
+
 def _html_of(block: Block) -> str:
     if isinstance(block, Heading):
         return f"<h{block.level}>{_text(block.text)}</h{block.level}>"
@@ -63,10 +70,7 @@ def _html_of(block: Block) -> str:
     if isinstance(block, Bullets):
         return "<ul>" + "".join(f"<li>{_text(item)}</li>" for item in block.items) + "</ul>"
     if isinstance(block, ReportTable):
-        tags = ["th", *["td"] * (len(block.rows) - 1)]
-        rows = (
-            "".join(f"<{tag}>{_text(cell)}</{tag}>" for cell in row) for tag, row in zip(tags, block.rows, strict=True)
-        )
+        rows = ("".join(_cell(block, i, j) for j in range(len(row))) for i, row in enumerate(block.rows))
         return "<table>" + "".join(f"<tr>{row}</tr>" for row in rows) + "</table>"
     return f'<img alt="" src="data:image/svg+xml;base64,{base64.b64encode(block.svg()).decode()}">'
 
@@ -120,7 +124,8 @@ class _Pages:
             self._y += 1.5 * size
         self._y += 3 if bullet else 8
 
-    def _grid(self, rows: list[list[str]]) -> None:
+    def _grid(self, table: ReportTable) -> None:
+        rows = table.rows
         first = min(max(self.fonts.width(row[0], 11, True) for row in rows) + 16, 200.0)
         width = min((self._WIDTH - first) / max(len(rows[0]) - 1, 1), 110.0)
         for index, row in enumerate(rows):
@@ -134,7 +139,7 @@ class _Pages:
                     self.fonts.fitting(cell, 11, width - 4, bold),
                     11,
                     align="right",
-                    bold=bold,
+                    bold=bold or (index, column) in table.bold,
                 )
             self._y += 17
             self.canvas.line(
@@ -159,7 +164,7 @@ class _Pages:
             for item in block.items:
                 self._paragraph(item, 13, bullet=True)
         elif isinstance(block, ReportTable):
-            self._grid(block.rows)
+            self._grid(block)
         else:
             self._make_room(self._height(block))
             self.canvas.painter.save()

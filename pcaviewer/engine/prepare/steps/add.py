@@ -12,6 +12,7 @@ from pcaviewer.engine.prepare.step import Learned, Step
 
 class AddConstant(Step, frozen=True):
     name = "add"
+    formula = "({x}+{amount})"
     title = mark("Add a constant")
     use = mark("A pseudocount, before a logarithm")
     sentence = mark("{amount} was added to every value.")

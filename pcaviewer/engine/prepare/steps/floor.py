@@ -15,6 +15,7 @@ from pcaviewer.engine.prepare.step import Learned, Step, spelled
 
 class Floor(Step, frozen=True):
     name = "floor"
+    formula = "IF({x}=0,{floor},{x})"
     title = mark("Replace zeros")
     use = mark("With part of the least value, before a logarithm")
     sentence = mark("Zeros were replaced by {share} times the least positive value of their variable.")
@@ -41,6 +42,9 @@ class Floor(Step, frozen=True):
 
     def compute(self, learned: Learned, values: Floats) -> Floats:
         return np.where(self._replaced(values), learned["floors"], values)
+
+    def formula_numbers(self, learned: Learned, variable: int) -> dict[str, object]:
+        return {"floor": learned["floors"][variable]}
 
     def _sentence(self, zeros: bool, blanks: bool) -> Text:
         both = mark("Zeros and blanks were replaced by {share} times the least positive value of their variable.")

@@ -9,6 +9,7 @@ from pcaviewer.engine.prepare.step import Learned, Step
 
 class Log10(Step, frozen=True):
     name = "log10"
+    formula = "LOG10({x})"
     title = mark("Logarithm, base 10")
     use = mark("For skewed values above 0")
     sentence = mark("Values were log₁₀-transformed.")

@@ -9,6 +9,7 @@ from pcaviewer.engine.prepare.step import Learned, Step
 
 class Log1p(Step, frozen=True):
     name = "log1p"
+    formula = "LN(1+{x})"
     title = mark("Logarithm of 1 + x")
     use = mark("For counts with zeros")
     sentence = mark("Values were transformed to ln(1 + x).")

@@ -9,6 +9,7 @@ from pcaviewer.engine.prepare.step import Learned, Step
 
 class Log2(Step, frozen=True):
     name = "log2"
+    formula = "LOG({x},2)"
     title = mark("Logarithm, base 2")
     use = mark("For fold changes")
     sentence = mark("Values were log₂-transformed.")

@@ -24,6 +24,7 @@ class FromZero(Step, frozen=True):
 
 class SquareRoot(FromZero, frozen=True):
     name = "sqrt"
+    formula = "SQRT({x})"
     title = mark("Square root")
     use = mark("Milder than a logarithm, and takes zeros")
     sentence = mark("Values were square-root-transformed.")

@@ -16,6 +16,7 @@ _POISSON = np.array([1e-4, 0.0])
 
 class StabiliseVariance(FromZero, frozen=True):
     name = "vst"
+    formula = "LOG((1+{b}+2*{a}*{x}+2*SQRT({a}*{x}*(1+{b}+{a}*{x})))/(4*{a}),2)"
     title = mark("Stabilise the variance (VST)")
     use = mark("A logarithm for counts that calms the low ones")
     sentence = mark("Counts were given the variance-stabilising transformation of Anders and Huber (2010).")
@@ -28,6 +29,9 @@ class StabiliseVariance(FromZero, frozen=True):
         if (well_counted := used & (means > _LEAST_MEAN)).sum() >= _FEWEST_WELL_COUNTED:
             used = well_counted
         return {"trend": dispersion_trend(means[used], (variances - means)[used] / means[used] ** 2)}
+
+    def formula_numbers(self, learned: Learned, variable: int) -> dict[str, object]:
+        return dict(zip("ab", learned["trend"], strict=True))
 
     def compute(self, learned: Learned, values: Floats) -> Floats:
         a, b = learned["trend"]

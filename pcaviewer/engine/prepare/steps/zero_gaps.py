@@ -9,6 +9,7 @@ from pcaviewer.engine.prepare.step import Learned, Step
 
 class ZeroGaps(Step, frozen=True):
     name = "zero-gaps"
+    formula = "{x}"
     title, use = mark("Take gaps as 0"), mark("For counts, where an empty cell means none")
     sentence = mark("Empty cells were taken as 0.")
 

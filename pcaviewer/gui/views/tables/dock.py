@@ -19,7 +19,7 @@ from pcaviewer.gui.model.jobs import Lane
 from pcaviewer.gui.model.selection import Combine, Found, combine_for
 from pcaviewer.gui.views.tables.frame_model import FrameModel, Shown, sort_order
 from pcaviewer.gui.views.tables.frame_view import FrameView
-from pcaviewer.gui.views.widgets.basics import button, column, holder, icon_button, pop_up, row, with_properties
+from pcaviewer.gui.views.widgets.basics import button, column, holder, icon_button, label, pop_up, row, with_properties
 from pcaviewer.gui.views.widgets.forms import form_for
 from pcaviewer.project.project import Project
 from pcaviewer.results import tables as results
@@ -29,6 +29,7 @@ from pcaviewer.results.paper import Paper
 
 _TABS = list(TABLES.values())
 MOST_COPIED_CELLS = 2_000_000
+_LEAST_HEIGHT_FOR_NOTE = 280
 
 
 def shown_data(analysis: Analysis, place: Place | None = None) -> Shown:
@@ -85,6 +86,8 @@ class Tables(QWidget):
         )
         self.more = button(tr("More") + " ▾", self._offer_more, "link")
         self._paper = with_properties(holder(form_for(bench.editor, options_of(Paper).values())), visible=False)
+        self.note = with_properties(label(kind="muted", wrap=True), visible=False, margin=4)
+        self.note.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.enlarge = with_properties(
             icon_button("up", tr("Enlarge or shrink the tables"), enlarge), objectName="enlarge_tables"
         )
@@ -103,6 +106,7 @@ class Tables(QWidget):
                     spacing=3,
                 ),
                 self.view,
+                self.note,
                 spacing=1,
             )
         )
@@ -125,6 +129,13 @@ class Tables(QWidget):
 
     def showEvent(self, event: QEvent) -> None:
         self._refresh()
+
+    def resizeEvent(self, event: QEvent) -> None:
+        self._show_note()
+
+    def _show_note(self) -> None:
+        self.note.setText(self.model.shown.frame.note)
+        self.note.setVisible(bool(self.note.text()) and self.height() >= _LEAST_HEIGHT_FOR_NOTE)
 
     def show_place(self, place: Place | None) -> None:
         with QSignalBlocker(self.tabs):
@@ -203,6 +214,7 @@ class Tables(QWidget):
             before = self.model.shown
             self.model.show(replace(shown, sorting=sorting))
             self._source = fit.analysis.source
+            self._show_note()
             self._follow_selection(scroll=False)
             if shown.frame.names != before.frame.names or place is not None or sorting is not None:
                 self.view.scrollToTop()
@@ -312,7 +324,10 @@ class Tables(QWidget):
                 tr("That is too much for the clipboard. Select fewer rows, or export the table.")
             )
             return
-        self._exporter.copy_lines(
-            partial(shown.as_shown, lines[places] if len(places) else lines),
-            shown.frame if shown.order is None else replace(shown.frame, rules=()),
+        lines = lines[places] if len(places) else lines
+        # Rules mark the parts of the whole table, in its first order.
+        rules = shown.frame.rules if shown.order is None and not len(places) else ()
+        styles = replace(
+            shown.frame, bold={name: cells[lines] for name, cells in shown.frame.bold.items()}, rules=rules
         )
+        self._exporter.copy_lines(partial(shown.as_shown, lines), styles)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from msgspec import Struct, field
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QFont
 
 from pcaviewer.base.arrays import Ints, Mask
 from pcaviewer.base.notices import Place
@@ -111,6 +111,10 @@ class FrameModel(QAbstractTableModel):
             return self._text(self._line(index.row()), index.column())
         if role == Qt.ItemDataRole.TextAlignmentRole:
             return _LEFT if isinstance(self.shown.frame.columns[index.column()], Labels) else _RIGHT
+        if role == Qt.ItemDataRole.FontRole and self.shown.frame.is_bold(self._line(index.row()), index.column()):
+            font = QFont()
+            font.setBold(True)
+            return font
         if role == Qt.ItemDataRole.BackgroundRole:
             colour = self._background(self._line(index.row()), index.column())
         elif role == Qt.ItemDataRole.ForegroundRole:
