@@ -3,7 +3,7 @@
 import numpy as np
 
 from pcaviewer.base.language import listing, mark, sentences, shorten, tr
-from pcaviewer.engine.checks.associations import association_tests, associations
+from pcaviewer.engine.checks.associations import Tests, association_tests, associations
 from pcaviewer.engine.checks.comparison import Comparison, Obstacle, Scheme
 from pcaviewer.engine.checks.permutation import SIGNIFICANT, PValue
 from pcaviewer.engine.checks.whole_table import GroupTest, group_tests
@@ -71,7 +71,14 @@ def notes_on_tests(analysis: Analysis, only: int | None = None) -> list[str]:
     if raw_kind(analysis):
         has_groups = only is not None or analysis.roles.columns("group")
         return [tr("Nothing is tested until the usual steps are applied or declined.")] if has_groups else []
-    tests, notes = association_tests(analysis), list[str]()
+    tests = association_tests(analysis)
+    adjusted = any(only in (None, column) for column in tests.comparisons)
+    how = tr("The p of an axis is adjusted over all columns and axes.")
+    return [how] * adjusted + notes_on_design(analysis, tests, only)
+
+
+def notes_on_design(analysis: Analysis, tests: Tests, only: int | None = None) -> list[str]:
+    notes = list[str]()
     ways, reasons = dict[tuple[Scheme, str], list[int]](), dict[Obstacle, list[int]]()
     for column, comparison in tests.comparisons.items():
         if only in (None, column):
@@ -80,7 +87,6 @@ def notes_on_tests(analysis: Analysis, only: int | None = None) -> list[str]:
         if only in (None, column):
             reasons.setdefault(obstacle, []).append(column)
     if ways:
-        notes.append(tr("The p of an axis is adjusted over all columns and axes."))
         notes += [
             tr(_HOW[scheme], unit=unit, columns=listing(analysis.table.titles(columns)))
             for (scheme, unit), columns in ways.items()

@@ -1,6 +1,6 @@
 """Which of the columns that were not analysed go with each component, and whether that is more than chance."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from msgspec import Struct
@@ -50,7 +50,7 @@ def associations(analysis: Analysis, components: Sequence[int] | None = None) ->
         no_progress(0)
         cells = cells_of(analysis, j)
         measured = (
-            _eta_squared(cells, scores, weights) if isinstance(cells, Labels) else _correlations(cells, scores, weights)
+            eta_squared(cells, scores, weights) if isinstance(cells, Labels) else _correlations(cells, scores, weights)
         )
         if measured:
             found[j] = ("η²" if isinstance(cells, Labels) else "r", *measured)
@@ -77,7 +77,7 @@ def _correlations(numbers: Floats, scores: list[Floats], weights: Floats) -> tup
     return [float(column @ unit(score[known])) for score in scores], max(effective_size(weights) - 1, 1) ** -0.5
 
 
-def _eta_squared(labels: Labels, scores: list[Floats], weights: Floats) -> tuple[list[float], float] | None:
+def eta_squared(labels: Labels, scores: list[Floats], weights: Floats) -> tuple[list[float], float] | None:
     known = (labels.levels != "")[labels.codes]
     codes, weights = labels.codes[known], weights[known]
     masses = np.bincount(codes, weights)
@@ -118,15 +118,18 @@ def association_tests(analysis: Analysis, progress: Progress = no_progress) -> T
     return analysis.preparation.data.once(name, lambda: _test(analysis, progress))
 
 
-def _test(analysis: Analysis, progress: Progress) -> Tests:
+def planned_tests(analysis: Analysis) -> tuple[Ints, dict[int, Comparison], dict[int, Obstacle]]:
+    """The fitted rows that are tested, how each column is tested on them, and why the others are not."""
     if not (columns := testable_columns(analysis)):
-        return Tests({}, analysis.model.n_rows)
+        return np.arange(analysis.model.n_rows), {}, {}
     width = sum(2 if column.dtype.kind == "f" else int(column.max()) + 1 for column in columns.values())
-    positions, k = (
-        tested_positions(analysis, _MOST_TESTED_CELLS // width),
-        min(analysis.model.k, MOST_TESTED_COMPONENTS),
-    )
-    design, (planned, obstacles) = analysis.design.take(positions), comparisons(analysis, columns, positions)
+    positions = tested_positions(analysis, _MOST_TESTED_CELLS // width)
+    return positions, *comparisons(analysis, columns, positions)
+
+
+def axes_to_test(analysis: Analysis, positions: Ints, k: int) -> tuple[Floats, Ints, Iterator[Floats]]:
+    """Scores on k axes, the one that stands for each axis shown, and for rows in time order those of random series."""
+    design = analysis.design.take(positions)
     scores = np.column_stack(analysis.fitted.of_positions(positions).scores(range(k), analysis.ordination))
     stand_ins, series = np.arange(k), iter(list[Floats]())
     if design.time is not None:
@@ -136,6 +139,14 @@ def _test(analysis: Analysis, progress: Progress) -> Tests:
         # These axes were drawn towards a column, so each takes the p of the impartial axis that is most like it.
         shown, scores = less_means(scores, design.blocks), leading_scores(impartial_values(analysis, positions), k)
         stand_ins = np.abs(shown.T @ (scores / np.maximum(scores.std(axis=0), 1e-300))).argmax(axis=1)
+    return scores, stand_ins, series
+
+
+def _test(analysis: Analysis, progress: Progress) -> Tests:
+    (positions, planned, obstacles), k = planned_tests(analysis), min(analysis.model.k, MOST_TESTED_COMPONENTS)
+    if not planned:
+        return Tests({}, len(positions), {}, obstacles)
+    scores, stand_ins, series = axes_to_test(analysis, positions, k)
     found = evidence(scores, {j: (each, EachFeature(each)) for j, each in planned.items()}, progress, series)
     small = {j: np.exp(-found.pop(j).observed) for j, each in planned.items() if each.is_small}
     permuted = adjusted_p(found)
@@ -145,14 +156,3 @@ def _test(analysis: Analysis, progress: Progress) -> Tests:
     floors = {j: LEAST_P * (shares if j in permuted else 1) for j in planned}
     p = {j: np.clip(each[stand_ins], floors[j], 1) for j, each in p.items()}
     return Tests(p, len(positions), planned, obstacles, floors)
-
-
-def supplementary_correlations(analysis: Analysis, components: Sequence[int]) -> tuple[Ints, Floats]:
-    """Of the unused numeric columns."""
-    found = associations(analysis, components)
-    unused = [
-        analysis.roles.of_column[j] == "unused" and measure == "r" and analysis.table.columns[j].numbers is not None
-        for j, measure in zip(found.columns, found.measures, strict=True)
-    ]
-    chosen = np.flatnonzero(unused)[:20]
-    return found.columns[chosen], found.values[chosen]

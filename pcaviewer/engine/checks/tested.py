@@ -104,7 +104,9 @@ def nesting_columns(analysis: Analysis, positions: Ints) -> dict[int, Ints]:
     """The columns whose levels could be units. A user who says that there is no subject means none of these either."""
     table, rows, found = analysis.table, analysis.preparation.rows[positions], dict[int, Ints]()
     for j in other_columns(analysis) if analysis.recipe.subject != "none" else ():
-        is_measured = table.columns[j].text is None and table.columns[j].type not in ("key", "date")
+        # A sample sheet's amounts keep their text, and repeat by rounding alone.
+        column = table.columns[j]
+        is_measured = column.type == "amount" or (column.text is None and column.type not in ("key", "date"))
         if not analysis.is_made_from_data(j) and (analysis.roles.of_column[j] == "group" or not is_measured):
             codes = _group_codes(labels := table.labels(j).take(rows).compact())
             if FEWEST_UNIT_LEVELS <= len(labels.levels) < len(rows):
