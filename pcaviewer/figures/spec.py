@@ -95,6 +95,8 @@ class Boxes(Struct, frozen=True, eq=False):
     tip: Describe | None = None
     keeps: Ints | None = None
     """The number of components that a click on each box keeps."""
+    tiled: bool = False
+    """Whether they fill an area, left to right and then downwards, and no seam may show."""
 
 
 class TextLabels(Struct, frozen=True, eq=False):
@@ -159,6 +161,8 @@ class Axis(Struct, frozen=True):
     """Whether its values are seconds since 1970."""
     values: tuple[str, ...] = ()
     """For a vertical axis: a figure for each named position, written down the far side of the plot."""
+    upright: bool = False
+    """For a horizontal axis: names that cannot lie flat stand upright, where more of them fit than at a slant."""
 
     @property
     def named_rows(self) -> bool:
@@ -171,6 +175,7 @@ class ColourScale(Struct, frozen=True):
 
     top: str
     colours: Sequence[str]
+    title: str = ""
 
 
 class Drag(Struct, frozen=True):
@@ -194,6 +199,7 @@ class Panel(Struct, frozen=True, eq=False):
     letter: str = ""
     scale: ColourScale | None = None
     bare: bool = False
+    outlined: bool = True
     zoom: bool = True
     drag: Callable[[Settings, Drag], Group] | None = None
     """Gives the options after a drag, for a panel that is turned and not selected in."""

@@ -1,9 +1,14 @@
 """Dividing a figure's area among its text, legend and panels."""
 
+import math
+from itertools import pairwise
+
 from msgspec import Struct
 
-from pcaviewer.base.language import sentences
+from pcaviewer.base.language import sentences, tr
+from pcaviewer.base.records import replace
 from pcaviewer.figures.geometry.placing import Box
+from pcaviewer.figures.geometry.ticks import Ticks
 from pcaviewer.figures.geometry.viewport import Viewport, home_ranges
 from pcaviewer.figures.spec import Figure, LegendPosition, Panel
 from pcaviewer.render.fonts import Fonts
@@ -12,7 +17,7 @@ from pcaviewer.render.legend import LegendLayout, lay_out_legend
 TEXT, SMALL = 13.0, 11.0
 TITLE_HEIGHT, SUBTITLE_HEIGHT = 21.0, 15.0
 _MARGIN, _TALLEST_ROW = 9.0, 30.0
-_WIDEST_CELL = 90.0
+_WIDEST_CELL, _SMALLEST_NAME = 90.0, 8
 
 
 class TextLine(Struct, frozen=True):
@@ -36,6 +41,8 @@ class FigureLayout(Struct, frozen=True, eq=False):
     legend: LegendLayout
     panels: list[PanelLayout]
     panels_height: float
+    names_left_out: str = ""
+    """Says how many of the names along the axes fit, unless all do."""
 
 
 def lay_out(
@@ -47,6 +54,25 @@ def lay_out(
     legend: LegendPosition | None = None,
     notes: bool = True,
     verdicts: bool = True,
+) -> FigureLayout:
+    layout = _divided(figure, width, height, fonts, title, legend, notes, verdicts)
+    if layout.names_left_out and notes:
+        # The note takes room too, so the names are counted again.
+        for _ in range(2):
+            noted = replace(figure, notes=[*figure.notes, layout.names_left_out])
+            layout = _divided(noted, width, height, fonts, title, legend, notes, verdicts)
+    return layout
+
+
+def _divided(
+    figure: Figure,
+    width: float,
+    height: float,
+    fonts: Fonts,
+    title: str,
+    legend: LegendPosition | None,
+    notes: bool,
+    verdicts: bool,
 ) -> FigureLayout:
     left, top, right, bottom = _MARGIN, _MARGIN - 3, width - _MARGIN, height - _MARGIN + 4
     lines = []
@@ -73,7 +99,42 @@ def lay_out(
     panels = [_lay_out_panel(panel, cell, fonts) for panel, cell in zip(figure.panels, cells, strict=True)]
     if len(panels) == 1 and right < area[2]:
         placed = placed.moved(panels[0].cell[2] - cells[0][2])
-    return FigureLayout(lines, placed, panels, down)
+    return FigureLayout(lines, placed, panels, down, _names_left_out(figure, panels))
+
+
+def _thinned(ticks: Ticks, spacing: float) -> tuple[Ticks, float]:
+    """Names shrink to fit their spacing, and past that only every so many are written."""
+    step = max(math.ceil(_SMALLEST_NAME / spacing), 1)
+    return ticks[::step], max(min(SMALL, math.floor(spacing)), _SMALLEST_NAME)
+
+
+def line_spacing(ticks: Ticks, viewport: Viewport) -> float:
+    """Between names down the side."""
+    gaps = (abs(one[0] - other[0]) * viewport.y_unit for one, other in pairwise(ticks))
+    return min(filter(None, gaps), default=viewport.height)
+
+
+def names_that_fit(panel: Panel, placed: PanelLayout, viewport: Viewport) -> list[tuple[Ticks, float]]:
+    """For each axis, the ticks that are written and their size."""
+    x, y = viewport.ticks(panel)
+    return [
+        _thinned(x, (1 if panel.x.upright else 0.72) * viewport.x_unit) if placed.slanted else (x, SMALL),
+        (y, SMALL) if panel.y.ticks is None else _thinned(y, line_spacing(y, viewport)),
+    ]
+
+
+def _names_left_out(figure: Figure, panels: list[PanelLayout]) -> str:
+    said = []
+    for panel, placed in zip(figure.panels, panels, strict=True):
+        if panel.bare or not (panel.x.ticks or panel.y.ticks):
+            continue
+        viewport = Viewport.fitting(placed.plot, home_ranges(panel), panel.equal)
+        said += [
+            tr("Only {shown} of {total} names fit at this size.", shown=len(shown), total=len(ticks))
+            for ticks, (shown, _) in zip(viewport.ticks(panel), names_that_fit(panel, placed, viewport), strict=True)
+            if len(shown) < len(ticks)
+        ]
+    return sentences(list(dict.fromkeys(said)))
 
 
 def _lay_out_panel(panel: Panel, cell: Box, fonts: Fonts) -> PanelLayout:
@@ -91,7 +152,11 @@ def _lay_out_panel(panel: Panel, cell: Box, fonts: Fonts) -> PanelLayout:
     longest = max((fonts.width(text, SMALL) for _, text in x_ticks), default=0.0)
     slanted = panel.x.ticks is not None and longest + 4 > (right - left) / max(len(x_ticks), 1)
     if slanted:
-        bottom -= min(0.72 * longest - 4, max(0.25 * (bottom - top), 40), 90)
+        # Upright names that stand close are written smaller.
+        small = _thinned(x_ticks, (right - left) / (panel.x.high - panel.x.low))[1] / SMALL
+        bottom -= min(
+            small * longest - 9 if panel.x.upright else 0.72 * longest - 4, max(0.25 * (bottom - top), 40), 90
+        )
     return _shaped(PanelLayout(cell, _at_least((left, top, right, bottom)), slanted), panel)
 
 

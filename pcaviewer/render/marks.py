@@ -97,6 +97,10 @@ def _arrows(canvas: Canvas, arrows: Arrows, viewport: Viewport) -> Floats:
 def _boxes(canvas: Canvas, boxes: Boxes, viewport: Viewport) -> None:
     sides = np.array([viewport.x(boxes.left), viewport.y(boxes.top), viewport.x(boxes.right), viewport.y(boxes.bottom)])
     chosen = canvas.marking.variables
+    if boxes.tiled and not chosen:
+        # Each reaches under its later neighbours, since smoothed edges that merely meet let the paper through.
+        for side in sides[2:]:
+            side[side < side.max()] += 0.7
     for i, box in enumerate(sides.T.tolist()):
         dimmed = bool(chosen) and boxes.variables is not None and int(boxes.variables[i]) not in chosen
         canvas.fill(tuple(box), canvas.colour(boxes.colours[i], 0.35 if dimmed else 1.0))

@@ -4,11 +4,19 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from pcaviewer.figures.geometry.ticks import Ticks
 from pcaviewer.figures.geometry.viewport import Viewport
 from pcaviewer.figures.spec import ColourScale, Figure, Panel
 from pcaviewer.render.canvas import Canvas
-from pcaviewer.render.layout import SMALL, SUBTITLE_HEIGHT, TEXT, TITLE_HEIGHT, FigureLayout, PanelLayout
+from pcaviewer.render.layout import (
+    SMALL,
+    SUBTITLE_HEIGHT,
+    TEXT,
+    TITLE_HEIGHT,
+    FigureLayout,
+    PanelLayout,
+    line_spacing,
+    names_that_fit,
+)
 from pcaviewer.render.legend import paint_legend
 from pcaviewer.render.marks import paint_marks
 
@@ -37,7 +45,7 @@ def framed(canvas: Canvas, panel: Panel, placed: PanelLayout, viewport: Viewport
     if not panel.bare:
         _paint_axes(canvas, panel, placed, viewport)
     yield
-    if not panel.bare:
+    if panel.outlined and not panel.bare:
         canvas.outline(viewport.box, canvas.pen("faint", 0.9))
 
 
@@ -75,12 +83,7 @@ def _paint_scale(canvas: Canvas, scale: ColourScale, left: float, y: float) -> N
         canvas.fill(
             (left + _SCALE_WIDTH * step / len(scale.colours), y - 4, left + _SCALE_WIDTH, y + 4), canvas.colour(colour)
         )
-    canvas.text(left + _SCALE_WIDTH + 4, y, f"+{scale.top}", 10, "muted")
-
-
-def _thinned(ticks: Ticks, spacing: float) -> tuple[Ticks, float]:
-    """Names shrink to fit their spacing, and past that only every so many are written."""
-    return ticks[:: max(math.ceil(8 / spacing), 1)], max(min(SMALL, math.floor(spacing)), 8)
+    canvas.text(left + _SCALE_WIDTH + 4, y, f"+{scale.top}  {scale.title}".rstrip(), 10, "muted")
 
 
 def _paint_axes(canvas: Canvas, panel: Panel, placed: PanelLayout, viewport: Viewport) -> None:
@@ -96,17 +99,20 @@ def _paint_axes(canvas: Canvas, panel: Panel, placed: PanelLayout, viewport: Vie
         canvas.line(left, viewport.y(value), right, viewport.y(value), grid if value else zero)
 
     x_title_room, y_title_room = 18 * bool(panel.x.title), 18 * bool(panel.y.title)
-    x_ticks, size = _thinned(x_ticks, 0.72 * viewport.x_unit) if placed.slanted else (x_ticks, SMALL)
+    (x_ticks, size), y_names = names_that_fit(panel, placed, viewport)
     for value, text in x_ticks:
         x = viewport.x(value)
-        if placed.slanted:
+        if placed.slanted and panel.x.upright:
+            room = cell[3] - x_title_room - bottom - 6
+            canvas.text(x, bottom + 4, fonts.name_lines(text, size, room)[0], size, "ink", "right", degrees=-90)
+        elif placed.slanted:
             room = min(cell[3] - x_title_room - bottom - 10, x - cell[0]) / 0.71
             canvas.text(x + 2, bottom + 7, fonts.name_lines(text, size, room)[0], size, "ink", "right", degrees=-45)
         elif x + fonts.width(text, size) / 2 <= cell[2] + 8:
             canvas.text(x, bottom + 11, text, size, "ink" if x_named else "muted", "centre")
-    y_ticks, size = _thinned(y_ticks, viewport.height / max(len(y_ticks), 1)) if y_named else (y_ticks, SMALL)
+    spacing, (y_ticks, size) = line_spacing(y_ticks, viewport), y_names
     for value, text in y_ticks:
-        most = 1 + (viewport.height / len(y_ticks) >= 2 * size + 1)
+        most = 1 + (spacing >= 2 * size + 1)
         lines = fonts.name_lines(text, size, left - 5 - cell[0] - y_title_room, most) if y_named else [text]
         for at, line in enumerate(lines):
             y = viewport.y(value) + (at - (len(lines) - 1) / 2) * size

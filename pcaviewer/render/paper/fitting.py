@@ -9,6 +9,7 @@ from pcaviewer.render.layout import FigureLayout, PanelLayout
 NARROWEST_FOR_PANELS = 560
 _FLATTEST, _TALLEST = 0.3, 1.5
 _ROW, _TWO_LINE_ROW, _LONG_NAME = 17.0, 25.0, 30
+_LONG_LIST, _CLOSE_ROW = 40, 13.0
 # The width at which the views' own arrangements are just comfortable.
 _ARRANGED_FOR = 640
 _AMPLE = 20_000.0
@@ -36,6 +37,8 @@ def _wanted_height(panel: Panel, placed: PanelLayout, tallest: float) -> float:
     if panel.aspect is not None:
         return around + min(width * panel.aspect, tallest)
     if panel.y.named_rows:
+        if len(panel.y.ticks or ()) > _LONG_LIST:
+            return around + _CLOSE_ROW * (panel.y.high - panel.y.low)
         wraps = any(len(name.encode()) > _LONG_NAME for _, name in panel.y.ticks or ())
         return around + (_TWO_LINE_ROW if wraps or panel.bare else _ROW) * (panel.y.high - panel.y.low)
     share = panel.cell[3] - panel.cell[1]

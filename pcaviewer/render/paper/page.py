@@ -97,6 +97,9 @@ class PaperPage(Struct, eq=False):
         paint_figure(canvas, figure, layout, viewports)
         painter.restore()
         self.notices = font_notices(fonts, page.font)
+        if layout.names_left_out:
+            text = say("Not every name fits on the figure. Use a larger page or smaller text.")
+            self.notices.append(Notice("names-left-out", text, "info" if page.notes else "warning"))
         if len(figure.panels) > 1 and width < NARROWEST_FOR_PANELS and not page.fit_height:
             text = say("This view has several panels, and is cramped at this size. Use a wider page or smaller text.")
             self.notices.append(Notice("figure-cramped", text, "warning"))
