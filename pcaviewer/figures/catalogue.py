@@ -4,7 +4,17 @@ from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.figures import plate
 from pcaviewer.figures.check import compare, correlations, outliers, scree, stability, steps
 from pcaviewer.figures.result import augment, biplot, image, loadings, overview, scores, scores3d, spectra
-from pcaviewer.figures.understand import axes, clusters, explain, groups, ranking, reconstruction, trend
+from pcaviewer.figures.understand import (
+    axes,
+    clusters,
+    dendrogram,
+    explain,
+    groups,
+    heatmap,
+    ranking,
+    reconstruction,
+    trend,
+)
 from pcaviewer.figures.view import each_option
 
 VIEWS = {
@@ -30,6 +40,8 @@ VIEWS = {
         ranking.VIEW,
         groups.VIEW,
         clusters.VIEW,
+        dendrogram.VIEW,
+        heatmap.VIEW,
         trend.VIEW,
         axes.VIEW,
         reconstruction.VIEW,

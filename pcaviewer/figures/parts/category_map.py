@@ -8,9 +8,10 @@ from pcaviewer.engine.fit.category_places import category_centres, variable_stre
 from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.figures.parts.colouring import plain
 from pcaviewer.figures.parts.feature_points import MOST_POINTS, map_figure
+from pcaviewer.figures.parts.other_columns import arrows_among
 from pcaviewer.figures.parts.panels import number, spanning, two_places
 from pcaviewer.figures.parts.plane import plane_cloud
-from pcaviewer.figures.parts.variables import Supplementary, variable_arrows, with_supplementary
+from pcaviewer.figures.parts.variables import variable_arrows
 from pcaviewer.figures.scene import Scene, padded_columns
 from pcaviewer.figures.spec import Figure, Mark, Panel, Points, TextLabels
 
@@ -37,8 +38,6 @@ def category_map(scene: Scene) -> Figure:
         arrows = variable_arrows(scene, across, up, _MOST_ARROWS, stretch)
         if p > _MOST_ARROWS:
             notes.append(tr("The {shown} strongest of {total} variables are shown.", shown=_MOST_ARROWS, total=p))
-    if scene[Supplementary].supplementary:
-        arrows, notes = with_supplementary(scene, arrows, notes, np.full(2, stretch))
     if arrows:
         notes.append(tr("Arrows: correlations of the numbers with the axes × {factor}.", factor=number(stretch)))
     # A bare “yes” would not say which question it answers.
@@ -48,7 +47,9 @@ def category_map(scene: Scene) -> Figure:
         for level, j in zip(levels, features, strict=True)
     ]
     columns = analysis.table.titles(analysis.variable_columns[features])
-    return map_figure(scene, rows, features, (x[shown], y[shown]), names, columns, notes, arrows=arrows)
+    others = arrows_among(scene, rows, np.ones(2))
+    arrows += others.marks
+    return others.told_in(map_figure(scene, rows, features, (x[shown], y[shown]), names, columns, notes, arrows=arrows))
 
 
 def strengths_panel(scene: Scene) -> Panel:

@@ -11,8 +11,8 @@ from pcaviewer.base.options import Option, captions
 from pcaviewer.base.records import replace
 from pcaviewer.figures.parts.colouring import plain
 from pcaviewer.figures.parts.feature_points import MOST_POINTS, map_figure
+from pcaviewer.figures.parts.other_columns import Supplementary
 from pcaviewer.figures.parts.plane import plane_cloud
-from pcaviewer.figures.parts.variables import Supplementary
 from pcaviewer.figures.scene import Scene, padded_columns
 from pcaviewer.figures.spec import Entry, Figure, Mark, Points, TextLabels
 

@@ -9,9 +9,9 @@ from pcaviewer.base.arrays import Floats, largest
 from pcaviewer.base.language import mark, shorten, tr
 from pcaviewer.base.options import Count, Option
 from pcaviewer.base.records import replace
-from pcaviewer.engine.checks.associations import supplementary_correlations
 from pcaviewer.figures.parts.colouring import plain
 from pcaviewer.figures.parts.curves import spectral_panel
+from pcaviewer.figures.parts.other_columns import arrows_in_circle
 from pcaviewer.figures.parts.panels import (
     bar_panel,
     circle,
@@ -59,10 +59,6 @@ def shown_kind(scene: Scene) -> LoadingKind:
     return scene[LoadingValues].loading_kind if scene.ordination.has("loadings") else "correlations"
 
 
-class Supplementary(Struct, frozen=True):
-    supplementary: Annotated[bool, Option(mark("Draw unused numeric columns as arrows"))] = False
-
-
 def _values(scene: Scene) -> Floats:
     values: Floats = getattr(scene.ordination, shown_kind(scene))
     return values
@@ -94,38 +90,6 @@ def variable_arrows(
     return [Arrows(*ends, colour, variables, tip), labels]
 
 
-def with_supplementary(
-    scene: Scene, marks: list[Mark], notes: list[str], factors: Floats
-) -> tuple[list[Mark], list[str]]:
-    """Add arrows for the numeric columns that are not analysed: their correlations, times these factors."""
-    components = [j for j in scene.components() if j < scene.ordination.n_axes]
-    columns, correlations = supplementary_correlations(scene.shown, components)
-    if not len(columns):
-        return marks, notes
-    x, y = (along * factor for along, factor in zip(padded_columns(correlations, [0, 1]), factors, strict=True))
-    names = scene.analysis.table.titles(columns)
-    labels = TextLabels(
-        x,
-        y,
-        lambda i: shorten(names[i], 70),
-        lambda i: f"variable {names[i]}",
-        np.argsort(-np.hypot(x, y)),
-        plain(len(x), "muted"),
-        outward=True,
-        size=12,
-        variables=columns,
-    )
-    arrows = Arrows(
-        x,
-        y,
-        "muted",
-        columns,
-        lambda i: f"{names[i]}\nr = {', '.join(map(two_places, correlations[i]))}",
-        dash="dashed",
-    )
-    return [*marks, arrows, labels], [*notes, tr("Dashed arrows: supplementary columns, which had no part in the fit.")]
-
-
 def circle_panel(scene: Scene, most: int = MOST_ARROWS, size: float = 12.0) -> tuple[Panel, list[str]]:
     first, second = scene.components()
     kind = shown_kind(scene)
@@ -134,8 +98,9 @@ def circle_panel(scene: Scene, most: int = MOST_ARROWS, size: float = 12.0) -> t
     reach = 1.0 if kind == "correlations" else float(np.hypot(x, y).max()) * 1.1
     if kind == "correlations" and abs(scene.ordination.correlation(first, second)) < 1e-9:
         marks = [Line(*circle(), "faint", 1.1), Line(*circle(np.sqrt(0.5)), "faint", 0.8, "dotted"), *marks]
-    if kind == "correlations" and scene[Supplementary].supplementary:
-        marks, notes = with_supplementary(scene, marks, notes, np.ones(2))
+    if kind == "correlations":
+        others = arrows_in_circle(scene)
+        marks, notes = [*marks, *others.marks], [*notes, *others.notes, *filter(None, [others.finding])]
     axes = [spanning([-reach, reach], title=scene.axis_title(j), component=j, margin=0.04) for j in (first, second)]
     return Panel(axes[0], axes[1], marks, tr(KIND_TITLES[kind]), equal=True), notes
 

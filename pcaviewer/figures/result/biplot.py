@@ -12,9 +12,10 @@ from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.figures.parts.cross_table_map import MapScaling, cross_table_map
 from pcaviewer.figures.parts.markers import Markers
+from pcaviewer.figures.parts.other_columns import Supplementary, arrows_among
 from pcaviewer.figures.parts.panels import number
 from pcaviewer.figures.parts.plane import Ellipses, Framing, Hotelling, plane_cloud, plane_figure
-from pcaviewer.figures.parts.variables import Supplementary, variable_arrows, with_supplementary
+from pcaviewer.figures.parts.variables import variable_arrows
 from pcaviewer.figures.scene import Plane, Rotated, Scene, padded_columns
 from pcaviewer.figures.spec import Figure
 from pcaviewer.figures.view import View
@@ -46,7 +47,7 @@ def biplot_figure(scene: Scene) -> Figure:
         return cross_table_map(scene)
     if scene.analysis.has_categories:
         return category_map(scene)
-    model, components, kind = scene.analysis.model, scene.components(), scene[Biplot].biplot
+    components, kind = scene.components(), scene[Biplot].biplot
     deviations = np.array(
         [np.sqrt(scene.ordination.score_variances[j]) if j < scene.ordination.n_axes else 1.0 for j in components]
     )
@@ -67,11 +68,8 @@ def biplot_figure(scene: Scene) -> Figure:
         notes[0] = tr(
             "Biplot: points are rotated scores; arrows are rotated loadings × {factor}.", factor=number(stretch)
         )
-    if scene[Supplementary].supplementary:
-        # On the footing of an analysed variable of average spread.
-        typical = np.sqrt(model.principal.eigenvalues.sum() / len(x)) * divisors / deviations * stretch
-        arrows, notes = with_supplementary(scene, arrows, notes, typical if by_weights else np.full(2, stretch))
-    return plane_figure(scene, points, divisors, arrows, notes)
+    others = arrows_among(scene, points, divisors)
+    return others.told_in(plane_figure(scene, points, divisors, [*arrows, *others.marks], notes))
 
 
 VIEW = View(

@@ -7,6 +7,7 @@ from pcaviewer.base.records import replace
 from pcaviewer.engine.fit.rotation import simple_order
 from pcaviewer.figures.parts.category_map import strengths_panel
 from pcaviewer.figures.parts.judging import judged
+from pcaviewer.figures.parts.other_columns import Supplementary
 from pcaviewer.figures.parts.panels import (
     MOST_BARS,
     MOST_HEAT_MAP_VARIABLES,
@@ -17,7 +18,6 @@ from pcaviewer.figures.parts.panels import (
 from pcaviewer.figures.parts.variables import (
     Bars,
     LoadingValues,
-    Supplementary,
     circle_panel,
     curves_panel,
     interval_notes,

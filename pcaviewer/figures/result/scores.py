@@ -12,8 +12,9 @@ from pcaviewer.base.records import replace
 from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.figures.parts.markers import Markers
+from pcaviewer.figures.parts.other_columns import Supplementary, arrows_among
 from pcaviewer.figures.parts.panels import number
-from pcaviewer.figures.parts.plane import Ellipses, Framing, Hotelling, plain_plane
+from pcaviewer.figures.parts.plane import Ellipses, Framing, Hotelling, plane_cloud, plane_figure
 from pcaviewer.figures.parts.timing import Path
 from pcaviewer.figures.scene import Plane, Rotated, Scene
 from pcaviewer.figures.spec import Figure
@@ -30,7 +31,9 @@ class Probe(Struct, frozen=True):
 
 
 def scores_figure(scene: Scene) -> Figure:
-    figure = plain_plane(scene)
+    points = plane_cloud(scene, unscaled := np.ones(2))
+    others = arrows_among(scene, points, unscaled)
+    figure = others.told_in(plane_figure(scene, points, unscaled, others.marks, []))
     if not (scene[Probe].probe and scene.ordination.has("reconstruction")):
         return figure
     return replace(figure, panels=[replace(figure.panels[0], probe=lambda x, y: _measurements_at(scene, x, y))])
@@ -58,7 +61,7 @@ VIEW = View(
     scores_figure,
     mark("Where each sample lies on two components."),
     bar=(Plane, Colours),
-    more=(PointLabels, Markers, Framing, Ellipses, Hotelling, Probe, Rotated, Path),
+    more=(PointLabels, Markers, Framing, Ellipses, Hotelling, Supplementary, Probe, Rotated, Path),
     advice="shown",
     needs=("scores",),
 )

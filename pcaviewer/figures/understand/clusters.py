@@ -1,29 +1,50 @@
 """The tree of clusters with its cut, the clusters on the scores, and what sets each apart."""
 
 from functools import partial
+from typing import Annotated, Literal
 
 import numpy as np
+from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import mark, sentences, shorten, tr
-from pcaviewer.base.options import Settings
+from pcaviewer.base.options import Option, Settings
 from pcaviewer.base.records import replace
 from pcaviewer.engine.fit.cluster_count import cluster_count
 from pcaviewer.engine.fit.clusters_and_names import with_clusters_and_names
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.engine.numerics.clusters import MOST_CLUSTERS
 from pcaviewer.figures.parts.cloud import PointLabels
-from pcaviewer.figures.parts.colouring import Colours, Factor, categories, colour_rows
+from pcaviewer.figures.parts.colouring import Colours, Factor, categories
 from pcaviewer.figures.parts.panels import at, from_zero
 from pcaviewer.figures.parts.plane import Ellipses, plain_plane
+from pcaviewer.figures.parts.trees import cut_level
 from pcaviewer.figures.scene import Plane, Scene
 from pcaviewer.figures.spec import Axis, Drag, Figure, Line, Mark, Panel
+from pcaviewer.figures.understand import heatmap
+from pcaviewer.figures.understand.dendrogram import branch_colours, dendrogram_figure
 from pcaviewer.figures.understand.groups import differences_panel
 from pcaviewer.figures.view import CLUSTERS, COMPONENTS, View
 from pcaviewer.results.axes_in_words import cluster_quality
 from pcaviewer.results.describe import clustering
 
 _MOST_LEAVES = 60
+
+
+def _displays(scene: Scene) -> dict[str, str]:
+    with_variables = {"heatmap": tr("Heat map")} if heatmap.VIEW.applies(scene.analysis) else {}
+    return {"summary": tr("Tree and scores"), "dendrogram": tr("Dendrogram"), **with_variables}
+
+
+def _display(scene: Scene) -> str:
+    return chosen if (chosen := scene[ClusterDisplay].cluster_display) in _displays(scene) else "summary"
+
+
+class ClusterDisplay(Struct, frozen=True):
+    cluster_display: Annotated[
+        Literal["summary", "dendrogram", "heatmap"],
+        Option(mark("Show"), choices=_displays, in_effect=_display, labelled=False),
+    ] = "summary"
 
 
 def _cut(heights: Floats, count: int, settings: Settings, drag: Drag) -> Recipe:
@@ -37,20 +58,14 @@ def _tree_panel(scene: Scene) -> Panel:
     analysis, tree = scene.analysis, scene.analysis.tree()
     n, heights, rows = len(tree.positions), tree.merges[:, 2], analysis.preparation.rows[tree.positions]
     count = cluster_count(analysis)
-    level = float(np.append(0.0, heights)[[-count, -count + 1 or -1]].mean()) if count > 1 else 1.02 * heights[-1]
-    colouring, branches = colour_rows(scene, rows)[0], tree.cut(count)
-    # After k-means, a branch takes the colour that most of its rows have.
-    colours = [
-        str(colouring.colours[int(np.bincount(colouring.codes[branches == branch]).argmax())])
-        for branch in range(count)
-    ]
+    level, colours = cut_level(heights, count), branch_colours(scene, count)
 
     def colour_of(node: int) -> str:
         if heights[node - n] > level:
             return "muted"
         while node >= n:
             node = int(tree.merges[node - n, 0])
-        return colours[int(branches[node])]
+        return colours[node]
 
     drawn = dendrogram(tree.merges, _MOST_LEAVES, "lastp", no_plot=True, link_color_func=colour_of)
     links = zip(drawn["icoord"], drawn["dcoord"], drawn["color_list"], strict=True)
@@ -62,7 +77,7 @@ def _tree_panel(scene: Scene) -> Panel:
     ticks = tuple((float(at), shorten(scene.row_label(int(rows[leaf])), 30)) for at, leaf in enumerate(order) if named)
     hint = tr("Drag the cut") if scene.interactive else ""
     return Panel(
-        Axis(-1, leaves, ticks=ticks),
+        Axis(-1, leaves, ticks=ticks, upright=True),
         from_zero(heights, title=tr("Height")),
         marks,
         hint,
@@ -71,7 +86,7 @@ def _tree_panel(scene: Scene) -> Panel:
     )
 
 
-def clusters_figure(scene: Scene) -> Figure:
+def _summary_figure(scene: Scene) -> Figure:
     analysis, proposal = scene.analysis, scene.analysis.recipe.clusters == "none"
     if proposal:
         analysis = with_clusters_and_names(
@@ -107,14 +122,19 @@ def clusters_figure(scene: Scene) -> Figure:
     )
 
 
+def clusters_figure(scene: Scene) -> Figure:
+    builders = {"summary": _summary_figure, "dendrogram": dendrogram_figure, "heatmap": heatmap.heatmap_figure}
+    return builders[_display(scene)](scene)
+
+
 VIEW = View(
     "clusters",
     mark("Clusters"),
     "understand",
     clusters_figure,
     mark("Rows that resemble one another, and what sets each cluster apart."),
-    bar=(CLUSTERS, COMPONENTS),
-    more=(Plane, Ellipses),
+    bar=(ClusterDisplay, CLUSTERS, COMPONENTS),
+    more=(Plane, Ellipses, Colours, heatmap.HeatMap),
     in_report=lambda scene: scene.analysis.recipe.clusters != "none",
     needs=("scores", "samples"),
     only_if=lambda analysis: analysis.model.n_rows > 2,
