@@ -137,9 +137,7 @@ def _write_sheets(sheets: Mapping[str, Frame], file: IO[bytes], progress: Progre
     import xlsxwriter
 
     for frame in sheets.values():
-        if len(frame) >= SHEET_ROWS or len(frame.names) > SHEET_COLUMNS:
-            raise InputError(say("This table is larger than a worksheet can be. Save it as CSV or Parquet."))
-        _check_text_lengths(frame)
+        check_fits_a_sheet(frame)
     # The library leaves its temporary files behind when it fails, so they get a folder that goes either way.
     scratch = Path(tempfile.gettempdir(), f"pcaviewer-{os.urandom(8).hex()}")
     with temporary(scratch, lambda new: new.mkdir(0o700)):
@@ -153,6 +151,12 @@ def _write_sheets(sheets: Mapping[str, Frame], file: IO[bytes], progress: Progre
             raise error.args[0] from None
         with packed.open("rb") as finished:
             shutil.copyfileobj(finished, file)
+
+
+def check_fits_a_sheet(frame: Frame) -> None:
+    if len(frame) >= SHEET_ROWS or len(frame.names) > SHEET_COLUMNS:
+        raise InputError(say("This table is larger than a worksheet can be. Save it as CSV or Parquet."))
+    _check_text_lengths(frame)
 
 
 def _check_text_lengths(frame: Frame) -> None:
@@ -180,8 +184,10 @@ def _fill_sheet(book: Any, title: str, frame: Frame, progress: Progress) -> None
 
     sheet.freeze_panes(1, 0)
     sheet.set_column(0, len(frame.names) - 1, 14)
-    if frame.decimals is not None:
-        sheet.set_column(0, 0, 36)
+    for column, cells in enumerate(frame.columns):
+        if isinstance(cells, Labels):
+            longest = max((len(str(text).encode(errors="replace")) for text in cells.levels[:1000]), default=0)
+            sheet.set_column(column, column, min(max(longest + 1, 14), 60))
     for column, name in enumerate(frame.names):
         sheet.write_string(0, column, name, style(True))
     for part in _parts(frame, progress, 20_000):

@@ -20,7 +20,8 @@ from pcaviewer.results.catalogue import TABLES
 _MENUS = {
     mark("&File"): "open open_folder >recent >samples new_window - reload replace_data import_options transpose "
     "- sample_sheet more_rows new_rows forget_new_rows - save save_as - "
-    "export_figure >tables export_selection export_report export_explorer export_all export_variants - close quit",
+    "export_figure >tables export_selection export_report "
+    "export_explorer export_all export_variants - close quit",
     mark("&Edit"): "undo redo - copy copy_figure copy_command copy_python paste - find select_all select_none - "
     "explain exclude restore name_group label_selection filter - name_x name_y - pin run_checks",
     mark("&View"): ">views next_view previous_view - zoom_in zoom_out reset_zoom reset_labels - "
@@ -98,7 +99,8 @@ def _choice_menu(
 def _table_menu(window: MainWindow) -> QMenu:
     def entries() -> list[tuple[str, Callable[[], object]]]:
         tables = [table for table in TABLES.values() if window.session.fit and table.applies(window.session.results())]
-        return [(f"{tr(table.title)}…", partial(window.exporter.save_table, table.name)) for table in tables]
+        each = [(f"{tr(table.title)}…", partial(window.exporter.save_table, table.name)) for table in tables]
+        return [(tr("All, as one workbook…"), window.exporter.save_workbook)] * bool(each) + each
 
     return with_properties(_lazy_menu(window, tr("Export a table"), entries), objectName="table_menu")
 

@@ -14,6 +14,7 @@ from pcaviewer.files.atomic import check_targets, together, write_bytes
 from pcaviewer.files.writing import TABLE_SUFFIXES, write_table, write_workbook
 from pcaviewer.outputs.sheets import sheet_of
 from pcaviewer.outputs.work import Work
+from pcaviewer.outputs.workbook import write_every_table
 from pcaviewer.project.stored.archive import save_project
 from pcaviewer.project.stored.reference import reference_notices
 from pcaviewer.results.catalogue import TABLES
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from pcaviewer.render.paper.page import PaperPage
 
 FIGURE_SUFFIXES = (".svg", ".pdf", ".png")
-_WHOLES = {"report": (".html", ".pdf"), "explorer": (".html",), "project": (".pcav",)}
+_WHOLES = {"report": (".html", ".pdf"), "explorer": (".html",), "workbook": (".xlsx",), "project": (".pcav",)}
 _LIMITED = (".xlsx", ".html")
 _CAPTIONS, _REPORT = "captions.txt", "report.html"
 
@@ -39,7 +40,7 @@ def check_target(what: str, path: Path) -> None:
     if what == "all":
         return
     if not suffixes_for(what):
-        names = listing([*dict.fromkeys([*TABLES, *VIEWS]), *_WHOLES, "all"], 40)
+        names = listing([*dict.fromkeys([*TABLES, *VIEWS]), *_WHOLES, "all"], 80)
         raise InputError(say("“{what}” cannot be saved. Choose from {names}.", what=what, names=names))
     if path.suffix.lower() not in suffixes_for(what):
         raise InputError(
@@ -101,6 +102,8 @@ def _write(work: Work, what: str, path: Path, progress: Progress) -> list[Notice
         from pcaviewer.outputs.report import write_report
 
         return write_report(work, path, progress)
+    if what == "workbook":
+        return write_every_table(work, path, progress)
     if what == "explorer":
         from pcaviewer.outputs.explorer.page import write_explorer
 
@@ -108,7 +111,7 @@ def _write(work: Work, what: str, path: Path, progress: Progress) -> list[Notice
     if path.suffix.lower() == ".xlsx" and (sheets := TABLES[what].sheets):
         write_workbook(sheets(project.results), path, progress)
     elif path.suffix.lower() in TABLE_SUFFIXES:
-        frame = work.frames[what] if what in work.frames else TABLES[what].build(project.results)
+        frame = work.frame(what)
         write_table(for_people(frame, project.analysis) if path.suffix.lower() == ".html" else frame, path, progress)
     else:
         return write_figure(sheet_of(work, what, project.document[Page], progress), path)

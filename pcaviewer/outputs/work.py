@@ -72,6 +72,9 @@ class Work(Struct, eq=False):
     def views(self) -> list[str]:
         return [name for name, view in VIEWS.items() if view.applies(self.project.analysis)]
 
+    def frame(self, name: str) -> Frame:
+        return self.frames[name] if name in self.frames else TABLES[name].build(self.project.results)
+
     def can_save_table(self, name: str) -> bool:
         return TABLES[name].can_be_saved(self.project.results)
 

@@ -48,7 +48,9 @@ class Project(Struct, frozen=True, eq=False, dict=True):
     def results_with(self, settings: Settings) -> Results:
         scene = Scene(self.analysis, settings)
         order = () if (group := grouping_column(scene)) is None else grouping_by(scene, group).order
-        return Results(self.analysis, self.new_rows, group, settings[Paper], group_order=order)
+        return Results(
+            self.analysis, self.new_rows, group, settings[Paper], tuple(scene.components()), group_order=order
+        )
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:

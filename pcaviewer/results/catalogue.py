@@ -10,7 +10,7 @@ from pcaviewer.engine.checks.by_group import Grouping, has_numbers
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.needs import Need, meets
 from pcaviewer.engine.fit.projection import Projection
-from pcaviewer.results import by_group, formula, ranks, scales, significance, suitability, tables
+from pcaviewer.results import by_group, formula, plane_fit, ranks, scales, significance, suitability, tables
 from pcaviewer.results.frame import Frame
 from pcaviewer.results.paper import Paper, summary_frame
 
@@ -23,6 +23,8 @@ class Results(NamedTuple):
     group: int | None = None
     """The column whose groups are compared."""
     paper: Paper = Paper()
+    plane: tuple[int, ...] = (0, 1)
+    """The axes on show."""
     group_order: tuple[str, ...] = ()
 
     @property
@@ -132,6 +134,16 @@ TABLES = {
             needs=("scores",),
         ),
         ResultTable(
+            "plane_fit",
+            mark("Other columns on the plane"),
+            lambda r: plane_fit.plane_fit_frame(r.analysis, r.plane),
+            _has_other_columns,
+            tab="on request",
+            in_report=_always,
+            always_saved=True,
+            needs=("scores",),
+        ),
+        ResultTable(
             "group_tests",
             mark("Tests of groups"),
             lambda r: significance.group_tests_frame(r.analysis),
@@ -185,6 +197,14 @@ TABLES = {
             "correlations",
             mark("Correlations"),
             lambda r: suitability.correlations_frame(r.analysis),
+            tab="on request",
+            in_all=False,
+            needs=("plain variables", "loadings"),
+        ),
+        ResultTable(
+            "covariances",
+            mark("Covariances"),
+            lambda r: suitability.covariances_frame(r.analysis),
             tab="on request",
             in_all=False,
             needs=("plain variables", "loadings"),

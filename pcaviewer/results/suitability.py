@@ -4,7 +4,8 @@ import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints, largest
 from pcaviewer.base.language import Text, listing, tr
-from pcaviewer.engine.checks.suitability import MOST_VARIABLES, correlations, suitability
+from pcaviewer.base.records import replace
+from pcaviewer.engine.checks.suitability import MOST_VARIABLES, correlations, covariances, suitability
 from pcaviewer.engine.data.table import Labels
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.methods.polychoric import estimates
@@ -74,14 +75,22 @@ def suitability_frame(analysis: Analysis) -> Frame:
     return Frame([tr("measure"), tr("value")], [Labels.of(names), values], decimals=3, rules=(len(lines),))
 
 
+def _square_frame(analysis: Analysis, shown: Ints, values: Floats) -> Frame:
+    names, total = [analysis.model.variables[j] for j in shown], len(analysis.model.variables)
+    pairs: list[tuple[str, Cells]] = [("variable", Labels.of(names)), *zip(names, values, strict=True)]
+    note = tr("The {shown} strongest of {total} variables are shown.", shown=f"{len(shown):,}", total=f"{total:,}")
+    return replace(Frame.of(pairs, variables=analysis.preparation.variables[shown]), note=note * (len(shown) < total))
+
+
 def correlations_frame(analysis: Analysis) -> Frame:
     shown = by_loading(analysis, largest(communalities(analysis), MOST_VARIABLES))
-    names = [analysis.model.variables[j] for j in shown]
-    pairs: list[tuple[str, Cells]] = [
-        ("variable", Labels.of(names)),
-        *zip(names, analysed_correlations(analysis, shown), strict=True),
-    ]
-    return Frame.of(pairs, variables=analysis.preparation.variables[shown])
+    return _square_frame(analysis, shown, analysed_correlations(analysis, shown))
+
+
+def covariances_frame(analysis: Analysis) -> Frame:
+    """After the steps and before any scaling, in the file's order."""
+    shown = np.sort(largest(communalities(analysis), MOST_VARIABLES))
+    return _square_frame(analysis, shown, covariances(analysis.preparation.data, shown))
 
 
 def _described(values: Floats, weights: Floats | None) -> list[float]:

@@ -110,6 +110,9 @@ class Exporter:
     def save_explorer(self) -> None:
         self._save("explorer", self._ask_path(tr("Interactive page"), "-explorer", (".html",)))
 
+    def save_workbook(self) -> None:
+        self._save("workbook", self._ask_path(tr("Save all tables"), "-tables", (".xlsx",)))
+
     def save_all(self) -> None:
         """Into a new folder, so that nothing is replaced without asking."""
         start = self._start("-pca")
