@@ -218,7 +218,7 @@ TABLES = {
         ),
         ResultTable(
             "reliability",
-            mark("Scales and Cronbach’s α"),
+            mark("Scales and α"),
             lambda r: scales.reliability_frame(r.analysis),
             tab="on request",
             in_report=lambda r: scales.has_scales(r.analysis),

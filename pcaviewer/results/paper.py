@@ -12,6 +12,7 @@ from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.rotation import simple_order
 from pcaviewer.engine.numerics.reliability import LEAST_LOADING, main_axes
 from pcaviewer.results.frame import Frame
+from pcaviewer.results.glossary import fraction_text
 from pcaviewer.results.suitability import communalities
 
 _BLANK = Option(
@@ -52,9 +53,9 @@ def summary_frame(analysis: Analysis, paper: Paper) -> Frame:
         * bool(analysis.table.holds_covariances and analysis.recipe.cases),
         *captions(analysis.recipe, "rotate"),
         *[tr("Loadings are divided by their variable’s standard deviation.")] * (analysis.recipe.scale != "standard"),
-        *[tr("Loadings below {least} in size are left blank.", least=f"{paper.blank_below:g}")]
+        *[tr("Loadings below {least} in size are left blank.", least=fraction_text(paper.blank_below))]
         * bool(paper.blank_below),
-        tr("Each variable’s largest loading is in bold, if it reaches {least}.", least=LEAST_LOADING),
+        tr("Each variable’s largest loading is in bold, if it reaches {least}.", least=fraction_text(LEAST_LOADING)),
     ]
     return Frame(
         [tr("Variable"), *titles, tr("Communality")],

@@ -48,10 +48,12 @@ def _note(analysis: Analysis, *first: str) -> str:
             tr(
                 "An item belongs to the axis of its largest loading, if that reaches {least}, and is reversed if it is "
                 "negative.",
-                least=LEAST_LOADING,
+                least=fraction_text(LEAST_LOADING),
             ),
             *[tr("Values are shown after the transforms.")] * bool(analysis.recipe.active_steps),
             *[tr("Filled gaps count as answers.")] * filled,
+            *[tr("From correlations alone, α is that of standardised items.")]
+            * (analysis.table.square == "correlations"),
             *[tr("The rows are weighted.")] * (analysis.design.weights is not None),
             *[tr("Items are added as they are, so they must share a unit.")] * (not is_questionnaire(analysis)),
         ]

@@ -6,7 +6,7 @@ from pcaviewer.base.language import mark, shorten, tr
 from pcaviewer.figures.parts.cloud import sample_points
 from pcaviewer.figures.parts.colouring import Colours, colour_rows
 from pcaviewer.figures.parts.judging import judged
-from pcaviewer.figures.parts.panels import at, number, spanning
+from pcaviewer.figures.parts.panels import at, spanning
 from pcaviewer.figures.scene import OneAxis, Scene
 from pcaviewer.figures.spec import Axis, Figure, Mark, Panel, Segments
 from pcaviewer.figures.view import View
@@ -25,6 +25,7 @@ def ranking_figure(scene: Scene) -> Figure:
     names = [shorten(scene.row_label(row), 50) for row in rows.tolist()]
     x = spanning(scores, [0.0], title=scene.axis_title(axis), component=axis)
     colouring, legend = colour_rows(scene, rows)
+    decimals = max(2 - int(np.floor(np.log10(np.abs(scores).max() or 1.0))), 0)
     halves = np.array_split(np.arange(len(rows)), 1 + (len(rows) > _MOST_IN_PANEL))
     for index, part in enumerate(halves):
         values, y = scores[shown[part]], -np.arange(len(part), dtype=float)
@@ -33,7 +34,8 @@ def ranking_figure(scene: Scene) -> Figure:
             Segments(0 * y, y, values, y, "faint", 1.4),
             sample_points(scene, values, y, rows[part], colouring.take(part)),
         ]
-        listed = Axis(0.4 - len(halves[0]), 0.6, ticks=ticks, values=tuple(map(number, values)))
+        texts = tuple(f"{round(value, decimals) + 0.0:,.{decimals}f}".replace("-", "−") for value in values.tolist())
+        listed = Axis(0.4 - len(halves[0]), 0.6, ticks=ticks, values=texts)
         panels.append(at(Panel(x, listed, marks, zoom=False), index / len(halves), 0, (index + 1) / len(halves), 1))
     lead = tr(
         "Of {n} rows, {first} ranked highest on {axis} (T-score {high}) and {last} lowest ({low}).",

@@ -30,13 +30,13 @@ class Rail(QWidget):
             font.setBold(True)
             heading.setFont(font)
             heading.setFlags(Qt.ItemFlag.NoItemFlags)
-            heading.setSizeHint(QSize(10, 22))
+            heading.setSizeHint(QSize(10, 20))
             heading.setTextAlignment(Qt.AlignmentFlag.AlignBottom)
             for view in (view for view in VIEWS.values() if view.section == section):
                 item = self.items[view.name] = QListWidgetItem(tr(view.title), self.list)
                 item.setData(Qt.ItemDataRole.UserRole, view.name)
                 item.setToolTip(plain_tip(tr(view.purpose)))
-                item.setSizeHint(QSize(10, max(ascent + 8, 23)))
+                item.setSizeHint(QSize(10, max(ascent + 8, 22)))
         buttons = [
             with_properties(QToolButton(), accessibleName=actions[name].iconText()) for name in ("open", "undo", "redo")
         ]

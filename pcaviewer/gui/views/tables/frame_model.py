@@ -8,6 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 from PySide6.QtGui import QColor, QFont
 
 from pcaviewer.base.arrays import Ints, Mask
+from pcaviewer.base.language import shorten
 from pcaviewer.base.notices import Place
 from pcaviewer.engine.data.table import Labels, Table
 from pcaviewer.gui.model.selection import Selection
@@ -16,6 +17,7 @@ from pcaviewer.gui.views.widgets.basics import ROOT, Index, plain_tip
 from pcaviewer.results.frame import Cells, Frame
 from pcaviewer.results.glossary import cell_text, heading
 
+_MOST_IN_CELL = 24
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
@@ -111,6 +113,9 @@ class FrameModel(QAbstractTableModel):
             return self._text(self._line(index.row()), index.column())
         if role == Qt.ItemDataRole.TextAlignmentRole:
             return _LEFT if isinstance(self.shown.frame.columns[index.column()], Labels) else _RIGHT
+        if role == Qt.ItemDataRole.ToolTipRole:
+            text = self._text(self._line(index.row()), index.column())
+            return plain_tip(shorten(text, 1000)) if len(text) > _MOST_IN_CELL else None
         if role == Qt.ItemDataRole.FontRole and self.shown.frame.is_bold(self._line(index.row()), index.column()):
             font = QFont()
             font.setBold(True)

@@ -31,10 +31,11 @@ class FrameView(QTableView):
 
     def fit_columns(self) -> None:
         model, metrics = self.model(), self.fontMetrics()
+        ends = {*range(model.rowCount())[:6], *range(model.rowCount())[-3:]}
         for j in range(min(model.columnCount(), 40)):
             texts = [
                 model.headerData(j, Qt.Orientation.Horizontal),
-                *(model.data(model.index(i, j)) for i in range(min(model.rowCount(), 6))),
+                *(model.data(model.index(i, j)) for i in ends),
             ]
             self.setColumnWidth(j, min(max(max(map(metrics.horizontalAdvance, texts)) + 28, 70), 220))
 
