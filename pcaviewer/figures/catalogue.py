@@ -14,6 +14,7 @@ from pcaviewer.figures.understand import (
     ranking,
     reconstruction,
     trend,
+    volcano,
 )
 from pcaviewer.figures.view import each_option
 
@@ -39,6 +40,7 @@ VIEWS = {
         explain.VIEW,
         ranking.VIEW,
         groups.VIEW,
+        volcano.VIEW,
         clusters.VIEW,
         dendrogram.VIEW,
         heatmap.VIEW,

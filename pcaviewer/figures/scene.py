@@ -56,14 +56,19 @@ class Rotated(Struct, frozen=True):
     ] = False
 
 
-def _shown_axis(scene: "Scene") -> int:
-    return min(scene[OneAxis].shown_axis, scene.ordination.n_axes)
+def _shown_axis(scene: "Scene") -> int | None:
+    return (axis := scene[OneAxis].shown_axis) and min(axis, scene.ordination.n_axes)
+
+
+def _axis_choices(scene: "Scene") -> dict[int | None, str]:
+    return {None: tr("Automatic axis"), **dict(component_choices(scene).items())}
 
 
 class OneAxis(Struct, frozen=True):
     shown_axis: Annotated[
-        Count, Option(mark("Axis"), choices=component_choices, in_effect=_shown_axis, labelled=False)
-    ] = 1
+        Count | None, Option(mark("Axis"), choices=_axis_choices, in_effect=_shown_axis, labelled=False)
+    ] = None
+    """`None` takes the axis that separates groups most, or else the first."""
 
 
 class Scene(Struct, frozen=True, eq=False, dict=True):
@@ -95,7 +100,7 @@ class Scene(Struct, frozen=True, eq=False, dict=True):
 
     @property
     def one_axis(self) -> int:
-        return _shown_axis(self) - 1
+        return (_shown_axis(self) or 1) - 1
 
     @cached_property
     def abridged(self) -> tuple[Sequence[str], list[str]]:

@@ -46,6 +46,8 @@ class Points(Struct, frozen=True, eq=False):
     opacity: float = 1.0
     hollow: bool = False
     new: bool = False
+    variables: Ints | None = None
+    """The table's columns, for points that stand for variables."""
 
 
 class Line(Struct, frozen=True, eq=False):
@@ -203,6 +205,8 @@ class Panel(Struct, frozen=True, eq=False):
     zoom: bool = True
     drag: Callable[[Settings, Drag], Group] | None = None
     """Gives the options after a drag, for a panel that is turned and not selected in."""
+    choose: Callable[[Settings, int], Group] | None = None
+    """Gives the options after a click on a variable, in place of selecting it."""
     probe: Callable[[float, float], str] | None = None
     spectral: bool = False
     """Whether a drag marks a range of wavelengths."""

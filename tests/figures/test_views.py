@@ -55,6 +55,9 @@ EVERYTHING_ON = {
     "ellipses_by": "shape",
     "join": True,
     "shown_axis": 9,
+    "as_volcano": True,
+    "box_of": "V2",
+    "state_test": True,
 }
 
 

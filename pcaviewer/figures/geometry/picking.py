@@ -40,9 +40,7 @@ def hit_at(panel: Panel, viewport: Viewport, x: float, y: float, grids: Grids) -
         if isinstance(mark, Points | Arrows) and mark.tip and (near := _nearest(mark, viewport, x, y, grids)):
             i = near[1]
             spot = viewport.x(float(mark.x[i])), viewport.y(float(mark.y[i]))
-            row, variable = (
-                (_item(mark.rows, i), None) if isinstance(mark, Points) else (None, _item(mark.variables, i))
-            )
+            row, variable = _item(mark.rows, i) if isinstance(mark, Points) else None, _item(mark.variables, i)
             found.append(
                 (
                     near[0],
@@ -116,7 +114,7 @@ def enclosed(panel: Panel, viewport: Viewport, outline: list[tuple[float, float]
             rows.append(mark.rows.compress(inside(mark.x, mark.y, *corners)))
         elif isinstance(mark, Line) and mark.row is not None:
             rows.append(np.array([mark.row] * bool(inside(mark.x, mark.y, *corners).any()), dtype=np.intp))
-        elif isinstance(mark, Arrows) and mark.variables is not None:
+        elif isinstance(mark, Arrows | Points) and mark.variables is not None:
             variables.append(mark.variables[inside(mark.x, mark.y, *corners)])
         elif isinstance(mark, Boxes) and mark.variables is not None:
             variables.append(

@@ -6,11 +6,12 @@ import numpy as np
 from msgspec import Struct
 
 from pcaviewer.base.arrays import largest
-from pcaviewer.base.language import mark, shorten, tr
+from pcaviewer.base.language import mark, sentences, shorten, tr
 from pcaviewer.base.options import Option
 from pcaviewer.base.records import replace
+from pcaviewer.engine.checks.whole_table import group_tests
 from pcaviewer.figures.parts.cloud import PointLabels
-from pcaviewer.figures.parts.colouring import Colours
+from pcaviewer.figures.parts.colouring import Colours, grouping_column
 from pcaviewer.figures.parts.markers import Markers
 from pcaviewer.figures.parts.other_columns import Supplementary, arrows_among
 from pcaviewer.figures.parts.panels import number
@@ -19,6 +20,7 @@ from pcaviewer.figures.parts.timing import Path
 from pcaviewer.figures.scene import Plane, Rotated, Scene
 from pcaviewer.figures.spec import Figure
 from pcaviewer.figures.view import View
+from pcaviewer.results.significance import notes_on_tests, whole_table_text
 
 _PROBE = Option(
     mark("Show what a sample at the pointer would measure"),
@@ -30,10 +32,29 @@ class Probe(Struct, frozen=True):
     probe: Annotated[bool, _PROBE] = False
 
 
+_STATE_TEST = Option(
+    mark("State the test of the whole table"), applies=lambda scene: bool(scene.analysis.roles.columns("group"))
+)
+
+
+class StatedTest(Struct, frozen=True):
+    state_test: Annotated[bool, _STATE_TEST] = False
+
+
+def _with_test(figure: Figure, scene: Scene) -> Figure:
+    if not scene[StatedTest].state_test or scene.advice is None or (column := grouping_column(scene)) is None:
+        return figure
+    if (test := group_tests(scene.shown).of_column.get(column)) is None:
+        return replace(figure, notes=[*figure.notes, *notes_on_tests(scene.shown, column)])
+    return replace(
+        figure, lead=sentences([whole_table_text(scene.analysis.table.columns[column].title, test), figure.lead])
+    )
+
+
 def scores_figure(scene: Scene) -> Figure:
     points = plane_cloud(scene, unscaled := np.ones(2))
     others = arrows_among(scene, points, unscaled)
-    figure = others.told_in(plane_figure(scene, points, unscaled, others.marks, []))
+    figure = _with_test(others.told_in(plane_figure(scene, points, unscaled, others.marks, [])), scene)
     if not (scene[Probe].probe and scene.ordination.has("reconstruction")):
         return figure
     return replace(figure, panels=[replace(figure.panels[0], probe=lambda x, y: _measurements_at(scene, x, y))])
@@ -61,7 +82,7 @@ VIEW = View(
     scores_figure,
     mark("Where each sample lies on two components."),
     bar=(Plane, Colours),
-    more=(PointLabels, Markers, Framing, Ellipses, Hotelling, Supplementary, Probe, Rotated, Path),
+    more=(PointLabels, Markers, Framing, Ellipses, Hotelling, StatedTest, Supplementary, Probe, Rotated, Path),
     advice="shown",
     needs=("scores",),
 )

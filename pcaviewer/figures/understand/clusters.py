@@ -16,6 +16,7 @@ from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.engine.numerics.clusters import MOST_CLUSTERS
 from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.figures.parts.colouring import Colours, Factor, categories
+from pcaviewer.figures.parts.group_differences import differences_panel
 from pcaviewer.figures.parts.panels import at, from_zero
 from pcaviewer.figures.parts.plane import Ellipses, plain_plane
 from pcaviewer.figures.parts.trees import cut_level
@@ -23,7 +24,6 @@ from pcaviewer.figures.scene import Plane, Scene
 from pcaviewer.figures.spec import Axis, Drag, Figure, Line, Mark, Panel
 from pcaviewer.figures.understand import heatmap
 from pcaviewer.figures.understand.dendrogram import branch_colours, dendrogram_figure
-from pcaviewer.figures.understand.groups import differences_panel
 from pcaviewer.figures.view import CLUSTERS, COMPONENTS, View
 from pcaviewer.results.axes_in_words import cluster_quality
 from pcaviewer.results.describe import clustering

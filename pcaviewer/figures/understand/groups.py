@@ -1,14 +1,26 @@
-"""One axis's scores by group, with the variables in which the groups differ. Without groups, a ranking of the rows."""
+"""Whether groups differ: the whole table, one axis, and each variable."""
+
+from functools import partial
+from typing import Annotated
 
 import numpy as np
+from msgspec import Struct
 
-from pcaviewer.base.arrays import Floats
-from pcaviewer.base.language import mark, shorten, tr
+from pcaviewer.base.language import mark, sentences, shorten, tr
+from pcaviewer.base.options import Option, Settings
 from pcaviewer.base.records import replace
 from pcaviewer.engine.checks.associations import association_tests
-from pcaviewer.engine.checks.contrast import differences
+from pcaviewer.engine.checks.by_group import (
+    Compared,
+    Grouping,
+    VariableTests,
+    compared,
+    most_separating_axis,
+    variable_tests,
+)
+from pcaviewer.engine.checks.permutation import SIGNIFICANT
 from pcaviewer.engine.checks.whole_table import group_tests
-from pcaviewer.engine.data.table import Labels
+from pcaviewer.engine.prepare.steps.batch import RemoveBatch
 from pcaviewer.figures.parts.cloud import sample_points
 from pcaviewer.figures.parts.colouring import (
     Categories,
@@ -16,186 +28,164 @@ from pcaviewer.figures.parts.colouring import (
     categories,
     colour_factor,
     colour_rows,
+    grouping_by,
     is_categorical,
-    plain,
-    title_of,
 )
+from pcaviewer.figures.parts.group_boxes import box_panel
+from pcaviewer.figures.parts.group_differences import differences_panel, tests_panel
 from pcaviewer.figures.parts.judging import judged
 from pcaviewer.figures.parts.panels import (
     at,
-    bar_panel,
-    heat_map,
-    message_panel,
     number,
-    spanning,
-    two_places,
 )
 from pcaviewer.figures.scene import OneAxis, Scene
-from pcaviewer.figures.spec import Axis, Figure, Line, Mark, Panel, Points, Segments, Texts
+from pcaviewer.figures.spec import Figure, Panel
+from pcaviewer.figures.understand.ranking import ranking_figure
+from pcaviewer.figures.understand.volcano import volcano_panel
 from pcaviewer.figures.view import View
-from pcaviewer.results.significance import notes_on_tests, p_text, pair_sentences, whole_table_text
+from pcaviewer.results.by_group import figures_text, stated, variable_notes, variables_sentence
+from pcaviewer.results.significance import notes_on_tests, p_text, pair_sentences, unit_name, whole_table_text
 
-_MOST_RANKED, _MOST_DIFFERENCES, _HALF_BOX, _DIAMOND = 50, 16, 0.32, 3
 
-
-def differences_panel(scene: Scene, groups: Categories) -> tuple[Panel, list[str]]:
+def _variable_choices(scene: Scene) -> dict[str, str]:
     analysis = scene.analysis
-    values = differences(
-        analysis, Labels(groups.places[groups.labels.codes], np.array([*groups.names, ""], dtype=object))
-    )[:, :-1]
-    present = np.flatnonzero(~np.isnan(values[0]))
-    if not len(present):
-        return message_panel(tr("There is only one group.")), []
-    values, title = values[:, present], tr("What sets each group apart")
-    # Each group's own strongest variable first, so that a small group is described too.
-    size = np.abs(values).max(axis=1)
-    size[np.abs(values).argmax(axis=0)] += size.max()
-    shown = scene.strongest(size, max(_MOST_DIFFERENCES, len(present)))
-    shown = (
-        shown[np.lexsort((-values[shown].max(axis=1), values[shown].argmax(axis=1)))]
-        if len(present) > 2
-        else shown[np.argsort(-values[shown, -1])]
-    )
-    names, variables = [scene.variable_labels[j] for j in shown], analysis.variable_columns[shown]
-    notes = [
-        tr("Differences: a group’s mean less that of the other rows, in standard deviations as analysed."),
-        *scene.strongest_note(len(shown)),
-    ]
-    if len(present) > 2:
-        texts = [f"{value:.1f}".replace("-0.0", "0.0").replace("-", "−") for value in values[shown].ravel().tolist()]
-        return heat_map(
-            values[shown],
-            names,
-            [groups.text(code) for code in present.tolist()],
-            title,
-            float(np.abs(values).max()) or 1.0,
-            variables,
-            texts,
-            beside_groups=True,
-        ), notes
-    title = tr(
-        "What sets {name} apart",
-        name=groups.text(int(present[-1]))
-        if not groups.names[present[-1]].isdigit()
-        else f"{groups.title} {groups.names[present[-1]]}",
-    )
-    return bar_panel(
-        names,
-        values[shown, -1],
-        tr("Difference (standard deviations)"),
-        title,
-        variables,
-        list(map(two_places, values[shown, -1])),
-    ), notes
+    columns = (analysis.table.columns[j] for j in analysis.preparation.screened.numbers.variables.tolist())
+    return {"": tr("scores")} | {column.name: column.title for column in columns}
 
 
-def _box(place: int, scores: Floats) -> list[Mark]:
-    """Whiskers reach the furthest score within 1.5 interquartile ranges of the box."""
-    first, median, third = np.percentile(scores, [25, 50, 75])
-    near = scores[(scores >= first - 1.5 * (third - first)) & (scores <= third + 1.5 * (third - first))]
-    left, right, middle = place - _HALF_BOX, place + _HALF_BOX, np.full(2, float(place))
-    return [
-        Line(np.array([left, right, right, left, left]), np.array([first, first, third, third, first]), "ink", 1.0),
-        Line(np.array([left, right]), np.full(2, median), "ink", 2.0),
-        Segments(
-            middle, np.array([first, third]), middle, np.array([min(near.min(), first), max(near.max(), third)]), "ink"
-        ),
-    ]
+_BOX_OF = Option(
+    mark("Box plot of"),
+    mark("The variable to show in place of the scores. A click on a variable chooses it too."),
+    _variable_choices,
+)
 
 
-def _tests(scene: Scene, column: int | None) -> tuple[str, str, list[str]]:
-    """The p of the axis, the test of the whole table, and notes."""
-    if column is None or scene.analysis.is_made_from_data(column):
-        return "", "", [tr("These groups were made here, so they get no p-value.")]
+class GroupDetail(Struct, frozen=True):
+    box_of: Annotated[str, _BOX_OF] = ""
+    as_volcano: Annotated[bool, Option(mark("Volcano"), mark("Show all variables as a volcano plot."))] = False
+
+
+def _chosen(scene: Scene, settings: Settings, variable: int) -> GroupDetail:
+    name, detail = scene.analysis.table.columns[variable].name, settings[GroupDetail]
+    return replace(detail, box_of="" if name == detail.box_of else name)
+
+
+def _whole_table(scene: Scene, column: int) -> tuple[str, list[str]]:
+    """Its finding, and notes."""
     if scene.advice is None:
-        return " ", "", []
-    tests, axis, notes = association_tests(scene.shown), scene.one_axis, notes_on_tests(scene.shown, column)
-    of_axis = tr("adjusted {p}", p=p_text(tests.of(column, axis))) if tests.covers(column, axis) else tr("not tested")
+        return "", []
+    notes = notes_on_tests(scene.shown, column)
     if (whole := group_tests(scene.shown).of_column.get(column)) is None:
-        return of_axis, "", notes
-    finding = whole_table_text(scene.analysis.table.columns[column].title, whole)
-    return of_axis, finding, [*pair_sentences(whole), *notes]
+        return "", notes
+    return whole_table_text(scene.analysis.table.columns[column].title, whole), [*pair_sentences(whole), *notes]
 
 
-def _ranking(scene: Scene, scores: Floats) -> Figure:
-    order = np.argsort(-scores, kind="stable")
-    shown = (
-        order
-        if len(order) <= _MOST_RANKED
-        else np.concatenate([order[: _MOST_RANKED // 2], order[-_MOST_RANKED // 2 :]])
+def _where_tests_part(scene: Scene, column: int, tests: VariableTests) -> list[str]:
+    whole = group_tests(scene.shown).of_column.get(column) if scene.advice else None
+    if whole is None or whole.p is None or (whole.p.value <= SIGNIFICANT) == bool(len(tests.discoveries)):
+        return []
+    if len(tests.discoveries):
+        return [tr("A difference in a few variables can be lost in the test of the whole table.")]
+    return [tr("Small differences in many variables can add up over the whole table.")]
+
+
+def _axis_test(scene: Scene, column: int, axis: int) -> str:
+    if scene.advice is None:
+        return " "
+    tests = association_tests(scene.shown)
+    return tr("adjusted {p}", p=p_text(tests.of(column, axis))) if tests.covers(column, axis) else tr("not tested")
+
+
+def _pairing_note(scene: Scene, units: Compared) -> list[str]:
+    text = mark("Lines join the values of each {unit}.")
+    return [tr(text, unit=unit_name(scene.analysis, units.plan))] * (units.plan.scheme == "within")
+
+
+def _scores_panel(scene: Scene, groups: Categories, axis: int, units: Compared | None) -> Panel:
+    scores = scene.shuffled(scene.scores(scene.drawn, [axis])[0])
+    points = sample_points(scene, scores, scores, scene.rows, colour_rows(scene, scene.rows)[0])
+    subjects = scene.analysis.design.units[scene.positions] if units and units.plan.scheme == "within" else None
+    panel = box_panel(
+        points, groups, scene.axis_title(axis), units.names if units and units.untested != "made" else [], subjects
     )
-    rows, panels = scene.rows[shown], []
-    x = spanning(scores, [0.0], title=scene.axis_title(scene.one_axis), component=scene.one_axis)
-    colouring, legend = colour_rows(scene, rows)
-    halves = np.array_split(np.arange(len(rows)), 1 + (len(rows) > _MOST_RANKED // 2))
-    ranks = np.arange(1, len(rows) + 1) + (np.arange(len(rows)) >= _MOST_RANKED // 2) * (len(order) - len(rows))
-    for index, part in enumerate(halves):
-        part_scores, y = scores[shown[part]], -np.arange(len(part), dtype=float)
-        ticks = tuple(
-            (-float(i), f"{ranks[place]}. {shorten(scene.row_label(int(rows[place])), 50)}")
-            for i, place in enumerate(part)
+    return replace(panel, y=replace(panel.y, component=axis))
+
+
+def _variable_panel(scene: Scene, groups: Categories, tests: VariableTests, place: int) -> Panel:
+    """Of the very values that were tested."""
+    plan, values = tests.compared.plan, tests.units[:, place]
+    firsts = np.unique(plan.units, return_index=True)[1]
+    rows = scene.analysis.preparation.rows[tests.compared.positions[plan.rows[firsts]]]
+    points = sample_points(scene, values, values, rows, colour_rows(scene, rows)[0])
+    if len(firsts) < len(plan.rows):  # A mean is no row of the table.
+        points = replace(points, rows=None, tip=lambda i: number(values[i]))
+    panel = box_panel(
+        points,
+        groups,
+        tr("Prepared value"),
+        tests.compared.names,
+        plan.design.subject if plan.scheme == "within" else None,
+    )
+    figures = [figures_text(tests.found, place), *([] if np.isnan(tests.q[place]) else [stated("q", tests.q[place])])]
+    title = shorten(scene.analysis.table.columns[tests.variables[place]].title)
+    return replace(panel, title=title, subtitle=", ".join(filter(None, figures)))
+
+
+def _variables_panel(scene: Scene, groups: Categories, tests: VariableTests | None) -> tuple[Panel, list[str]]:
+    if tests is None or np.isnan(tests.q).all():
+        panel, notes = differences_panel(scene, groups)
+    else:
+        panel, notes = (volcano_panel if scene[GroupDetail].as_volcano else tests_panel)(scene, tests)
+    if tests is None:
+        return panel, notes
+    hint = [tr("Click a variable for its box plot, and again for the scores.")] * scene.interactive
+    return replace(panel, choose=partial(_chosen, scene)), [*notes, *hint]
+
+
+def _by_groups(scene: Scene, groups: Categories, grouping: Grouping | None) -> Figure:
+    """Parts of dates are groups that have no column."""
+    analysis, axis, lead = scene.analysis, scene.one_axis, list[str]()
+    notes = [tr("Boxes: median and quartiles. Diamonds, and the figures above them: means.")]
+    units, tests = grouping and compared(analysis, grouping), grouping and variable_tests(analysis, grouping)
+    if grouping and scene[OneAxis].shown_axis is None:
+        axis = most_separating_axis(scene.shown, grouping)
+    if grouping is None or analysis.is_made_from_data(grouping.column):
+        of_axis, more = "", [tr("These groups were made here, so they get no p-value.")]
+    else:
+        of_axis, (finding, more) = _axis_test(scene, grouping.column, axis), _whole_table(scene, grouping.column)
+        lead.append(finding)
+    if grouping and tests:
+        lead.append(variables_sentence(analysis, tests))
+        more += variable_notes(analysis, grouping, tests) + _where_tests_part(scene, grouping.column, tests)
+    wanted = np.flatnonzero(tests.variables == analysis.table.positions.get(scene[GroupDetail].box_of)) if tests else ()
+    if tests and len(wanted):
+        boxes, axes = _variable_panel(scene, groups, tests, int(wanted[0])), []
+        notes += [tr("The variable is shown before batches are removed.")] * bool(
+            analysis.preparation.stage_of(RemoveBatch)
         )
-        marks: list[Mark] = [
-            Segments(0 * y, y, part_scores, y, "faint", 1.4),
-            sample_points(scene, part_scores, y, rows[part], colouring.take(part)),
-        ]
-        panel = Panel(
-            x, Axis(0.4 - len(halves[0]), 0.6, ticks=ticks, values=tuple(map(number, part_scores))), marks, zoom=False
-        )
-        panels.append(at(panel, index / len(halves), 0, (index + 1) / len(halves), 1))
-    notes = [
-        tr("The {count} highest and lowest of {n} rows are shown.", count=_MOST_RANKED // 2, n=f"{len(order):,}")
-    ] * (len(shown) < len(order))
-    return Figure(panels, legend, notes, legend_position="top")
+    else:
+        boxes, axes = replace(_scores_panel(scene, groups, axis, units), subtitle=of_axis), [axis]
+    notes += _pairing_note(scene, units) if units else []
+    apart, on_variables = _variables_panel(scene, groups, tests)
+    figure = Figure(
+        [at(boxes, 0, 0, 0.44, 1), at(apart, 0.44, 0, 1, 1)],
+        colour_rows(scene, scene.rows)[1],
+        list(dict.fromkeys([*notes, *more, *on_variables])),
+        sentences(lead),
+        legend_position="top",
+    )
+    return judged(figure, scene, axes)
 
 
 def groups_figure(scene: Scene) -> Figure:
-    axis, factor = scene.one_axis, colour_factor(scene)
-    scores = scene.shuffled(scene.scores(scene.drawn, [axis])[0])
+    factor = colour_factor(scene)
     if (
         factor is None
         or not is_categorical(scene, factor)
         or (factor.column == scene.analysis.roles.label and not factor.part)
     ):
-        return judged(_ranking(scene, scores), scene, [axis])
-    groups, (colouring, legend) = categories(scene, factor), colour_rows(scene, scene.rows)
-    present, places = np.unique(colouring.codes, return_inverse=True)
-    members = [scores[places == place] for place in range(len(present))]
-    x, means = np.arange(len(present), dtype=float), np.array([member_scores.mean() for member_scores in members])
-    points = sample_points(
-        scene, places + np.random.default_rng(0).uniform(-0.24, 0.24, len(scores)), scores, scene.rows, colouring
-    )
-    tips = [
-        f"{groups.text(code)}\nn = {len(member_scores):,}\n{tr('mean')} {number(member_scores.mean())}"
-        for code, member_scores in zip(present.tolist(), members, strict=True)
-    ]
-    marks: list[Mark] = [
-        replace(points, size=min(points.size, 6.0), opacity=0.75 * points.opacity),
-        *(mark for place, member_scores in enumerate(members) for mark in _box(place, member_scores)),
-        Points(x, means, plain(len(x), "ink", _DIAMOND), tip=tips.__getitem__, size=10),
-        Texts(
-            x,
-            np.full(len(x), scores.max() + 0.1 * np.ptp(scores)),
-            [two_places(mean) for mean in means],
-            ["ink"] * len(x),
-            room=(1.0, None),
-        ),
-    ]
-    tested, lead, notes = _tests(scene, None if factor.part else factor.column)
-    ticks = tuple(
-        (float(place), f"{groups.text(code)} ({len(members[place]):,})") for place, code in enumerate(present.tolist())
-    )
-    y = spanning(
-        scores, [scores.max() + 0.1 * np.ptp(scores)], title=scene.axis_title(axis), component=axis, margin=0.05
-    )
-    panel = Panel(Axis(-0.6, len(x) - 0.4, ticks=ticks), y, marks, title_of(scene, factor), tested, zoom=False)
-    apart, more = differences_panel(scene, groups)
-    notes = [tr("Boxes: median and quartiles. Diamonds, and the figures above them: means."), *notes, *more]
-    return judged(
-        Figure([at(panel, 0, 0, 0.54, 1), at(apart, 0.54, 0, 1, 1)], legend, notes, lead, legend_position="top"),
-        scene,
-        [axis],
-    )
+        return ranking_figure(scene)
+    return _by_groups(scene, categories(scene, factor), None if factor.part else grouping_by(scene, factor.column))
 
 
 VIEW = View(
@@ -203,9 +193,9 @@ VIEW = View(
     mark("Groups"),
     "understand",
     groups_figure,
-    mark("How the rows, and any groups, lie along an axis."),
-    bar=(OneAxis, Colours),
-    listed=lambda analysis: bool(analysis.roles.columns("group") or analysis.recipe.key),
+    mark("Whether the groups differ, along which axis, and in which variables."),
+    bar=(OneAxis, Colours, GroupDetail),
+    listed=lambda analysis: bool(analysis.roles.columns("group")),
     advice="shown",
     in_report=lambda scene: colour_factor(scene) is not None,
     needs=("scores", "correlations", "samples"),

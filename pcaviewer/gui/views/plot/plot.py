@@ -162,6 +162,7 @@ class Plot(FigureView):
     def _click(self, drag: _Gesture, modifiers: Qt.KeyboardModifier) -> None:
         session, combine, legend = self._session, combine_for(modifiers, single=True), self.figure.legend
         hit = self._hit(*drag.start) or (drag.label and Hit("", None, drag.label.row, drag.label.variable))
+        choose = None if (index := self.panel_at(*drag.start)) is None else self.figure.panels[index].choose
         if (entry := self._entry_at(*drag.start)) is not None and (rows_of := legend.rows_of) is not None:
             session.selection.select_found(lambda: (rows_of(entry), None), combine)
         elif (component := self._axis_title_at(*drag.start)) is not None:
@@ -170,6 +171,8 @@ class Plot(FigureView):
             session.selection.select_rows(np.array([hit.row]), combine)
         elif hit and hit.new_row is not None:
             session.selection.select_new_row(hit.new_row)
+        elif hit and hit.variable is not None and choose is not None:
+            self._editor.put(choose(session.document.settings, hit.variable))
         elif hit and hit.variable is not None:
             session.selection.select_variables([hit.variable], combine)
         elif hit and hit.keeps:
