@@ -7,31 +7,29 @@ import numpy as np
 from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, Ints, Mask
-from pcaviewer.base.language import listing, mark, percent, say, say_n, tr
-from pcaviewer.base.notices import Notice, Place, Progress, Remedy, no_progress
+from pcaviewer.base.language import say_n, tr
+from pcaviewer.base.notices import Notice, Progress, no_progress
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.conditions import rows_meeting
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.design import Design
 from pcaviewer.engine.data.design_columns import DesignColumns
-from pcaviewer.engine.data.keys import keys_of, row_list
-from pcaviewer.engine.data.plan import Entry
+from pcaviewer.engine.data.keys import keys_of
 from pcaviewer.engine.data.roles import Roles, holds_exported_clusters
 from pcaviewer.engine.data.table import Table
-from pcaviewer.engine.data.wavelengths import Wavelengths, beside_a_spectrum, find_wavelengths, places_of
+from pcaviewer.engine.data.wavelengths import Wavelengths, find_wavelengths, places_of
 from pcaviewer.engine.data.weights import effective_size
+from pcaviewer.engine.fit import receipt
 from pcaviewer.engine.fit.limits import new_row_limits, q_limit, t2_limit
 from pcaviewer.engine.fit.model import Model
 from pcaviewer.engine.fit.projection import Projection, joined, project
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.engine.fit.rotation import ROTATIONS, rotated_ordination
 from pcaviewer.engine.fit.units import DOMINANT_WEIGHT, Units, judge_units, would_take_over
-from pcaviewer.engine.fit.without_rows import matrix_notices, unused_cases
 from pcaviewer.engine.numerics.clusters import Tree
 from pcaviewer.engine.numerics.held_out import Limits
 from pcaviewer.engine.ordination.ordination import Ordination
 from pcaviewer.engine.ordination.problem import Problem
-from pcaviewer.engine.prepare.kinds import KINDS
 from pcaviewer.engine.prepare.pipeline import Preparation, PreparationStage
 from pcaviewer.engine.prepare.robust import KeepAgreeing
 
@@ -278,135 +276,18 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
     def notices(self) -> tuple[Notice, ...]:
         """The data receipt: all that happened between the file and the fit."""
         return (
-            *(entry.notice for entry in self.table.plan.entries if not self._answered(entry)),
-            *self._storage_notices(),
-            *self._role_notices(),
-            *self._row_notices(),
+            *receipt.reading_notices(self.table, self.roles, self.has_categories),
+            *receipt.storage_notices(self.source),
+            *receipt.role_notices(self.table, self.recipe, self.roles, self.design_columns),
+            *receipt.row_notices(self.source, self.table, self.recipe, self.meets_conditions, self.design_columns),
             *self.preparation.notices,
             *self.negative_notices,
-            *self._fit_notices(),
+            *receipt.fit_notices(self.table, self.recipe, self.preparation, self.model),
         )
-
-    def _storage_notices(self) -> list[Notice]:
-        text = say(
-            "The table ({size} GB) is past the memory budget, so it is kept in a temporary file and read in blocks.",
-            size=f"{self.source.values.nbytes / 1e9:.2g}",
-        )
-        return [Notice("on-disk", text, "info")] if self.source.on_disk else []
-
-    def _role_notices(self) -> list[Notice]:
-        columns = self.table.columns
-        # Columns that were new on a reload are unticked too, but not by the user.
-        places = (entry.notice.place for entry in self.table.plan.entries if entry.topic == "added")
-        new = {i for place in places if place and place.columns is not None for i in place.columns.tolist()}
-        gone = [
-            i for i, role in enumerate(self.roles.of_column) if role != "variable" == columns[i].role and i not in new
-        ]
-        kind = KINDS.get(self.recipe.kind) if self.recipe.kind != "none" and self.recipe.kind else None
-        gone = [i for i in gone if i != self.design_columns.weights]
-        foreign = [i for i in gone if kind and columns[i].name in self.recipe.foreign]
-        back = [i for i, role in enumerate(self.roles.of_column) if role == "variable" != columns[i].role]
-        return [
-            Notice(code, say(template, names=listing(self.table.names(changed), 20)), place=Place.of_columns(*changed))
-            for code, template, changed in (
-                ("columns-excluded", mark("Not analysed, by your choice: {names}."), sorted({*gone} - {*foreign})),
-                ("columns-supplementary", kind.others if kind else "", foreign),
-                ("columns-included", mark("Analysed after all, by your choice: {names}."), back),
-            )
-            if changed
-        ]
-
-    def _answered(self, entry: Entry) -> bool:
-        """Whether the reader doubted or set aside some columns, and the user has since decided otherwise on all."""
-        place, roles = entry.notice.place, self.roles.of_column
-        if entry.topic == "added" or entry.notice.remedy is None:
-            return False
-        if place is None or place.columns is None or place.rows is not None:
-            return False
-        if entry.topic == "doubts" and self.has_categories:
-            # A doubt about text that is not analysed no longer holds once some of it is.
-            return any(roles[i] == "variable" != self.table.columns[i].role for i in place.columns)
-        return all((roles[i] == "variable") != (self.table.columns[i].role == "variable") for i in place.columns)
-
-    def _row_notices(self) -> list[Notice]:
-        (rows, absent), notices = self.recipe.excluded_in(self.source), []
-        if len(rows):
-            text = say_n(
-                "You excluded {n} row (row {rows}).",
-                "You excluded {n} rows (rows {rows}).",
-                len(rows),
-                rows=row_list(self.table, self.recipe.key, rows),
-            )
-            notices.append(Notice("rows-excluded", text, place=Place(rows=rows)))
-        if self.meets_conditions is not None:
-            others = np.flatnonzero(~self.meets_conditions)
-            text = say_n(
-                "Only rows with {conditions} are analysed, which leaves out {n} row.",
-                "Only rows with {conditions} are analysed, which leaves out {n} rows.",
-                len(others),
-                conditions=listing(self.recipe.where),
-            )
-            notices.append(
-                Notice("rows-filtered", text, "change", Place(others), Remedy(say("Use all rows"), {"where": ["none"]}))
-            )
-        if (index := self.design_columns.weights) is not None:
-            text = say("The rows are weighted by “{name}”.", name=self.table.columns[index].name)
-            remedy = Remedy(say("Use no weights"), {"weights": "none"})
-            notices.append(Notice("rows-weighted", text, "change", Place.of_columns(index), remedy))
-        if self.is_cross_table:
-            remedy = Remedy(say("Analyse as measurements"), {"kind": "none"})
-            notices.append(Notice("cross-table", say("The table is analysed as a cross table."), remedy=remedy))
-        if absent:
-            text = say(
-                "Excluded, but no longer in the data: {rows}. They stay excluded if they return.", rows=listing(absent)
-            )
-            notices.append(Notice("excluded-rows-absent", text))
-        return notices
 
     @property
     def negative_notices(self) -> list[Notice]:
-        """How far the distances are from any that a map could keep."""
-        negative, positive = self.model.principal.negative_squares, self.model.principal.singular_values**2
-        if not len(negative):
-            return []
-        text = say(
-            "The distances are not Euclidean: negative eigenvalues add up to {total} of the positive ones, and the "
-            "largest is {largest} of PC1’s. Shares are of the positive ones.",
-            total=percent(-negative.sum() / positive.sum()),
-            largest=percent(-negative[0] / positive[0]),
-        )
-        rivals_the_map = -negative[0] > positive[:2].min()
-        return [Notice("negative-eigenvalues", text, "warning" if rivals_the_map else "info")]
-
-    def _fit_notices(self) -> list[Notice]:
-        model, notices = self.model, []
-        if self.recipe.fixed_components is not None and self.recipe.fixed_components > model.rank:
-            text = say_n(
-                "The data has only {n} component, so {asked} cannot be kept.",
-                "The data has only {n} components, so {asked} cannot be kept.",
-                model.rank,
-                asked=self.recipe.fixed_components,
-            )
-            notices.append(Notice("components-limited", text))
-        if others := beside_a_spectrum(model.variables):
-            text = say(
-                "Analysed together with the spectrum, though not part of it: {names}.",
-                names=listing([model.variables[j] for j in others]),
-            )
-            remedy = Remedy(say("Leave out"), {"exclude": [model.variables[j] for j in others]})
-            notices.append(
-                Notice("beside-spectrum", text, "warning", Place(columns=self.variable_columns[others]), remedy)
-            )
-        notices += [*model.method.notices(self.preparation.data), *unused_cases(self.table, self.recipe)]
-        if self.table.holds_covariances:
-            return [*notices, *matrix_notices(self.table, self.recipe, model.principal)]
-        text = say(
-            "Analysed {n} of {total} rows by {p} variables.",
-            n=f"{model.n_rows:,}",
-            total=f"{self.table.n_rows:,}",
-            p=f"{model.n_variables:,}",
-        )
-        return [*notices, Notice("analysed", text, "info")]
+        return receipt.distance_notices(self.model.principal)
 
     def past_limits(self, rows: Projection) -> Ints:
         """See `Limits.passed`. Rows of another table are judged as new ones."""
