@@ -1,34 +1,25 @@
 """The keywords that act on a table's columns, rows and axes, where the others simply set an option."""
 
-import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from functools import partial
 from itertools import groupby
 from typing import Annotated, Any
 
-import numpy as np
 from msgspec import Meta, Struct
 
-from pcaviewer.base.language import listing, mark, say, tr
-from pcaviewer.base.notices import InputError
+from pcaviewer.base.language import mark, tr
 from pcaviewer.base.options import Count, Option
 from pcaviewer.base.records import replace
-from pcaviewer.engine.data.conditions import Condition, rows_meeting
-from pcaviewer.engine.data.dataset import Dataset
-from pcaviewer.engine.data.design_columns import Part, named_column
-from pcaviewer.engine.data.keys import keys_of, locate
-from pcaviewer.engine.data.roles import NamedRows, Roles, with_role
+from pcaviewer.engine.data.design_columns import Part
 from pcaviewer.engine.data.table import Role
-from pcaviewer.engine.fit.axis_names import AXIS, NamedAxis
+from pcaviewer.engine.fit.axis_names import AXIS
 from pcaviewer.engine.prepare.catalogue import parse_step, step_forms
-from pcaviewer.engine.prepare.cross_table import margin_rows
-from pcaviewer.engine.prepare.kinds import KINDS, KindChoice, KindName, foreign_variables
-from pcaviewer.engine.prepare.steps.ranges import Range
-from pcaviewer.engine.prepare.steps.top import MostVariable
-from pcaviewer.engine.prepare.steps.zero_gaps import ZeroGaps
-from pcaviewer.figures.parts.colouring import Colours
-from pcaviewer.project.carrying import with_roles
+from pcaviewer.engine.prepare.kinds import KINDS, KindChoice
+from pcaviewer.project.axis_edits import flip, name_axes
+from pcaviewer.project.column_edits import give_role, set_design, take_as_categories
 from pcaviewer.project.document import Document
+from pcaviewer.project.row_edits import exclude_rows, name_rows, omit_rows, row_keys, set_conditions
+from pcaviewer.project.usual_steps import apply_kind
 
 _MOST_NUMBERED_ROWS, _MOST_SPELLED_KEYS = 10_000_000, 50
 _FOUND_FROM_TABLE = mark("A column, or none. With auto, the default, it is found from the table.")
@@ -44,18 +35,6 @@ class Verb(Struct, frozen=True):
     read: Callable[[Document], Any]
 
 
-def give_role(role: Role, document: Document, names: Iterable[str]) -> Document:
-    """The first column that becomes a group also colours the points."""
-    names, recipe = list(names), document.recipe
-    table = recipe.with_named_groups(document.table)
-    document = with_roles(document, with_role(table, recipe.roles, names, role))
-    if coded := recipe.as_categories:
-        document = document.put(
-            replace(document.recipe, as_categories=tuple(name for name in coded if name not in names))
-        )
-    return document.put(replace(document[Colours], colour_by=names[0])) if role == "group" and names else document
-
-
 def _given_role(role: Role, document: Document) -> tuple[str, ...]:
     roles = document.recipe.roles
     return tuple(
@@ -65,55 +44,15 @@ def _given_role(role: Role, document: Document) -> tuple[str, ...]:
     )
 
 
-def _keys(document: Document, rows: Sequence[int]) -> list[str]:
-    if rows and max(rows) >= (n := document.table.n_rows):
-        raise InputError(say("There is no row {row}: the table has {n} rows.", row=max(rows) + 1, n=n))
-    return keys_of(document.table, document.recipe.key).of(rows)
-
-
-def _excluding(document: Document, keys: Iterable[str]) -> Document:
-    return document.put(replace(document.recipe, excluded=tuple(sorted(keys))))
-
-
-def exclude_rows(document: Document, rows: Sequence[int]) -> Document:
-    return _excluding(document, {*document.recipe.excluded, *_keys(document, rows)})
-
-
-def restore_rows(document: Document, rows: Sequence[int]) -> Document:
-    """With no rows named, all of them."""
-    return _excluding(document, set(document.recipe.excluded) - set(_keys(document, rows)) if rows else ())
-
-
-def _omit(document: Document, keys: tuple[str, ...]) -> Document:
-    rows, absent = locate(document.table, document.recipe.key, keys)
-    if absent and document.recipe.key is None:
-        raise InputError(
-            say(
-                "The rows have no labels to find {keys} by. Name a label column, or give row numbers.",
-                keys=listing(absent),
-            )
-        )
-    if absent:
-        raise InputError(
-            say("No row has {keys} in the column “{name}”.", keys=listing(absent), name=document.recipe.key)
-        )
-    return exclude_rows(document, rows.tolist())
-
-
 def _omitted(document: Document) -> tuple[str, ...]:
     """A few labelled rows are spelled by their keys, which still hold when the file grows."""
     recipe = document.recipe
     rows = recipe.excluded_in(document.table).rows.tolist()
-    return tuple(_keys(document, rows)) if recipe.key is not None and 0 < len(rows) <= _MOST_SPELLED_KEYS else ()
+    return tuple(row_keys(document, rows)) if recipe.key is not None and 0 < len(rows) <= _MOST_SPELLED_KEYS else ()
 
 
 def _numbers_excluded(document: Document) -> tuple[int, ...]:
     return () if _omitted(document) else tuple((document.recipe.excluded_in(document.table).rows + 1).tolist())
-
-
-def name_rows(document: Document, name: str, rows: Sequence[int]) -> Document:
-    group = NamedRows(name, tuple(sorted(_keys(document, rows))))
-    return document.put(replace(document.recipe, named_groups=(*document.recipe.named_groups, group)))
 
 
 def _name_groups(document: Document, groups: dict[str, tuple[int, ...]]) -> Document:
@@ -131,126 +70,8 @@ def _named_groups(document: Document) -> dict[str, tuple[int, ...]]:
     }
 
 
-def flip(document: Document, axes: Iterable[int | str]) -> Document:
-    """A number is that of a principal component."""
-    recipe, names = document.recipe, {f"PC{axis}" if isinstance(axis, int) else axis for axis in axes}
-    principal, rotated = (
-        tuple(sorted(set(flips) ^ {int(name[2:]) - 1 for name in names if name.startswith(prefix)}))
-        for prefix, flips in (("PC", recipe.flips), ("RC", recipe.rotated_flips))
-    )
-    return document.put(replace(recipe, flips=principal, rotated_flips=rotated))
-
-
-def name_axes(document: Document, texts: Iterable[str]) -> Document:
-    """A number is that of the axis on show. An empty name removes one."""
-    recipe = document.recipe
-    named = {entry.axis: entry for entry in recipe.named_axes}
-    for text in texts:
-        axis, sign, name = (part.strip() for part in text.partition("="))
-        axis = ("PC" if recipe.rotate == "none" else "RC") * axis.isdigit() + axis.upper()
-        if not sign or not re.match(AXIS, axis):
-            raise InputError(say("“{text}” names no axis. Write it as 1=size or RC2=mood.", text=text))
-        named[axis] = NamedAxis(axis, name)
-    return document.put(replace(recipe, named_axes=tuple(entry for entry in named.values() if entry.name)))
-
-
-def rename_column(document: Document, column: str, name: str) -> Document:
-    names = document.recipe.column_names | {column: name}
-    return document.put(
-        replace(document.recipe, column_names={old: new for old, new in names.items() if new not in ("", old)})
-    )
-
-
-def _values_called(document: Document, column: str, name: str) -> list[str]:
-    names = document.recipe.group_names.get(column, {})
-    return [old for old, new in names.items() if new == name] + [name] * (name not in names)
-
-
-def rename_group(document: Document, column: str, group: str, name: str) -> Document:
-    """`group` is what it is called now."""
-    recipe, colours = document.recipe, document[Colours]
-    values = _values_called(document, column, group)
-    values = values[:-1] if len(values) > 1 and values[-1] == group else values
-    names = recipe.group_names.get(column, {}) | dict.fromkeys(values, name)
-    names = {old: new for old, new in names.items() if new not in ("", old)}
-    chosen = {name if old == group else old: colour for old, colour in colours.group_colours.get(column, {}).items()}
-    return document.put(
-        replace(
-            recipe,
-            group_names={
-                name_of_column: values
-                for name_of_column, values in (recipe.group_names | {column: names}).items()
-                if values
-            },
-        ),
-        replace(colours, group_colours=colours.group_colours | ({column: chosen} if chosen else {})),
-    )
-
-
 def _set_steps(document: Document, texts: tuple[str, ...]) -> Document:
     return document.put(replace(document.recipe, steps=tuple(parse_step(text) for text in texts if text != "none")))
-
-
-def _chosen_data(document: Document) -> Dataset:
-    table, recipe = document.table, document.recipe
-    rows = np.delete(np.arange(table.n_rows), recipe.excluded_in(table).rows)
-    rows = rows[rows_meeting(recipe.with_named_groups(table), recipe.where)[rows]]
-    return Dataset.of(table, rows, np.array(Roles.resolve(table, recipe.roles).columns("variable"), dtype=np.intp))
-
-
-def _has_variable_without_zero(data: Dataset) -> bool:
-    parts = np.split(data.variables, [100])  # The first few nearly always settle it.
-    return any((Dataset.of(data.table, data.rows, part).survey().low > 0).any() for part in parts if len(part))
-
-
-def _with_columns_of(name: KindName, document: Document) -> Document:
-    """The columns that an earlier kind set aside are judged afresh."""
-    earlier = [column for column in document.recipe.foreign if document.recipe.roles.get(column) == "unused"]
-    document = give_role("variable", document, earlier)
-    data = _chosen_data(document)
-    foreign = foreign_variables(name, data) if all(data.matrix.shape) else []
-    document = give_role("unused", document, foreign)
-    return document.put(replace(document.recipe, kind=name, foreign=tuple(foreign)))
-
-
-def take_as_categories(document: Document, names: Iterable[str]) -> Document:
-    """They become variables, whatever they hold."""
-    document = give_role("variable", document, names := list(names))
-    table = document.table
-    coded = [name for name in names if not table.holds_categories[table.find(name)]]
-    return document.put(replace(document.recipe, as_categories=tuple(sorted({*document.recipe.as_categories, *coded}))))
-
-
-def _with_categories(document: Document) -> Document:
-    """The column that the user colours by stays supplementary. A table of codes alone is taken as categories."""
-    table, roles = document.table, Roles.resolve(document.table, document.recipe.roles)
-    groups = [j for j in roles.columns("group") if table.columns[j].name != document[Colours].colour_by]
-    types = {j: table.columns[j].type for j in roles.columns("variable")}
-    coded = ("yes or no", "rating") if not groups and {*types.values()} <= {"yes or no", "rating"} else ("yes or no",)
-    return take_as_categories(document, table.names([*groups, *(j for j in types if types[j] in coded)]))
-
-
-def apply_kind(document: Document, name: KindChoice) -> Document:
-    """Ranges of wavelengths stay in front of the usual steps. Others follow them, but precede `top`."""
-    if name == "none":
-        return document.put(replace(document.recipe, kind=name))
-    document = _with_columns_of(name, document)
-    document = _with_categories(document) if name == "categories" else document
-    texts = list(KINDS[name].steps)
-    if name == "crosstab" and all((data := _chosen_data(document)).matrix.shape):
-        document = exclude_rows(document, margin_rows(data).tolist())
-        texts += [ZeroGaps.name] * bool(data.survey().column_gaps.any())
-    recipe = document.recipe
-    if "size-factors" in texts and not _has_variable_without_zero(_chosen_data(document)):
-        texts[texts.index("size-factors")] = "total"
-    present = {step.name: step for step in recipe.steps}
-    usual = [present.get(step.name, step) for step in map(parse_step, texts)]
-    steps = sorted(
-        [*usual, *(step for step in recipe.steps if step not in usual)],
-        key=lambda step: (not isinstance(step, Range), isinstance(step, MostVariable)),
-    )
-    recipe = replace(recipe, steps=tuple(steps), scale=KINDS[name].scale)
-    return document.put(replace(recipe, rotate="promax", components="parallel") if name == "questionnaire" else recipe)
 
 
 def _declined(document: Document) -> KindChoice | None:
@@ -263,24 +84,6 @@ def _declined(document: Document) -> KindChoice | None:
         return kind
     undone = kind in KINDS and KINDS[kind].steps and not document.recipe.active_steps
     return "none" if kind == "none" or undone else None
-
-
-def set_conditions(document: Document, texts: Sequence[str]) -> Document:
-    return document.put(replace(document.recipe, where=tuple(dict.fromkeys(text for text in texts if text != "none"))))
-
-
-def only_group(document: Document, column: str, group: str) -> Document:
-    """In place of what was asked of that column before."""
-    table = document.recipe.with_named_groups(document.table)
-    others = [text for text in document.recipe.where if Condition.parsed(text, table).column != column]
-    values = set(_values_called(document, column, group)) & set(table.labels(table.find(column)).levels)
-    return set_conditions(document, [*others, *(Condition(column, "=", value).text for value in sorted(values))])
-
-
-def only_rows(document: Document, name: str, rows: Sequence[int]) -> Document:
-    """For a cluster, which cannot be a condition of the fit that finds it."""
-    document = name_rows(document.put(replace(document.recipe, clusters="none")), name, rows)
-    return only_group(document, document.recipe.with_named_groups(document.table).columns[-1].name, name)
 
 
 def _parse_step(text: str) -> list[str]:
@@ -304,15 +107,6 @@ def _spell_rows(rows: tuple[int, ...]) -> str:
 
 def _role_verb(name: str, role: Role, label: str) -> Verb:
     return Verb(name, tuple[str, ...], Option(label), partial(give_role, role), partial(_given_role, role))
-
-
-def set_design(part: Part, document: Document, name: str) -> Document:
-    """A column of the design is no variable."""
-    if name not in ("auto", "none"):
-        index = named_column(document.table, part, name)
-        if Roles.resolve(document.table, document.recipe.roles).of_column[index] == "variable":
-            document = give_role("unused", document, [name])
-    return document.put(document.recipe.with_design({part: name}))
 
 
 def _design_verb(part: Part, label: str, tip: str = _FOUND_FROM_TABLE) -> Verb:
@@ -362,7 +156,7 @@ VERBS = (
         "omit",
         tuple[str, ...],
         Option(mark("A row to exclude, by its label"), mark("The second row with the label A is “A #2”.")),
-        _omit,
+        omit_rows,
         _omitted,
     ),
     Verb(

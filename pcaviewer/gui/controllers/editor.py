@@ -20,7 +20,7 @@ from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.figures.scene import Scene
 from pcaviewer.gui.model.scheduler import Scheduler
 from pcaviewer.gui.model.session import Session
-from pcaviewer.project import verbs
+from pcaviewer.project import axis_edits, column_edits, row_edits
 from pcaviewer.project.document import Document
 
 
@@ -96,17 +96,17 @@ class Editor:
         self.show_view("compare")
 
     def set_conditions(self, texts: list[str]) -> None:
-        self.edit(verbs.set_conditions(self.session.document, texts))
+        self.edit(row_edits.set_conditions(self.session.document, texts))
 
     def only_group(self, column: str, group: str) -> None:
         analysis = self.session.analysis
         if analysis is not None and analysis.table.positions.get(column, -1) == analysis.cluster_column:
             labels, name = analysis.table.labels(-1), f"{tr('cluster')} {group}"
             self.edit_in_background(
-                lambda document: verbs.only_rows(document, name, np.flatnonzero(labels.strings() == group).tolist())
+                lambda document: row_edits.only_rows(document, name, np.flatnonzero(labels.strings() == group).tolist())
             )
         else:
-            self.edit_in_background(lambda document: verbs.only_group(document, column, group))
+            self.edit_in_background(lambda document: row_edits.only_group(document, column, group))
         self.session.selection.clear()
 
     def change_step(self, index: int, step: Step) -> None:
@@ -122,16 +122,16 @@ class Editor:
 
     def flip(self, component: int) -> None:
         if self.session.analysis is not None and component < self.session.analysis.model.rank:
-            self.edit(verbs.flip(self.session.document, [self.session.scene().ordination.name(component)]))
+            self.edit(axis_edits.flip(self.session.document, [self.session.scene().ordination.name(component)]))
 
     def name_axis(self, axis: str, name: str) -> None:
-        self.edit(verbs.name_axes(self.session.document, [f"{axis}={name}"]))
+        self.edit(axis_edits.name_axes(self.session.document, [f"{axis}={name}"]))
 
     def rename_column(self, column: str, name: str) -> None:
-        self.edit(verbs.rename_column(self.session.document, column, name))
+        self.edit(column_edits.rename_column(self.session.document, column, name))
 
     def rename_group(self, column: str, group: str, name: str) -> None:
-        self.edit(verbs.rename_group(self.session.document, column, group, name))
+        self.edit(column_edits.rename_group(self.session.document, column, group, name))
 
     def order_groups(self, column: str, groups: list[str]) -> None:
         self.put(replace(self[Colours], group_order=self[Colours].group_order | {column: tuple(groups)}))
@@ -157,16 +157,16 @@ class Editor:
         )
 
     def exclude_selected(self) -> None:
-        self._edit_selected(verbs.exclude_rows)
+        self._edit_selected(row_edits.exclude_rows)
         self.session.selection.clear()
 
     def restore_rows(self) -> None:
         """The selected rows, or with no selection all of them."""
-        self._edit_selected(verbs.restore_rows)
+        self._edit_selected(row_edits.restore_rows)
 
     def name_selection(self, name: str) -> None:
         def named(document: Document, rows: list[int]) -> Document:
-            document = verbs.name_rows(document, name, rows)
+            document = row_edits.name_rows(document, name, rows)
             column = document.recipe.with_named_groups(document.table).columns[-1]
             return document.put(replace(document[Colours], colour_by=column.name))
 
@@ -174,13 +174,13 @@ class Editor:
         self.session.selection.clear()
 
     def set_role(self, names: list[str], role: Role) -> None:
-        self.edit_in_background(lambda document: verbs.give_role(role, document, names))
+        self.edit_in_background(lambda document: column_edits.give_role(role, document, names))
 
     def take_as_categories(self, names: list[str]) -> None:
-        self.edit_in_background(lambda document: verbs.take_as_categories(document, names))
+        self.edit_in_background(lambda document: column_edits.take_as_categories(document, names))
 
     def set_design(self, part: Part, name: str) -> None:
-        self.edit_in_background(lambda document: verbs.set_design(part, document, name))
+        self.edit_in_background(lambda document: column_edits.set_design(part, document, name))
 
     def set_group_colour(self, column: str, category: str, colour: str) -> None:
         chosen = self[Colours].group_colours
