@@ -73,6 +73,8 @@ def variable_notes(analysis: Analysis, grouping: Grouping, tests: VariableTests)
         return notes
     names = listing(analysis.table.titles(flat[:_MOST_NAMED]), total=len(flat))
     notes += [tr("Not tested, for lack of spread within groups: {names}.", names=names)] if len(flat) else []
+    text = mark("It uses the degrees of freedom of the smallest group, since Welch’s own would call too many here.")
+    notes = [tr(text), *notes] if tests.is_cautious else notes
     return [tr("q is the false discovery rate of Benjamini and Hochberg."), *notes]
 
 

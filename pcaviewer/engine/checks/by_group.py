@@ -10,7 +10,13 @@ from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.notices import no_progress
 from pcaviewer.base.records import replace
 from pcaviewer.engine.checks.comparison import Comparison, Obstacle, comparison_of
-from pcaviewer.engine.checks.differences import Differences, differences_of, false_discovery_rates
+from pcaviewer.engine.checks.differences import (
+    Differences,
+    cautious_p,
+    differences_of,
+    false_discovery_rates,
+    welch_overstates,
+)
 from pcaviewer.engine.checks.permutation import SIGNIFICANT
 from pcaviewer.engine.checks.tested import (
     axes_take_sides,
@@ -75,11 +81,13 @@ class VariableTests(Struct, frozen=True, eq=False):
     q: Floats
     log2_fold: Floats
     """NaN unless there are two groups, of logarithms or of positive amounts."""
+    is_cautious: bool
+    """Whether q rests on the degrees of freedom of the smallest group."""
 
     @property
     def ranking(self) -> Ints:
         """Positions among the variables, from the surest difference down, or else from the largest."""
-        return np.lexsort((-np.abs(self.found.effect), self.found.p))
+        return np.lexsort((-np.abs(self.found.effect), self.found.p, self.q))
 
     @property
     def discoveries(self) -> Ints:
@@ -163,7 +171,10 @@ def _test_variables(analysis: Analysis, units: Compared) -> VariableTests:
     values = units.plan.of_units(data.matrix.take())
     found = units.differences(values)
     folds = _log2_folds(_steps(analysis), values, found)
-    return VariableTests(units, data.variables, values, found, false_discovery_rates(found.p), folds)
+    count, sizes = int(np.count_nonzero(~np.isnan(found.p))), tuple(found.groups.effective_n.tolist())
+    is_cautious = count > 0 and not units.plan.design.blocks.any() and welch_overstates(sizes, count)
+    q = false_discovery_rates(cautious_p(found) if is_cautious else found.p)
+    return VariableTests(units, data.variables, values, found, q, folds, is_cautious)
 
 
 def _with_batches_and_all_variables(analysis: Analysis, rows: Ints) -> Dataset:

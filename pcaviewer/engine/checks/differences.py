@@ -1,13 +1,17 @@
 """The textbook test of each of many features between groups, with its effect, and false discovery rates."""
 
+from functools import lru_cache
+
 import numpy as np
 from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.engine.checks.comparison import Comparison
+from pcaviewer.engine.checks.permutation import SIGNIFICANT
 from pcaviewer.engine.numerics.group_means import less_means
 
 _ROUNDING = 1e-12
+_DRAWS, _MOST_DRAWN, _LEAST_LEVEL = 500_000, 2_000_000, 2.5e-5
 
 
 class Summaries(Struct, frozen=True, eq=False):
@@ -90,6 +94,30 @@ def _welch(each: Summaries) -> tuple[Floats, Floats]:
     between = ((each.means - (shares * each.means).sum(axis=0)) ** 2 / each.errors).sum(axis=0) / (count - 1)
     imbalance = ((1 - shares) ** 2 / free).sum(axis=0) / (count**2 - 1)
     return between / (1 + 2 * (count - 2) * imbalance), 1 / (3 * imbalance)
+
+
+@lru_cache(16)
+def welch_overstates(sizes: tuple[float, ...], n_tests: int) -> bool:
+    """Whether groups of these sizes reach a first discovery's p twice as often as they should, by simulation.
+
+    A small group sometimes has almost no spread by chance, and Welch's degrees of freedom then forget its size.
+    """
+    from scipy.special import chdtri, fdtrc
+
+    n, random, level = np.array(sizes)[:, None], np.random.default_rng(0), max(SIGNIFICANT / n_tests, _LEAST_LEVEL)
+    shape, df1 = (len(n), min(_DRAWS, _MOST_DRAWN // len(n))), len(n) - 1
+    means, variances = random.standard_normal(shape) / np.sqrt(n), random.chisquare(n - 1, shape) / (n - 1)
+    f, df2 = _welch(Summaries(n[:, 0].astype(np.intp), n[:, 0], means, variances, variances / n))
+    large = f > chdtri(df1, level) / df1
+    return bool(np.count_nonzero(fdtrc(df1, df2[large], f[large]) <= level) > 2 * level * shape[1])
+
+
+def cautious_p(found: Differences) -> Floats:
+    """With the degrees of freedom of the smallest group (Hsu 1938)."""
+    from scipy.special import fdtrc
+
+    f = found.statistic**2 if found.is_of_two else found.statistic
+    return np.asarray(np.maximum(fdtrc(found.df1, found.groups.effective_n.min() - 1, f), found.p))
 
 
 def _unbiasing(df: float) -> float:

@@ -26,7 +26,8 @@ def volcano_panel(scene: Scene, tests: VariableTests) -> tuple[Panel, list[str]]
     # The limit of p in the procedure of Benjamini and Hochberg.
     limit = -np.log10(SIGNIFICANT * max(count, 1) / len(shown))
     marks: list[Mark] = [
-        Line(np.array([across.low, across.high]), np.full(2, limit), "muted", 1.0, "dashed"),
+        *[Line(np.array([across.low, across.high]), np.full(2, limit), "muted", 1.0, "dashed")]
+        * (not tests.is_cautious),
         Points(
             x,
             y,
@@ -47,7 +48,7 @@ def volcano_panel(scene: Scene, tests: VariableTests) -> tuple[Panel, list[str]]
     ]
     heading = against(tests.compared) if is_of_two else tr("The variables that differ most")
     return Panel(across, from_zero(y, [limit], title="−log₁₀ p", margin=0.12), marks, heading), [
-        tr("Coloured points have q ≤ 0.05.")
+        tr("Highlighted points have q ≤ 0.05.")
     ]
 
 
