@@ -100,7 +100,7 @@ def _table_menu(window: MainWindow) -> QMenu:
     def entries() -> list[tuple[str, Callable[[], object]]]:
         tables = [table for table in TABLES.values() if window.session.fit and table.applies(window.session.results())]
         each = [(f"{tr(table.title)}…", partial(window.exporter.save_table, table.name)) for table in tables]
-        return [(tr("All, as one workbook…"), window.exporter.save_workbook)] * bool(each) + each
+        return [(tr("All, as one workbook…"), window.exporter.save_workbook), *each] if each else []
 
     return with_properties(_lazy_menu(window, tr("Export a table"), entries), objectName="table_menu")
 

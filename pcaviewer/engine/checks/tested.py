@@ -104,9 +104,10 @@ def nesting_columns(analysis: Analysis, positions: Ints) -> dict[int, Ints]:
     """The columns whose levels could be units. A user who says that there is no subject means none of these either."""
     table, rows, found = analysis.table, analysis.preparation.rows[positions], dict[int, Ints]()
     for j in other_columns(analysis) if analysis.recipe.subject != "none" else ():
-        # A sample sheet's amounts keep their text, and repeat by rounding alone.
         column = table.columns[j]
-        is_measured = column.type == "amount" or (column.text is None and column.type not in ("key", "date"))
+        # A sample sheet's numbers keep their text. Those with decimals repeat by rounding alone.
+        has_decimals = column.numbers is not None and bool((column.numbers[rows] % 1 > 0).any())
+        is_measured = (column.text is None or has_decimals) and column.type not in ("key", "date")
         if not analysis.is_made_from_data(j) and (analysis.roles.of_column[j] == "group" or not is_measured):
             codes = _group_codes(labels := table.labels(j).take(rows).compact())
             if FEWEST_UNIT_LEVELS <= len(labels.levels) < len(rows):

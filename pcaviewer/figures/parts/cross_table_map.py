@@ -11,7 +11,7 @@ from pcaviewer.base.options import Option, captions
 from pcaviewer.base.records import replace
 from pcaviewer.figures.parts.colouring import plain
 from pcaviewer.figures.parts.feature_points import MOST_POINTS, map_figure
-from pcaviewer.figures.parts.other_columns import Supplementary
+from pcaviewer.figures.parts.other_columns import Supplementary, arrows_among
 from pcaviewer.figures.parts.plane import plane_cloud
 from pcaviewer.figures.scene import Scene, padded_columns
 from pcaviewer.figures.spec import Entry, Figure, Mark, Points, TextLabels
@@ -51,21 +51,37 @@ def cross_table_map(scene: Scene) -> Figure:
     for_rows, for_columns = (deviations if scaling == other else ones for other in ("columns", "rows"))
     x, y = np.array(padded_columns(ordination.loadings, components)) / ordination.scale / for_columns[:, None]
     shown = np.argsort(-ordination.mean * (x**2 + y**2), kind="stable")[:MOST_POINTS]
-    others = _supplementary_columns(scene, deviations * for_columns) if scene[Supplementary].supplementary else []
+    counts = _unused_counts(scene) if scene[Supplementary].supplementary else []
+    others = _supplementary_columns(scene, counts, deviations * for_columns)
     rows, notes = plane_cloud(scene, for_rows), [*captions(scene[MapScaling]), *scene.strongest_note(MOST_POINTS)]
     names, sets = [analysis.variable_titles[j] for j in shown], [tr("columns")] * len(shown)
+    measured = arrows_among(scene, rows, for_rows, counts)
     figure = map_figure(
-        scene, rows, shown, (x[shown], y[shown]), names, sets, notes, for_rows, others, rows_recede=False
+        scene,
+        rows,
+        shown,
+        (x[shown], y[shown]),
+        names,
+        sets,
+        notes,
+        for_rows,
+        [*others, *measured.marks],
+        rows_recede=False,
     )
     entries = [Entry(tr("supplementary columns"), "muted", 1, hollow=True)] * bool(others)
-    return replace(figure, legend=figure.legend.plus(*entries))
+    return measured.told_in(replace(figure, legend=figure.legend.plus(*entries)))
 
 
-def _supplementary_columns(scene: Scene, divisors: Floats) -> list[Mark]:
+def _unused_counts(scene: Scene) -> list[int]:
+    """The cross table's own columns, as against those of a sample sheet, which have no slot."""
+    analysis, columns = scene.analysis, scene.analysis.table.columns
+    unused = (j for j in analysis.roles.columns("unused") if columns[j].name not in analysis.recipe.foreign)
+    return [j for j in unused if columns[j].slot is not None][:_MOST_SUPPLEMENTARY]
+
+
+def _supplementary_columns(scene: Scene, numeric: list[int], divisors: Floats) -> list[Mark]:
     """Each unused column of counts, placed by its profile over the fitted rows."""
     analysis, table = scene.analysis, scene.analysis.table
-    unused = [j for j in analysis.roles.columns("unused") if table.columns[j].name not in analysis.recipe.foreign]
-    numeric = [j for j in unused if table.columns[j].numbers is not None][:_MOST_SUPPLEMENTARY]
     counts = {j: np.nan_to_num(table.numbers(j)[analysis.fitted.rows]) for j in numeric}
     profiles = {j: column / column.sum() for j, column in counts.items() if column.min() >= 0 and column.any()}
     if not profiles:

@@ -1,5 +1,6 @@
 """Arrows for the numeric columns that were not analysed."""
 
+from collections.abc import Collection
 from typing import Annotated
 
 import numpy as np
@@ -42,14 +43,14 @@ def _axes(scene: Scene) -> list[int]:
     return [j for j in scene.components() if j < scene.ordination.n_axes]
 
 
-def _chosen(scene: Scene) -> tuple[list[ColumnFit], OtherColumns]:
+def _chosen(scene: Scene, besides: Collection[int] = ()) -> tuple[list[ColumnFit], OtherColumns]:
     """The columns to draw, the best fitted first, and what there is to say of them."""
     if not scene[Supplementary].supplementary or not scene.ordination.has("scores"):
         return [], OtherColumns()
     analysis, axes = scene.shown, _axes(scene)
-    fits = [fit for fit in plane_fits(analysis, axes) if fit.slopes is not None]
+    fits = [fit for fit in plane_fits(analysis, axes) if fit.slopes is not None and fit.column not in besides]
     if not fits:
-        return [], OtherColumns(notes=[tr("There is no unused numeric column to draw.")])
+        return [], OtherColumns(notes=[tr("There is no unused numeric column to draw.")] * (not besides))
     shown, notes = sorted(fits, key=lambda fit: -fit.r2), plane_notes(analysis, axes)
     if scene[Supplementary].significant_arrows:
         shown = [fit for fit in shown if goes_with_plane(analysis, axes, fit) is not False]
@@ -81,9 +82,9 @@ def _drawn(scene: Scene, fits: list[ColumnFit], said: OtherColumns, ends: Floats
     return replace(said, marks=[arrows, labels], notes=[meaning, *said.notes])
 
 
-def arrows_among(scene: Scene, points: Cloud, divisors: Floats) -> OtherColumns:
+def arrows_among(scene: Scene, points: Cloud, divisors: Floats, besides: Collection[int] = ()) -> OtherColumns:
     """For points that are scores over these divisors. The arrows reach as far as the points do."""
-    fits, said = _chosen(scene)
+    fits, said = _chosen(scene, besides)
     if not fits:
         return said
     slopes = np.array([fit.slopes for fit in fits])

@@ -38,7 +38,7 @@ class Branches(NamedTuple):
 
 
 def links(x: Floats, y: Floats, colours: list[str], width: float) -> list[Line]:
-    return [Line(*corners, colour, width) for *corners, colour in zip(x, y, colours, strict=True)]
+    return [Line(across, up, colour, width) for across, up, colour in zip(x, y, colours, strict=True)]
 
 
 def cut_level(heights: Floats, count: int) -> float:

@@ -33,7 +33,7 @@ _MOST_LEAVES = 60
 
 def _displays(scene: Scene) -> dict[str, str]:
     with_variables = {"heatmap": tr("Heat map")} if heatmap.VIEW.applies(scene.analysis) else {}
-    return {"summary": tr("Tree and scores"), "dendrogram": tr("Dendrogram"), **with_variables}
+    return {"summary": tr("With scores"), "dendrogram": tr("Dendrogram"), **with_variables}
 
 
 def _display(scene: Scene) -> str:
@@ -136,6 +136,7 @@ VIEW = View(
     bar=(ClusterDisplay, CLUSTERS, COMPONENTS),
     more=(Plane, Ellipses, Colours, heatmap.HeatMap),
     in_report=lambda scene: scene.analysis.recipe.clusters != "none",
+    in_full={"cluster_display": "summary"},
     needs=("scores", "samples"),
     only_if=lambda analysis: analysis.model.n_rows > 2,
 )

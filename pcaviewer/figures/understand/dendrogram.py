@@ -16,6 +16,7 @@ from pcaviewer.results.describe import clustering
 
 # More would not fit on the tallest page in the smallest text.
 _MOST_NAMED = 600
+_MOST_REPORTED = 80
 
 
 def branch_colours(scene: Scene, count: int) -> list[str]:
@@ -72,7 +73,7 @@ VIEW = View(
     mark("The tree of the rows, with their names."),
     bar=(CLUSTERS, COMPONENTS, Colours),
     listed=lambda _: False,
-    in_report=lambda _: False,
+    in_report=lambda scene: scene.analysis.recipe.clusters != "none" and scene.analysis.model.n_rows <= _MOST_REPORTED,
     needs=("scores", "samples"),
     only_if=lambda analysis: analysis.model.n_rows > 2,
 )

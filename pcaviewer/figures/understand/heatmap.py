@@ -113,7 +113,8 @@ def _cells(scene: Scene, values: Floats, variables: Ints, rows: Ints, heights: F
 
     colours, y = diverging(values.ravel() / _DARKEST, beside_groups), heights[down]
     columns = scene.analysis.variable_columns[variables[down]]
-    return Boxes(across - 0.5, across + 0.5, y - 0.5, y + 0.5, colours, columns, tip, tiled=True)
+    x = across.astype(np.float64)
+    return Boxes(x - 0.5, x + 0.5, y - 0.5, y + 0.5, colours, columns, tip, tiled=True)
 
 
 def _notes(scene: Scene, n_variables: int, n_rows: int, grouped_by: Factor | None) -> list[str]:
@@ -149,7 +150,7 @@ def heatmap_figure(scene: Scene) -> Figure:
     # From the top down: the samples' tree, the bars, and the map.
     tree_height = _TOP_TREE * (grouped_by is None)
     bar_heights = -tree_height - np.arange(len(factors), dtype=float)
-    heights = -tree_height - len(factors) - _GAP * bool(factors) - np.arange(len(variables))
+    heights = -np.arange(len(variables), dtype=np.float64) - (tree_height + len(factors) + _GAP * bool(factors))
     bars, legend = _group_bars(scene, factors, rows, bar_heights)
     marks = [_cells(scene, values, variables, rows, heights, bool(factors)), *bars]
     beside = n - 0.5 + n * _SIDE_TREE * (0.04 + 0.92 * side.shares)
