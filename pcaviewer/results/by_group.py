@@ -10,14 +10,16 @@ from pcaviewer.engine.checks.by_group import (
     Grouping,
     VariableTests,
     compared,
+    most_separating_axis,
     score_differences,
     variable_tests,
 )
 from pcaviewer.engine.checks.differences import Differences
+from pcaviewer.engine.checks.permutation import SIGNIFICANT
 from pcaviewer.engine.data.table import Labels
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.results.frame import Cells, Frame
-from pcaviewer.results.significance import WHY_NOT, sampling_note, unit_name
+from pcaviewer.results.significance import WHY_NOT, p_text, sampling_note, unit_name
 
 _WHY_NOT: dict[str, str] = {
     **WHY_NOT,
@@ -119,6 +121,17 @@ def tests_frame(analysis: Analysis, grouping: Grouping) -> Frame:
     return replace(Frame.of(pairs, variables=tests.variables), note=sentences(notes), reading_order=tests.ranking)
 
 
+def _scores_sentence(analysis: Analysis, grouping: Grouping, units: Compared) -> str:
+    axis, tests = most_separating_axis(analysis, grouping), association_tests(analysis)
+    if not tests.covers(grouping.column, axis):
+        return ""
+    p, name = tests.of(grouping.column, axis), analysis.ordination.title(axis)
+    figures = ", ".join([figures_text(score_differences(analysis, units), axis), tr("adjusted {p}", p=p_text(p))])
+    if p.value <= SIGNIFICANT:
+        return tr("The groups differed most clearly on {axis} ({figures}).", axis=name, figures=figures)
+    return tr("The groups were not shown to differ even on {axis} ({figures}).", axis=name, figures=figures)
+
+
 def group_scores_frame(analysis: Analysis, grouping: Grouping) -> Frame:
     """A line for each kept axis and group, the rotated axes first."""
     if (units := compared(analysis, grouping)) is None:
@@ -149,5 +162,7 @@ def group_scores_frame(analysis: Analysis, grouping: Grouping) -> Frame:
         Labels.of(cells) if isinstance(cells[0], str) else np.array(cells) for cells in zip(*lines, strict=True)
     ]
     how = "" if units.untested else tr("Test: {test}.", test=_test_name(analysis, units))
-    note = sentences([how, _effect_note(units), *_cautions(analysis, grouping, units)])
+    note = sentences(
+        [_scores_sentence(analysis, grouping, units), how, _effect_note(units), *_cautions(analysis, grouping, units)]
+    )
     return Frame(list(names), columns, note=note, bounds={"adjusted_p": np.array(bounds)})
