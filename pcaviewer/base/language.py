@@ -115,3 +115,7 @@ def natural(text: str) -> list[tuple[float, str]]:
 def shared_start(names: Sequence[str]) -> str:
     first, last = min(names, default=""), max(names, default="")
     return first[: next((at for at, (a, b) in enumerate(zip(first, last, strict=False)) if a != b), len(first))]
+
+
+def p_value(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"

@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 
-from pcaviewer.base.language import listing, percent, sentences, tr, tr_n
+from pcaviewer.base.language import listing, mark, percent, sentences, tr, tr_n
 from pcaviewer.base.options import captions
 from pcaviewer.base.version import VERSION
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.prepare.catalogue import STEPS
 from pcaviewer.engine.prepare.pipeline import PreparationStage
 from pcaviewer.engine.prepare.step import Step
-from pcaviewer.results.cross_table import chi_square_sentence
 from pcaviewer.results.design_in_words import design_sentence
 from pcaviewer.results.verdicts import count_of
+
+_USUAL_COUNT = mark(
+    "Their number was chosen by a sequential test of shared variance against random tables, at the 5 % level."
+)
 
 
 def preprocessing(analysis: Analysis) -> list[str]:
@@ -25,11 +28,8 @@ def preprocessing(analysis: Analysis) -> list[str]:
         found.append(tr_n("{n} more row was left out.", "{n} more rows were left out.", left_out))
     found += filter(None, (str(fitted.methods) for fitted in model.pipeline.steps))
     found += [notice.message for notice in analysis.negative_notices]
-    if analysis.is_cross_table:
-        return [*found, chi_square_sentence(analysis), *captions(recipe, "rotate")]
-    if analysis.has_categories:
-        return found + captions(recipe, "rotate")
-    return found + (captions(recipe, "scale", "rotate") if model.principal.has("loadings") else [])
+    found += model.method.remarks(analysis.preparation.data)
+    return found + captions(recipe, "scale") * model.method.takes_scaling + captions(recipe, "rotate")
 
 
 def shares(analysis: Analysis, components: list[int]) -> str:
@@ -53,6 +53,19 @@ def clustering(analysis: Analysis) -> list[str]:
     ]
 
 
+def _how_counted(analysis: Analysis) -> list[str]:
+    model, method, rule = analysis.model, analysis.model.method, analysis.recipe.components
+    if rule not in ("real", "parallel") or not model.principal.has("loadings"):
+        return []
+    found = [tr(method.about_kept)] if method.about_kept else []
+    if rule == "parallel" and (not method.counted_by or analysis.is_cross_table):
+        return [*found, tr("Their number was chosen by parallel analysis.")]
+    if method.counted_by and not count_of(analysis).noise_levels:
+        return found
+    found.append(tr(method.counted_by or _USUAL_COUNT))
+    return found + [tr("Two are kept even where it finds fewer.")] * (model.k == 2)
+
+
 def methods_paragraph(analysis: Analysis) -> str:
     model = analysis.model
     kept = tr_n(
@@ -61,32 +74,14 @@ def methods_paragraph(analysis: Analysis) -> str:
         model.k,
         share=percent(model.principal.shares[: model.k].sum()),
     )
-    counted = [
-        tr("Their number was chosen by a sequential test of shared variance against random tables, at the 5 % level."),
-        *[tr("Two are kept even where it finds fewer.")] * (model.k == 2),
-    ]
-    rule = analysis.recipe.components if model.principal.has("loadings") else None
-    if analysis.table.holds_covariances and rule in ("real", "parallel"):
-        by_normal = tr("Their number was chosen by parallel analysis against normal tables (95th percentile).")
-        rule, counted = "real", [by_normal, *counted[1:]] * bool(count_of(analysis).noise_levels)
-    elif analysis.recipe.correlation != "pearson" and rule in ("real", "parallel"):
-        kept = sentences([kept, tr("They were counted on Pearson’s correlations.")])
-    if analysis.is_cross_table:
-        by_test = tr("Their number was chosen by sequential χ² tests (Malinvaud 1964), at the 5 % level.")
-        counted = [by_test, *counted[1:]] * bool(count_of(analysis).noise_levels)
-    if analysis.has_categories and rule in ("real", "parallel"):
-        shuffled = tr("Their number was chosen against tables with each column shuffled, at the 5 % level.")
-        rule, counted = "real", [shuffled, *counted[1:]] * bool(count_of(analysis).noise_levels)
     software = tr("Computed with pcaviewer {version}.", version=VERSION)
     return sentences(
         [
             *preprocessing(analysis),
-            *captions(analysis.recipe, "convention")
-            * (not analysis.table.holds_covariances and not analysis.has_frequencies),
+            *captions(analysis.recipe, "convention") * model.method.takes_convention,
             design_sentence(analysis),
             kept,
-            *[tr("Their number was chosen by parallel analysis.")] * (rule == "parallel"),
-            *counted * (rule == "real"),
+            *_how_counted(analysis),
             shares(analysis, list(range(model.k))),
             *clustering(analysis),
             software,

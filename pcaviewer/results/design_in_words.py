@@ -7,7 +7,6 @@ import numpy as np
 from pcaviewer.base.language import mark, shorten, tr
 from pcaviewer.engine.data.design_columns import PARTS, Part
 from pcaviewer.engine.fit.analysis import Analysis
-from pcaviewer.engine.prepare.cross_table import chi_square_of
 
 _SUBJECTS = {
     r"subj|被験者|被検者": mark("{n} subjects"),
@@ -32,13 +31,9 @@ def assumed_columns(analysis: Analysis) -> dict[Part, str | None]:
 
 def design_line(analysis: Analysis) -> str:
     """Such as “47 rows, independent” or “12 patients, 2 visits each”."""
-    if analysis.is_cross_table:
-        total = chi_square_of(analysis.preparation.data).total
-        return tr("Cross table with a total of {total}", total=f"{total:,.0f}")
+    if line := analysis.model.method.design_in_words(analysis.preparation.data):
+        return line
     design, columns = analysis.design, analysis.design_columns
-    if analysis.table.holds_covariances:
-        cases = analysis.recipe.cases
-        return tr("{n} cases, independent", n=f"{cases:,}") if cases else tr("an unknown number of cases")
     line = tr("{n} rows", n=f"{design.n_rows:,}") if design.subject is None else _subjects(analysis)
     if design.is_independent:
         line = tr("{rows}, independent", rows=line)

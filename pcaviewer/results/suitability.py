@@ -3,7 +3,7 @@
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints, largest
-from pcaviewer.base.language import Text, listing, tr
+from pcaviewer.base.language import Text, listing, p_value, tr
 from pcaviewer.base.records import replace
 from pcaviewer.engine.checks.suitability import MOST_VARIABLES, correlations, covariances, suitability
 from pcaviewer.engine.data.table import Labels
@@ -28,10 +28,6 @@ def by_loading(analysis: Analysis, shown: Ints) -> Ints:
 def analysed_correlations(analysis: Analysis, shown: Ints) -> Floats:
     data = analysis.preparation.data
     return correlations(data, shown) if analysis.recipe.correlation == "pearson" else estimates(data)[shown][:, shown]
-
-
-def p_value(p: float) -> str:
-    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
 
 
 def suitability_sentences(analysis: Analysis) -> list[str]:

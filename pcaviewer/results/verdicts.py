@@ -12,9 +12,7 @@ from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.arch import has_arch
 from pcaviewer.engine.fit.proposal import is_questionnaire, raw_kind
-from pcaviewer.engine.numerics.category_count import MOST_ROWS
-from pcaviewer.engine.numerics.real_count import RealCount
-from pcaviewer.results.cross_table import chi_square_sentence
+from pcaviewer.engine.ordination.count import RealCount
 
 Code = Literal["real", "mixed", "uncertain", "noise", "untested"]
 
@@ -38,7 +36,7 @@ class Verdict(NamedTuple):
 
 def count_of(analysis: Analysis, scale: Scale | None = None) -> RealCount:
     """Nothing is tested in a table whose components may be of its own making."""
-    if raw_kind(analysis) or analysis.recipe.correlation != "pearson" or not analysis.model.principal.has("loadings"):
+    if raw_kind(analysis) or analysis.model.method.why_unjudged or not analysis.model.principal.has("loadings"):
         return RealCount(0, ())
     return analysis.preparation.real_count(scale or analysis.recipe.scale)
 
@@ -145,24 +143,13 @@ def _groups_along(analysis: Analysis, axis: int) -> list[str]:
 def count_sentences(analysis: Analysis) -> list[str]:
     if kind := raw_kind(analysis):
         return [tr(_WHY_NO_COUNT[kind]), tr("Apply the usual steps, or decline them, to get a count.")]
-    if not analysis.model.principal.has("loadings"):
-        return [tr("No axis is judged: the test of real components is for variables, not for distances.")]
-    if analysis.recipe.correlation != "pearson":
-        return [tr("No component is judged: the tests are for Pearson’s correlations.")]
-    count = count_of(analysis)
-    if analysis.has_categories and not count.noise_levels:
-        return [
-            tr(
-                "No axis is judged: the test for categories needs ten or more independent rows without "
-                "weights, two or more variables, and at most 300 categories."
-            )
-        ]
+    method, count = analysis.model.method, count_of(analysis)
+    if method.why_unjudged:
+        return [tr(method.why_unjudged)]
+    if worded := method.count_in_words(analysis.preparation.data, count):
+        return worded
     if analysis.design.weights is not None and not (analysis.design.subject is None and analysis.design.time is None):
         return [tr("No component is judged: the count cannot take weights together with subjects or time.")]
-    if analysis.is_cross_table and not count.noise_levels:
-        return [chi_square_sentence(analysis)]
-    if analysis.table.holds_covariances:
-        return _normal_count_sentences(analysis, count)
     if not count.noise_levels:
         return [tr("The table is too small to test which components are real.")]
     if not count.real:
@@ -177,12 +164,12 @@ def count_sentences(analysis: Analysis) -> list[str]:
                 count.real,
             )
         ]
-    if analysis.has_categories and analysis.model.n_rows > MOST_ROWS:
-        found.append(tr("The count is on a random {n} rows.", n=f"{MOST_ROWS:,}"))
+    if (most := method.most_counted_rows) and analysis.model.n_rows > most:
+        found.append(tr("The count is on a random {n} rows.", n=f"{most:,}"))
     if count.basis != "rows":
         found.append(tr(_COUNTED_ON[count.basis]))
     if (
-        not analysis.has_frequencies
+        method.takes_scaling
         and analysis.recipe.scale != "standard"
         and (more := count_of(analysis, "standard").real) > count.real
     ):
@@ -208,16 +195,3 @@ def which_to_report(analysis: Analysis, advice: Advice | None) -> list[str]:
     else:
         return []
     return [tr(text, real=real, parallel=parallel)]
-
-
-def _normal_count_sentences(analysis: Analysis, count: RealCount) -> list[str]:
-    if analysis.recipe.cases is None:
-        return [tr("The components are counted once the number of cases is known.")]
-    if not count.noise_levels:
-        return [tr("No component is judged: the matrix has too few or too many variables.")]
-    found = tr_n(
-        "{n} component is stronger than in random normal tables of this size (parallel analysis).",
-        "{n} components are stronger than in random normal tables of this size (parallel analysis).",
-        count.real,
-    )
-    return [found, tr("This assumes independent cases, and can miss a weak component beside a strong one.")]

@@ -94,7 +94,7 @@ class Distances(Method, frozen=True):
     name = "distances"
 
     @classmethod
-    def suits(cls, data):
+    def suits(cls, request):
         return True
 
     def fit(self, problem, progress=no_progress, every_axis=True):

@@ -65,8 +65,7 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
 
     @property
     def has_frequencies(self) -> bool:
-        """Of categories or of a cross table. They have a scaling and a divisor of their own, and are never normal."""
-        return self.has_categories or self.is_cross_table
+        return self.model.method.of_frequencies
 
     @property
     def is_cross_table(self) -> bool:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from pcaviewer.base.arrays import Mask
 from pcaviewer.base.language import listing, say
 from pcaviewer.base.notices import InputError, Progress, no_progress, part_of
 from pcaviewer.base.records import replace
@@ -18,15 +19,12 @@ from pcaviewer.engine.fit.clusters_and_names import with_clusters_and_names
 from pcaviewer.engine.fit.model import Model
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.engine.fit.without_rows import refuse_choices_of_rows
-from pcaviewer.engine.methods.catalogue import method_suiting
-from pcaviewer.engine.methods.coordinates import RowDistances, refuse_too_many_rows
-from pcaviewer.engine.methods.correspondence import Correspondence
-from pcaviewer.engine.methods.pca import PCA
-from pcaviewer.engine.methods.polychoric import Polychoric
+from pcaviewer.engine.methods.catalogue import method_named, method_suiting
 from pcaviewer.engine.numerics.decompose import LEADING_AXES
 from pcaviewer.engine.numerics.parallel import parallel_to_keep
 from pcaviewer.engine.numerics.shares import components_by_variance
 from pcaviewer.engine.ordination.method import Method
+from pcaviewer.engine.ordination.request import Request
 from pcaviewer.engine.prepare.gaps import FillGaps
 from pcaviewer.engine.prepare.pipeline import Preparation, PreparationPlan, prepare
 from pcaviewer.engine.prepare.robust import KeepAgreeing
@@ -36,20 +34,29 @@ from pcaviewer.engine.prepare.steps.batch import RemoveBatch
 _KEPT_WITHOUT_COUNT = 2
 
 
-def method_under(recipe: Recipe, suited: type[Method]) -> Method:
+def _request(recipe: Recipe, table: Table, holds_categories: Mask) -> Request:
+    return Request(
+        table.square,
+        holds_categories,
+        as_cross_table=recipe.is_cross_table,
+        by_distance=recipe.distance != "none",
+        polychoric=recipe.correlation == "polychoric",
+        robust=recipe.robust,
+        rotated=recipe.rotate != "none",
+        names_a_design=any(getattr(recipe, part) not in ("auto", "none") for part in PARTS),
+    )
+
+
+def method_for(recipe: Recipe, data: Dataset, stored_name: str | None = None) -> Method:
     """Each field of a method is the recipe's choice of that name."""
-    suited = Correspondence if recipe.is_cross_table else suited
-    kind = suited if recipe.distance == "none" else RowDistances
-    if recipe.correlation == "polychoric" and kind is not Polychoric:
-        if kind is not PCA:
-            raise InputError(say("Polychoric correlations are for a PCA of ratings. Choose Pearson’s first."))
-        kind = Polychoric
+    request = _request(recipe, data.table, data.holds_categories)
+    kind = method_suiting(request) if stored_name is None else method_named(stored_name, request)
     return kind(**{name: getattr(recipe, name) for name in kind.__struct_fields__})
 
 
 def _fit_choices(recipe: Recipe, data: Dataset) -> tuple[Method, bool]:
     """All that the fit depends on, beside the prepared data. The last is whether it needs every axis."""
-    return method_under(recipe, method_suiting(data)), (recipe.fixed_components or 0) > LEADING_AXES
+    return method_for(recipe, data), (recipe.fixed_components or 0) > LEADING_AXES
 
 
 def _fit_model(preparation: Preparation, recipe: Recipe, progress: Progress) -> Model:
@@ -68,9 +75,9 @@ def plan_for(source: Table, recipe: Recipe) -> PreparationPlan:
     refuse_choices_of_rows(source, recipe, variables)
     coded = {table.positions.get(name) for name in recipe.as_categories}
     categories = [index for index in variables if table.holds_categories[index] or index in coded]
-    if categories:
-        _refuse_with_categories(recipe)
-        variables = [*sorted({*variables} - {*categories}), *categories]
+    request = _request(recipe, table, np.isin(variables, categories))
+    method = method_suiting(request)
+    variables = [*sorted({*variables} - {*categories}), *categories] if categories else variables
     filling = (
         FillGaps()
         if recipe.missing == "mean"
@@ -78,9 +85,7 @@ def plan_for(source: Table, recipe: Recipe) -> PreparationPlan:
     )
     robust = [KeepAgreeing(recipe.scale, recipe.convention, recipe.components, recipe.alpha)] * recipe.robust
     filtered = np.packbits(~rows_meeting(table, recipe.where)).tobytes() if recipe.where else b""
-    design = _design_columns(source, recipe, variables)
-    if recipe.robust and design.weights is not None:
-        raise InputError(say("A robust fit counts every row alike, so it cannot be combined with weights."))
+    design = _design_columns(source, recipe, variables) if method.takes_design else DesignColumns()
     plan = PreparationPlan.of(
         ScreeningRules(
             tuple(variables),
@@ -97,38 +102,14 @@ def plan_for(source: Table, recipe: Recipe) -> PreparationPlan:
         filling,
         keeps_constants=recipe.distance != "none",
     )
-    if recipe.robust and recipe.correlation == "polychoric":
-        raise InputError(say("A robust fit cannot use polychoric correlations. Switch one of them off."))
-    if recipe.distance != "none" or source.square == "distances":
-        _check_for_distances(recipe, design, len(plan.screen.chosen_rows(source)))
+    method.refuse(request, lambda: len(plan.screen.chosen_rows(source)))
+    if recipe.robust and design.weights is not None:
+        raise InputError(say("A robust fit counts every row alike, so it cannot be combined with weights."))
     return replace(plan, steps=(*plan.steps, *robust))
-
-
-def _check_for_distances(recipe: Recipe, design: DesignColumns, n_rows: int) -> None:
-    refuse_too_many_rows(n_rows)
-    if recipe.rotate != "none" or recipe.robust:
-        raise InputError(say("Principal coordinates cannot be rotated or fitted robustly. Switch that off first."))
-    if design.weights is not None:
-        raise InputError(say("Principal coordinates count every row alike, so they cannot be combined with weights."))
-
-
-def _refuse_with_categories(recipe: Recipe) -> None:
-    if recipe.is_cross_table:
-        raise InputError(say("A cross table holds counts alone. Leave out the categories."))
-    if recipe.robust:
-        raise InputError(say("A robust fit needs variables of numbers alone. Switch it off to analyse categories."))
-    if (recipe.distance, recipe.correlation) != ("none", "pearson"):
-        raise InputError(say("Distances and polychoric correlations need numbers alone. Leave out the categories."))
 
 
 def _design_columns(source: Table, recipe: Recipe, variables: list[int]) -> DesignColumns:
     """A batch that a step removes is the batch, whatever its name."""
-    if recipe.is_cross_table:
-        if recipe.with_named_groups(source).holds_categories[variables].any() or recipe.as_categories:
-            raise InputError(say("The columns of a cross table must hold counts. Leave out those of categories."))
-        if recipe.robust or any(getattr(recipe, part) not in ("auto", "none") for part in PARTS):
-            raise InputError(say("A cross table takes no robust fit, and no subject, batch, time or weights."))
-        return DesignColumns()
     removed = [step.column for step in recipe.active_steps if isinstance(step, RemoveBatch)]
     given: dict[Part, int | None] = (
         {"batch": source.positions[removed[0]]} if removed and removed[0] in source.positions else {}
@@ -177,8 +158,7 @@ def analyse(
 def _components_to_keep(recipe: Recipe, preparation: Preparation, model: Model) -> int | None:
     if (robust := preparation.stage_of(KeepAgreeing)) is not None:
         return int(robust.fitted.learned["sizes"][0])
-    if recipe.is_cross_table:
-        # The card and every caption quote the test, and must not wait for it.
+    if model.method.counts_at_once:
         preparation.real_count(recipe.scale)
     if recipe.fixed_components:
         return recipe.fixed_components
@@ -187,8 +167,7 @@ def _components_to_keep(recipe: Recipe, preparation: Preparation, model: Model) 
     if not model.principal.has("loadings"):
         return _KEPT_WITHOUT_COUNT
     # Classical parallel analysis is for rows of plain numbers. The others' own count takes its place.
-    plain = model.features.encode is None and not recipe.is_cross_table and not preparation.data.table.holds_covariances
-    if recipe.components == "parallel" and plain:
+    if recipe.components == "parallel" and model.features.encode is None and not model.method.counted_by:
         return parallel_to_keep(preparation.data, recipe.scale)
     return preparation.real_count(recipe.scale).to_keep if preparation.is_counted(recipe.scale) else None
 

@@ -93,7 +93,7 @@ _SCALE = Option(
         ),
         "range": mark("Variables were centred and divided by their range."),
     },
-    applies=lambda scene: not scene.analysis.has_frequencies and scene.analysis.model.principal.has("loadings"),
+    applies=lambda scene: scene.analysis.model.method.takes_scaling,
 )
 _COMPONENTS = Option(
     mark("Components"),
@@ -140,7 +140,7 @@ _CONVENTION = Option(
         "sklearn": mark("Standard deviations use the divisor n, and eigenvalues n − 1."),
         "factominer": mark("Standard deviations and eigenvalues use the divisor n."),
     },
-    applies=lambda scene: not (scene.analysis.table.holds_covariances or scene.analysis.has_frequencies),
+    applies=lambda scene: scene.analysis.model.method.takes_convention,
 )
 _ALPHA = Option(
     "α",

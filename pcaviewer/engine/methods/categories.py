@@ -1,21 +1,25 @@
 """Categories with numbers (FAMD) or alone (MCA): a PCA in which each category is a feature."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
-from pcaviewer.base.arrays import Floats, Ints
+from pcaviewer.base.arrays import Floats, Ints, sample_positions
 from pcaviewer.base.language import mark, say, tr
 from pcaviewer.base.notices import InputError, Progress, no_progress
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.categories import MOST_CATEGORIES, MOST_IN_A_COLUMN
 from pcaviewer.engine.data.dataset import Dataset
-from pcaviewer.engine.data.moments import Moments
+from pcaviewer.engine.data.moments import Moments, Scale
 from pcaviewer.engine.numerics.burt import cross_products
+from pcaviewer.engine.numerics.category_count import MOST_ROWS, category_count
 from pcaviewer.engine.numerics.decompose import signs
+from pcaviewer.engine.ordination.count import RealCount
 from pcaviewer.engine.ordination.method import Method
 from pcaviewer.engine.ordination.ordination import Ordination, Solution
 from pcaviewer.engine.ordination.problem import Features, Problem
+from pcaviewer.engine.ordination.request import Request
 
 # Each column of categories has one feature too many, whose eigenvalue is zero but for rounding.
 _ROUNDING = 1e-11
@@ -106,6 +110,10 @@ class MixedData(Method, frozen=True):
 
     name = "famd"
     heading = mark("Factor analysis of mixed data of {file}")
+    of_frequencies = True
+    takes_scaling = takes_convention = False
+    counted_by = mark("Their number was chosen against tables with each column shuffled, at the 5 % level.")
+    most_counted_rows = MOST_ROWS
 
     def caption(self, n_rows: int, n_variables: int) -> str:
         return tr(
@@ -116,8 +124,35 @@ class MixedData(Method, frozen=True):
         )
 
     @classmethod
-    def suits(cls, data: Dataset) -> bool:
-        return bool(data.holds_categories.any())
+    def suits(cls, request: Request) -> bool:
+        return bool(request.holds_categories.any())
+
+    @classmethod
+    def refuse(cls, request: Request, count_rows: Callable[[], int]) -> None:
+        if request.as_cross_table:
+            raise InputError(say("A cross table holds counts alone. Leave out the categories."))
+        if request.robust:
+            raise InputError(say("A robust fit needs variables of numbers alone. Switch it off to analyse categories."))
+        if request.by_distance or request.polychoric:
+            raise InputError(say("Distances and polychoric correlations need numbers alone. Leave out the categories."))
+
+    @classmethod
+    def count(cls, data: Dataset, scale: Scale, progress: Progress) -> RealCount:
+        some = sample_positions(len(data.rows), MOST_ROWS)
+        return category_count(data.matrix.take(some), data.holds_categories.tolist(), data.design.take(some), progress)
+
+    def count_in_words(self, data: Dataset, count: RealCount) -> list[str]:
+        text = tr(
+            "No axis is judged: the test for categories needs ten or more independent rows without "
+            "weights, two or more variables, and at most 300 categories."
+        )
+        return [] if count.noise_levels else [text]
+
+    def introduction(self, data: Dataset) -> tuple[str, str]:
+        return tr("Categories are analysed."), tr(
+            "Categories that the same rows have lie close together. Each variable has an equal say, so "
+            "there is no scaling to choose."
+        )
 
     def pose(self, data: Dataset) -> Problem:
         weights = data.weights
@@ -160,8 +195,8 @@ class MultipleCorrespondence(MixedData, frozen=True):
         )
 
     @classmethod
-    def suits(cls, data: Dataset) -> bool:
-        return bool(data.holds_categories.all())
+    def suits(cls, request: Request) -> bool:
+        return bool(request.holds_categories.all())
 
     def divisors(self, features: Features, moments: Moments) -> Floats:
         return np.asarray(super().divisors(features, moments) * np.sqrt(features.variables[-1] + 1))

@@ -1,11 +1,12 @@
 """Principal coordinates: of distances between prepared rows, or of a table that holds distances."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints
-from pcaviewer.base.language import listing, mark, say, tr
+from pcaviewer.base.language import listing, mark, say, sentences, tr
 from pcaviewer.base.notices import InputError, Progress, no_progress, part_of
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.keys import row_numbers
@@ -13,6 +14,7 @@ from pcaviewer.engine.numerics.distances import Distance, distances_between, pri
 from pcaviewer.engine.ordination.method import Method
 from pcaviewer.engine.ordination.ordination import Coordinates, Ordination
 from pcaviewer.engine.ordination.problem import Features, Problem
+from pcaviewer.engine.ordination.request import Request
 
 MOST_ROWS = 5000
 _TITLES: dict[Distance, str] = {
@@ -22,21 +24,31 @@ _TITLES: dict[Distance, str] = {
 }
 
 
-def refuse_too_many_rows(count: int) -> None:
-    if count > MOST_ROWS:
-        raise InputError(
-            say(
-                "Principal coordinates take at most {most} rows, and there are {count}. Analyse fewer rows, or use "
-                "no distance: for species, the Hellinger step takes any number of rows.",
-                most=f"{MOST_ROWS:,}",
-                count=f"{count:,}",
-            )
-        )
-
-
 class _OfDistances(Method, frozen=True):
     name = "pcoa"
     heading = mark("Principal coordinates analysis of {file}")
+    takes_scaling = False
+    why_unjudged = mark("No axis is judged: the test of real components is for variables, not for distances.")
+
+    @classmethod
+    def refuse(cls, request: Request, count_rows: Callable[[], int]) -> None:
+        if (count := count_rows()) > MOST_ROWS:
+            raise InputError(
+                say(
+                    "Principal coordinates take at most {most} rows, and there are {count}. Analyse fewer rows, or use "
+                    "no distance: for species, the Hellinger step takes any number of rows.",
+                    most=f"{MOST_ROWS:,}",
+                    count=f"{count:,}",
+                )
+            )
+        if request.rotated or request.robust:
+            raise InputError(say("Principal coordinates cannot be rotated or fitted robustly. Switch that off first."))
+        super().refuse(request, count_rows)
+
+    def introduction(self, data: Dataset) -> tuple[str, str]:
+        keeps = tr("The map keeps the distances between the rows as well as it can.")
+        lacks = tr("Nothing is scaled, and the axes are not tested against noise.")
+        return tr("Principal coordinates"), sentences([keeps, lacks])
 
     def distances(self, problem: Problem, positions: Ints, progress: Progress = no_progress) -> Floats:
         raise NotImplementedError
@@ -53,9 +65,11 @@ class _OfDistances(Method, frozen=True):
 
 
 class RowDistances(_OfDistances, frozen=True):
-    """No data calls for it by itself: the user chooses a distance."""
-
     distance: Distance = "bray"
+
+    @classmethod
+    def suits(cls, request: Request) -> bool:
+        return request.by_distance
 
     def caption(self, n_rows: int, n_variables: int) -> str:
         return tr(
@@ -103,8 +117,8 @@ def _require_amounts(data: Dataset) -> None:
 
 class GivenDistances(_OfDistances, frozen=True):
     @classmethod
-    def suits(cls, data: Dataset) -> bool:
-        return data.table.square == "distances"
+    def suits(cls, request: Request) -> bool:
+        return request.square == "distances"
 
     def caption(self, n_rows: int, n_variables: int) -> str:
         return tr(

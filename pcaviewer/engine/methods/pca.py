@@ -4,20 +4,20 @@ import numpy as np
 
 from pcaviewer.base.arrays import Floats
 from pcaviewer.base.notices import Progress, no_progress
-from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.moments import Moments
 from pcaviewer.engine.numerics.decompose import decompose
 from pcaviewer.engine.numerics.subsample import leading_axes
 from pcaviewer.engine.ordination.method import Method
 from pcaviewer.engine.ordination.ordination import Ordination, Solution
 from pcaviewer.engine.ordination.problem import Problem
+from pcaviewer.engine.ordination.request import Request
 
 
 class PCA(Method, frozen=True):
     name = "pca"
 
     @classmethod
-    def suits(cls, data: Dataset) -> bool:
+    def suits(cls, request: Request) -> bool:
         return True
 
     def divisors(self, moments: Moments) -> Floats:

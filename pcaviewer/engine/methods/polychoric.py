@@ -1,28 +1,37 @@
 """Principal components of the polychoric correlations of ratings."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints
-from pcaviewer.base.language import listing, say, tr
+from pcaviewer.base.language import listing, mark, say, tr
 from pcaviewer.base.notices import InputError, Notice, no_progress
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.moments import Moments
-from pcaviewer.engine.methods.covariances import CovariancePCA
+from pcaviewer.engine.methods.covariances import OfCrossProducts
 from pcaviewer.engine.numerics.polychoric import GAP, polychoric, positive_definite
 from pcaviewer.engine.ordination.ordination import Ordination, Solution
 from pcaviewer.engine.ordination.problem import Problem
+from pcaviewer.engine.ordination.request import Request
 
 MOST_ANSWERS, MOST_VARIABLES, MOST_CELLS = 11, 200, 20_000_000
 
 
-class Polychoric(CovariancePCA, frozen=True):
+class Polychoric(OfCrossProducts, frozen=True):
     name = "polychoric"
+    why_unjudged = mark("No component is judged: the tests are for Pearson’s correlations.")
+    about_kept = mark("They were counted on Pearson’s correlations.")
 
     @classmethod
-    def suits(cls, data: Dataset) -> bool:
-        """It is only used on request."""
-        return False
+    def suits(cls, request: Request) -> bool:
+        return request.polychoric
+
+    @classmethod
+    def refuse(cls, request: Request, count_rows: Callable[[], int]) -> None:
+        if request.robust:
+            raise InputError(say("A robust fit cannot use polychoric correlations. Switch one of them off."))
 
     def caption(self, n_rows: int, n_variables: int) -> str:
         return tr(

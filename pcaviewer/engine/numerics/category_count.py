@@ -5,9 +5,10 @@ import numpy as np
 from pcaviewer.base.arrays import Floats
 from pcaviewer.base.notices import Progress, no_progress
 from pcaviewer.engine.data.design import Design
-from pcaviewer.engine.numerics.real_count import LEVEL, MOST_COMPONENTS, RealCount
+from pcaviewer.engine.numerics.real_count import LEVEL, MOST_COMPONENTS
 from pcaviewer.engine.numerics.resampler import Resampler
 from pcaviewer.engine.numerics.subsample import spectrum
+from pcaviewer.engine.ordination.count import RealCount
 
 MOST_ROWS = 2000
 _SHUFFLES, _MOST_CATEGORIES, _FEWEST_ROWS = 99, 300, 10

@@ -6,8 +6,9 @@ import numpy as np
 from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats
-from pcaviewer.engine.numerics.real_count import LEVEL, MOST_COMPONENTS, RealCount
+from pcaviewer.engine.numerics.real_count import LEVEL, MOST_COMPONENTS
 from pcaviewer.engine.numerics.subsample import spectrum
+from pcaviewer.engine.ordination.count import RealCount
 
 MOST_CELLS = 5_000_000
 Obstacle = Literal["not counts", "small counts"]

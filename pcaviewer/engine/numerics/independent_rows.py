@@ -2,15 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints, sample_positions
 from pcaviewer.engine.data.design import Design
 from pcaviewer.engine.data.memory import innovations, series_of
-
-Basis = Literal["rows", "subjects", "within subjects", "changes"]
+from pcaviewer.engine.ordination.count import Basis
 
 # With less of the variance than this, what happens within subjects does not reach the leading axes.
 _WITHIN_MATTERS = 0.2

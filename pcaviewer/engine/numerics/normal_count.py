@@ -6,7 +6,7 @@ from pcaviewer.base.notices import Progress
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.numerics.parallel import normal_levels
-from pcaviewer.engine.numerics.real_count import RealCount
+from pcaviewer.engine.ordination.count import RealCount
 
 MOST_VARIABLES = 1000
 

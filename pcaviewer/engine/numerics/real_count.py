@@ -15,10 +15,11 @@ from pcaviewer.base.notices import Progress, no_progress, part_of
 from pcaviewer.engine.data.design import Design
 from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.data.wavelengths import find_wavelengths
-from pcaviewer.engine.numerics.independent_rows import Basis, IndependentRows, independent_rows
+from pcaviewer.engine.numerics.independent_rows import IndependentRows, independent_rows
 from pcaviewer.engine.numerics.ratings import RatingTables, are_ratings, latent_correlations
 from pcaviewer.engine.numerics.resampler import Resampler
 from pcaviewer.engine.numerics.subsample import capped_shape, leading_axes, prepare, spectrum, widest
+from pcaviewer.engine.ordination.count import RealCount
 
 MOST_COMPONENTS = 10
 SURROGATES, LEVEL = 200, 0.05
@@ -29,24 +30,6 @@ _PLAIN_AFTER = ((8, 15.0), (20, 6.0))
 _FACTOR_ROUNDS, _SPARE_AXES, _EXACT_UP_TO = 30, 5, 50
 _NEGLIGIBLE = 1e-10
 _BATCH_CELLS = 100_000
-
-
-class RealCount(Struct, frozen=True):
-    real: int
-    noise_levels: tuple[float, ...]
-    """For each component that was tested: the variance that it had to beat, as a multiple of its own."""
-    basis: Basis = "rows"
-    """What the components were counted on."""
-
-    @property
-    def reached_noise(self) -> bool:
-        """Otherwise the test could not go on, and says nothing of the later components."""
-        return len(self.noise_levels) > self.real
-
-    @property
-    def to_keep(self) -> int:
-        """A plot needs two."""
-        return max(self.real, 2)
 
 
 def real_count(

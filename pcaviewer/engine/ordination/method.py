@@ -1,17 +1,20 @@
 """What every method of ordination can do."""
 
+from collections.abc import Callable
 from typing import ClassVar
 
 from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, Ints
-from pcaviewer.base.language import mark, tr
-from pcaviewer.base.notices import Notice, Progress, no_progress
+from pcaviewer.base.language import mark, say, tr
+from pcaviewer.base.notices import InputError, Notice, Progress, no_progress
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.moments import Convention, Scale
+from pcaviewer.engine.ordination.count import RealCount
 from pcaviewer.engine.ordination.ordination import Coordinates, Ordination, Solution
 from pcaviewer.engine.ordination.problem import Features, Problem
+from pcaviewer.engine.ordination.request import Request
 
 
 class Method(Struct, frozen=True):
@@ -20,14 +23,54 @@ class Method(Struct, frozen=True):
     name: ClassVar[str]
     """As projects store it."""
     heading: ClassVar[str] = mark("Principal component analysis of {file}")
+    of_frequencies: ClassVar[bool] = False
+    """Frequencies have a scaling and a divisor of their own, and are never normal."""
+    takes_scaling: ClassVar[bool] = True
+    takes_convention: ClassVar[bool] = True
+    takes_design: ClassVar[bool] = True
+    counted_by: ClassVar[str] = ""
+    """For the methods paragraph, where `count` replaces the usual test."""
+    counts_at_once: ClassVar[bool] = False
+    """Whether captions quote the count's test, and so cannot wait for it."""
+    most_counted_rows: ClassVar[int | None] = None
+    why_unjudged: ClassVar[str] = ""
+    """Where no axis ever gets a verdict."""
+    about_kept: ClassVar[str] = ""
+    """For the methods paragraph, where the axes to keep were counted on something else."""
 
     scale: Scale = "standard"
     convention: Convention = "r"
 
     @classmethod
-    def suits(cls, data: Dataset) -> bool:
-        """Whether the data calls for this method."""
+    def suits(cls, request: Request) -> bool:
         raise NotImplementedError
+
+    @classmethod
+    def refuse(cls, request: Request, count_rows: Callable[[], int]) -> None:
+        """Raises for what the method cannot do, before any work is done."""
+        if request.polychoric:
+            raise InputError(say("Polychoric correlations are for a PCA of ratings. Choose Pearson’s first."))
+
+    @classmethod
+    def count(cls, data: Dataset, scale: Scale, progress: Progress) -> RealCount | None:
+        """The real axes. None leaves them to the usual test for rows of numbers."""
+        return None
+
+    def count_in_words(self, data: Dataset, count: RealCount) -> list[str]:
+        """In place of the usual sentences, such as why there is no count."""
+        return []
+
+    def remarks(self, data: Dataset) -> list[str]:
+        """What every caption adds about the data as a whole."""
+        return []
+
+    def introduction(self, data: Dataset) -> tuple[str, str] | None:
+        """A title and a text that stand in for the advice on scaling, where there is none to choose."""
+        return None
+
+    def design_in_words(self, data: Dataset) -> str | None:
+        """Where the rows of the table are not the cases."""
+        return None
 
     def caption(self, n_rows: int, n_variables: int) -> str:
         """What the analysis is, with its reference."""

@@ -1,10 +1,10 @@
-"""A table of counts by two classifications: whether data looks like one, its margins, and its test."""
+"""A table of counts by two classifications: whether data looks like one, and its margins."""
 
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints, Mask, correlation
 from pcaviewer.engine.data.dataset import Dataset
-from pcaviewer.engine.numerics.chi_square import MOST_CELLS, ChiSquare, chi_square
+from pcaviewer.engine.numerics.chi_square import MOST_CELLS, chi_square
 
 _MOST_LIKELY_ROWS, _MOST_LIKELY_COLUMNS = 100, 40
 _SEVERALFOLD, _A_HANDFUL, _FOLLOWS, _LEAST_DISPERSION = 2.5, 30, 0.6, 0.5
@@ -56,7 +56,3 @@ def looks_like_cross_table(data: Dataset) -> bool:
         and follows > _FOLLOWS
         and test.chi2 > _LEAST_DISPERSION * test.degrees
     )
-
-
-def chi_square_of(data: Dataset) -> ChiSquare:
-    return data.once(ChiSquare, lambda: chi_square(data.matrix.take()))

@@ -7,7 +7,7 @@ from itertools import accumulate
 import numpy as np
 from msgspec import Struct
 
-from pcaviewer.base.arrays import Floats, Ints, sample_positions
+from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.language import listing, say
 from pcaviewer.base.notices import InputError, Notice, Place, Progress, no_progress, part_of
 from pcaviewer.base.records import replace
@@ -15,12 +15,12 @@ from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.moments import Moments, Scale
 from pcaviewer.engine.data.table import Table
-from pcaviewer.engine.numerics.category_count import MOST_ROWS, category_count
+from pcaviewer.engine.methods.catalogue import method_suiting
 from pcaviewer.engine.numerics.independent_rows import counted_rows
-from pcaviewer.engine.numerics.normal_count import normal_count
-from pcaviewer.engine.numerics.real_count import RealCount, real_count
+from pcaviewer.engine.numerics.real_count import real_count
 from pcaviewer.engine.numerics.subsample import capped_shape
-from pcaviewer.engine.prepare.cross_table import chi_square_of
+from pcaviewer.engine.ordination.count import RealCount
+from pcaviewer.engine.ordination.request import Request
 from pcaviewer.engine.prepare.gaps import FillGaps, by_means_alone
 from pcaviewer.engine.prepare.late_screening import ScreenAgain
 from pcaviewer.engine.prepare.order import fitted_together
@@ -169,14 +169,9 @@ class Preparation(Struct, frozen=True, eq=False, dict=True):
         """Gaps take means here, since cells that PCA filled would vouch for the components that made them."""
 
         def count() -> RealCount:
-            if self.plan.screen.is_cross_table:
-                return chi_square_of(self.data).count
-            if self.data.table.holds_covariances:
-                return normal_count(self.data, scale, progress)
-            if self.data.holds_categories.any():
-                some = sample_positions(len(self.rows), MOST_ROWS)
-                kinds, design = self.data.holds_categories.tolist(), self.data.design.take(some)
-                return category_count(self.matrix.take(some), kinds, design, progress)
+            request = Request(self.data.table.square, self.data.holds_categories, self.plan.screen.is_cross_table)
+            if (counted := method_suiting(request).count(self.data, scale, progress)) is not None:
+                return counted
             steps = self._steps_before_choosing()
             width = len(self.stages[len(steps) - 1].after.variables if steps else self.screened.variables)
             positions = counted_rows(self.data.design, capped_shape(len(self.rows), width)[0])

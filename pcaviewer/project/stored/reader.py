@@ -23,11 +23,10 @@ from pcaviewer.engine.data.source import ImportOptions, Source
 from pcaviewer.engine.data.table import Column, Labels, Table
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.clusters_and_names import with_clusters_and_names
-from pcaviewer.engine.fit.fitting import method_under, plan_for
+from pcaviewer.engine.fit.fitting import method_for, plan_for
 from pcaviewer.engine.fit.model import Model
 from pcaviewer.engine.fit.projection import project as project_rows
 from pcaviewer.engine.fit.recipe import Recipe
-from pcaviewer.engine.methods.catalogue import method_named
 from pcaviewer.engine.numerics.decompose import LEADING_AXES
 from pcaviewer.engine.ordination.ordination import Coordinates, Solution
 from pcaviewer.engine.prepare.catalogue import STEPS
@@ -197,7 +196,7 @@ class Reader:
         return Notice(notice.code, notice.text, notice.level, place, next(iter(remedies), None), remedies[1:])
 
     def model(self, model: stored.StoredModel, preparation: Preparation, recipe: Recipe) -> Model:
-        method = method_under(replace(recipe, convention=model.convention), method_named(model.method))
+        method = method_for(replace(recipe, convention=model.convention), preparation.data, model.method)
         p = len(model.variables)
         mean, scale, squares = (self.array(name, "f", p) for name in (model.mean, model.scale, model.squares))
         singular = self.array(model.singular_values, "f", None)
@@ -213,7 +212,7 @@ class Reader:
         return Model(preparation.pipeline, problem.features, method, principal, preparation.rows, model.k)
 
     def coordinates(self, kept: stored.StoredCoordinates, preparation: Preparation, recipe: Recipe) -> Model:
-        method, n = method_under(recipe, method_named(kept.method)), len(preparation.rows)
+        method, n = method_for(recipe, preparation.data, kept.method), len(preparation.rows)
         singular, negative = (self.array(name, "f", None) for name in (kept.singular_values, kept.negative))
         scores = self.array(kept.scores, "f", n, None)
         require(max(kept.k, min(LEADING_AXES, len(singular))) <= scores.shape[1] <= len(singular) < n, "coordinates")

@@ -22,7 +22,6 @@ from pcaviewer.gui.views.prepare.step_list import StepList
 from pcaviewer.gui.views.widgets.basics import button, column, holder, label, row, with_properties
 from pcaviewer.gui.views.widgets.controls import Binding, Choice
 from pcaviewer.gui.views.widgets.forms import form_for
-from pcaviewer.results.cross_table import chi_square_sentence
 from pcaviewer.results.findings import Intent, recommend, recommendation_title
 from pcaviewer.results.suitability import suitability_sentences
 from pcaviewer.results.verdicts import count_sentences, is_counted_matrix
@@ -74,30 +73,10 @@ class _Card(QWidget):
             kind = KINDS[suggested.kind]
             self._title.setText(tr(kind.title))
             self._reason.setText(tr(kind.reason))
-        elif session.analysis is not None and session.analysis.has_categories:
+        elif (shown := session.analysis) and (words := shown.model.method.introduction(shown.preparation.data)):
             self._apply.hide()
-            self._title.setText(tr("Categories are analysed."))
-            self._reason.setText(
-                tr(
-                    "Categories that the same rows have lie close together. Each variable has an equal say, so "
-                    "there is no scaling to choose."
-                )
-            )
-        elif session.analysis is not None and session.analysis.is_cross_table:
-            self._apply.hide()
-            self._title.setText(tr("Rows and columns are mapped by their shares."))
-            self._reason.setText(chi_square_sentence(session.analysis))
-        elif session.analysis is not None and not session.analysis.ordination.has("loadings"):
-            self._apply.hide()
-            self._title.setText(tr("Principal coordinates"))
-            self._reason.setText(
-                sentences(
-                    [
-                        tr("The map keeps the distances between the rows as well as it can."),
-                        tr("Nothing is scaled, and the axes are not tested against noise."),
-                    ]
-                )
-            )
+            self._title.setText(words[0])
+            self._reason.setText(words[1])
         elif session.analysis is not None:
             self._scale, reason = recommend(session.analysis, session.document[Intent].purpose, session.advice)
             in_use = session.document.recipe.scale == self._scale
