@@ -81,7 +81,7 @@ def differences_of(values: Floats, groups: Ints, weights: Floats, comparison: Co
     else:
         effect = between / (weights @ centred**2)
     statistic = np.sign(difference) * np.sqrt(f) if is_of_two else f
-    return Differences(each, difference, effect, statistic, df1, df2, fdtrc(df1, df2, f))
+    return Differences(each, difference, effect, statistic, df1, df2, np.asarray(fdtrc(df1, df2, f), dtype=float))
 
 
 def _welch(each: Summaries) -> tuple[Floats, Floats]:

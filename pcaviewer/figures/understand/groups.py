@@ -157,9 +157,9 @@ def _by_groups(scene: Scene, groups: Categories, grouping: Grouping | None) -> F
     if grouping and tests:
         lead.append(variables_sentence(analysis, tests))
         more += variable_notes(analysis, grouping, tests) + _where_tests_part(scene, grouping.column, tests)
-    wanted = np.flatnonzero(tests.variables == analysis.table.positions.get(scene[GroupDetail].box_of)) if tests else ()
-    if tests and len(wanted):
-        boxes, axes = _variable_panel(scene, groups, tests, int(wanted[0])), []
+    wanted = analysis.table.positions.get(scene[GroupDetail].box_of, -1)
+    if tests and wanted in tests.variables:
+        boxes, axes = _variable_panel(scene, groups, tests, tests.variables.tolist().index(wanted)), []
         notes += [tr("The variable is shown before batches are removed.")] * bool(
             analysis.preparation.stage_of(RemoveBatch)
         )
