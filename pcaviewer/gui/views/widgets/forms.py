@@ -74,4 +74,6 @@ class _RowKeeper(QObject):
 
     def _refresh(self) -> None:
         scene, applies = self._binding.target.scene(), self._binding.declared.option.applies
-        self._form.setRowVisible(self._row, bool(scene and applies and applies(scene)))
+        # Showing a row of a form that has no parent yet would open its widget as a window.
+        if (wanted := bool(scene and applies and applies(scene))) != self._form.isRowVisible(self._row):
+            self._form.setRowVisible(self._row, wanted)
