@@ -56,7 +56,7 @@ EVERYTHING_ON = {
     "join": True,
     "shown_axis": 9,
     "as_volcano": True,
-    "box_of": "V2",
+    "box_variable": "V2",
     "state_test": True,
 }
 

@@ -26,7 +26,7 @@ EXAMPLES = {
     "first_variable": "pH",
     "second_variable": "redox",
     "rebuilt_variable": "pH",
-    "box_of": "pH",
+    "box_variable": "pH",
     "font": "Arial",
     "title": "-a 'b'",
     "ellipse_level": 0.9,

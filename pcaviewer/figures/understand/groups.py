@@ -53,7 +53,7 @@ def _variable_choices(scene: Scene) -> dict[str, str]:
     return {"": tr("scores")} | {column.name: column.title for column in columns}
 
 
-_BOX_OF = Option(
+_BOX_VARIABLE = Option(
     mark("Box plot of"),
     mark("The variable to show in place of the scores. A click on a variable chooses it too."),
     _variable_choices,
@@ -61,13 +61,13 @@ _BOX_OF = Option(
 
 
 class GroupDetail(Struct, frozen=True):
-    box_of: Annotated[str, _BOX_OF] = ""
+    box_variable: Annotated[str, _BOX_VARIABLE] = ""
     as_volcano: Annotated[bool, Option(mark("Volcano"), mark("Show all variables as a volcano plot."))] = False
 
 
 def _chosen(scene: Scene, settings: Settings, variable: int) -> GroupDetail:
     name, detail = scene.analysis.table.columns[variable].name, settings[GroupDetail]
-    return replace(detail, box_of="" if name == detail.box_of else name)
+    return replace(detail, box_variable="" if name == detail.box_variable else name)
 
 
 def _whole_table(scene: Scene, column: int) -> tuple[str, list[str]]:
@@ -157,7 +157,7 @@ def _by_groups(scene: Scene, groups: Categories, grouping: Grouping | None) -> F
     if grouping and tests:
         lead.append(variables_sentence(analysis, tests))
         more += variable_notes(analysis, grouping, tests) + _where_tests_part(scene, grouping.column, tests)
-    wanted = analysis.table.positions.get(scene[GroupDetail].box_of, -1)
+    wanted = analysis.table.positions.get(scene[GroupDetail].box_variable, -1)
     if tests and wanted in tests.variables:
         boxes, axes = _variable_panel(scene, groups, tests, tests.variables.tolist().index(wanted)), []
         notes += [tr("The variable is shown before batches are removed.")] * bool(
