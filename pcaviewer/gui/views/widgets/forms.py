@@ -69,11 +69,13 @@ class _RowKeeper(QObject):
     def __init__(self, form: QFormLayout, widget: QWidget, binding: Binding) -> None:
         super().__init__(widget)
         self._form, self._row, self._binding = form, form.rowCount() - 1, binding
+        self._is_shown = True
         binding.target.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
         scene, applies = self._binding.target.scene(), self._binding.declared.option.applies
         # Showing a row of a form that has no parent yet would open its widget as a window.
-        if (wanted := bool(scene and applies and applies(scene))) != self._form.isRowVisible(self._row):
+        if (wanted := bool(scene and applies and applies(scene))) != self._is_shown:
+            self._is_shown = wanted
             self._form.setRowVisible(self._row, wanted)
