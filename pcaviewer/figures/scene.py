@@ -140,7 +140,7 @@ class Scene(Struct, frozen=True, eq=False, dict=True):
     def strongest_note(self, most: int) -> list[str]:
         total = len(self.analysis.model.variables)
         if self.analysis.wavelengths is not None and total > 2 * most:
-            return [tr("The strongest wavelength of each stretch of the spectrum is shown.")]
+            return [tr("The strongest point of each stretch of the spectrum is shown.")]
         return [tr("The {shown} strongest of {total} variables are shown.", shown=most, total=f"{total:,}")] * (
             most < total
         )

@@ -165,6 +165,8 @@ class Axis(Struct, frozen=True):
     """For a vertical axis: a figure for each named position, written down the far side of the plot."""
     upright: bool = False
     """For a horizontal axis: names that cannot lie flat stand upright, where more of them fit than at a slant."""
+    descending: bool = False
+    """For a horizontal axis of curves: its highest value is at the left."""
 
     @property
     def named_rows(self) -> bool:

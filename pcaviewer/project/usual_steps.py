@@ -9,7 +9,6 @@ from pcaviewer.engine.data.roles import Roles
 from pcaviewer.engine.prepare.catalogue import parse_step
 from pcaviewer.engine.prepare.cross_table import margin_rows
 from pcaviewer.engine.prepare.kinds import KINDS, KindChoice, KindName, foreign_variables
-from pcaviewer.engine.prepare.steps.ranges import Range
 from pcaviewer.engine.prepare.steps.top import MostVariable
 from pcaviewer.engine.prepare.steps.zero_gaps import ZeroGaps
 from pcaviewer.figures.parts.colouring import Colours
@@ -50,7 +49,7 @@ def _with_categories(document: Document) -> Document:
 
 
 def apply_kind(document: Document, name: KindChoice) -> Document:
-    """Ranges of wavelengths stay in front of the usual steps. Others follow them, but precede `top`."""
+    """Steps that ready the measurements stay in front of the usual steps. Others follow them, but precede `top`."""
     if name == "none":
         return document.put(replace(document.recipe, kind=name))
     document = _with_columns_of(name, document)
@@ -66,7 +65,7 @@ def apply_kind(document: Document, name: KindChoice) -> Document:
     usual = [present.get(step.name, step) for step in map(parse_step, texts)]
     steps = sorted(
         [*usual, *(step for step in recipe.steps if step not in usual)],
-        key=lambda step: (not isinstance(step, Range), isinstance(step, MostVariable)),
+        key=lambda step: (not step.precedes_usual, isinstance(step, MostVariable)),
     )
     recipe = replace(recipe, steps=tuple(steps), scale=KINDS[name].scale)
     return document.put(replace(recipe, rotate="promax", components="parallel") if name == "questionnaire" else recipe)

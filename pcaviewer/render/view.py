@@ -73,9 +73,9 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
 
     def viewports(self) -> list[Viewport]:
         found = []
-        for box, placed in zip(self.boxes, self.figure_layout.panels, strict=False):
+        for box, panel, placed in zip(self.boxes, self.figure.panels, self.figure_layout.panels, strict=False):
             (x_low, x_high), (y_low, y_high) = box.viewRange()
-            found.append(Viewport(placed.plot, (x_low, x_high, y_low, y_high)))
+            found.append(Viewport(placed.plot, (x_low, x_high, y_low, y_high), panel.x.descending))
         return found
 
     def panel_at(self, x: float, y: float) -> int | None:
@@ -84,7 +84,8 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
     def pan(self, index: int, across: float, down: float) -> None:
         if self.figure.panels[index].zoom:
             viewport = self.viewports()[index]
-            self.boxes[index].translateBy(x=-across / viewport.x_unit, y=down / viewport.y_unit)
+            across = across if viewport.descending else -across
+            self.boxes[index].translateBy(x=across / viewport.x_unit, y=down / viewport.y_unit)
             self._after_move(index)
 
     def magnify(self, index: int, factor: float, at: tuple[float, float] | None = None) -> None:

@@ -1,6 +1,7 @@
 """What a first look at the result suggests: quick enough to say with every fit."""
 
 from collections.abc import Callable
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from pcaviewer.base.language import listing, percent, say
 from pcaviewer.base.notices import Notice, Place, Remedy
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.keys import row_list
+from pcaviewer.engine.data.signal import is_transmittance
 from pcaviewer.engine.data.weights import likely_weight
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.needs import Need, meets
@@ -17,6 +19,8 @@ from pcaviewer.engine.fit.proposal import proposed_kind
 from pcaviewer.engine.fit.units import names_differing_units, wants_logarithms
 from pcaviewer.engine.prepare.kinds import KINDS, KindName, recognised
 from pcaviewer.engine.prepare.step import Normalising
+from pcaviewer.engine.prepare.steps.absorbance import Absorbance
+from pcaviewer.engine.prepare.steps.ranges import Range
 
 _FEWEST_TO_STAND_OUT, _LONE_SHARE = 10, 0.75
 _FOLLOWS, _ONE_SIGN, _FEWEST_TO_FOLLOW = 0.9, 0.95, 6
@@ -75,6 +79,20 @@ def _suggestion_notices(analysis: Analysis) -> list[Notice]:
         "even that out."
     )
     return [Notice("suggest-log", text, "info", remedy=logarithms)] if logarithms else []
+
+
+def _transmittance_notices(analysis: Analysis) -> list[Notice]:
+    """Not once logarithms are taken. The step goes after the ranges, which may cut what is opaque."""
+    steps, screened = analysis.recipe.active_steps, analysis.preparation.screened
+    if any(step.lower_bound is not None for step in steps):
+        return []
+    if not screened.once(is_transmittance, lambda: is_transmittance(screened)):
+        return []
+    texts = [step.text for step in steps]
+    texts.insert(len(list(takewhile(lambda step: isinstance(step, Range), steps))), Absorbance.name)
+    text = say("This looks like transmittance. A PCA suits absorbance better, which is proportional to concentration.")
+    remedy = Remedy(say("Convert to absorbance"), {"transforms": texts})
+    return [Notice("suggest-absorbance", text, "info", remedy=remedy)]
 
 
 def _usual_steps(name: KindName) -> Remedy:
@@ -229,5 +247,6 @@ _REMARKS: list[tuple[Callable[[Analysis], list[Notice]], tuple[Need, ...]]] = [
     (_row_total_notices, ("projection", "samples", "plain variables")),
     (_dominance_notices, ("loadings", "two variables", "numbers")),
     (_rare_category_notices, ("categories",)),
+    (_transmittance_notices, ("spectrum", "samples", "plain variables")),
     (_suggestion_notices, ()),
 ]

@@ -110,9 +110,9 @@ class Dataset(Struct, frozen=True, eq=False, dict=True):
             return self
         return replace(self, variables=self.variables[kept], matrix=self.matrix.select_columns(np.flatnonzero(kept)))
 
-    def computed(self, progress: Progress = no_progress) -> "Dataset":
+    def computed(self, progress: Progress = no_progress, costly: bool = False) -> "Dataset":
         """The same, with its values worked out once and kept."""
-        return replace(self, matrix=Matrix(self.matrix.copied(progress))) if self.matrix.computations else self
+        return replace(self, matrix=Matrix(self.matrix.copied(progress, costly))) if self.matrix.computations else self
 
     def sampled(self) -> "Dataset":
         """For what needs all rows at once: itself, or of a table on disk as many random rows as memory holds."""

@@ -79,11 +79,11 @@ class Matrix(Struct, frozen=True, eq=False):
         spread[self.rows] = array
         return spread
 
-    def copied(self, progress: Progress = no_progress) -> Floats:
-        """All of it, in an array that may be written to."""
+    def copied(self, progress: Progress = no_progress, costly: bool = False) -> Floats:
+        """All of it, in an array that may be written to. Costly rows come in small blocks, so a cancel is prompt."""
         values = storage.empty(self.shape, self.on_disk)
-        for span, block in self.blocks(progress):
-            values[span] = block
+        for span in self._spans(progress, 1 if costly else FEWEST_BLOCK_ROWS):
+            values[span] = self.take(span)
         return values
 
     def whole(self) -> Floats:
@@ -93,9 +93,9 @@ class Matrix(Struct, frozen=True, eq=False):
     def column(self, position: int) -> Floats:
         return self.select_columns(np.array([position])).take()[:, 0]
 
-    def _spans(self, progress: Progress) -> Iterator[slice]:
+    def _spans(self, progress: Progress, fewest_rows: int = FEWEST_BLOCK_ROWS) -> Iterator[slice]:
         n, p = self.shape
-        step = max(BLOCK_CELLS // max(p, 1), min(FEWEST_BLOCK_ROWS, 50 * BLOCK_CELLS // max(p, 1)), 1)
+        step = max(BLOCK_CELLS // max(p, 1), min(fewest_rows, 50 * BLOCK_CELLS // max(p, 1)), 1)
         for start in range(0, n, step):
             progress(start / n)
             yield slice(start, min(start + step, n))

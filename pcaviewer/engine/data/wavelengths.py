@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, Ints, Mask
-from pcaviewer.base.language import tr
+from pcaviewer.base.language import mark, tr
 from pcaviewer.engine.data.table import Table
 
 FEWEST = 12
@@ -21,6 +21,12 @@ _UNITS = {
     "µm": r"[µμ]m|\bum\b",
     "ppm": "ppm",
 }
+_TITLES = {
+    "nm": mark("Wavelength (nm)"),
+    "µm": mark("Wavelength (µm)"),
+    "cm-1": mark("Wavenumber (cm⁻¹)"),
+    "ppm": mark("Chemical shift (ppm)"),
+}
 
 
 class Wavelengths(Struct, frozen=True, eq=False):
@@ -29,9 +35,19 @@ class Wavelengths(Struct, frozen=True, eq=False):
 
     @property
     def title(self) -> str:
-        if self.unit.startswith("cm"):
-            return f"{tr('Wavenumber')} (cm⁻¹)"
-        return f"{tr('Wavelength')} ({self.unit})" if self.unit not in ("", "ppm") else self.unit or tr("Wavelength")
+        return tr(_TITLES.get(unit_in(self.unit), mark("Position in the spectrum")))
+
+    @property
+    def descending(self) -> bool:
+        """As spectroscopists draw it."""
+        return unit_in(self.unit) in ("cm-1", "ppm")
+
+    def with_likely_unit(self) -> "Wavelengths":
+        """Bare numbers are wavenumbers if they span the mid infrared, or run down through the near infrared."""
+        low, high = self.positions.min(), self.positions.max()
+        middle = 350 <= low <= 800 and 3400 <= high <= 4600
+        near = 3500 <= low <= 4600 and 7000 <= high <= 13000 and self.positions[0] == high
+        return Wavelengths(self.positions, self.unit or "cm-1" * bool(middle or near))
 
     def take(self, kept: Mask) -> "Wavelengths":
         return Wavelengths(self.positions[kept], self.unit)
@@ -85,6 +101,11 @@ def places_of(table: Table, variables: Ints) -> Floats:
     if (steps > 0).all() or (steps < 0).all():
         return positions
     return np.cumsum([column.role == "variable" for column in table.columns], dtype=float)[variables]
+
+
+def cuts_in(table: Table, variables: Ints) -> Ints:
+    """Where each stretch after the first begins."""
+    return np.array([span.start for span in stretches(places_of(table, variables))[1:]], dtype=np.intp)
 
 
 def find_wavelengths(names: Sequence[str], unit: str | None = None) -> Wavelengths | None:

@@ -261,7 +261,9 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
         whole = screened.once(find_wavelengths, lambda: find_wavelengths(screened.names, reading.axis_unit))
         if whole is None and reading.spectrum:
             whole = Wavelengths(places_of(self.table, screened.variables), reading.axis_unit or "")
-        return whole.take(np.isin(screened.variables, data.variables)) if whole else find_wavelengths(data.names)
+        if whole is None:
+            return find_wavelengths(data.names, reading.axis_unit)
+        return whole.with_likely_unit().take(np.isin(screened.variables, data.variables))
 
     @property
     def dominant_variable(self) -> int | None:

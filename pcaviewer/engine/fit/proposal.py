@@ -3,13 +3,12 @@
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.needs import meets
 from pcaviewer.engine.prepare.kinds import KINDS, KindName, recognised
-from pcaviewer.engine.prepare.steps.ranges import Range
 
 
 def proposed_kind(analysis: Analysis) -> KindName | None:
     """Only until the user has applied or declined one, or prepared the data some other way."""
     recipe = analysis.recipe
-    prepared = recipe.distance != "none" or not all(isinstance(step, Range) for step in recipe.active_steps)
+    prepared = recipe.distance != "none" or not all(step.precedes_usual for step in recipe.active_steps)
     if recipe.kind is not None or prepared or not meets(analysis, ("samples", "plain variables")):
         return None
     kind = recognised(analysis.preparation.screened)

@@ -4,9 +4,12 @@ from pcaviewer.base.language import listing, mark, say
 from pcaviewer.base.notices import InputError
 from pcaviewer.engine.prepare.step import Step
 from pcaviewer.engine.prepare.steps import (
+    absorbance,
     add,
+    baseline,
     batch,
     clr,
+    despike,
     floor,
     hellinger,
     log1p,
@@ -24,6 +27,7 @@ from pcaviewer.engine.prepare.steps import (
     sqrt,
     top,
     total,
+    unit,
     vst,
     zero_gaps,
 )
@@ -50,7 +54,15 @@ SECTIONS: dict[str, tuple[type[Step], ...]] = {
         batch.RemoveBatch,
     ),
     mark("Choose variables"): (top.MostVariable, present.Present, ranges.KeepRange, ranges.CutRange),
-    mark("Spectra"): (snv.StandardNormalVariate, msc.ScatterCorrection, savgol.SavitzkyGolay),
+    mark("Spectra"): (
+        absorbance.Absorbance,
+        despike.Despike,
+        baseline.Baseline,
+        snv.StandardNormalVariate,
+        msc.ScatterCorrection,
+        unit.UnitLength,
+        savgol.SavitzkyGolay,
+    ),
 }
 STEPS = {step.name: step for steps in SECTIONS.values() for step in steps}
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, takewhile
 
 import numpy as np
 from msgspec import Struct
@@ -14,6 +14,7 @@ from pcaviewer.base.records import replace
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.moments import Moments, Scale
+from pcaviewer.engine.data.signal import signal_unit
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.methods.catalogue import method_suiting
 from pcaviewer.engine.numerics.independent_rows import counted_rows
@@ -94,7 +95,7 @@ class Pipeline(Struct, frozen=True, eq=False):
         for fitted in reversed(self.steps):
             if fitted.step.row_wise:
                 break
-            values = fitted.step.undo(values)
+            values = fitted.step.undo(fitted.learned, values)
         return values
 
 
@@ -139,6 +140,14 @@ class Preparation(Struct, frozen=True, eq=False, dict=True):
 
     def stage_of(self, kind: type[Step]) -> PreparationStage | None:
         return next((stage for stage in self.stages if isinstance(stage.fitted.step, kind)), None)
+
+    def unit_of(self, data: Dataset) -> str:
+        """That of the values at some stage, for as long as the steps leave them one."""
+        unit = signal_unit(self.screened)
+        for stage in takewhile(lambda stage: stage.before is not data, self.stages):
+            if not isinstance(stage.fitted.step, FillGaps | KeepAgreeing | ScreenAgain):
+                unit = stage.fitted.step.unit_after(unit)
+        return unit
 
     def as_measured(self, positions: Ints) -> Dataset:
         """Some of the fitted rows before any step, as rows that nothing is learned from."""
@@ -227,13 +236,13 @@ def run_steps(
     for index, (step, given) in enumerate(zip(plain, steps, strict=True)):
         start, stop = index / (len(steps) + 1), (index + 1) / (len(steps) + 1)
         learning, applying = part_of(progress, start, (start + stop) / 2), part_of(progress, (start + stop) / 2, stop)
-        keep = index == last or len(data.rows) * len(data.variables) <= _MOST_KEPT_CELLS
+        keep = index == last or step.costly or len(data.rows) * len(data.variables) <= _MOST_KEPT_CELLS
         stage = (known or {}).get((data, step))
         if stage is None or stage.kept != keep:
             fitted = (
                 stage.fitted if stage else given if isinstance(given, FittedStep) else step.fit(data.numbers, learning)
             )
-            after = fitted.apply(data).computed(applying) if keep else fitted.apply(data)
+            after = fitted.apply(data).computed(applying, step.costly) if keep else fitted.apply(data)
             step.check_result(after.numbers, applying)
             stage = PreparationStage(data, fitted, after, keep)
         stages.append(stage)

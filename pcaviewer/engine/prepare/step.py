@@ -44,6 +44,11 @@ class Step(Struct, frozen=True, kw_only=True):
     """How many of its last options a command may leave out."""
     formula: ClassVar[str | None] = None
     """If it works cell by cell: what it makes of a value {x} that is there, as a spreadsheet writes it."""
+    keeps_unit: ClassVar[bool] = False
+    costly: ClassVar[bool] = False
+    """Whether its result is worth keeping however large it is."""
+    precedes_usual: ClassVar[bool] = False
+    """Whether it only readies the measurements, so that the usual steps for their kind may follow."""
 
     enabled: bool = True
 
@@ -105,9 +110,12 @@ class Step(Struct, frozen=True, kw_only=True):
         """One block of rows. A row that the step cannot take comes out infinite, or as NaN where it had no gap."""
         raise NotImplementedError
 
-    def undo(self, values: Floats) -> Floats:
+    def undo(self, learned: Learned, values: Floats) -> Floats:
         """Not for a row-wise step."""
         return values
+
+    def unit_after(self, unit: str) -> str:
+        return unit if self.keeps_unit else ""
 
     def formula_numbers(self, learned: Learned, variable: int) -> Mapping[str, object]:
         """The other names in its formula."""
@@ -172,6 +180,7 @@ class Selecting(Step, frozen=True):
     """Keeps some of the variables, in their order."""
 
     formula = "{x}"
+    keeps_unit = True
 
     def keeps(self, data: Dataset, progress: Progress) -> Mask:
         raise NotImplementedError

@@ -56,7 +56,7 @@ def _distributions(scene: Scene, rows: Ints, values: Floats, title: str) -> Pane
 def _panel(scene: Scene, data: Dataset, rows: Ints, title: str) -> Panel:
     values, wavelengths = data.matrix.take(np.searchsorted(data.rows, rows)), scene.analysis.wavelengths_of(data)
     panel = (
-        spectra_panel(scene, wavelengths, rows, values, title)
+        spectra_panel(scene, wavelengths, rows, values, title, scene.analysis.preparation.unit_of(data))
         if wavelengths
         else _distributions(scene, rows, values, title)
     )

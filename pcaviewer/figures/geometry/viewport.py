@@ -21,12 +21,14 @@ def home_ranges(panel: Panel) -> Ranges:
 class Viewport(Struct, frozen=True):
     box: Box
     ranges: Ranges
+    descending: bool = False
+    """Whether x grows to the left."""
 
     @staticmethod
-    def fitting(box: Box, ranges: Ranges, equal: bool) -> "Viewport":
+    def fitting(box: Box, ranges: Ranges, equal: bool, descending: bool = False) -> "Viewport":
         """With `equal`, one range is widened until a unit is as long on both axes."""
         if not equal:
-            return Viewport(box, ranges)
+            return Viewport(box, ranges, descending)
         plain = Viewport(box, ranges)
         unit = min(plain.x_unit, plain.y_unit)
         x, y = (ranges[0] + ranges[1]) / 2, (ranges[2] + ranges[3]) / 2
@@ -50,13 +52,14 @@ class Viewport(Struct, frozen=True):
         return self.height / (self.ranges[3] - self.ranges[2])
 
     def x(self, value: Value) -> Value:
-        return (value - self.ranges[0]) * self.x_unit + self.box[0]
+        return (self.ranges[1] - value if self.descending else value - self.ranges[0]) * self.x_unit + self.box[0]
 
     def y(self, value: Value) -> Value:
         return (self.ranges[3] - value) * self.y_unit + self.box[1]
 
     def data_at(self, x: float, y: float) -> tuple[float, float]:
-        return self.ranges[0] + (x - self.box[0]) / self.x_unit, self.ranges[3] - (y - self.box[1]) / self.y_unit
+        across = self.box[2] - x if self.descending else x - self.box[0]
+        return self.ranges[0] + across / self.x_unit, self.ranges[3] - (y - self.box[1]) / self.y_unit
 
     def contains(self, x: float, y: float) -> bool:
         return self.box[0] <= x <= self.box[2] and self.box[1] <= y <= self.box[3]

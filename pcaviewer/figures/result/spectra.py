@@ -25,10 +25,13 @@ def spectra_figure(scene: Scene) -> Figure:
             measured.with_variables(np.isin(measured.variables, preparation.variables)),
             analysis.wavelengths,
         )
-    before = spectra_panel(scene, whole, rows, measured.matrix.take(), tr("As measured"))
+    before = spectra_panel(
+        scene, whole, rows, measured.matrix.take(), tr("As measured"), preparation.unit_of(preparation.screened)
+    )
     values = preparation.matrix.take(positions) if steps else analysis.fitted.prepared(positions)
+    unit = preparation.unit_of(preparation.data) if steps else ""
     after = spectra_panel(
-        scene, analysis.wavelengths, rows, values, tr("After the steps") if steps else tr("As analysed")
+        scene, analysis.wavelengths, rows, values, tr("After the steps") if steps else tr("As analysed"), unit
     )
     hint = tr("Drag across a range to cut or keep it") if scene.interactive else " " * bool(steps)
     loadings, curves = curves_panel(scene, list(range(min(analysis.model.k, 3))))

@@ -42,11 +42,11 @@ def on_one_axis(parts: list[Part], fitted: tuple[list[str], Wavelengths] | None)
         reaches = dict.fromkeys(
             f"{axis.positions.min():g}–{axis.positions.max():g}" for axis in (target, *(axis for _, axis in spectra))
         )
-        raise InputError(say("The spectra share no range of wavelengths: {ranges}.", ranges=listing(list(reaches))))
+        raise InputError(say("The spectra share no range: {ranges}.", ranges=listing(list(reaches))))
     onto, names = target.positions[shared], [names[at] for at in shared.tolist()]
     moved = {part: axis for part, axis in spectra if not np.array_equal(axis.positions, onto)}
     text = say(
-        "The wavelengths differ, so these spectra were interpolated onto the shared range, {low} to {high}: {names}.",
+        "The axes differ, so these spectra were interpolated onto the shared range, {low} to {high}: {names}.",
         low=f"{onto.min():g}",
         high=f"{onto.max():g}",
         names=listing([part.name for part in moved]),

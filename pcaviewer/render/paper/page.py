@@ -87,7 +87,7 @@ class PaperPage(Struct, eq=False):
         )
         layout = self._lay_out(figure, height, fonts)
         viewports = [
-            Viewport.fitting(placed.plot, self.zoom.get(index, home_ranges(panel)), panel.equal)
+            Viewport.fitting(placed.plot, self.zoom.get(index, home_ranges(panel)), panel.equal, panel.x.descending)
             for index, (panel, placed) in enumerate(zip(figure.panels, layout.panels, strict=True))
         ]
         painter.save()

@@ -26,5 +26,5 @@ class AddConstant(Step, frozen=True):
     def compute(self, learned: Learned, values: Floats) -> Floats:
         return values + self.amount
 
-    def undo(self, values: Floats) -> Floats:
+    def undo(self, learned: Learned, values: Floats) -> Floats:
         return values - self.amount

@@ -18,5 +18,5 @@ class Log10(Step, frozen=True):
     def compute(self, learned: Learned, values: Floats) -> Floats:
         return np.log10(np.maximum(values, 0))
 
-    def undo(self, values: Floats) -> Floats:
+    def undo(self, learned: Learned, values: Floats) -> Floats:
         return 10.0**values

@@ -18,7 +18,7 @@ class Log1p(Step, frozen=True):
     def compute(self, learned: Learned, values: Floats) -> Floats:
         return np.log1p(np.maximum(values, -1))
 
-    def undo(self, values: Floats) -> Floats:
+    def undo(self, learned: Learned, values: Floats) -> Floats:
         return np.expm1(values)
 
     def refusal_of_low_values(self, columns: Text) -> Text:

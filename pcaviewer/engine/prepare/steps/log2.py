@@ -18,5 +18,5 @@ class Log2(Step, frozen=True):
     def compute(self, learned: Learned, values: Floats) -> Floats:
         return np.log2(np.maximum(values, 0))
 
-    def undo(self, values: Floats) -> Floats:
+    def undo(self, learned: Learned, values: Floats) -> Floats:
         return 2.0**values

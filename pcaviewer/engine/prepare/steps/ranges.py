@@ -17,6 +17,8 @@ _NUMBER = r"-?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
 
 
 class Range(Selecting, frozen=True):
+    precedes_usual = True
+
     low: Annotated[float, Option(mark("From"), decimals=2)] = 0.0
     high: Annotated[float, Option(mark("To"), decimals=2)] = 0.0
 
@@ -50,7 +52,7 @@ class Range(Selecting, frozen=True):
 class KeepRange(Range, frozen=True):
     name = "range"
     title = mark("Keep a range")
-    use = mark("Of wavelengths. You can also drag on a spectrum")
+    use = mark("Of a spectrum. You can also drag across one")
     sentence = mark("The range from {low} to {high} was kept.")
 
     def keeps(self, data: Dataset, progress: Progress) -> Mask:
@@ -73,7 +75,9 @@ class CutRange(Range, frozen=True):
         if learned["kept"].all():
             return [
                 Notice(
-                    "nothing-cut", say("No wavelength lies in {step}, so nothing was cut.", step=self.text), "warning"
+                    "nothing-cut",
+                    say("No point of the spectrum lies in {step}, so nothing was cut.", step=self.text),
+                    "warning",
                 )
             ]
         return super().receipt(learned, data)

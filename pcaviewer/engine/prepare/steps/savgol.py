@@ -42,6 +42,9 @@ class SavitzkyGolay(Step, frozen=True):
                 say("In {text}, the window must exceed the degree, and the derivative may not.", text=self.text)
             )
 
+    def unit_after(self, unit: str) -> str:
+        return "" if self.derivative else unit
+
     def learn(self, data: Dataset, progress: Progress) -> Learned:
         self.require_variables(data, self.window)
         places, kept, parts = places_of(data.table, data.variables), np.zeros(len(data.variables), dtype=bool), []

@@ -32,5 +32,5 @@ class SquareRoot(FromZero, frozen=True):
     def compute(self, learned: Learned, values: Floats) -> Floats:
         return np.sqrt(values)
 
-    def undo(self, values: Floats) -> Floats:
+    def undo(self, learned: Learned, values: Floats) -> Floats:
         return np.maximum(values, 0) ** 2
