@@ -64,3 +64,26 @@ def test_short_lines_and_rows_of_means_below(tmp_path):
     assert table.values[0].tolist() == [1, 0.3, 0.2, 0.4]
     assert "M, SD" in table.notices[-1].message
     assert [notice for notice in table.notices if notice.level == "warning"] == []
+
+
+@pytest.mark.parametrize("kind", ["correlations", "distances"])
+@pytest.mark.parametrize("shown", [np.tri(5), np.tri(5).T, np.tri(5, k=-1)], ids=["lower", "upper", "no diagonal"])
+@pytest.mark.parametrize(("header", "index"), [(True, True), (True, False), (False, True)])
+def test_a_triangle_between_spaces(tmp_path, kind, shown, header, index):
+    table = read(tmp_path, MATRICES[kind].where(shown > 0).to_string(na_rep="", header=header, index=index))
+    assert (table.square, table.names(table.variables)) == (kind, list("abcde"))
+    np.testing.assert_allclose(table.values, MATRICES[kind], atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1\n.3 1\n.2 .1 1\n.4 .3 .2 1\n",
+        "Table 2. Correlations\n\n1 2 3 4\nAge —\nNet pay .3** —\nJoy .2* .1 —\nRest .4 .3 .2 —\n",
+        "a b c\nb .3\nc .2 .1\nd .4 .3 .2\n",
+        "a b c d\nb .3\nc .2 .1\nd .4 .3 .2\n",
+        "name a b c d\na 1\nb .3 1\nc .2 .1 1\nd .4 .3 .2 1\n",
+    ],
+)
+def test_a_triangle_as_it_is_typed(tmp_path, text):
+    assert read(tmp_path, text).values[0].tolist() == [1, 0.3, 0.2, 0.4]

@@ -12,6 +12,7 @@ from pcaviewer.engine.data.source import ImportOptions, encoding_title
 from pcaviewer.files import limits
 from pcaviewer.files.formats.batches import Batch, Rows
 from pcaviewer.files.formats.cells import Lines, TypedCells
+from pcaviewer.files.formats.delimited import SPACES
 from pcaviewer.files.parse.answers import find_scales
 from pcaviewer.files.parse.assemble import Header, collected, drafted
 from pcaviewer.files.parse.collect import collect
@@ -24,6 +25,7 @@ from pcaviewer.files.parse.sheet_layout import sheet_layout, sheet_rows
 from pcaviewer.files.parse.spelling import Spelling
 from pcaviewer.files.parse.stray_rows import line_list
 from pcaviewer.files.parse.text_columns import code_columns, identifier_columns, name_columns, wordy_columns
+from pcaviewer.files.parse.triangle import squared
 
 _MOST_WHOLE_CELLS = 20_000_000
 _DELIMITER_NAMES = {",": mark("commas"), ";": mark("semicolons"), "\t": mark("tabs"), "|": mark("bars")}
@@ -38,6 +40,10 @@ def parse_typed_cells(cells: TypedCells, plan: ReadPlan) -> Draft:
         head = sheet_rows(lines.head)
         return _body(replace(lines, head=head), sheet_layout(head.cells), plan)
     head = lines.head
+    if options.delimiter == SPACES and squared(head, spelling := Spelling.of(options)):
+        whole = lines.whole()
+        rows = squared(whole.head, spelling) or whole.head
+        return _parsed(replace(whole, head=rows, most_rows=max(whole.most_rows, len(rows.lines))), plan)
     if (
         not head.lines
         or head.lines[-1] >= lines.most_rows - 1
