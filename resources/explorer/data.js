@@ -25,7 +25,8 @@
  * @property {Real[]} loadings For each axis, those of the leading variables.
  * @property {boolean} circle Whether loadings lie within the unit circle.
  * @property {string[]} loadingNotes
- * @property {{text: string, colour: string, place: number[]}[]} categories Each has a place on every axis.
+ * @property {{text: string, colour: string, place: number[]}[]} featurePoints Categories or columns, each with a place on every axis.
+ * @property {string[]} pointNotes
  * @property {{count: number, variables: Whole, distances: Real, values: Real | null, note: string} | null} traits Null without variables.
  * @property {{share: number, total: number, kept: boolean, text: string}[]} scree
  * @property {Record<"light" | "dark", Record<string, string>>} palettes

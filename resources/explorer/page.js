@@ -32,7 +32,7 @@ function bestFound() {
 
 function refilter() {
   filterPoints();
-  const counts = filled(words.found, { rows: points.found.length.toLocaleString("en"), variables: foundVariables().length });
+  const counts = filled(words.found, { rows: points.found.length.toLocaleString("en"), variables: foundVariables().length || foundFeatures().length });
   const choices = bestFound().map((point) => button(() => goTo(point), nameOf(point)));
   byId("found").replaceChildren(...(state.query ? [element("span", "", counts), ...choices] : []));
   pick(points.shown.includes(state.picked) ? state.picked : -1);
@@ -48,7 +48,7 @@ function restyle() {
 function showPlane() {
   const [across, up] = state.plane;
   axisMenus.forEach((own, side) => (own.selectedIndex = state.plane[side]));
-  byId("notes").textContent = [...data.notes, data.axes[across].against[up]].join(" ").trim();
+  byId("notes").textContent = [...data.notes, ...data.pointNotes, data.axes[across].against[up]].join(" ").trim();
   pick(state.picked);
   scores.reset();
   loadings.reset();
@@ -97,11 +97,17 @@ search.addEventListener("keydown", (event) => {
 darkScheme.addEventListener?.("change", restyle);
 addEventListener("scroll", () => (byId("tip").hidden = true));
 
-for (const id of ["detail", "loadings-panel"]) byId(id).hidden = !data.traits;
+byId("detail").hidden = !data.traits;
+byId("loadings-panel").hidden = !drawnVariables().length;
+byId("panels").classList.toggle("one-map", Boolean(data.traits) && !drawnVariables().length);
 byId("panels").classList.toggle("rows-only", !data.traits);
 if (!whole(data.rows).length) {
-  for (const id of ["scores-panel", "detail"]) byId(id).hidden = true;
+  byId("detail").hidden = true;
   for (const id of ["colour", "shape"]) byId(id).parentElement?.setAttribute("hidden", "");
+}
+// Without rows, the map stays only if the variables are on it.
+if (!whole(data.rows).length && (drawnVariables().length || !data.featurePoints.length)) {
+  byId("scores-panel").hidden = true;
   byId("loadings-panel").append(byId("notes"));
   byId("panels").classList.add("variables-only");
 }

@@ -127,13 +127,17 @@ const pointLines = (point) => [
   ...state.plane.map((axis) => `${data.axes[axis].name}: ${numberText(real(data.axes[axis].scores)[point])}`),
 ];
 
+const foundFeatures = () => data.featurePoints.filter(({ text }) => state.query && folded(text).includes(state.query));
+
 /** Gives their labels. @param {Plot} plot */
-function paintCategories(plot) {
+function paintFeatures(plot) {
   const [across, up] = state.plane;
-  return data.categories.map(({ text, colour, place }) => {
+  const found = foundFeatures();
+  return data.featurePoints.map((feature) => {
+    const { text, colour, place } = feature;
     const x = plot.screenX(place[across]), y = plot.screenY(place[up]);
     plot.pen.fillStyle = colourOf(colour);
-    trace(plot.pen, 1, 12, x, y);
+    trace(plot.pen, 1, found.includes(feature) ? 20 : 12, x, y);
     plot.pen.fill();
     return { text, x, y };
   });
@@ -143,13 +147,15 @@ function paintCategories(plot) {
 const scoresContent = {
   places: scorePlaces,
   shown: () => points.shown,
-  bounds: () => scorePlaces().flatMap((values) =>
-    [Math.min, Math.max].map((end) => values.reduce((a, b) => end(a, b), values[0] ?? 0))),
+  bounds: () => scorePlaces().flatMap((values, side) => {
+    const features = data.featurePoints.map(({ place }) => place[state.plane[side]]);
+    return [Math.min, Math.max].map((end) => end(values.reduce((a, b) => end(a, b), values[0] ?? 0), ...features));
+  }),
   describe: (point) => [nameOf(point), ...pointLines(point)],
   paint(plot) {
     const dimmed = points.found.length > 0, [xs, ys] = scorePlaces();
-    paintPoints(plot, points.shown, dimmed ? 0.18 : data.categories.length ? 0.35 : 0.88);
-    const categories = paintCategories(plot);
+    paintPoints(plot, points.shown, dimmed ? 0.18 : data.featurePoints.length && drawnVariables().length ? 0.35 : 0.88);
+    const features = paintFeatures(plot);
     if (dimmed) paintPoints(plot, points.found, 1);
     const marked = new Set([state.picked, ...(points.found.length <= MOST_NAMED ? points.found : [])]);
     const labels = [...marked].filter((point) => point >= 0)
@@ -159,6 +165,6 @@ const scoresContent = {
       trace(plot.pen, 0, 14, x, y);
       plot.pen.stroke();
     }
-    plot.paintLabels([...labels, ...categories].map((label) => ({ ...label, x: label.x + (label.x < plot.screenX(0) ? -4 : 4) })));
+    plot.paintLabels([...labels, ...features].map((label) => ({ ...label, x: label.x + (label.x < plot.screenX(0) ? -4 : 4) })));
   },
 };

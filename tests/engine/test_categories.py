@@ -13,7 +13,7 @@ from pcaviewer.engine.fit.projection import project
 from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.figures.scene import Scene
 from pcaviewer.files.reading import Fitted, read_in_memory
-from pcaviewer.outputs.explorer.categories import category_points
+from pcaviewer.outputs.explorer.feature_points import feature_points
 from pcaviewer.outputs.saving import save
 from pcaviewer.outputs.work import Work
 from pcaviewer.project.keywords import keywords_of
@@ -132,5 +132,7 @@ def test_a_page_without_values_keeps_rare_categories_off_the_map():
     frame = survey()
     frame.loc[0, "a"] = "odd"
     made = fitted(frame, explorer_values=False)
-    names = [point["text"] for point in category_points(Scene(made.analysis, made.document.settings), [0, 1])]
+    names = [
+        point["text"] for point in feature_points(Scene(made.analysis, made.document.settings), [0, 1])["featurePoints"]
+    ]
     assert (len(names), "a: ax" in names, "a: odd" in names) == (12, True, False)

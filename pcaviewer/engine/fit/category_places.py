@@ -9,9 +9,7 @@ from pcaviewer.engine.ordination.ordination import Ordination
 
 def category_centres(analysis: Analysis, ordination: Ordination) -> Floats:
     """Categories × axes: the mean score of each one's rows."""
-    at = analysis.model.features.categories
-    factors = (ordination.deviations * ordination.scale)[at] / ordination.mean[at]
-    return np.asarray(ordination.correlations[at] * factors[:, None] * np.sqrt(ordination.score_variances))
+    return analysis.model.method.points(analysis.model.features, ordination).places
 
 
 def variable_strengths(analysis: Analysis, ordination: Ordination) -> Floats:

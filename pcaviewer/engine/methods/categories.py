@@ -16,7 +16,7 @@ from pcaviewer.engine.numerics.burt import cross_products
 from pcaviewer.engine.numerics.category_count import MOST_ROWS, category_count
 from pcaviewer.engine.numerics.decompose import signs
 from pcaviewer.engine.ordination.count import RealCount
-from pcaviewer.engine.ordination.method import Method
+from pcaviewer.engine.ordination.method import FeaturePoints, Method
 from pcaviewer.engine.ordination.ordination import Ordination, Solution
 from pcaviewer.engine.ordination.problem import Features, Problem
 from pcaviewer.engine.ordination.request import Request
@@ -174,6 +174,12 @@ class MixedData(Method, frozen=True):
         return self.ordination(
             problem, Solution(moments.mean, divisors, spread, np.sqrt(squares[kept]), axes * signs(axes))
         )
+
+    def points(self, features: Features, ordination: Ordination) -> FeaturePoints:
+        """Each category lies at the mean score of its rows."""
+        at = features.categories
+        factors = (ordination.deviations * ordination.scale)[at] / ordination.mean[at]
+        return FeaturePoints(at, ordination.correlations[at] * factors[:, None] * np.sqrt(ordination.score_variances))
 
     def ordination(self, problem: Problem, solution: Solution) -> Ordination:
         """The divisor is n under every convention. A rebuilt row would belong to parts of categories."""

@@ -15,6 +15,7 @@ from pcaviewer.engine.methods.pca import PCA
 from pcaviewer.engine.numerics.chi_square import MOST_CELLS, ChiSquare, Obstacle, chi_square
 from pcaviewer.engine.numerics.real_count import LEVEL
 from pcaviewer.engine.ordination.count import RealCount
+from pcaviewer.engine.ordination.method import FeaturePoints
 from pcaviewer.engine.ordination.ordination import Ordination, Solution
 from pcaviewer.engine.ordination.problem import Features, Problem
 from pcaviewer.engine.ordination.request import Request
@@ -120,6 +121,10 @@ class Correspondence(PCA, frozen=True):
     def divisors(self, moments: Moments) -> Floats:
         """The mean profile is the columns' shares of the total."""
         return np.sqrt(moments.mean)
+
+    def points(self, features: Features, ordination: Ordination) -> FeaturePoints:
+        """The columns, in principal coordinates."""
+        return FeaturePoints(np.arange(len(features.names)), ordination.loadings / ordination.scale[:, None])
 
     def ordination(self, problem: Problem, solution: Solution) -> Ordination:
         """A rebuilt profile would not be a row of counts."""

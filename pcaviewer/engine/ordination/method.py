@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import ClassVar
 
+import numpy as np
 from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, Ints
@@ -15,6 +16,14 @@ from pcaviewer.engine.ordination.count import RealCount
 from pcaviewer.engine.ordination.ordination import Coordinates, Ordination, Solution
 from pcaviewer.engine.ordination.problem import Features, Problem
 from pcaviewer.engine.ordination.request import Request
+
+
+class FeaturePoints(Struct, frozen=True, eq=False):
+    """The features that are points among the rows, where others are arrows."""
+
+    features: Ints
+    places: Floats
+    """Features × axes."""
 
 
 class Method(Struct, frozen=True):
@@ -108,6 +117,9 @@ class Method(Struct, frozen=True):
     def distances(self, problem: Problem, positions: Ints, progress: Progress = no_progress) -> Floats | None:
         """Between these rows. None where they are the plain ones between the centred and scaled features."""
         return None
+
+    def points(self, features: Features, ordination: Ordination) -> FeaturePoints:
+        return FeaturePoints(np.arange(0), np.empty((0, ordination.n_axes)))
 
     def placed(self, problem: Problem, coordinates: Coordinates) -> Ordination:
         """From the arrays that a project stores of an ordination that has coordinates."""

@@ -4,10 +4,10 @@ import numpy as np
 
 from pcaviewer.base.language import shorten, tr
 from pcaviewer.base.records import replace
-from pcaviewer.engine.fit.category_places import category_centres, variable_strengths
+from pcaviewer.engine.fit.category_places import variable_strengths
 from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.figures.parts.colouring import plain
-from pcaviewer.figures.parts.feature_points import MOST_POINTS, map_figure
+from pcaviewer.figures.parts.feature_points import MOST_POINTS, map_figure, ranked_points
 from pcaviewer.figures.parts.other_columns import arrows_among
 from pcaviewer.figures.parts.panels import number, spanning, two_places
 from pcaviewer.figures.parts.plane import plane_cloud
@@ -25,12 +25,13 @@ def category_map(scene: Scene) -> Figure:
         # The names of a few respondents would only crowd out those of the categories.
         scene = replace(scene, settings=scene.settings.put(replace(chosen, label_count=0)))
     categories, rows = analysis.model.features.categories, plane_cloud(scene, np.ones(2))
-    x, y = padded_columns(category_centres(analysis, ordination), components)
-    shown = np.argsort(-ordination.mean[categories] * (x**2 + y**2), kind="stable")[:MOST_POINTS]
-    features = categories[shown]
+    features, places = ranked_points(scene, components)
+    features, places = features[:MOST_POINTS], places[:MOST_POINTS]
     notes = [tr("Each category lies at the mean of its rows.")]
-    if len(shown) < len(categories):
-        notes.append(tr("The {shown} strongest of {total} categories are shown.", shown=len(shown), total=len(x)))
+    if len(features) < len(categories):
+        notes.append(
+            tr("The {shown} strongest of {total} categories are shown.", shown=len(features), total=len(categories))
+        )
     stretch = float(f"{2 * np.sqrt(ordination.score_variances[0]):.2g}")
     arrows: list[Mark] = []
     if p := int(categories[0]):
@@ -49,7 +50,7 @@ def category_map(scene: Scene) -> Figure:
     columns = analysis.table.titles(analysis.variable_columns[features])
     others = arrows_among(scene, rows, np.ones(2))
     arrows += others.marks
-    return others.told_in(map_figure(scene, rows, features, (x[shown], y[shown]), names, columns, notes, arrows=arrows))
+    return others.told_in(map_figure(scene, rows, features, places, names, columns, notes, arrows=arrows))
 
 
 def strengths_panel(scene: Scene) -> Panel:

@@ -10,10 +10,10 @@ from pcaviewer.base.language import mark, shorten, tr
 from pcaviewer.base.options import Option, captions
 from pcaviewer.base.records import replace
 from pcaviewer.figures.parts.colouring import plain
-from pcaviewer.figures.parts.feature_points import MOST_POINTS, map_figure
+from pcaviewer.figures.parts.feature_points import MOST_POINTS, map_figure, ranked_points
 from pcaviewer.figures.parts.other_columns import Supplementary, arrows_among
 from pcaviewer.figures.parts.plane import plane_cloud
-from pcaviewer.figures.scene import Scene, padded_columns
+from pcaviewer.figures.scene import Scene
 from pcaviewer.figures.spec import Entry, Figure, Mark, Points, TextLabels
 
 _MOST_SUPPLEMENTARY = 20
@@ -49,8 +49,8 @@ def cross_table_map(scene: Scene) -> Figure:
     deviations = np.sqrt([ordination.score_variances[j] if j < ordination.n_axes else 1.0 for j in components])
     scaling, ones = scene[MapScaling].map_scaling, np.ones(2)
     for_rows, for_columns = (deviations if scaling == other else ones for other in ("columns", "rows"))
-    x, y = np.array(padded_columns(ordination.loadings, components)) / ordination.scale / for_columns[:, None]
-    shown = np.argsort(-ordination.mean * (x**2 + y**2), kind="stable")[:MOST_POINTS]
+    shown, places = ranked_points(scene, components, for_columns)
+    shown, places = shown[:MOST_POINTS], places[:MOST_POINTS]
     counts = _unused_counts(scene) if scene[Supplementary].supplementary else []
     others = _supplementary_columns(scene, counts, deviations * for_columns)
     rows, notes = plane_cloud(scene, for_rows), [*captions(scene[MapScaling]), *scene.strongest_note(MOST_POINTS)]
@@ -60,7 +60,7 @@ def cross_table_map(scene: Scene) -> Figure:
         scene,
         rows,
         shown,
-        (x[shown], y[shown]),
+        places,
         names,
         sets,
         notes,

@@ -11,7 +11,7 @@ from pcaviewer.figures.parts.cloud import Cloud
 from pcaviewer.figures.parts.palette import group_colour
 from pcaviewer.figures.parts.panels import number
 from pcaviewer.figures.parts.plane import plane_figure
-from pcaviewer.figures.scene import Scene
+from pcaviewer.figures.scene import Scene, padded_columns
 from pcaviewer.figures.spec import Colouring, Entry, Figure, Mark, Points, TextLabels
 
 MOST_POINTS = 60
@@ -19,11 +19,25 @@ _SHAPES = (1, 3, 2)
 _COLOURS, _MOST_ENTRIES = 8, 24
 
 
+def has_points(scene: Scene) -> bool:
+    model = scene.analysis.model
+    return len(model.method.points(model.features, scene.ordination).features) > 0
+
+
+def ranked_points(scene: Scene, axes: Sequence[int], divisors: Floats | float = 1.0) -> tuple[Ints, Floats]:
+    """The features that are points, and their places on these axes. Those with the most inertia there come first."""
+    model = scene.analysis.model
+    points = model.method.points(model.features, scene.ordination)
+    places = np.column_stack(padded_columns(points.places, axes)) / divisors
+    order = np.argsort(-scene.ordination.mean[points.features] * (places**2).sum(axis=1), kind="stable")
+    return points.features[order], places[order]
+
+
 def map_figure(
     scene: Scene,
     rows: Cloud,
     features: Ints,
-    places: tuple[Floats, Floats],
+    places: Floats,
     names: Sequence[str],
     sets: Sequence[str],
     notes: Sequence[str],
@@ -32,7 +46,7 @@ def map_figure(
     rows_recede: bool = True,
 ) -> Figure:
     """Each of the features has a place, a name, and the set that colours it. The first are the first to be labelled."""
-    x, y = places
+    x, y = np.ascontiguousarray(places.T)
     titles = list(dict.fromkeys(sets[i] for i in np.argsort(features)))
     # The colours go on from those of the rows.
     taken = sum(entry.category is not None for entry in rows.legend.entries) or int(not rows_recede)

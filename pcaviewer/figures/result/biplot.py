@@ -7,10 +7,11 @@ from msgspec import Struct
 
 from pcaviewer.base.language import mark, tr
 from pcaviewer.base.options import Option, captions
-from pcaviewer.figures.parts.category_map import category_map
 from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.figures.parts.colouring import Colours
-from pcaviewer.figures.parts.cross_table_map import MapScaling, cross_table_map
+from pcaviewer.figures.parts.cross_table_map import MapScaling
+from pcaviewer.figures.parts.feature_points import has_points
+from pcaviewer.figures.parts.joint_map import joint_map
 from pcaviewer.figures.parts.markers import Markers
 from pcaviewer.figures.parts.other_columns import Supplementary, arrows_among
 from pcaviewer.figures.parts.panels import number
@@ -43,10 +44,8 @@ class Biplot(Struct, frozen=True):
 
 
 def biplot_figure(scene: Scene) -> Figure:
-    if scene.analysis.is_cross_table:
-        return cross_table_map(scene)
-    if scene.analysis.has_categories:
-        return category_map(scene)
+    if has_points(scene):
+        return joint_map(scene)
     components, kind = scene.components(), scene[Biplot].biplot
     deviations = np.array(
         [np.sqrt(scene.ordination.score_variances[j]) if j < scene.ordination.n_axes else 1.0 for j in components]

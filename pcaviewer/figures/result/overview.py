@@ -2,10 +2,12 @@
 
 from pcaviewer.base.language import mark, tr
 from pcaviewer.base.records import replace
-from pcaviewer.figures.parts.category_map import category_map, strengths_panel
+from pcaviewer.figures.parts.category_map import strengths_panel
 from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.figures.parts.colouring import Colours
-from pcaviewer.figures.parts.cross_table_map import MapScaling, cross_table_map
+from pcaviewer.figures.parts.cross_table_map import MapScaling
+from pcaviewer.figures.parts.feature_points import has_points
+from pcaviewer.figures.parts.joint_map import joint_map
 from pcaviewer.figures.parts.markers import Markers
 from pcaviewer.figures.parts.panels import at
 from pcaviewer.figures.parts.plane import Ellipses, Framing, plain_plane
@@ -24,18 +26,14 @@ def _arrows_that_fit(scene: Scene) -> int:
     return min(max(round(110 * len(names) / sum(map(len, names))), 8), 20)
 
 
-def _cross_table_overview(scene: Scene) -> Figure:
-    """The map has the columns already."""
-    figure, scree = cross_table_map(scene), scree_panel(scene, 10, tr("Variance (%)"))
-    scree = replace(scree, x=replace(scree.x, title=""), y=replace(scree.y, title=""))
-    panels = [at(figure.panels[0], 0, 0, 0.75, 1), at(scree, 0.75, 0, 1, 1)]
-    return replace(figure, panels=panels, legend_position="top")
-
-
 def overview_figure(scene: Scene) -> Figure:
-    if scene.analysis.is_cross_table:
-        return _cross_table_overview(scene)
-    scores = category_map(scene) if scene.analysis.has_categories else plain_plane(scene)
+    is_joint = has_points(scene)
+    scores, scree = joint_map(scene) if is_joint else plain_plane(scene), scree_panel(scene, 10, tr("Variance (%)"))
+    scree = replace(scree, x=replace(scree.x, title=""), y=replace(scree.y, title=""))
+    if is_joint and not scene.analysis.has_categories:
+        # The map has the variables already.
+        panels = [at(scores.panels[0], 0, 0, 0.75, 1), at(scree, 0.75, 0, 1, 1)]
+        return replace(scores, panels=panels, legend_position="top")
     legend, notes = scores.legend, list(scores.notes)
     if scene.analysis.has_categories:
         variables = strengths_panel(scene)
@@ -45,8 +43,6 @@ def overview_figure(scene: Scene) -> Figure:
     else:
         variables, curves = curves_panel(scene, scene.components())
         legend = legend.plus(*curves.entries)
-    scree = scree_panel(scene, 10, tr("Variance (%)"))
-    scree = replace(scree, x=replace(scree.x, title=""), y=replace(scree.y, title=""))
     panels = [
         at(replace(scores.panels[0], title=tr("Scores")), 0, 0, _SPLIT, 1),
         at(variables, _SPLIT, 0, 1, 0.68),

@@ -20,11 +20,12 @@ from pcaviewer.figures.parts.colouring import (
     is_categorical,
     name_of,
 )
+from pcaviewer.figures.parts.feature_points import has_points
 from pcaviewer.figures.parts.markers import Markers
 from pcaviewer.figures.parts.palette import DARK, LIGHT, RAMP_STEPS, SHAPE_COUNT
 from pcaviewer.figures.parts.panels import number, two_places
 from pcaviewer.figures.scene import Scene
-from pcaviewer.outputs.explorer.categories import category_points
+from pcaviewer.outputs.explorer.feature_points import feature_points
 from pcaviewer.outputs.folders import without_folder
 
 Record = dict[str, object]
@@ -49,7 +50,7 @@ def plotted(scene: Scene, positions: Ints, columns: list[int], progress: Progres
         "label": columns.index(label) if label is not None and label in columns else -1,
         **_looks(scene, columns, rows),
         **(_variables(scene, axes, positions, progress) if scene.ordination.has("correlations") else _none(axes)),
-        "categories": category_points(scene, axes),
+        **feature_points(scene, axes),
         "scree": _scree(scene),
         "palettes": {"light": LIGHT.colours, "dark": DARK.colours},
     }
@@ -199,11 +200,12 @@ def _variables(scene: Scene, axes: list[int], positions: Ints, progress: Progres
     analysis, ordination, with_values = scene.analysis, scene.ordination, scene[Explorer].explorer_values
     p, real = len(analysis.model.variables), [axis for axis in axes if axis < ordination.n_axes]
     values = ordination.standardised_loadings if analysis.has_categories else ordination.loadings
-    values = values / ordination.scale[:, None] if analysis.is_cross_table else values
     loadings = np.pad(values[:, real], ((0, 0), (0, len(axes) - len(real))))
     # Each axis is measured against its own strongest variable, so that the later ones keep theirs too.
     strength = np.abs(loadings) / np.maximum(np.abs(loadings).max(axis=0), np.finfo(float).tiny)
-    drawn = np.sort(largest(strength.max(axis=1), _MOST_LOADINGS))
+    # Variables that are points among the rows need no arrows.
+    has_arrows = analysis.has_categories or not has_points(scene)
+    drawn = np.sort(largest(strength.max(axis=1), _MOST_LOADINGS)) if has_arrows else np.arange(0)
     variables, distances, values = _traits(scene, positions, progress)
     named = np.concatenate([drawn, np.setdiff1d(variables, drawn)])
     places = np.zeros(p, dtype=np.intp)
@@ -211,14 +213,13 @@ def _variables(scene: Scene, axes: list[int], positions: Ints, progress: Progres
     pattern = [tr("The arrows are the pattern loadings.")] * ordination.is_oblique
     are_correlations = not ordination.has("loadings") or (analysis.has_categories and not ordination.is_oblique)
     pattern += [tr("The arrows are correlations with the axes.")] * are_correlations
-    pattern += [tr("The arrows end at the columns’ principal coordinates.")] * analysis.is_cross_table
-    is_standardised = analysis.recipe.scale == "standard" and not analysis.is_cross_table
+    is_standardised = analysis.recipe.scale == "standard"
     cut = tr("The {count} strongest of {p} variables are drawn.", count=f"{len(drawn):,}", p=f"{p:,}")
     return {
         "variables": [shorten(without_folder(analysis.variable_titles[j]), _LONGEST_CELL) for j in named.tolist()],
         "loadings": [_real(along) for along in loadings[drawn].T],
         "circle": (are_correlations or is_standardised) and not ordination.is_oblique,
-        "loadingNotes": pattern + [cut] * (len(drawn) < p),
+        "loadingNotes": pattern + [cut] * (0 < len(drawn) < p),
         "traits": {
             "count": variables.shape[1],
             "variables": _whole(places[variables]),
