@@ -7,9 +7,10 @@ import os
 import pickle
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
+from contextvars import ContextVar
 from typing import IO, Any, Literal, TypeVar
 
 FLAG = "--other-process"
@@ -21,18 +22,33 @@ Progress = Callable[[float], None]
 Refusal = Callable[[str], Exception]
 """Makes the error that the user sees, from the reason for a crash."""
 _Kind = Literal["progress", "returned", "raised", "failed"]
+_shared: ContextVar["OtherProcess | None"] = ContextVar("shared", default=None)
 
 
 def run_in_process(work: Callable[[Progress], Outcome], refusal: Refusal, progress: Progress) -> Outcome:
+    if shared := _shared.get():
+        shared.refusal = refusal
+        return shared.run(work, progress)
     with closing(OtherProcess(refusal)) as process:
         return process.run(work, progress)
+
+
+@contextmanager
+def sharing_one_process() -> Iterator[None]:
+    """Meanwhile `run_in_process` keeps its process, which takes far longer to start than a small file to read."""
+    with closing(OtherProcess(ValueError)) as process:
+        token = _shared.set(process)
+        try:
+            yield
+        finally:
+            _shared.reset(token)
 
 
 class OtherProcess:
     """One process, for one piece of work after another."""
 
     def __init__(self, refusal: Refusal) -> None:
-        self._refusal = refusal
+        self.refusal = refusal
         self._child: _Child | None = None
 
     def run(self, work: Callable[[Progress], Outcome], progress: Progress) -> Outcome:
@@ -50,7 +66,7 @@ class OtherProcess:
             raise content
         if kind == "failed":
             self.close()
-            raise self._refusal(content or child.reason_for_ending())
+            raise self.refusal(content or child.reason_for_ending())
         outcome: Outcome = content
         return outcome
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from pcaviewer.base import storage
 from pcaviewer.base.language import Text, listing, say
 from pcaviewer.base.notices import InputError, Notice, Progress, part_of
+from pcaviewer.base.process import sharing_one_process
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.plan import ReadPlan
 from pcaviewer.engine.data.source import ImportOptions, Mark, Source
@@ -85,6 +86,7 @@ def _overruling_decimal(plans: list[ReadPlan]) -> Mark | None:
     return marks.pop() if len(marks) == 1 and any(plan.options.decimal not in marks for plan in others) else None
 
 
+@sharing_one_process()
 def _read_each(source: Source, files: list[Path], progress: Progress) -> tuple[dict[Path | None, Table], list[Text]]:
     """Also why some could not be read."""
     plan, held, reasons = ReadPlan.of(source.options, "part"), 0, list[Text]()
