@@ -295,12 +295,6 @@ def test_a_file_that_was_cut_short_is_refused(write, tmp_path):
         read_table(path, ImportOptions())
 
 
-def test_a_file_of_r_is_refused_with_the_way_out(tmp_path):
-    (tmp_path / "t.rds").write_bytes(b"X\n\0\0\0\3")
-    with pytest.raises(InputError, match=r"write\.csv"):
-        read_table(tmp_path / "t.rds", ImportOptions())
-
-
 def test_any_variables_can_be_declared_a_spectrum(tmp_path):
     path = saved(NUMBERS, tmp_path / "t.csv")
     assert analyse_file(path, {}).analysis.wavelengths is None

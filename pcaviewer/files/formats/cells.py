@@ -65,6 +65,8 @@ class Measurements(Struct, frozen=True, eq=False):
     label: Column | None = None
     may_transpose: bool = True
     unit: str = ""
+    beside: tuple[Column, ...] = ()
+    """Columns that describe the rows, such as their coordinates."""
 
 
 class Cells(Struct, frozen=True, eq=False):

@@ -1,23 +1,20 @@
 """Reading JCAMP-DX: one row for each spectrum in the file."""
 
 import re
-from collections import defaultdict
 from collections.abc import Generator, Iterator
 from pathlib import Path
 
 import numpy as np
-from msgspec import Struct
 
-from pcaviewer.base.arrays import Floats
-from pcaviewer.base.language import listing, say
-from pcaviewer.base.notices import InputError, Notice, Progress
-from pcaviewer.base.records import replace
+from pcaviewer.base.language import say
+from pcaviewer.base.notices import InputError, Progress
 from pcaviewer.engine.data.source import AxisUnit, ImportOptions
-from pcaviewer.engine.data.table import Column, Labels
 from pcaviewer.files import limits
-from pcaviewer.files.formats.cells import Cells, Measurements
+from pcaviewer.files.formats.cells import Cells
 from pcaviewer.files.formats.jcamp_values import numbers_in, ordinates
-from pcaviewer.files.formats.refusals import check_sheet, refusing_damage
+from pcaviewer.files.formats.refusals import refusing_damage
+from pcaviewer.files.formats.spectra import Spectra
+from pcaviewer.files.formats.spectra_cells import by_kind, cells_of
 
 _X_UNITS: dict[str, AxisUnit] = {
     "1/CM": "cm-1",
@@ -34,48 +31,13 @@ Block = dict[str, list[str]]
 """The lines of each record, by its label."""
 
 
-class _Spectrum(Struct, frozen=True, eq=False):
-    title: str
-    x: Floats
-    y: Floats
-    x_unit: AxisUnit | None
-    y_unit: str
-
-    @property
-    def kind(self) -> str:
-        """Spectra of one kind can share a table."""
-        return " ".join(filter(None, (f"{len(self.x)} × {self.x[0]:.6g}–{self.x[-1]:.6g}", self.x_unit, self.y_unit)))
-
-
 def read_jcamp(path: Path, options: ImportOptions, _progress: Progress) -> Generator[Cells, None, None]:
     """Spectra on other axes, or in other units, are offered as sheets."""
     limits.check_expansion(path.stat().st_size, limits.MOST_JCAMP_BYTES)
-    kinds = defaultdict(list)
     with refusing_damage("JCAMP-DX"):
         text = path.read_text(options.encoding or "utf-8", errors="replace").partition("\x1a")[0]
-        for spectrum in filter(None, map(_spectrum_in, _blocks(text))):
-            kinds[spectrum.kind].append(spectrum)
-    if not kinds:
-        raise InputError(say("The table is empty: it has no rows of data."))
-    chosen = options.sheet or max(kinds, key=lambda kind: (len(kinds[kind]), len(kinds[kind][0].x)))
-    check_sheet(chosen, kinds)
-    spectra, first = kinds[chosen], kinds[chosen][0]
-    if not all(np.allclose(spectrum.x, first.x) for spectrum in spectra):
-        raise InputError(say("The spectra do not share one axis. Export them with the same range and step."))
-    limits.check_shape(len(spectra), len(first.x))
-    notices = [Notice("read-as", say("Read as a file of {kind}.", kind="JCAMP-DX"), "info")]
-    if others := [kind for kind in kinds if kind != chosen]:
-        text_of_others = say("Not used from this file: {names}.", names=listing(others))
-        notices.append(Notice("other-sheets", text_of_others, "change" if options.sheet else "warning"))
-    matrix = Measurements(
-        np.array([spectrum.y for spectrum in spectra]),
-        [f"{x:.10g}" for x in first.x],
-        Column("title", "label", text=Labels.of(spectrum.title for spectrum in spectra)),
-        may_transpose=False,
-        unit=first.y_unit,
-    )
-    found = replace(options, sheet=chosen if others else options.sheet, axis_unit=options.axis_unit or first.x_unit)
-    yield Cells(matrix, found, notices, tuple(kinds) if others else ())
+        kinds = by_kind(filter(None, map(_spectrum_in, _blocks(text))))
+    yield cells_of(kinds, "JCAMP-DX", options)
 
 
 def _blocks(text: str) -> Iterator[Block]:
@@ -100,7 +62,7 @@ def _blocks(text: str) -> Iterator[Block]:
         raise ValueError("##END")
 
 
-def _spectrum_in(block: Block) -> _Spectrum | None:
+def _spectrum_in(block: Block) -> Spectra | None:
     if (table := next((block[label] for label in _TABLES if label in block), None)) is None:
         return None
 
@@ -116,5 +78,5 @@ def _spectrum_in(block: Block) -> _Spectrum | None:
         x = x * number("XFACTOR", 1)
     x_unit, y_unit = (block.get(label, [""])[0] for label in ("XUNITS", "YUNITS"))
     y_unit = next((unit for unit in _Y_UNITS if unit[:7] in y_unit.lower()), "")
-    spectrum = _Spectrum(block["TITLE"][0], x, y * number("YFACTOR", 1), _X_UNITS.get(x_unit.upper()), y_unit)
+    spectrum = Spectra(x, y[None] * number("YFACTOR", 1), _X_UNITS.get(x_unit.upper()), y_unit, block["TITLE"][:1])
     return spectrum if len(x) else None

@@ -1,9 +1,11 @@
-"""Loading an SPSS or Stata file with pyreadstat. This runs in another process, so it imports little."""
+"""Loading an SPSS, Stata or SAS file with pyreadstat. This runs in another process, so it imports little."""
 
 from pathlib import Path
 from typing import Any
 
 from pcaviewer.base.process import Progress
+
+_READERS = {"SPSS": "read_sav", "Stata": "read_dta", "SAS": "read_sas7bdat", "SAS XPORT": "read_xport"}
 
 
 def load(
@@ -12,7 +14,7 @@ def load(
     """The cells by column, which are left out past the limit, and what the file says of them."""
     import pyreadstat
 
-    reader: Any = pyreadstat.read_sav if kind == "SPSS" else pyreadstat.read_dta
+    reader: Any = getattr(pyreadstat, _READERS[kind])
 
     def read(**settings: int) -> Any:
         with path.open("rb") as file:
@@ -22,5 +24,6 @@ def load(
     rows, most_rows = about.number_rows, most_cells // max(about.number_columns, 1)
     # A file need not say how many rows it has.
     if rows is None or rows <= most_rows:
-        cells, about = read(user_missing=True, row_limit=most_rows + 1 if rows is None else 0)
+        declared = {} if kind == "SAS XPORT" else {"user_missing": True}
+        cells, about = read(**declared, row_limit=most_rows + 1 if rows is None else 0)
     return cells, about

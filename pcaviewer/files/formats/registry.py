@@ -60,6 +60,11 @@ def _ending(*suffixes: str) -> Matches:
     return lambda path, _: path.name.lower().removesuffix(".gz").endswith(suffixes)
 
 
+def _is_spc(path: Path, start: bytes) -> bool:
+    """Its second byte is all the signature that it has."""
+    return path.suffix.lower() == ".spc" and start[1:2] in (b"K", b"L", b"M")
+
+
 def _is_zip_of_tables(path: Path, start: bytes) -> bool:
     return start.startswith(b"PK\x03\x04") and bool(import_module(f"{__package__}.zipped").tables_in(path))
 
@@ -71,10 +76,13 @@ FORMATS = (
         _in_module("images", "read_image"),
         has_options=False,
     ),
-    Format(
-        lambda path, _: path.suffix.lower() in (".rds", ".rda", ".rdata"),
-        _refused(mark('This is a file of R. Export the table there with: write.csv(table, "table.csv")')),
-    ),
+    Format(_ending(".rds", ".rda", ".rdata"), _in_module("r_files", "read_r")),
+    Format(_starting(b"\x0a\x0a\xfe\xfe"), _in_module("instruments.reading", "read_opus")),
+    Format(_starting(b"WDF1"), _in_module("instruments.reading", "read_wdf"), has_options=False),
+    Format(_starting(b"Spectral Data File"), _in_module("instruments.reading", "read_omnic"), has_options=False),
+    Format(_is_spc, _in_module("instruments.reading", "read_spc")),
+    Format(_ending(".sas7bdat"), _in_module("spss_stata", "read_sas")),
+    Format(_starting(b"HEADER RECORD*******LIB"), _in_module("spss_stata", "read_sas_transport")),
     Format(_starting(b"PAR1\x15"), _in_module("parquet", "read_parquet"), has_options=False),
     Format(_starting(b"MATLAB 5.0 MAT", b"MATLAB 7.3 MAT"), _in_module("matlab", "read_matlab")),
     Format(_starting(b"$FL2", b"$FL3"), _in_module("spss_stata", "read_spss")),
@@ -95,14 +103,11 @@ FORMATS = (
     _named("PDF", _starting(b"%PDF-")),
     _named("Matrix Market", _starting(b"%%MatrixMarket")),
     _named("JSON", _ending(".json", ".jsonl", ".biom")),
-    _named("SAS", _ending(".sas7bdat", ".xpt")),
+    _named("SAS CPORT", _starting(b"**COMPRESSED**")),
     _named("JMP", _ending(".jmp")),
     _named("Apple Numbers", _ending(".numbers")),
     _named("Word", _ending(".docx", ".doc")),
-    _named("Bruker OPUS", _starting(b"\x0a\x0a\xfe\xfe")),
-    _named("Renishaw WiRE", _starting(b"WDF1")),
-    _named("Thermo OMNIC", _starting(b"Spectral Data File", b"Spectral Exte File")),
-    _named("Galactic SPC", _ending(".spc")),
+    _named("OMNIC Series", _starting(b"Spectral Exte File")),
     Format(_is_zip_of_tables, _in_module("zipped", "read_zipped")),
     Format(_starting(b"PK\x03\x04", b"\xd0\xcf\x11\xe0"), _in_module("workbooks.workbook", "read_workbook")),
     Format(lambda *_: True, _in_module("text", "read_text_file")),

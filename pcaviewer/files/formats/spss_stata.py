@@ -1,4 +1,4 @@
-"""Reading the files of SPSS and Stata."""
+"""Reading the files of SPSS, Stata and SAS."""
 
 import re
 from collections.abc import Generator
@@ -26,6 +26,18 @@ def read_spss(path: Path, options: ImportOptions, progress: Progress) -> Generat
 
 def read_stata(path: Path, options: ImportOptions, progress: Progress) -> Generator[Cells, None, None]:
     yield _read(path, options, "Stata", progress)
+
+
+def read_sas(path: Path, options: ImportOptions, progress: Progress) -> Generator[Cells, None, None]:
+    yield _read(path, options, "SAS", progress)
+
+
+def read_sas_transport(path: Path, options: ImportOptions, progress: Progress) -> Generator[Cells, None, None]:
+    with refusing_damage("SAS XPORT"):
+        # It does not state its number of rows, but is made of records of 80 bytes.
+        if path.stat().st_size % 80:
+            raise ValueError("it is cut short")
+    yield _read(path, options, "SAS XPORT", progress)
 
 
 def _read(path: Path, options: ImportOptions, kind: str, progress: Progress) -> Cells:

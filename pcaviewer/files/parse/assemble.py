@@ -84,7 +84,7 @@ def parse_measurements(matrix: Measurements, plan: ReadPlan) -> Draft:
     names = matrix.names or [f"V{j + 1}" for j in range(p)]
     variables = (Column(name, "variable", values[:, j], slot=j, unit=matrix.unit) for j, name in enumerate(names))
     plan = plan if matrix.may_transpose else replace(plan, given=replace(plan.given, transpose=False))
-    table = Table("", values, (*filter(None, [matrix.label]), *variables), plan)
+    table = Table("", values, (*filter(None, [matrix.label]), *matrix.beside, *variables), plan)
     return _with_numeric_gaps(Draft(table, np.arange(1, n + 1), all_measured=True))
 
 
