@@ -13,12 +13,15 @@ from packaging.requirements import Requirement
 
 HERE = Path(__file__).parent
 _LICENCE_FILE = re.compile(r"LICEN[CS]E|COPYING|NOTICE", re.IGNORECASE)
-_NOT_BUNDLED = {"pandas"}
+_NOT_BUNDLED = {"pandas", "xarray"}
 _NOTE = """
 Qt, PySide6 and Shiboken are used under the GNU Lesser General Public License, version 3. They are separate shared
 libraries, which you may replace. Their source is published by the Qt Project at code.qt.io, and the notices of the
 components inside Qt in full at doc.qt.io/qt-6/licenses-used-in-qt.html. Through Qt, this software is based in part on
 the work of the FreeType Team and of the Independent JPEG Group.
+
+spcfile is used under the same licence. It is kept as source files, which you may replace. OMNIC's files are read with
+spectrochempy-omnic, by the SpectroChemPy developers, under the CeCILL-B licence.
 
 Each package's own notices are in its folder, and the text of each licence of a component is in texts/.
 """

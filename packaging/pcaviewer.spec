@@ -44,6 +44,8 @@ found = Analysis(
     # Compiled modules and the registry of formats import these, unseen.
     hiddenimports=[*collect_submodules("pcaviewer.files.formats"), *collect_submodules("chardet"), *collect_submodules("pyreadstat"), "narwhals.stable.v2", "scipy.special", "ssl", "zoneinfo"],
     excludes=UNUSED_MODULES,
+    # Its licence, the LGPL, asks that it can be replaced.
+    module_collection_mode={"spcfile": "py"},
     optimize=2,
 )
 binaries, datas = (list(filter(needed, entries)) for entries in (found.binaries, found.datas))

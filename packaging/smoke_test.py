@@ -14,8 +14,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pyreadstat
+import rdata
 import scipy.io
 import xlwt
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
+import instrument_files
 
 PROGRAM = Path(shutil.which(sys.argv[1]) or sys.argv[1]).resolve()
 SUNSET = Path(__file__).resolve().parents[1] / "resources" / "samples" / "sunset.png"
@@ -72,6 +76,13 @@ def try_formats() -> None:
         ("t.xls", small, write_xls),
         ("t.sav", small, pyreadstat.write_sav),
         ("t.dta", small, pyreadstat.write_dta),
+        ("t.xpt", small, pyreadstat.write_xport),
+        ("t.rds", small, lambda frame, name: rdata.write_rds(name, frame, compression="xz")),
+        ("t.RData", small, lambda frame, name: rdata.write_rda(name, {"t": frame}, compression="bzip2")),
+        ("t.spc", small, lambda frame, name: instrument_files.write_spc(name, frame.to_numpy())),
+        ("t.spg", small, lambda frame, name: instrument_files.write_omnic(name, frame.to_numpy())),
+        ("t.wdf", small, lambda frame, name: instrument_files.write_wdf(name, frame.to_numpy())),
+        ("opus", small, lambda frame, name: instrument_files.write_opus_folder(name, frame.to_numpy())),
         ("t.mat", small, lambda frame, name: scipy.io.savemat(name, {"X": frame.to_numpy()})),
         ("t.jdx", small, write_jcamp),
         ("t.parquet", small, write_timed_parquet),
