@@ -65,10 +65,10 @@ class Project(Struct, frozen=True, eq=False, dict=True):
     def suggestions(self) -> Suggestions:
         """Without what has been followed since."""
         kind, *remedies = suggestions(self.analysis)
-        usual_steps, logarithms = (
+        usual_steps, logarithms, absorbance = (
             remedy if remedy and changes(self.document, remedy.keywords) else None for remedy in remedies
         )
-        return Suggestions(kind if usual_steps else None, usual_steps, logarithms)
+        return Suggestions(kind if usual_steps else None, usual_steps, logarithms, absorbance)
 
     @cached_property
     def receipt(self) -> tuple[Notice, ...]:

@@ -1,3 +1,5 @@
+import numpy as np
+import pandas as pd
 import pytest
 from driver import LEFT
 from PySide6.QtCore import QPoint, Qt
@@ -48,3 +50,23 @@ def test_steps_are_switched_off_dragged_removed_and_undone(user, steps):
     assert applied(user) == ["snv"]
     user.press("Ctrl+Z")
     assert applied(user) == ["snv", "savgol:11:2:1"]
+
+
+def test_infrared_transmittance_is_converted_and_its_descending_axis_follows_the_hand(user, tmp_path):
+    axis, random = np.arange(4000, 399, -40), np.random.default_rng(0)
+    bands = sum(random.uniform(0.2, 1, (12, 1)) * np.exp(-(((axis - at) / 90) ** 2)) for at in (3300, 1700))
+    values = 95 * 10**-bands + random.normal(0, 0.1, bands.shape)
+    pd.DataFrame(values, columns=axis).to_csv(tmp_path / "infrared.csv", index=False)
+    user.drop(tmp_path / "infrared.csv")
+    user.click("to_absorbance")
+    assert not user.find("to_absorbance").isVisible()
+    user.click("usual_steps")
+    assert applied(user) == ["absorbance", "snv"]
+    user.show("spectra")
+    left, right = user.spot(3000, 50), user.spot(2000, 50)
+    assert left.x() < right.x()
+    user.drag([left, right], button=Qt.MouseButton.MiddleButton)
+    assert user.plot.viewports()[0].data_at(right.x(), right.y())[0] == pytest.approx(3000, abs=30)
+    assert abs(user.spot(3000, 50).x() - right.x()) <= 2
+    user.press("Ctrl+Z")
+    assert applied(user) == ["absorbance"]

@@ -31,9 +31,10 @@ _SEVERALFOLD, _FULL_MARKS = 2.5, 100
 class Suggestions(NamedTuple):
     """The preparation that the data seems to call for."""
 
-    kind: KindName | None
-    usual_steps: Remedy | None
-    logarithms: Remedy | None
+    kind: KindName | None = None
+    usual_steps: Remedy | None = None
+    logarithms: Remedy | None = None
+    absorbance: Remedy | None = None
 
 
 def remarks(analysis: Analysis) -> list[Notice]:
@@ -42,9 +43,10 @@ def remarks(analysis: Analysis) -> list[Notice]:
 
 def suggestions(analysis: Analysis) -> Suggestions:
     if not meets(analysis, ("samples", "plain variables")):
-        return Suggestions(None, None, None)
-    if (kind := proposed_kind(analysis)) is not None:
-        return Suggestions(kind, _usual_steps(kind), None)
+        return Suggestions()
+    kind, absorbance = proposed_kind(analysis), _to_absorbance(analysis)
+    if kind or absorbance:
+        return Suggestions(kind, _usual_steps(kind) if kind else None, absorbance=absorbance)
     preparation, steps = analysis.preparation, [step.text for step in analysis.recipe.active_steps]
     skewed = preparation.data.once(wants_logarithms, lambda: wants_logarithms(preparation))
     return Suggestions(
@@ -70,29 +72,29 @@ def changed_names(analysis: Analysis) -> list[Notice]:
 
 
 def _suggestion_notices(analysis: Analysis) -> list[Notice]:
-    kind, usual_steps, logarithms = suggestions(analysis)
+    kind, usual_steps, logarithms, absorbance = suggestions(analysis)
+    text = say("This looks like transmittance. A PCA suits absorbance better, which is proportional to concentration.")
+    notices = [Notice("suggest-absorbance", text, "info", remedy=absorbance)] if absorbance else []
     if kind is not None:
         text = say("{evidence} {outcome}", evidence=say(KINDS[kind].title), outcome=say(KINDS[kind].reason))
-        return [Notice("suggest-kind", text, "info", remedy=usual_steps)]
+        return [*notices, Notice("suggest-kind", text, "info", remedy=usual_steps)]
     text = say(
         "The values are positive and strongly skewed, so a few large ones steer the axes. Logarithms would "
         "even that out."
     )
-    return [Notice("suggest-log", text, "info", remedy=logarithms)] if logarithms else []
+    return [Notice("suggest-log", text, "info", remedy=logarithms)] if logarithms else notices
 
 
-def _transmittance_notices(analysis: Analysis) -> list[Notice]:
+def _to_absorbance(analysis: Analysis) -> Remedy | None:
     """Not once logarithms are taken. The step goes after the ranges, which may cut what is opaque."""
     steps, screened = analysis.recipe.active_steps, analysis.preparation.screened
-    if any(step.lower_bound is not None for step in steps):
-        return []
+    if analysis.wavelengths is None or any(step.lower_bound is not None for step in steps):
+        return None
     if not screened.once(is_transmittance, lambda: is_transmittance(screened)):
-        return []
+        return None
     texts = [step.text for step in steps]
     texts.insert(len(list(takewhile(lambda step: isinstance(step, Range), steps))), Absorbance.name)
-    text = say("This looks like transmittance. A PCA suits absorbance better, which is proportional to concentration.")
-    remedy = Remedy(say("Convert to absorbance"), {"transforms": texts})
-    return [Notice("suggest-absorbance", text, "info", remedy=remedy)]
+    return Remedy(say("Convert to absorbance"), {"transforms": texts})
 
 
 def _usual_steps(name: KindName) -> Remedy:
@@ -247,6 +249,5 @@ _REMARKS: list[tuple[Callable[[Analysis], list[Notice]], tuple[Need, ...]]] = [
     (_row_total_notices, ("projection", "samples", "plain variables")),
     (_dominance_notices, ("loadings", "two variables", "numbers")),
     (_rare_category_notices, ("categories",)),
-    (_transmittance_notices, ("spectrum", "samples", "plain variables")),
     (_suggestion_notices, ()),
 ]

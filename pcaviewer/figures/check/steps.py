@@ -66,7 +66,8 @@ def _panel(scene: Scene, data: Dataset, rows: Ints, title: str) -> Panel:
 def steps_figure(scene: Scene) -> Figure:
     stage = chosen_stages(scene.analysis)[_shown(scene) - 1]
     spectral = scene.analysis.wavelengths_of(stage.before) is not None
-    order, notes = rows_to_draw(scene, len(stage.before.variables) if spectral else 1)
+    changed = [place.rows for notice in stage.fitted.notices if (place := notice.place) and place.rows is not None]
+    order, notes = rows_to_draw(scene, len(stage.before.variables) if spectral else 1, changed)
     rows = np.sort(scene.rows[order])
     colouring, legend = colour_rows(scene, rows)
     rows = rows[np.argsort(colouring.codes, kind="stable")]

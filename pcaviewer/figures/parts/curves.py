@@ -1,5 +1,7 @@
 """Curves along a spectrum, which break where it is cut."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, Ints
@@ -24,14 +26,14 @@ def spectral_panel(wavelengths: Wavelengths, lines: list[Line], title: str, *rea
     return Panel(replace(x, descending=wavelengths.descending), y, marks, title, spectral=True)
 
 
-def rows_to_draw(scene: Scene, vertices: int) -> tuple[Ints, list[str]]:
-    """Places in `scene.rows`. Up to half are selected rows, so that a selection always shows."""
+def rows_to_draw(scene: Scene, vertices: int, of_note: Sequence[Ints] = ()) -> tuple[Ints, list[str]]:
+    """Places in `scene.rows`. Up to half are selected rows, so that a selection always shows, or else rows of note."""
     count, n = min(_MOST_CURVES, max(_MOST_VERTICES // vertices, 10)), len(scene.rows)
     if n <= count:
         return np.arange(n), []
-    selected = (
-        np.flatnonzero(scene.selection[scene.rows])[: count // 2] if scene.selection is not None else np.arange(0)
-    )
+    wanted = [scene.selection[scene.rows]] if scene.selection is not None else []
+    wanted += [np.isin(scene.rows, rows) for rows in of_note]
+    selected = np.concatenate([np.arange(0), *map(np.flatnonzero, wanted)])[: count // 2]
     order = np.union1d(selected, np.arange(count - len(selected)))
     return order, [tr("{shown} of the {total} rows are drawn.", shown=len(order), total=f"{n:,}")]
 

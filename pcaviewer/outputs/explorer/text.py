@@ -31,10 +31,11 @@ _SAFE_ENTRIES = {
         "dominant-variable",
         "suggest-kind",
         "suggest-log",
+        "suggest-absorbance",
         "beside-spectrum",
     ),
     *("gaps-filled", "filling-unsettled", "zeros-replaced", "robust", "robust-sampled", "learned-from-sample"),
-    *("variables-left-out", "constant-after-transform", "short-stretch", "even-window"),
+    *("variables-left-out", "constant-after-transform", "short-stretch", "even-window", "no-spikes", "sharp-bands"),
     *("empty-variable", "constant-variable", "sparse-variable", "rows-dropped", "rows-empty"),
 }
 

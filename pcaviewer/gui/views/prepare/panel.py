@@ -47,15 +47,19 @@ class _Card(QWidget):
         self._decline.setObjectName("decline_kind")
         self._logarithms = button("", lambda: self._accept(self._suggestions.logarithms), "")
         self._logarithms.setObjectName("take_logarithms")
+        self._transmittance = label(tr("The values look like transmittance."), wrap=True)
+        self._absorbance = button("", lambda: self._accept(self._suggestions.absorbance), "")
+        self._absorbance.setObjectName("to_absorbance")
         choices = row(self._apply, self._usual_steps, None)
         buttons = choices, row(self._decline, None), self._skewed, row(self._logarithms, None)
-        self.setLayout(column(self._title, self._reason, *buttons, margins=(9, 7), spacing=3))
+        conversion = self._transmittance, row(self._absorbance, None)
+        self.setLayout(column(self._title, self._reason, *buttons, *conversion, margins=(9, 7), spacing=3))
         editor.changed.connect(self._refresh)
         self._refresh()
 
     @property
     def _suggestions(self) -> Suggestions:
-        return self._session.fit.suggestions if self._session.fit else Suggestions(None, None, None)
+        return self._session.fit.suggestions if self._session.fit else Suggestions()
 
     def _accept(self, remedy: Remedy | None) -> None:
         if remedy is not None:
@@ -63,10 +67,15 @@ class _Card(QWidget):
 
     def _refresh(self) -> None:
         session, suggested = self._session, self._suggestions
-        for offer, remedy in ((self._usual_steps, suggested.usual_steps), (self._logarithms, suggested.logarithms)):
+        for offer, remedy in (
+            (self._usual_steps, suggested.usual_steps),
+            (self._logarithms, suggested.logarithms),
+            (self._absorbance, suggested.absorbance),
+        ):
             offer.setVisible(remedy is not None)
             offer.setText(str(remedy.title) if remedy else "")
         self._skewed.setVisible(suggested.logarithms is not None)
+        self._transmittance.setVisible(suggested.absorbance is not None)
         self._apply.setVisible(suggested.kind is None)
         self._decline.setVisible(suggested.kind is not None)
         if suggested.kind is not None:
