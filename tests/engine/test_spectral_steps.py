@@ -94,7 +94,7 @@ def test_new_rows_and_projects_take_the_same_steps(tmp_path):
     frame.iloc[3, 40] = 1
     analysis = analysis_of(frame, transforms=steps)
     projected = project(analysis.model, analysis.table, np.array([2, 3]))
-    np.testing.assert_allclose(projected.scores(), analysis.fitted.scores()[2:4], atol=1e-7)
+    np.testing.assert_allclose(projected.scores(), np.array(analysis.fitted.scores())[:, 2:4], atol=1e-7)
     assert "row 4 at 2400" in said(projected, "spikes")
     fitted = pcaviewer.fit(frame, transforms=steps)
     fitted.save(tmp_path / "spectra.pcaproj")

@@ -35,7 +35,8 @@ _SAFE_ENTRIES = {
         "beside-spectrum",
     ),
     *("gaps-filled", "filling-unsettled", "zeros-replaced", "robust", "robust-sampled", "learned-from-sample"),
-    *("variables-left-out", "constant-after-transform", "short-stretch", "even-window", "no-spikes", "sharp-bands"),
+    *("variables-left-out", "constant-after-transform", "short-stretch", "even-window"),
+    *("spikes", "no-spikes", "sharp-bands"),
     *("empty-variable", "constant-variable", "sparse-variable", "rows-dropped", "rows-empty"),
 }
 
