@@ -297,6 +297,7 @@ def fit(
     answers: Sequence[str] = (),
     spectrum: bool | None = None,
     axis_unit: AxisUnit | None = None,
+    image_shape: str | None = None,
     fill_down: bool | None = None,
     merge_groups: bool | None = None,
     as_is: bool | None = None,

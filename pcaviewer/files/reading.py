@@ -36,7 +36,7 @@ def read_table(path: Path, options: ImportOptions, progress: Progress = no_progr
 
 def read_source(source: Source, progress: Progress = no_progress, fitted: Fitted | None = None) -> Table:
     from pcaviewer.files.apply import read_file, read_pasted
-    from pcaviewer.files.combine.several import on_fitted_axis, read_several
+    from pcaviewer.files.combine.several import images_among, on_fitted_axis, read_several
 
     if not source.paths and source.pasted is None:
         raise InputError(say("This project was not made from a file, so its data cannot be read again."))
@@ -46,7 +46,9 @@ def read_source(source: Source, progress: Progress = no_progress, fitted: Fitted
         files = source.files()
     # A single new spectrum is one of several files, as the fitted ones were.
     one_file = files == [source.path] and not (options.transpose and find_wavelengths(variables))
-    if not (one_file or (source.pasted is not None and not files)):
+    if images := images_among(source, files, progress):
+        table = images
+    elif not (one_file or (source.pasted is not None and not files)):
         table = read_several(source, files, variables, progress)
     else:
         plan = ReadPlan.of(options)
@@ -72,7 +74,8 @@ def _completed(table: Table, source: Source, fitted: Fitted | None) -> Table:
     """With what can only be done once all the rows and the variables are known."""
     options = source.options
     table = in_units(table, usual_units([fitted.table])) if fitted else table
-    table = with_missing_codes(table, fitted and fitted.table)
+    # No level of a pixel is a code.
+    table = table if table.image_shape else with_missing_codes(table, fitted and fitted.table)
     table = with_types(with_non_detects(table, fitted and fitted.table))
     table = table if fitted else _with_categories_as_variables(table)
     table = replace(table, source=replace(source, options=replace(options, sample_sheet=())))

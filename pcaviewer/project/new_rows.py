@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pcaviewer.base.notices import InputError, Progress, no_progress
 from pcaviewer.base.records import replace
+from pcaviewer.engine.data.image_shape import NOT_IMAGES
 from pcaviewer.engine.data.source import CONVENTIONS, ImportOptions, Source
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.fit.analysis import Analysis
@@ -24,6 +25,7 @@ def reading_for_new_rows(analysis: Analysis, given: Given) -> ImportOptions:
         block=fitted.block,
         pivot=fitted.pivot,
         answers=fitted.answers,
+        image_shape=analysis.source.plan.options.image_shape or NOT_IMAGES,
         memory=fitted.memory,
         earlier_decimal=fitted.earlier_decimal,
     )

@@ -1,5 +1,6 @@
 """Where a table came from and how it was read, so that it can be read again."""
 
+import os
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
@@ -20,6 +21,7 @@ Stamp = tuple[int, int]
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp932", "euc-jp", "cp1252", "gb18030", "cp1251")
 CONVENTIONS = ("estimates", "dash_is_zero", "magnitudes", "flags")
 """The options that say how a file writes its cells."""
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".pgm", ".ppm")
 PASTED_NAME = "clipboard"
 _DELIMITER_WORDS = {"tab": "\t", "\\t": "\t", "space": " "}
 
@@ -93,6 +95,9 @@ _SQUARE = Option(
         "none": mark("plain rows"),
     },
 )
+_IMAGE_SHAPE = Option(
+    mark("Each row is an image of"), mark("Such as 28x28 (width first), 32x32x3 for colour, or none for a plain table.")
+)
 _AS_IS = Option(mark("Keep the rows as they stand"), mark("Another reading is then only suggested."))
 
 
@@ -123,6 +128,7 @@ class ImportOptions(Struct, frozen=True):
     answers: Annotated[tuple[str, ...], _ANSWERS] = ()
     spectrum: Annotated[bool, Option(mark("The variables form a spectrum"))] = False
     axis_unit: Annotated[AxisUnit | None, _AXIS_UNIT] = None
+    image_shape: Annotated[str | None, _IMAGE_SHAPE] = None
     fill_down: Annotated[bool | None, Option(mark("Fill groups down over blanks"))] = None
     merge_groups: Annotated[bool | None, Option(mark("Ignore capitals in groups"))] = None
     as_is: Annotated[bool, _AS_IS] = False
@@ -153,12 +159,7 @@ class Source(Struct, frozen=True):
 
     def files(self) -> list[Path]:
         """With each folder's files in its place, in the order in which people count."""
-        found = (
-            sorted(filter(_is_visible, path.iterdir()), key=lambda entry: natural(entry.name))
-            if path.is_dir()
-            else [path]
-            for path in self.paths
-        )
+        found = (_files_in(path) if path.is_dir() else [path] for path in self.paths)
         return list(dict.fromkeys(chain.from_iterable(found)))
 
     def stamp_now(self) -> Stamp | None:
@@ -174,6 +175,26 @@ class Source(Struct, frozen=True):
     def name(self) -> str:
         first = PASTED_NAME if self.path is None else encodable(self.path.absolute().name)
         return f"{first} +{len(self.more)}" if self.more else first
+
+
+def is_image(path: Path) -> bool:
+    return path.suffix.lower() in IMAGE_SUFFIXES
+
+
+def _entries(folder: Path, depth: int) -> list[Path]:
+    """Its files, and then those of its subfolders."""
+    entries = sorted(folder.iterdir(), key=lambda entry: natural(entry.name))
+    inner = (entry for entry in entries if depth and entry.is_dir() and not entry.name.startswith((".", "__")))
+    below = (file for entry in inner if os.access(entry, os.R_OK) for file in _entries(entry, depth - 1))
+    return [*filter(_is_visible, entries), *below]
+
+
+def _files_in(folder: Path) -> list[Path]:
+    """Subfolders count only in a folder of images, where they are the groups."""
+    files = _entries(folder, 2)
+    if 2 * sum(map(is_image, files)) > len(files):
+        return files
+    return [file for file in files if file.parent == folder]
 
 
 def _is_visible(path: Path) -> bool:

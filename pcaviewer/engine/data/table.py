@@ -14,6 +14,7 @@ from pcaviewer.base.arrays import Floats, Ints, Mask, Numbers, Strings
 from pcaviewer.base.language import listing, say, tr
 from pcaviewer.base.notices import InputError, Notice, no_progress
 from pcaviewer.base.records import replace
+from pcaviewer.engine.data.image_shape import ImageShape
 from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.data.pixel_grid import PixelGrid
@@ -155,9 +156,18 @@ class Table(Struct, frozen=True, eq=False, dict=True, weakref=True):
         return self.grid is None and not self.holds_covariances
 
     @property
+    def image_shape(self) -> ImageShape | None:
+        """Where each variable lies, if each row is an image."""
+        return ImageShape.of(self.plan.options.image_shape)
+
+    @property
+    def pixel_columns(self) -> list[int]:
+        return self.variables[: self.image_shape.size] if self.image_shape else []
+
+    @property
     def shares_one_unit(self) -> bool:
         """Whether that is certain, as it is of the channels of an image."""
-        return self.grid is not None
+        return self.grid is not None or self.image_shape is not None
 
     @property
     def default_scale(self) -> Scale:

@@ -257,6 +257,8 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
 
     def wavelengths_of(self, data: Dataset) -> Wavelengths | None:
         """At any point of the preparation. What is left of a spectrum is one, however short."""
+        if self.table.image_shape:
+            return None
         screened, reading = self.preparation.screened, self.table.plan.options
         whole = screened.once(find_wavelengths, lambda: find_wavelengths(screened.names, reading.axis_unit))
         if whole is None and reading.spectrum:

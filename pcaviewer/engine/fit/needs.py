@@ -7,7 +7,16 @@ from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.ordination.ordination import Capability
 
 Trait = Literal[
-    "samples", "pixels", "spectrum", "two variables", "plain variables", "numbers", "categories", "rotation", "steps"
+    "samples",
+    "pixels",
+    "images",
+    "spectrum",
+    "two variables",
+    "plain variables",
+    "numbers",
+    "categories",
+    "rotation",
+    "steps",
 ]
 Need = Capability | Trait
 
@@ -19,6 +28,7 @@ _TESTS: dict[Need, Callable[[Analysis], object]] = {
     "reconstruction": lambda analysis: analysis.model.principal.has("reconstruction"),
     "samples": lambda analysis: analysis.table.rows_are_samples,
     "pixels": lambda analysis: analysis.table.grid is not None,
+    "images": lambda analysis: analysis.table.image_shape is not None,
     "spectrum": lambda analysis: analysis.wavelengths is not None,
     "two variables": lambda analysis: len(analysis.model.variables) > 1,
     # The method took the prepared variables as they are, so each has a unit, a spread and correlations.

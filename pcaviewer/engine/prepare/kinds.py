@@ -241,7 +241,7 @@ def recognised(data: Dataset) -> KindName | None:
         evidence = Evidence.of(data)
         return next((name for name, kind in KINDS.items() if evidence.known.size and kind.is_shown_by(evidence)), None)
 
-    return data.once(recognised, find) if data.table.rows_are_samples else None
+    return data.once(recognised, find) if data.table.rows_are_samples and not data.table.image_shape else None
 
 
 def holds_occurrences(data: Dataset) -> bool:

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from pcaviewer.base import storage
 from pcaviewer.base.language import Text, listing, say
-from pcaviewer.base.notices import InputError, Notice, Progress, part_of
+from pcaviewer.base.notices import InputError, Notice, Progress, no_progress, part_of
 from pcaviewer.base.process import sharing_one_process
 from pcaviewer.base.records import replace
+from pcaviewer.engine.data.image_shape import ImageShape
 from pcaviewer.engine.data.plan import ReadPlan
-from pcaviewer.engine.data.source import ImportOptions, Mark, Source
+from pcaviewer.engine.data.source import ImportOptions, Mark, Source, is_image
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.data.wavelengths import find_wavelengths
 from pcaviewer.files.apply import read_file, read_pasted, read_sheet
@@ -59,7 +60,7 @@ def read_several(source: Source, files: list[Path], variables: Sequence[str], pr
     reasons += _in_another_unit(tables)
     units = usual_units(tables.values())
     table = _together({path: in_units(table, units) for path, table in tables.items()}, source.options, variables)
-    skipped = (Notice("file-unreadable", say("Not read: {reason}", reason=reason), "warning") for reason in reasons)
+    skipped = map(_not_read, reasons)
     options = replace(table.plan.options, memory=source.options.memory)
     plan = ReadPlan(source.options, options).noting("file", *skipped).with_entries(*table.plan.entries)
     return replace(table, plan=plan)
@@ -122,11 +123,18 @@ def _together(tables: Mapping[Path | None, Table], options: ImportOptions, varia
         weights[part.axis is not None or tuple(part.names)] += part.values.size
     main = max(parts.values(), key=lambda part: weights[part.axis is not None or tuple(part.names)])
     data = [part for part in parts.values() if part is main or _alike(part, main)]
-    alone, strays = len(data) == 1 and not main.turned, []
+    alone = len(data) == 1 and not main.turned
     table = on_fitted_axis(main.table, variables) if alone else _as_one(data, variables)
-    for path in (path for path, part in parts.items() if part not in data):
+    others = {path: tables[path] for path, part in parts.items() if part not in data}
+    return _with_others(table, main.table.name, others, options)
+
+
+def _with_others(table: Table, name: str, others: Mapping[Path | None, Table], options: ImportOptions) -> Table:
+    """Each is a sample sheet, or is left out."""
+    strays = []
+    for path in others:
         try:
-            sheet = read_sheet(path) if path else tables[path]
+            sheet = read_sheet(path) if path else others[path]
             link = best_link(table, sheet)
             if link is None or 2 * link.matched < table.n_rows:
                 strays.append(sheet.name)
@@ -135,12 +143,35 @@ def _together(tables: Mapping[Path | None, Table], options: ImportOptions, varia
             ):
                 table = with_sample_sheet(table, sheet, None)
         except InputError as error:
-            table = table.noting(
-                "file", Notice("file-unreadable", say("Not read: {reason}", reason=error.text), "warning")
-            )
+            table = table.noting("file", _not_read(error.text))
     text = say(
         "Left out, because they share neither the columns nor the samples of {main}: {names}.",
-        main=main.table.name,
+        main=name,
         names=listing(strays, 20),
     )
     return table.noting("file", Notice("files-left-out", text, "warning")) if strays else table
+
+
+def images_among(source: Source, files: list[Path], progress: Progress) -> Table | None:
+    """The table of the images, if they are the data. One picture is a table of its pixels, unless a size is given."""
+    images, others = list(filter(is_image, files)), [path for path in files if not is_image(path)]
+    if len(images) <= max(len(others), 0 if ImageShape.of(source.options.image_shape) else 1):
+        return None
+    from pcaviewer.files.combine.image_rows import read_image_rows
+
+    tables, reasons = _read_each(replace(source, options=ImportOptions()), others, no_progress)
+    if any(len(table.variables) >= 2 and not _lists(table, images) for table in tables.values()):
+        # A table of data, beside its figures.
+        return None
+    table = _with_others(read_image_rows(images, source.options, progress), source.name, tables, source.options)
+    return table.noting("file", *map(_not_read, reasons))
+
+
+def _lists(table: Table, files: list[Path]) -> bool:
+    names = {path.stem for path in files}
+    texts = (column.text.levels for column in table.columns if column.text is not None)
+    return table.n_rows == len(files) or any(Path(cell).stem in names for levels in texts for cell in levels[:20])
+
+
+def _not_read(reason: Text) -> Notice:
+    return Notice("file-unreadable", say("Not read: {reason}", reason=reason), "warning")

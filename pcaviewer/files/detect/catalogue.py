@@ -10,6 +10,7 @@ from pcaviewer.files.detect import (
     items,
     long_tables,
     orientation,
+    pixels,
     roles,
     square,
     totals,
@@ -25,17 +26,25 @@ def _unless_transposed(detector: Detector) -> Detector:
     return lambda draft: () if draft.transposed else detector(draft)
 
 
-DETECTORS: tuple[Detector, ...] = (
+def _unless_images(detector: Detector) -> Detector:
+    return lambda draft: () if draft.table.image_shape else detector(draft)
+
+
+_OF_CELLS_AND_ROLES: tuple[Detector, ...] = (
     conventions.brackets,
     conventions.dashes,
     conventions.magnitudes,
     conventions.flags,
     totals.summary_rows,
     roles.column_roles,
+    pixels.pixel_columns,
+)
+_OF_LAYOUT: tuple[Detector, ...] = (
     orientation.samples_in_columns,
     orientation.other_blocks,
     _if_transposed(totals.summary_rows),
     _if_transposed(roles.column_roles),
+    _if_transposed(pixels.pixel_columns),
     _unless_transposed(derived_rows.second_header),
     _unless_transposed(blocks.measurements_by_hand),
     _unless_transposed(blocks.outside_the_block),
@@ -51,3 +60,4 @@ DETECTORS: tuple[Detector, ...] = (
     square.nearly_a_matrix,
     doubts.aggregates,
 )
+DETECTORS = (*_OF_CELLS_AND_ROLES, *map(_unless_images, _OF_LAYOUT))

@@ -2,7 +2,8 @@
 
 import struct
 import warnings
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from pcaviewer.base.arrays import Numbers
 from pcaviewer.base.language import say, say_n
 from pcaviewer.base.notices import InputError, Notice, Progress
+from pcaviewer.engine.data.image_shape import ImageShape
 from pcaviewer.engine.data.picture import Picture
 from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.data.table import Column, Table
@@ -18,12 +20,14 @@ from pcaviewer.files import limits
 from pcaviewer.files.atomic import replacing
 from pcaviewer.files.formats.cells import Cells
 
-_FORMATS = ("PNG", "JPEG", "TIFF")
+_FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "PPM")
+_GREY_MODES = ("L", "LA", "1")
 _EIGHT_BIT_MODES = ("RGB", "RGBA", "RGBa", "RGBX", "P", "PA", "L", "LA", "1", "YCbCr")
 _ORIENTATION, _BITS_PER_SAMPLE = 274, 258
 
 
-def read_picture(path: Path) -> tuple[Picture, list[Notice]]:
+@contextmanager
+def _opened(path: Path) -> Iterator[Image.Image]:
     too_large = say("The image has more than {most} megapixels, which is the limit.", most=limits.MOST_PIXELS // 10**6)
     try:
         with warnings.catch_warnings():
@@ -31,7 +35,7 @@ def read_picture(path: Path) -> tuple[Picture, list[Notice]]:
             with Image.open(path, formats=_FORMATS) as image:
                 if image.width * image.height > limits.MOST_PIXELS:
                     raise InputError(too_large)
-                return _decode(image)
+                yield image
     except Image.DecompressionBombError as error:
         raise InputError(too_large) from error
     except UnidentifiedImageError as error:
@@ -40,6 +44,19 @@ def read_picture(path: Path) -> tuple[Picture, list[Notice]]:
         raise
     except (SyntaxError, ValueError, struct.error) as error:
         raise InputError(say("“{name}” cannot be read: {reason}.", name=path.name, reason=str(error))) from error
+
+
+def read_picture(path: Path) -> tuple[Picture, list[Notice]]:
+    with _opened(path) as image:
+        return _decode(image)
+
+
+def read_shape(path: Path) -> ImageShape:
+    """From its header alone. A TIFF states its upright size there, and a JPEG the size as it is stored."""
+    with _opened(path) as image:
+        turned = image.format != "TIFF" and "exif" in image.info and image.getexif().get(_ORIENTATION, 1) in range(5, 9)
+        width, height = image.size[::-1] if turned else image.size
+        return ImageShape(width, height, 1 if image.mode in _GREY_MODES or image.mode.startswith("I;16") else 3)
 
 
 def _has_deep_colour(image: Image.Image) -> bool:
@@ -62,7 +79,7 @@ def _decode(image: Image.Image) -> tuple[Picture, list[Notice]]:
         notices.append(Notice("first-frame", say("The file holds several images; only the first was read.")))
     if image.getexif().get(_ORIENTATION, 1) != 1:
         notices.append(Notice("image-turned", say("Turned upright, as its EXIF orientation asks."), "info"))
-    grey = deep_grey or image.mode in ("L", "LA", "1")
+    grey = deep_grey or image.mode in _GREY_MODES
     if grey:
         notices.append(Notice("grey-image", say("The image is grey: R, G and B are equal, so it has one component.")))
     elif image.mode in ("P", "PA"):

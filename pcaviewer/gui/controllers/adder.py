@@ -7,7 +7,7 @@ from pathlib import Path
 from pcaviewer.base.language import say, tr, tr_n
 from pcaviewer.base.notices import InputError, Progress
 from pcaviewer.base.records import replace
-from pcaviewer.engine.data.source import ImportOptions, Source
+from pcaviewer.engine.data.source import ImportOptions, Source, is_image
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.fit.projection import project
 from pcaviewer.files.reading import read_source, with_sheets
@@ -30,7 +30,7 @@ class Adder:
             analysis is None
             or self._opener.window.closing
             or not analysis.table.rows_are_samples
-            or not all(map(may_be_table, paths))
+            or not all(may_be_table(path) or (analysis.table.image_shape and is_image(path)) for path in paths)
             or set(paths) & set(analysis.source.source.paths)
         ):
             self._opener.open_paths(paths)

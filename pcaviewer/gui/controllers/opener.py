@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 from pcaviewer.base.language import tr
 from pcaviewer.base.notices import InputError, Progress, Remedy, part_of
 from pcaviewer.base.records import replace
-from pcaviewer.engine.data.source import ImportOptions, Source, stamp_of
+from pcaviewer.engine.data.source import ImportOptions, Source, is_image, stamp_of
 from pcaviewer.engine.data.table import Table
 from pcaviewer.files.formats.registry import options_may_help
 from pcaviewer.files.reading import read_source
@@ -36,7 +36,8 @@ _TABLES = (
     "*.tab *.gct *.zip *.sav *.zsav *.dta *.mat *.jdx *.dx "
     "*.rds *.rda *.RData *.sas7bdat *.xpt *.spc *.spa *.spg *.wdf *.0 *.1 *.2 *.3 *.00*"
 )
-_OTHERS = "*.png *.jpg *.jpeg *.tif *.tiff *.pcav"
+_OTHERS = "*.png *.jpg *.jpeg *.tif *.tiff *.bmp *.pgm *.ppm *.pcav"
+_MOST_PICTURES_APART = 2
 
 
 def may_be_table(path: Path) -> bool:
@@ -78,9 +79,10 @@ class Opener:
         self.open_paths(list(map(Path, names)))
 
     def open_paths(self, paths: list[Path]) -> None:
-        """Tables make one table together. Each picture or project gets a window."""
+        """Tables make one table together, and so do many images. A project, or one of a few images, gets a window."""
         paths = [path.absolute() for path in paths]
-        tables = list(filter(may_be_table, paths))
+        many = sum(map(is_image, paths)) > _MOST_PICTURES_APART
+        tables = [path for path in paths if may_be_table(path) or (many and is_image(path))]
         for index, together in enumerate([tables] * bool(tables) + [[path] for path in paths if path not in tables]):
             (self.window.open_another() if index else self._free()).load(Source.of(together, ImportOptions()))
 
