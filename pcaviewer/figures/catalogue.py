@@ -3,7 +3,7 @@
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.figures import plate
 from pcaviewer.figures.check import compare, correlations, outliers, scree, stability, steps
-from pcaviewer.figures.result import augment, biplot, image, loadings, overview, scores, scores3d, spectra
+from pcaviewer.figures.result import augment, biplot, eigenimages, image, loadings, overview, scores, scores3d, spectra
 from pcaviewer.figures.understand import (
     axes,
     clusters,
@@ -25,6 +25,7 @@ VIEWS = {
         image.VIEW,
         augment.VIEW,
         scores.VIEW,
+        eigenimages.VIEW,
         biplot.VIEW,
         loadings.VIEW,
         loadings.PATTERN_VIEW,

@@ -146,7 +146,17 @@ class Raster(Struct, frozen=True, eq=False):
     pixels: Numbers
 
 
-Mark = Points | Line | Segments | Arrows | Boxes | TextLabels | Texts | Corner | Raster
+class Thumbnails(Struct, frozen=True, eq=False):
+    """Small RGBA pictures on their points. One that would cover an earlier one is passed over."""
+
+    x: Floats
+    y: Floats
+    pictures: Sequence[Numbers]
+    colouring: Colouring
+    rows: Ints
+
+
+Mark = Thumbnails | Points | Line | Segments | Arrows | Boxes | TextLabels | Texts | Corner | Raster
 
 
 class Axis(Struct, frozen=True):

@@ -39,6 +39,8 @@ class View(Struct, frozen=True):
     """A further condition, which no other view shares."""
     listed: Callable[[Analysis], bool] = lambda _: True
     """Whether the data calls for it. If not, it is only in the menu."""
+    names_variables: bool = False
+    """Whether it goes through the variables by name. Of pixels that says nothing, so it then gives way."""
     advice: Literal["ignored", "shown", "needed"] = "ignored"
     follows_selection: bool = False
     in_report: Callable[[Scene], bool] = lambda _: True
@@ -47,6 +49,10 @@ class View(Struct, frozen=True):
 
     def applies(self, analysis: Analysis) -> bool:
         return meets(analysis, self.needs) and self.only_if(analysis)
+
+    def suits(self, analysis: Analysis) -> bool:
+        """Whether it may be shown unasked, in the list of views or in the report."""
+        return self.applies(analysis) and not (self.names_variables and analysis.table.image_shape)
 
     def figure(self, scene: Scene) -> Figure:
         figure, dropped = self.build(scene), scene.abridged[1]

@@ -64,7 +64,8 @@ def _figures(work: Work, progress: Progress) -> Iterator[Block]:
     chosen = work.project.document[Page]
     page = Page(font=chosen.font, greyscale=chosen.greyscale, grid=chosen.grid, notes=False)
     work = replace(work, project=in_full(work.project), zoom={})
-    names = [name for name in work.views() if VIEWS[name].in_report(work.scene(name))]
+    suited = (name for name in work.views() if VIEWS[name].suits(work.scene(name).analysis))
+    names = [name for name in suited if VIEWS[name].in_report(work.scene(name))]
     said: set[str] = set()
     for index, name in enumerate(names):
         progress(index / len(names))

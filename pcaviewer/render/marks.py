@@ -8,10 +8,23 @@ from PySide6.QtGui import QPolygonF
 
 from pcaviewer.base.arrays import Floats
 from pcaviewer.figures.geometry.viewport import Viewport
-from pcaviewer.figures.spec import Arrows, Boxes, Corner, Line, Panel, Points, Raster, Segments, TextLabels, Texts
+from pcaviewer.figures.spec import (
+    Arrows,
+    Boxes,
+    Corner,
+    Line,
+    Panel,
+    Points,
+    Raster,
+    Segments,
+    TextLabels,
+    Texts,
+    Thumbnails,
+)
 from pcaviewer.render.canvas import Canvas, rectangle
 from pcaviewer.render.labels import PaintedLabel, paint_labels
 from pcaviewer.render.markers import paint_points
+from pcaviewer.render.thumbnails import paint_thumbnails
 
 _SMALL_TEXT = 11.0
 _STROKE_STEPS = np.linspace(0, 1, 80)
@@ -38,6 +51,8 @@ def paint_marks(canvas: Canvas, panel: Panel, viewport: Viewport) -> list[Painte
             _boxes(canvas, mark, viewport)
         elif isinstance(mark, Texts):
             _texts(canvas, mark, viewport)
+        elif isinstance(mark, Thumbnails):
+            ink.append(paint_thumbnails(canvas, mark, viewport))
         elif isinstance(mark, Corner):
             _corner(canvas, mark, viewport)
         elif isinstance(mark, Raster):

@@ -212,4 +212,5 @@ VIEW = View(
     advice="needed",
     in_full={"compare_part": "both"},
     needs=(*REFITTING, "two variables"),
+    names_variables=True,
 )

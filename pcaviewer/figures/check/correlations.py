@@ -37,4 +37,5 @@ VIEW = View(
     in_report=lambda scene: scene.analysis.wavelengths is None,
     needs=("two variables", "plain variables", "loadings"),
     only_if=lambda analysis: analysis.table.grid is None,
+    names_variables=True,
 )

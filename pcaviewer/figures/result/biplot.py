@@ -81,4 +81,5 @@ VIEW = View(
     more=(Biplot, MapScaling, PointLabels, Markers, Framing, Ellipses, Hotelling, Supplementary, Rotated),
     advice="shown",
     needs=("scores", "correlations"),
+    names_variables=True,
 )

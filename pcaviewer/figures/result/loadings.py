@@ -109,4 +109,5 @@ VIEW = View(
     more=(LoadingValues, Supplementary, Rotated),
     advice="shown",
     needs=("correlations",),
+    names_variables=True,
 )

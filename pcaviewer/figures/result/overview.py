@@ -2,6 +2,7 @@
 
 from pcaviewer.base.language import mark, tr
 from pcaviewer.base.records import replace
+from pcaviewer.engine.fit.needs import meets
 from pcaviewer.figures.parts.category_map import strengths_panel
 from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.figures.parts.colouring import Colours
@@ -11,6 +12,7 @@ from pcaviewer.figures.parts.joint_map import joint_map
 from pcaviewer.figures.parts.markers import Markers
 from pcaviewer.figures.parts.panels import at
 from pcaviewer.figures.parts.plane import Ellipses, Framing, plain_plane
+from pcaviewer.figures.parts.row_images import RowImages, ShownImages, with_thumbnails
 from pcaviewer.figures.parts.timing import Path
 from pcaviewer.figures.parts.variables import circle_panel, curves_panel
 from pcaviewer.figures.parts.variance import scree_panel
@@ -28,7 +30,8 @@ def _arrows_that_fit(scene: Scene) -> int:
 
 def overview_figure(scene: Scene) -> Figure:
     is_joint = has_points(scene)
-    scores, scree = joint_map(scene) if is_joint else plain_plane(scene), scree_panel(scene, 10, tr("Variance (%)"))
+    scores = joint_map(scene) if is_joint else with_thumbnails(plain_plane(scene), scene)
+    scree = scree_panel(scene, 10, tr("Variance (%)"))
     scree = replace(scree, x=replace(scree.x, title=""), y=replace(scree.y, title=""))
     if is_joint and not scene.analysis.has_categories:
         # The map has the variables already.
@@ -36,16 +39,21 @@ def overview_figure(scene: Scene) -> Figure:
         return replace(scores, panels=panels, legend_position="top")
     legend, notes = scores.legend, list(scores.notes)
     if scene.analysis.has_categories:
-        variables = strengths_panel(scene)
+        variables = [strengths_panel(scene)]
+    elif meets(scene.analysis, ("images", "loadings", "plain variables")):
+        images = RowImages.of(scene.analysis)
+        variables = [images.component_panel(scene, j) for j in scene.components() if j < scene.ordination.n_axes]
+        notes.append(images.key)
     elif scene.analysis.wavelengths is None:
-        variables, more = circle_panel(scene, _arrows_that_fit(scene), size=11)
-        notes += more
+        circle, more = circle_panel(scene, _arrows_that_fit(scene), size=11)
+        variables, notes = [circle], notes + more
     else:
-        variables, curves = curves_panel(scene, scene.components())
-        legend = legend.plus(*curves.entries)
+        panel, curves = curves_panel(scene, scene.components())
+        variables, legend = [panel], legend.plus(*curves.entries)
+    width = (1 - _SPLIT) / len(variables)
     panels = [
         at(replace(scores.panels[0], title=tr("Scores")), 0, 0, _SPLIT, 1),
-        at(variables, _SPLIT, 0, 1, 0.68),
+        *(at(panel, _SPLIT + i * width, 0, _SPLIT + (i + 1) * width, 0.68) for i, panel in enumerate(variables)),
         at(scree, _SPLIT, 0.68, 1, 1),
     ]
     return replace(scores, panels=panels, legend=legend, notes=notes, legend_position="top")
@@ -58,7 +66,7 @@ VIEW = View(
     overview_figure,
     mark("Scores, loadings and variance at a glance."),
     bar=(Plane, Colours),
-    more=(MapScaling, PointLabels, Markers, Framing, Ellipses, Rotated, Path),
+    more=(ShownImages, MapScaling, PointLabels, Markers, Framing, Ellipses, Rotated, Path),
     advice="shown",
     in_report=lambda _: False,
     needs=("scores", "correlations"),

@@ -16,6 +16,7 @@ from pcaviewer.figures.parts.markers import Markers
 from pcaviewer.figures.parts.other_columns import Supplementary, arrows_among
 from pcaviewer.figures.parts.panels import number
 from pcaviewer.figures.parts.plane import Ellipses, Framing, Hotelling, plane_cloud, plane_figure
+from pcaviewer.figures.parts.row_images import ShownImages, with_thumbnails
 from pcaviewer.figures.parts.timing import Path
 from pcaviewer.figures.scene import Plane, Rotated, Scene
 from pcaviewer.figures.spec import Figure
@@ -55,6 +56,7 @@ def scores_figure(scene: Scene) -> Figure:
     points = plane_cloud(scene, unscaled := np.ones(2))
     others = arrows_among(scene, points, unscaled)
     figure = _with_test(others.told_in(plane_figure(scene, points, unscaled, others.marks, [])), scene)
+    figure = with_thumbnails(figure, scene)
     if not (scene[Probe].probe and scene.ordination.has("reconstruction")):
         return figure
     return replace(figure, panels=[replace(figure.panels[0], probe=lambda x, y: _measurements_at(scene, x, y))])
@@ -81,7 +83,7 @@ VIEW = View(
     "result",
     scores_figure,
     mark("Where each sample lies on two components."),
-    bar=(Plane, Colours),
+    bar=(Plane, Colours, ShownImages),
     more=(PointLabels, Markers, Framing, Ellipses, Hotelling, StatedTest, Supplementary, Probe, Rotated, Path),
     advice="shown",
     needs=("scores",),

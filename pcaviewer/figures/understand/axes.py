@@ -252,4 +252,5 @@ VIEW = View(
     more=(Colours, TurnedLine),
     in_report=lambda _: False,
     needs=("two variables", "projection", "plain variables"),
+    names_variables=True,
 )

@@ -101,4 +101,5 @@ VIEW = View(
     follows_selection=True,
     in_report=lambda scene: scene.selection is not None,
     needs=("scores", "loadings", "samples"),
+    names_variables=True,
 )

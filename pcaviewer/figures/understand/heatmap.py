@@ -189,4 +189,5 @@ VIEW = View(
     in_report=lambda scene: bool(scene.analysis.roles.columns("group")),
     needs=("scores", "samples", "correlations", "two variables"),
     only_if=lambda analysis: analysis.model.n_rows > 2,
+    names_variables=True,
 )

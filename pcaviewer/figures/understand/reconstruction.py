@@ -117,4 +117,5 @@ VIEW = View(
     bar=(COMPONENTS, Rebuilt),
     more=(Colours,),
     needs=("reconstruction", "plain variables"),
+    names_variables=True,
 )

@@ -83,7 +83,7 @@ class Session(QObject):
 
     def lists(self, view: str) -> bool:
         return view == self.view or bool(
-            self.analysis and VIEWS[view].applies(self.analysis) and VIEWS[view].listed(self.analysis)
+            self.analysis and VIEWS[view].suits(self.analysis) and VIEWS[view].listed(self.analysis)
         )
 
     @property
