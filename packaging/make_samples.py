@@ -145,6 +145,32 @@ def sunset() -> Image.Image:
     return Image.fromarray(np.clip(picture * (1 - land) + land * [38, 20, 32], 0, 255).round().astype(np.uint8))
 
 
+def face(smiling: bool, random: np.random.Generator) -> Image.Image:
+    """Drawn faces that differ in their mouth, their light, their hair and their width."""
+    y, x = np.mgrid[-1.2:1.2:48j, -1:1:40j]
+    light, fringe, width, curve = random.normal((0, -0.55, 0.76, 1.3 if smiling else -1.0), (0.16, 0.07, 0.02, 0.2))
+
+    def inside(distance: np.ndarray, softness: float = 0.12) -> np.ndarray:
+        return np.clip((1 - distance) / softness + 0.5, 0, 1)
+
+    skin = 0.75 + light * x
+    skin *= 1 - 0.7 * np.clip((fringe + 0.25 * x**2 - y) / 0.12 + 0.5, 0, 1)
+    skin *= 1 - 0.85 * inside(np.hypot((np.abs(x) - 0.3) / 0.13, (y + 0.13) / 0.09), 0.6)
+    skin *= 1 - 0.25 * inside(np.hypot(x / 0.07, (y - 0.15) / 0.14), 0.9)
+    skin *= 1 - 0.85 * inside(np.hypot((x / 0.44) ** 3, (y - 0.56 + curve * (x**2 - 0.06)) / 0.09), 0.6)
+    head = inside(np.hypot(x / width, y / 1.05))
+    levels = 255 * (head * skin + (1 - head) * 0.45) + random.normal(0, 2, x.shape)
+    return Image.fromarray(np.clip(levels, 0, 255).round().astype(np.uint8))
+
+
+def write_faces() -> None:
+    random = np.random.default_rng(11)
+    for mood in ("sad", "smiling"):
+        (FOLDER / "faces" / mood).mkdir(parents=True, exist_ok=True)
+        for number in range(1, 21):
+            face(mood == "smiling", random).save(FOLDER / "faces" / mood / f"{number:02d}.png", optimize=True)
+
+
 if __name__ == "__main__":
     (FOLDER / "counts").mkdir(exist_ok=True)
     frames = {
@@ -158,4 +184,5 @@ if __name__ == "__main__":
     }
     for name, frame in (frames | dict(zip(("counts/counts", "counts/samples"), counts(), strict=True))).items():
         frame.to_csv(FOLDER / f"{name}.csv", index=False, lineterminator="\n")
+    write_faces()
     sunset().save(FOLDER / "sunset.png", optimize=True)

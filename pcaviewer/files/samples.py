@@ -31,5 +31,6 @@ SAMPLES = {
     "species": Sample("species.csv", mark("Species"), mark("Generated: plants counted in plots")),
     "survey": Sample("survey.csv", mark("Survey"), mark("Generated: answers as categories")),
     "line": Sample("line.csv", mark("A line"), mark("Generated: y = 3x + 2, with noise")),
+    "faces": Sample("faces", mark("Faces"), mark("Generated images, for eigen-images")),
     "sunset": Sample("sunset.png", mark("Sunset"), mark("A generated picture, for colour PCA")),
 }
