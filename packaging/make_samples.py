@@ -120,6 +120,23 @@ def survey() -> pd.DataFrame:
     return frame
 
 
+def tablet_map() -> pd.DataFrame:
+    """Grains of two substances in a third, as a stage would scan them."""
+    random, shifts = np.random.default_rng(11), np.arange(400, 1680, 20)
+    y, x = 5 * np.indices((24, 32)).reshape(2, -1)
+    amounts = []
+    for count, radius in ((5, 17), (9, 8)):
+        centres = random.uniform((5, 5), (150, 110), (count, 2))
+        nearest = np.hypot(x[:, None] - centres[:, 0], y[:, None] - centres[:, 1]).min(axis=1)
+        amounts.append(1 / (1 + np.exp((nearest - radius) / 2.5)))
+    amounts = [amounts[0] * (1 - amounts[1]), amounts[1], (1 - amounts[0]) * (1 - amounts[1])]
+    bands = [[(860, 1.0), (1240, 0.6), (1610, 0.9)], [(560, 1.0), (1330, 0.8)], [(480, 0.5), (1090, 0.7), (1380, 0.3)]]
+    pure = [sum(height * np.exp(-(((shifts - at) / 32) ** 2)) for at, height in each) for each in bands]
+    counts = random.poisson(60 + 700 * np.transpose(amounts) @ pure + np.outer(x / 4, shifts / 1000))
+    frame = pd.DataFrame(counts, columns=[f"{shift} cm-1" for shift in shifts])
+    return pd.concat([pd.DataFrame({"X (µm)": x, "Y (µm)": y}), frame], axis=1)
+
+
 def sunset() -> Image.Image:
     random = np.random.default_rng(7)
     y, x = np.mgrid[0:1:320j, 0:1.5:480j]
@@ -177,6 +194,7 @@ if __name__ == "__main__":
         "cloud": cloud(),
         "noise": noise(),
         "synthetic-spectra": spectra(),
+        "tablet-map": tablet_map(),
         "line": line(),
         "metabolites": metabolites(),
         "species": species(),

@@ -16,6 +16,7 @@ from pcaviewer.engine.data.source import ImportOptions, Source
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.data.wavelengths import find_wavelengths
 from pcaviewer.files.combine.units import in_units, usual_units
+from pcaviewer.files.formats.envi_files import header_beside
 from pcaviewer.files.formats.refusals import readable
 from pcaviewer.files.missing_codes import with_missing_codes
 from pcaviewer.files.non_detects import with_non_detects
@@ -46,6 +47,8 @@ def read_source(source: Source, progress: Progress = no_progress, fitted: Fitted
         files = source.files()
     # A single new spectrum is one of several files, as the fitted ones were.
     one_file = files == [source.path] and not (options.transpose and find_wavelengths(variables))
+    # The two files of an ENVI cube are one.
+    one_file |= len(files) == 2 and any(header_beside(path) in files for path in files)
     if images := images_among(source, files, progress):
         table = images
     elif not (one_file or (source.pasted is not None and not files)):

@@ -56,6 +56,7 @@ ERROR_LAST = Words(rf"(?P<of>.+?)( |(?=[^\x00-\x7f])|(?=\())\(?({_ERROR})( ?[12]
 ERROR_FIRST = Words(rf"({_ERROR}|e) (?P<of>.+)")
 SAMPLE_HEADING = Words(r"(sample|subject|patient|participant|respondent|user|試料|サンプル|検体|患者).*")
 CODE = Words(r"(.* )?(code|id|no|iso\d?|fips)|.*(コード|番号)")
+STAGE = Words(r"#?(stage ?|pixel ?)?[xy]([ _-]?(axis|pos(ition)?))?[ _/]*[(\[]?(nm|[µμu]m|mm|cm|m|km|px)?[)\]]?")
 BARE_COORDINATE = Words("[xy]")
 QUALITY_FLAG = Words(r".*(品質情報|均質番号|現象なし情報)|(.*[\W_])?(flags?|qc|qf|quality[ _]?(flag|code))")
 SURVEY_TOOL = Words(r"response ?_?id|respondent ?_?id|start ?date|collector ?_?id|submitdate")

@@ -1,5 +1,6 @@
 """The detectors, in the order in which they run. Each sees the draft as the earlier ones left it."""
 
+from pcaviewer.engine.data.places import has_places
 from pcaviewer.files.detect import (
     annotations,
     blocks,
@@ -9,6 +10,7 @@ from pcaviewer.files.detect import (
     groups,
     items,
     long_tables,
+    maps,
     orientation,
     pixels,
     roles,
@@ -30,17 +32,22 @@ def _unless_images(detector: Detector) -> Detector:
     return lambda draft: () if draft.table.image_shape else detector(draft)
 
 
+def _unless_placed(detector: Detector) -> Detector:
+    return lambda draft: () if has_places(draft.table) else detector(draft)
+
+
 _OF_CELLS_AND_ROLES: tuple[Detector, ...] = (
     conventions.brackets,
     conventions.dashes,
     conventions.magnitudes,
     conventions.flags,
     totals.summary_rows,
+    maps.stage_positions,
     roles.column_roles,
     pixels.pixel_columns,
 )
 _OF_LAYOUT: tuple[Detector, ...] = (
-    orientation.samples_in_columns,
+    _unless_placed(orientation.samples_in_columns),
     orientation.other_blocks,
     _if_transposed(totals.summary_rows),
     _if_transposed(roles.column_roles),

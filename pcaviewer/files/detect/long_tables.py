@@ -79,6 +79,11 @@ def _likely_grids(table: Table) -> list[Pivot | None]:
     """The likeliest, and those that nothing speaks against, with another column as the names."""
     if not 3 <= len(table.columns) <= _MOST_COLUMNS:
         return [None]
+    others = [index for index, column in enumerate(table.columns) if column.type != "coordinate"]
+    if len(table.columns) == 4 and len(others) == 2 and table.slots(others) is not None:
+        grid = _grid(table, *others)
+        if grid and grid.width >= FEWEST and grid.fill >= _LEAST_FILL:
+            return [grid]
     variables = _filled_variables(table)
     if not 1 <= len(variables) <= 4 or table.n_rows < 6:
         return [None]

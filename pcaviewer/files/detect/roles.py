@@ -71,6 +71,8 @@ def _reasons(draft: Draft) -> dict[int, Reason]:
     whole = ((top == np.round(top)) | np.isnan(top)).all(axis=0) & ~np.isnan(top).all(axis=0)
     reasons: dict[int, Reason] = {}
     for index, column in enumerate(columns):
+        if column.type == "coordinate":
+            continue
         if column.text is not None:
             reasons[index] = _text_reason(column.text, draft.spelling)
         elif column.numbers is not None and whole[column.slot]:
@@ -78,6 +80,7 @@ def _reasons(draft: Draft) -> dict[int, Reason]:
             reasons.update({index: reason} if reason else {})
     if (
         0 not in reasons
+        and columns[0].type != "coordinate"
         and len(columns) > 2
         and (unnamed_first or vocabulary.FIRST_COLUMN_OF_NAMES.fullmatch(columns[0].name))
     ):

@@ -7,8 +7,10 @@ from pcaviewer.base.arrays import Ints
 from pcaviewer.base.language import listing, say
 from pcaviewer.base.notices import Notice
 from pcaviewer.base.records import replace
-from pcaviewer.engine.data.table import MOST_GROUPS, Column, Labels, Role, Table
+from pcaviewer.engine.data.places import has_places
+from pcaviewer.engine.data.table import MOST_GROUPS, Column, Labels, Role, Table, number_as_label
 from pcaviewer.files import limits
+from pcaviewer.files.formats.arrays import axis_unit_in
 from pcaviewer.files.parse.assemble import distinct_names
 from pcaviewer.files.parse.draft import Draft
 
@@ -46,12 +48,18 @@ class Pivot(Struct, frozen=True, eq=False):
         draft = draft.sketched([self.values])
         table = draft.table
         named, numbers = table.labels(self.names).compact(), table.numbers(self.values)
+        options = table.plan.options
+        if has_places(table) and table.columns[self.names].slot is not None:  # The spectra of a map.
+            axis, codes = np.unique(table.numbers(self.names), return_inverse=True)
+            named = Labels(codes, np.array(list(map(number_as_label, axis.tolist())), dtype=object))
+            options = replace(options, axis_unit=options.axis_unit or axis_unit_in(table.columns[self.names].name))
         first = np.unique(self.rows, return_index=True)[1]
-        limits.check_shape(len(first), self.width)
-        cells, known = self.rows.astype(np.int64) * self.width + named.codes, ~np.isnan(numbers)
-        sums, counts = (np.bincount(cells[known], each, len(first) * self.width) for each in (numbers[known], None))
+        width = len(named.levels)
+        limits.check_shape(len(first), width)
+        cells, known = self.rows.astype(np.int64) * width + named.codes, ~np.isnan(numbers)
+        sums, counts = (np.bincount(cells[known], each, len(first) * width) for each in (numbers[known], None))
         means = np.where(counts > 0, sums / np.maximum(counts, 1), np.nan)
-        values = np.asfortranarray(means.reshape(len(first), self.width))
+        values = np.asfortranarray(means.reshape(len(first), width))
 
         beside, notices = self._columns_beside(table, first)
         names, renamed = distinct_names([*(column.name for column in beside), *named.levels])
@@ -59,9 +67,7 @@ class Pivot(Struct, frozen=True, eq=False):
         # What was said of the old columns no longer holds.
         plan = replace(
             table.plan,
-            options=replace(
-                table.plan.options, pivot=(table.columns[self.names].name, table.columns[self.values].name)
-            ),
+            options=replace(options, pivot=(table.columns[self.names].name, table.columns[self.values].name)),
             entries=tuple(
                 entry.placeless for entry in table.plan.entries if entry.notice.place is None or entry.topic == "cells"
             ),
@@ -75,14 +81,21 @@ class Pivot(Struct, frozen=True, eq=False):
         others = [index for index in range(len(table.columns)) if index not in (self.names, self.values)]
         kept = [index for index in others if follows(table.labels(index).codes, self.rows)]
         texts = {index: table.labels(index).take(first).compact() for index in kept}
-        unique = [index for index in kept if len(texts[index].levels) == len(first)]
+        placing = {index for index in kept if table.columns[index].type == "coordinate"}
+        unique = [index for index in kept if index not in placing and len(texts[index].levels) == len(first)]
         label = min(unique, key=lambda index: table.columns[index].numbers is not None, default=None)
 
         def role(index: int) -> Role:
             return "label" if index == label else "group" if 1 < len(texts[index].levels) <= MOST_GROUPS else "unused"
 
-        beside = [Column(table.columns[index].name, role(index), text=texts[index]) for index in kept]
-        if label is None:
+        def shortened(index: int) -> Column:
+            column = table.columns[index]
+            if index in placing:
+                return replace(column, numbers=table.numbers(index)[first], slot=None)
+            return Column(column.name, role(index), text=texts[index])
+
+        beside = list(map(shortened, kept))
+        if label is None and not placing.issuperset(self.keys):
             joined = Labels.of(map(" ".join, zip(*(texts[key].strings() for key in self.keys), strict=True)))
             beside.insert(0, Column(" + ".join(table.names(self.keys)), "label", text=joined))
         lost = table.names(index for index in others if index not in kept)

@@ -10,6 +10,7 @@ from msgspec import Struct
 from pcaviewer.base.language import mark, say
 from pcaviewer.base.notices import InputError, Progress
 from pcaviewer.engine.data.source import ImportOptions
+from pcaviewer.files.formats.envi_files import header_beside, is_header
 
 if TYPE_CHECKING:
     from pcaviewer.files.formats.cells import Cells
@@ -71,6 +72,9 @@ def _is_zip_of_tables(path: Path, start: bytes) -> bool:
 
 FORMATS = (
     Format(lambda _, start: not start, _refused(mark("The file is empty.")), has_options=False),
+    Format(lambda path, start: is_header(start) or bool(header_beside(path)), _in_module("envi", "read_envi")),
+    Format(_starting(b"\x93NUMPY"), _in_module("numpy_files", "read_npy")),
+    Format(_ending(".npz"), _in_module("numpy_files", "read_npz")),
     Format(
         _starting(b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"),
         _in_module("images", "read_image"),
@@ -98,7 +102,6 @@ FORMATS = (
     _named("HDF5", _starting(b"\x89HDF")),
     _named("netCDF", _starting(b"CDF\x01", b"CDF\x02")),
     _named("Arrow", _starting(b"ARROW1", b"FEA1")),
-    _named("NumPy", _starting(b"\x93NUMPY")),
     _named("SQLite", _starting(b"SQLite format")),
     _named("PDF", _starting(b"%PDF-")),
     _named("Matrix Market", _starting(b"%%MatrixMarket")),

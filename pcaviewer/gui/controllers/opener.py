@@ -33,7 +33,7 @@ from pcaviewer.project.stored.reference import SourceLost
 
 _TABLES = (
     "*.csv *.tsv *.txt *.dat *.data *.gz *.xlsx *.xlsm *.xls *.ods *.parquet "
-    "*.tab *.gct *.zip *.sav *.zsav *.dta *.mat *.jdx *.dx "
+    "*.tab *.gct *.zip *.sav *.zsav *.dta *.mat *.npy *.npz *.hdr *.jdx *.dx "
     "*.rds *.rda *.RData *.sas7bdat *.xpt *.spc *.spa *.spg *.wdf *.0 *.1 *.2 *.3 *.00*"
 )
 _OTHERS = "*.png *.jpg *.jpeg *.tif *.tiff *.bmp *.pgm *.ppm *.pcav"
