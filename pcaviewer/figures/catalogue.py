@@ -3,7 +3,18 @@
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.figures import plate
 from pcaviewer.figures.check import compare, correlations, outliers, scree, stability, steps
-from pcaviewer.figures.result import augment, biplot, eigenimages, image, loadings, overview, scores, scores3d, spectra
+from pcaviewer.figures.result import (
+    augment,
+    biplot,
+    eigenimages,
+    image,
+    loadings,
+    overview,
+    score_map,
+    scores,
+    scores3d,
+    spectra,
+)
 from pcaviewer.figures.understand import (
     axes,
     clusters,
@@ -24,6 +35,7 @@ VIEWS = {
         overview.VIEW,
         image.VIEW,
         augment.VIEW,
+        score_map.VIEW,
         scores.VIEW,
         eigenimages.VIEW,
         biplot.VIEW,

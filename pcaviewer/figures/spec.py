@@ -144,6 +144,12 @@ class Raster(Struct, frozen=True, eq=False):
     """RGBA bytes, with the top row first, one data unit a pixel."""
 
     pixels: Numbers
+    extent: tuple[float, float, float, float] | None = None
+    """Left, right, bottom and top, for a map, whose pixels have another size."""
+    rows: Ints | None = None
+    """For a map: the table's row at each pixel, or −1."""
+    tip: Describe | None = None
+    """Takes such a row."""
 
 
 class Thumbnails(Struct, frozen=True, eq=False):
@@ -156,7 +162,16 @@ class Thumbnails(Struct, frozen=True, eq=False):
     rows: Ints
 
 
-Mark = Thumbnails | Points | Line | Segments | Arrows | Boxes | TextLabels | Texts | Corner | Raster
+class ScaleBar(Struct, frozen=True):
+    """Below the corner (`x`, `y`) of a map that is `span` wide."""
+
+    x: float
+    y: float
+    span: float
+    unit: str
+
+
+Mark = Thumbnails | ScaleBar | Points | Line | Segments | Arrows | Boxes | TextLabels | Texts | Corner | Raster
 
 
 class Axis(Struct, frozen=True):

@@ -16,6 +16,7 @@ from pcaviewer.figures.spec import (
     Panel,
     Points,
     Raster,
+    ScaleBar,
     Segments,
     TextLabels,
     Texts,
@@ -24,6 +25,7 @@ from pcaviewer.figures.spec import (
 from pcaviewer.render.canvas import Canvas, rectangle
 from pcaviewer.render.labels import PaintedLabel, paint_labels
 from pcaviewer.render.markers import paint_points
+from pcaviewer.render.rasters import paint_map, paint_scale_bar
 from pcaviewer.render.thumbnails import paint_thumbnails
 
 _SMALL_TEXT = 11.0
@@ -55,6 +57,10 @@ def paint_marks(canvas: Canvas, panel: Panel, viewport: Viewport) -> list[Painte
             ink.append(paint_thumbnails(canvas, mark, viewport))
         elif isinstance(mark, Corner):
             _corner(canvas, mark, viewport)
+        elif isinstance(mark, ScaleBar):
+            paint_scale_bar(canvas, mark, viewport)
+        elif isinstance(mark, Raster) and mark.rows is not None:
+            paint_map(canvas, mark, viewport)
         elif isinstance(mark, Raster):
             height, width = mark.pixels.shape[:2]
             canvas.image(

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Literal
 
+from pcaviewer.engine.data.places import has_places
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.ordination.ordination import Capability
 
@@ -10,6 +11,7 @@ Trait = Literal[
     "samples",
     "pixels",
     "images",
+    "places",
     "spectrum",
     "two variables",
     "plain variables",
@@ -29,6 +31,7 @@ _TESTS: dict[Need, Callable[[Analysis], object]] = {
     "samples": lambda analysis: analysis.table.rows_are_samples,
     "pixels": lambda analysis: analysis.table.grid is not None,
     "images": lambda analysis: analysis.table.image_shape is not None,
+    "places": lambda analysis: has_places(analysis.table),
     "spectrum": lambda analysis: analysis.wavelengths is not None,
     "two variables": lambda analysis: len(analysis.model.variables) > 1,
     # The method took the prepared variables as they are, so each has a unit, a spread and correlations.

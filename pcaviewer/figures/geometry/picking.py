@@ -6,7 +6,7 @@ from msgspec import Struct
 from pcaviewer.base.arrays import Floats, Ints, Mask
 from pcaviewer.figures.geometry.density import Grids
 from pcaviewer.figures.geometry.viewport import Viewport
-from pcaviewer.figures.spec import Arrows, Boxes, Line, Panel, Points
+from pcaviewer.figures.spec import Arrows, Boxes, Line, Panel, Points, Raster
 
 REACH = 8.0
 _GRID, _NEAR_EDGE, _CHUNK = 200, 2, 65_536
@@ -51,7 +51,23 @@ def hit_at(panel: Panel, viewport: Viewport, x: float, y: float, grids: Grids) -
             found.append((near[0], Hit("", row=mark.row)))
         elif isinstance(mark, Boxes) and mark.tip and (box := _box_at(mark, *viewport.data_at(x, y))) is not None:
             found.append((REACH, Hit(mark.tip(box), None, None, _item(mark.variables, box), _item(mark.keeps, box))))
+        elif isinstance(mark, Raster) and mark.tip and (row := _row_at(mark, *viewport.data_at(x, y))) is not None:
+            found.append((REACH, Hit(mark.tip(row), row=row)))
     return min(found, key=lambda pair: pair[0])[1] if found else None
+
+
+def _in_pixels(raster: Raster, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """Across and down from a map's top left corner."""
+    assert raster.extent is not None
+    (left, right, bottom, top), (height, width) = raster.extent, raster.pixels.shape[:2]
+    return (x - left) / (right - left) * width, (top - y) / (top - bottom) * height
+
+
+def _row_at(raster: Raster, x: float, y: float) -> int | None:
+    column, line = np.floor(_in_pixels(raster, np.array(x), np.array(y))).astype(int).tolist()
+    if raster.rows is None or not (0 <= line < raster.rows.shape[0] and 0 <= column < raster.rows.shape[1]):
+        return None
+    return row if (row := int(raster.rows[line, column])) >= 0 else None
 
 
 def _box_at(boxes: Boxes, x: float, y: float) -> int | None:
@@ -112,6 +128,9 @@ def enclosed(panel: Panel, viewport: Viewport, outline: list[tuple[float, float]
     for mark in panel.marks:
         if isinstance(mark, Points) and mark.rows is not None:
             rows.append(mark.rows.compress(inside(mark.x, mark.y, *corners)))
+        elif isinstance(mark, Raster) and mark.rows is not None:
+            lines, columns = np.nonzero(mark.rows >= 0)
+            rows.append(mark.rows[lines, columns][inside(columns + 0.5, lines + 0.5, *_in_pixels(mark, *corners))])
         elif isinstance(mark, Line) and mark.row is not None:
             rows.append(np.array([mark.row] * bool(inside(mark.x, mark.y, *corners).any()), dtype=np.intp))
         elif isinstance(mark, Arrows | Points) and mark.variables is not None:
