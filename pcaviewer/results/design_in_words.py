@@ -37,6 +37,8 @@ def design_line(analysis: Analysis) -> str:
     line = tr("{n} rows", n=f"{design.n_rows:,}") if design.subject is None else _subjects(analysis)
     if design.is_independent:
         line = tr("{rows}, independent", rows=line)
+    if design.position is not None:
+        line = tr("{rows}, pixels of a map", rows=line)
     if design.batch is not None:
         line = tr("{rows}, in {n} batches", rows=line, n=f"{design.batch.max() + 1:,}")
     if design.time is not None and columns.time is not None:

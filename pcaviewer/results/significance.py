@@ -23,6 +23,7 @@ WHY_NOT: dict[str, str] = {
     "subject": mark("No p-value for {columns}: it cannot be told apart from the differences between subjects."),
     "batch": mark("No p-value for {columns}: it cannot be told apart from the differences between batches."),
     "few": mark("No p-value for {columns}: too few independent rows repeat its values."),
+    "neighbours": mark("No p-value for {columns}: neighbouring pixels are not independent."),
     "weights": mark("No p-value for {columns} where the test needs rows that weigh alike."),
 }
 

@@ -38,6 +38,8 @@ def count_of(analysis: Analysis, scale: Scale | None = None) -> RealCount:
     """Nothing is tested in a table whose components may be of its own making."""
     if raw_kind(analysis) or analysis.model.method.why_unjudged or not analysis.model.principal.has("loadings"):
         return RealCount(0, ())
+    if analysis.design.position is not None:
+        return RealCount(0, ())
     return analysis.preparation.real_count(scale or analysis.recipe.scale)
 
 
@@ -141,6 +143,8 @@ def _groups_along(analysis: Analysis, axis: int) -> list[str]:
 
 
 def count_sentences(analysis: Analysis) -> list[str]:
+    if analysis.design.position is not None:
+        return [tr("No component is judged: neighbouring pixels are not independent. Look at each in the Map view.")]
     if kind := raw_kind(analysis):
         return [tr(_WHY_NO_COUNT[kind]), tr("Apply the usual steps, or decline them, to get a count.")]
     method, count = analysis.model.method, count_of(analysis)

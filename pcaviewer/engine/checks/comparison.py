@@ -12,9 +12,9 @@ from pcaviewer.engine.data.design import Design
 from pcaviewer.engine.numerics.group_means import less_means, means_by
 
 Scheme = Literal["rows", "between", "within", "batches", "series"]
-Obstacle = Literal["subject", "batch", "few", "weights"]
+Obstacle = Literal["subject", "batch", "few", "weights", "neighbours"]
 """The column is confounded with the subject or the batch, too few independent units repeat its values,
-or the rows weigh differently, so that they cannot change places."""
+or the rows weigh differently or are the pixels of a map, so that they cannot change places."""
 
 FEWEST_UNIT_LEVELS, _MOST_UNIT_SHARE = 6, 0.75
 _FEWEST_PERMUTED = 10
@@ -103,6 +103,8 @@ def comparison_of(column: Floats | Ints, design: Design, nesting: Mapping[int, I
 
     `nesting` has the codes of other columns whose levels may be this one's units, as tanks are of a diet.
     """
+    if design.position is not None:
+        return "neighbours"
     rows = np.flatnonzero(np.isfinite(column) if column.dtype.kind == "f" else column >= 0)
     if len(rows) < 4:
         return "few"

@@ -14,6 +14,7 @@ from pcaviewer.engine.data.design import Design
 from pcaviewer.engine.data.design_columns import DesignColumns
 from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.moments import Moments
+from pcaviewer.engine.data.places import pixel_positions
 from pcaviewer.engine.data.survey import Survey, kept_survey
 from pcaviewer.engine.data.table import Table
 
@@ -68,7 +69,8 @@ class Dataset(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def design(self) -> Design:
-        return self.design_columns.design(self.table, self.rows)
+        design = self.design_columns.design(self.table, self.rows)
+        return replace(design, position=pixel_positions(self.table, self.rows))
 
     @property
     def weights(self) -> Floats | None:

@@ -18,7 +18,7 @@ class Design(Struct, frozen=True, eq=False, dict=True):
     time: Floats | None = None
     weights: Floats | None = None
     position: Floats | None = None
-    """Rows × coordinates, as of a picture's pixels."""
+    """Rows × 2, where the rows are the pixels of a map, and so resemble their neighbours."""
 
     def take(self, rows: Ints | Mask) -> "Design":
         subject, batch = (None if column is None else column[rows] for column in (self.subject, self.batch))
@@ -29,7 +29,7 @@ class Design(Struct, frozen=True, eq=False, dict=True):
 
     @property
     def is_independent(self) -> bool:
-        return self.subject is None and self.batch is None and self.time is None
+        return self.subject is None and self.batch is None and self.time is None and self.position is None
 
     @cached_property
     def blocks(self) -> Ints:
@@ -38,9 +38,13 @@ class Design(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def units(self) -> Ints:
-        """For each row, the code of what is independent: its subject, else its stretch of time, else itself."""
+        """For each row, a code for what is independent: its subject, else its stretch of time or patch, else itself."""
         if self.subject is not None:
             return self._crossed(self.subject)
+        if self.time is None and self.position is not None:
+            # About √n patches of √n pixels.
+            ranks = [np.unique(along, return_inverse=True)[1] for along in self.position.T]
+            return self._crossed(*(each * math.ceil(self.n_rows**0.25) // (each.max() + 1) for each in ranks))
         if self.time is None:
             return np.arange(self.n_rows)
         times, ranks = np.unique(self.time, return_inverse=True)

@@ -60,9 +60,9 @@ def _distances_have_a_ceiling(analysis: Analysis) -> bool:
 
 
 def _tree_of_units(analysis: Analysis) -> Tree:
-    """The rows of a subject, or of a stretch of time, resemble one another anyway, so they count as their mean."""
+    """The rows of a subject, a stretch of time or a patch are alike anyway, so they count as their mean."""
     design = analysis.design
-    if design.subject is None and design.time is None:
+    if design.subject is None and design.time is None and design.position is None:
         return analysis.tree()
 
     def grow() -> Tree:
