@@ -26,7 +26,7 @@ SAMPLES = {
     "cloud": Sample("cloud.csv", mark("Two variables"), mark("Generated, for the Axes view")),
     "noise": Sample("noise.csv", mark("Noise"), mark("Generated: is this axis real?")),
     "spectra": Sample("synthetic-spectra.csv", mark("Synthetic spectra"), mark("Generated, with scatter effects")),
-    "map": Sample("tablet-map.csv", mark("Raman map"), mark("Generated: three substances in a tablet")),
+    "map": Sample("tablet-map.csv", mark("Raman map"), mark("Generated: grains in a tablet")),
     "counts": Sample("counts", mark("Gene counts"), mark("Generated, with a sample sheet")),
     "metabolites": Sample("metabolites.csv", mark("Metabolites"), mark("Generated, unequally diluted")),
     "species": Sample("species.csv", mark("Species"), mark("Generated: plants counted in plots")),

@@ -84,7 +84,7 @@ def _spectrum_panel(scene: Scene) -> Panel:
         one = _place_title(scene, int(preparation.rows[chosen[0]]))
         title = one if len(chosen) == 1 else tr("Mean of the {n} selected", n=f"{len(chosen):,}")
         below = tr("Grey: the mean spectrum")
-    panel = replace(spectral_panel(axis, lines, title), subtitle=below)
+    panel = replace(spectral_panel(axis, lines, title, unit=preparation.unit_of(preparation.screened)), subtitle=below)
     numbered = replace(panel, x=spanning(axis.positions, title=tr("Variable"), margin=0.005), spectral=False)
     return panel if analysis.wavelengths else numbered
 
