@@ -55,8 +55,9 @@ def _map_panel(layout: Lattice | Places, rows: Ints, colours: Numbers, tip: Desc
         left, right, bottom, top = x.min() - pad, x.max() + pad, y.min() - pad, y.max() + pad
         # Rounded, since each colour is painted by itself.
         shades, codes = np.unique(colours // 8 * 8 + 4, axis=0, return_inverse=True)
-        rims = Points(x, y, Colouring(np.zeros(len(x), dtype=np.intp), ["faint"]), rows, size=8.5)
-        drawn = [rims, Points(x, y, Colouring(codes.ravel(), shades), rows, lambda i: tip(int(rows[i])))]
+        size = float(np.clip(130 / np.sqrt(len(x)), 6, 11))
+        rims = Points(x, y, Colouring(np.zeros(len(x), dtype=np.intp), ["muted"]), rows, size=size + 2)
+        drawn = [rims, Points(x, y, Colouring(codes.ravel(), shades), rows, lambda i: tip(int(rows[i])), size)]
     below = 0.14 * max(top - bottom, (right - left) / 2)
     marks = [*drawn, ScaleBar(left, bottom, right - left, layout.unit)]
     return Panel(Axis(left, right), Axis(bottom - below, top), marks, title, " ", equal=True, bare=True)

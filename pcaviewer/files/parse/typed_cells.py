@@ -34,6 +34,7 @@ _DELIMITER_NAMES = {",": mark("commas"), ";": mark("semicolons"), "\t": mark("ta
 def parse_typed_cells(cells: TypedCells, plan: ReadPlan) -> Draft:
     plan = with_decimal_mark(plan, cells.top)
     lines = cells.lines(plan.options.decimal or ".")
+    lines = replace(lines, head=_closed_up(lines.head))
     options = replace(plan.options, answers=plan.options.answers or find_scales(lines.head.cells))
     plan = replace(plan, options=options, entries=(*_dialect(options), *plan.entries))
     if plan.use == "sheet":
@@ -57,6 +58,14 @@ def parse_typed_cells(cells: TypedCells, plan: ReadPlan) -> Draft:
             if "table" not in draft.table.offers and not _has_words_amid_numbers(draft, head.lines[-1]):
                 return draft
     return _parsed(lines.whole(), plan)
+
+
+def _closed_up(head: Rows) -> Rows:
+    """Renishaw's exports put two tabs between the names, but one between the numbers."""
+    first, *rest = head.cells or [[]]
+    names = first[::2]
+    doubled = len(names) > 2 and all(names) and not any(first[1::2])
+    return Rows([names, *rest], head.lines) if doubled and {*map(len, rest[:20])} == {len(names)} else head
 
 
 def _has_words_amid_numbers(draft: Draft, after: int) -> bool:
