@@ -87,7 +87,9 @@ def _rgba(pixels: Numbers, side: int) -> Numbers:
 def image_panel(pixels: Numbers, title: str) -> Panel:
     raster = Raster(_rgba(pixels, _PANEL_PIXELS))
     height, width = raster.pixels.shape[:2]
-    return Panel(Axis(0, width), Axis(0, height), [raster], title, equal=True, bare=True, zoom=False)
+    return Panel(
+        Axis(0, width), Axis(0, height), [raster], title, equal=True, aspect=height / width, bare=True, zoom=False
+    )
 
 
 def with_thumbnails(figure: Figure, scene: Scene) -> Figure:

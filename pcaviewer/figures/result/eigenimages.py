@@ -30,6 +30,7 @@ _FIRST = Option(mark("From component"), span=lambda scene: (1, scene.ordination.
 _ROW = Option(
     mark("Rebuild row"),
     mark("By default, the first selected row."),
+    in_effect=lambda scene: int(scene.analysis.model.rows[_position(scene)]) + 1,
     span=lambda scene: (1, scene.analysis.table.n_rows),
 )
 

@@ -19,7 +19,7 @@ from pcaviewer.files.parse.draft import Draft
 
 _PIXEL = re.compile(r"(pixel|pix|px|画素|ピクセル)[\W_]?\d.*|\d+x\d+|x\d+_y\d+(_[RGB])?", re.IGNORECASE)
 _SHORTEST_SIDE, _MOST_ELONGATED, _FEWEST_ROWS, _JUDGED_CELLS = 6, 3, 10, 400_000
-_LEAST_LIKENESS, _LEAST_PEAK = 0.3, 0.15
+_LEAST_LIKENESS, _LEAST_PEAK = 0.15, 0.15
 
 
 class AsImages(Struct, frozen=True):
