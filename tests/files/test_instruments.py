@@ -56,6 +56,12 @@ def test_spectra_keep_their_values_axis_and_units(tmp_path, name, write, rows, u
     assert (table.plan.options.axis_unit, table.columns[table.variables[0]].unit) == ("cm-1", unit)
 
 
+def test_numbered_extensions_tell_measurements_apart(tmp_path):
+    for number in range(3):
+        write_opus(tmp_path / f"soil.{number}", VALUES[number])
+    assert texts(read(tmp_path), "file") == ["soil.0", "soil.1", "soil.2"]
+
+
 def test_the_old_layout_of_spc(tmp_path):
     wholes = np.arange(-15, 16) * 100_003
     header = pack("<BchfffBB", 0, b"M", 30, 31, 4000, 1000, 1, 2).ljust(256, b"\0")

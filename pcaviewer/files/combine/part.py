@@ -34,7 +34,9 @@ class Part(Struct, frozen=True, eq=False):
 
     @staticmethod
     def of(table: Table, may_turn: bool) -> "Part":
-        name, columns = encodable(Path(table.name).stem), table.columns
+        file, columns = Path(table.name), table.columns
+        # OPUS numbers a sample's measurements in the extension.
+        name = encodable(file.name if file.suffix[1:].isdigit() else file.stem)
         if may_turn and len(columns) == 2 and columns[1].slot is not None and table.n_rows >= FEWEST:
             part = Part(name, table, table.numbers(1)[None], [], [], turned=True)
             steps = np.diff(table.numbers(0)) if columns[0].numbers is not None else None
