@@ -70,3 +70,5 @@ def test_infrared_transmittance_is_converted_and_its_descending_axis_follows_the
     assert abs(user.spot(3000, 50).x() - right.x()) <= 2
     user.press("Ctrl+Z")
     assert applied(user) == ["absorbance"]
+    user.add_step("Spectra", "Remove the baseline")
+    assert user.find("smoothness").value() == 1e5

@@ -30,7 +30,7 @@ from pcaviewer.figures.scene import Scene
 from pcaviewer.gui.views.widgets.basics import describe, plain_tip, with_properties
 
 Choices = Mapping[Any, str]
-_LARGEST_NUMBER = 99_999
+_LARGEST_NUMBER, _LARGEST_BOUND = 99_999, 1e10
 
 
 class Target(Protocol):
@@ -183,7 +183,7 @@ def _span(binding: Binding) -> tuple[float, float]:
         if span and scene
         else (
             max(-_LARGEST_NUMBER if number.ge is None else number.ge, -_LARGEST_NUMBER),
-            min(number.le or _LARGEST_NUMBER, _LARGEST_NUMBER),
+            number.le if number.le and number.le <= _LARGEST_BOUND else _LARGEST_NUMBER,
         )
     )
 
