@@ -23,6 +23,7 @@ DATA = {
     "labelled": lambda: analysis_of(lab_frame(), components=4, scale="pareto"),
     "spectra": lambda: analysis_of(SAMPLES["spectra"].path, transforms=("snv",)),
     "picture": lambda: analysis_of(SAMPLES["sunset"].path),
+    "images": lambda: analysis_of(SAMPLES["faces"].path / "sad", excluded=(1,), components=3),
     "robust": lambda: analysis_of(lab_frame(), robust=True, excluded=(2,)),
     "findings": lambda: analysis_of(
         lab_frame().assign(day=[f"2024-01-{day:02d}" for day in range(1, 30)] + [""]),

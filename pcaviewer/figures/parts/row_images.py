@@ -103,7 +103,9 @@ def with_thumbnails(figure: Figure, scene: Scene) -> Figure:
         _rgba(images.pixels(images.measured(row))[::step, ::step], _THUMBNAIL_PIXELS) for row in scene.rows[some]
     ]
     thumbnails = Thumbnails(points.x[some], points.y[some], pictures, points.colouring.take(some), scene.rows[some])
-    marks = [*(_sparing(mark, scene[PointLabels]) for mark in panel.marks), thumbnails]
+    marks = [_sparing(mark, scene[PointLabels]) for mark in panel.marks]
+    # Below new and excluded rows, which must not be hidden.
+    marks.insert(marks.index(points) + 1, thumbnails)
     return replace(figure, panels=[replace(panel, marks=marks), *figure.panels[1:]])
 
 
