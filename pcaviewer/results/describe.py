@@ -63,6 +63,8 @@ def _how_counted(analysis: Analysis) -> list[str]:
     if method.counted_by and not count_of(analysis).noise_levels:
         return found
     found.append(tr(method.counted_by or _USUAL_COUNT))
+    if analysis.design.position is not None:
+        found.append(tr("Neighbouring pixels are not independent, so this number is a guide and no test."))
     return found + [tr("Two are kept even where it finds fewer.")] * (model.k == 2)
 
 

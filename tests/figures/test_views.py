@@ -22,6 +22,7 @@ DATA = {
     "penguins": lambda: analysis_of(PENGUINS, rotate="varimax", excluded=(0, 1, 3), roles={"year": "unused"}),
     "labelled": lambda: analysis_of(lab_frame(), components=4, scale="pareto"),
     "spectra": lambda: analysis_of(SAMPLES["spectra"].path, transforms=("snv",)),
+    "map": lambda: analysis_of(SAMPLES["map"].path, excluded=(0, 40)),
     "picture": lambda: analysis_of(SAMPLES["sunset"].path),
     "images": lambda: analysis_of(SAMPLES["faces"].path / "sad", excluded=(1,), components=3),
     "robust": lambda: analysis_of(lab_frame(), robust=True, excluded=(2,)),

@@ -42,6 +42,8 @@ def _suitability(data: Dataset) -> Suitability | Text:
     from scipy.special import chdtrc
 
     n, p = data.moments().effective_count, len(data.variables)
+    if data.design.position is not None:
+        return say("KMO and Bartlett’s test are not given: neighbouring pixels are not independent.")
     if data.table.holds_covariances and data.cases is None:
         return say("KMO and Bartlett’s test are given once the number of cases is known.")
     if p < 2 or n <= p:

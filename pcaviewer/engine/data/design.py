@@ -43,8 +43,8 @@ class Design(Struct, frozen=True, eq=False, dict=True):
             return self._crossed(self.subject)
         if self.time is None and self.position is not None:
             # About √n patches of √n pixels.
-            ranks = [np.unique(along, return_inverse=True)[1] for along in self.position.T]
-            return self._crossed(*(each * math.ceil(self.n_rows**0.25) // (each.max() + 1) for each in ranks))
+            lines = [np.unique(along, return_inverse=True)[1] for along in self.position.T]
+            return self._crossed(*(each * math.ceil(self.n_rows**0.25) // (each.max() + 1) for each in lines))
         if self.time is None:
             return np.arange(self.n_rows)
         times, ranks = np.unique(self.time, return_inverse=True)

@@ -130,7 +130,8 @@ def enclosed(panel: Panel, viewport: Viewport, outline: list[tuple[float, float]
             rows.append(mark.rows.compress(inside(mark.x, mark.y, *corners)))
         elif isinstance(mark, Raster) and mark.rows is not None:
             lines, columns = np.nonzero(mark.rows >= 0)
-            rows.append(mark.rows[lines, columns][inside(columns + 0.5, lines + 0.5, *_in_pixels(mark, *corners))])
+            across, down = np.array([columns, lines]) + 0.5
+            rows.append(mark.rows[lines, columns][inside(across, down, *_in_pixels(mark, *corners))])
         elif isinstance(mark, Line) and mark.row is not None:
             rows.append(np.array([mark.row] * bool(inside(mark.x, mark.y, *corners).any()), dtype=np.intp))
         elif isinstance(mark, Arrows | Points) and mark.variables is not None:
