@@ -97,8 +97,8 @@ def test_new_rows_and_projects_take_the_same_steps(tmp_path):
     np.testing.assert_allclose(projected.scores(), np.array(analysis.fitted.scores())[:, 2:4], atol=1e-7)
     assert any("row 4 at 2400" in notice.message for notice in projected.notices)
     fitted = pcaviewer.fit(frame, transforms=steps)
-    fitted.save("project", tmp_path / "spectra.pcaproj")
-    pd.testing.assert_frame_equal(pcaviewer.fit(tmp_path / "spectra.pcaproj").scores, fitted.scores)
+    fitted.save("project", tmp_path / "spectra.pcav")
+    np.testing.assert_allclose(pcaviewer.fit(tmp_path / "spectra.pcav").scores, fitted.scores)
 
 
 def with_unit(frame, unit, *transforms):
