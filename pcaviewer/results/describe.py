@@ -58,7 +58,7 @@ def _how_counted(analysis: Analysis) -> list[str]:
     if rule not in ("real", "parallel") or not model.principal.has("loadings"):
         return []
     found = [tr(method.about_kept)] if method.about_kept else []
-    if rule == "parallel" and (not method.counted_by or analysis.is_cross_table):
+    if rule == "parallel" and not method.counted_by:
         return [*found, tr("Their number was chosen by parallel analysis.")]
     if method.counted_by and not count_of(analysis).noise_levels:
         return found

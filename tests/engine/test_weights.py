@@ -50,8 +50,23 @@ def test_whole_weights_describe_what_repeated_rows_would_but_test_nothing():
     assert associations(weighted).values == pytest.approx(associations(repeated).values)
     one, other = (differences(each, each.table.labels(each.table.find("area"))) for each in (weighted, repeated))
     assert one == pytest.approx(other, rel=0.02)
-    assert set(association_tests(weighted).obstacles.values()) == {"weights"}
-    assert not group_tests(weighted).of_column
+    assert association_tests(weighted).obstacles == {weighted.table.find("age"): "weights"}
+    one, other = (next(iter(group_tests(each).of_column.values())).effect.r2 for each in (weighted, repeated))
+    assert one == pytest.approx(other)
+
+
+def test_groups_that_were_only_sampled_differently_do_not_differ_once_weighted():
+    random, area = np.random.default_rng(1), np.arange(300) % 2
+    chance = np.where(area, 0.8, 0.4)
+    is_tall = random.random(300) < chance
+    frame = pd.DataFrame(random.normal(size=(300, 4)) + 1.5 * is_tall[:, None], columns=NAMES)
+    frame = frame.assign(age=0.0, area=np.array(["north", "south"])[area], w=1 / np.where(is_tall, chance, 1 - chance))
+
+    def p(frame, **options):
+        return next(iter(group_tests(analysis_of(frame, **options)).of_column.values())).p.value
+
+    assert p(frame.drop(columns="w")) < 0.01 < 0.05 < p(frame, weights="w")
+    assert p(frame.assign(height=frame.height + 2 * area), weights="w") < 0.01
 
 
 def test_categories_take_the_weights_too():

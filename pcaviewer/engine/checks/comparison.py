@@ -49,6 +49,8 @@ class Comparison(Struct, frozen=True, eq=False):
     """Of the units. They may change places within its blocks."""
     unit_column: int | None = None
     """The column whose levels are the units, where that is not the subject."""
+    weights: Floats | None = None
+    """For each unit, where groups of independent rows weigh differently."""
 
     @property
     def is_of_groups(self) -> bool:
@@ -65,8 +67,15 @@ class Comparison(Struct, frozen=True, eq=False):
         return taken if np.array_equal(self.units, np.arange(len(self.rows))) else means_by(taken, self.units)
 
     def centred(self, values: Floats) -> Floats:
-        """The units' values, less the means of their blocks."""
-        return less_means(self.of_units(values), self.design.blocks)
+        """The units' values, less the means of their blocks.
+
+        With weights, each unit's pull on the weighted mean. That averages 0 in every group unless the groups' weighted
+        means differ, so the tests that allow for unequal spread apply to it.
+        """
+        units = self.of_units(values)
+        if self.weights is None:
+            return less_means(units, self.design.blocks)
+        return np.asarray((units - np.average(units, axis=0, weights=self.weights)) * self.weights[:, None])
 
     def contrasts(self) -> Floats:
         """Units × degrees of freedom: orthonormal columns for what the column adds to the blocks."""
@@ -88,6 +97,7 @@ class Comparison(Struct, frozen=True, eq=False):
             units=np.searchsorted(units, self.units[kept]),
             column=self.column[units],
             design=self.design.take(units),
+            weights=None if self.weights is None else self.weights[units],
         )
 
     def _obstacle(self) -> Obstacle | None:

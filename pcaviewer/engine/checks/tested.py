@@ -86,18 +86,25 @@ def comparisons(
     analysis: Analysis, columns: Mapping[int, Floats | Ints], positions: Ints
 ) -> tuple[dict[int, Comparison], dict[int, Obstacle]]:
     """Among these of the fitted rows: how each column is tested, and why the others are not."""
-    if analysis.row_weights is not None:
-        return {}, dict.fromkeys(columns, "weights")
+    if analysis.row_weights is not None and analysis.design_columns.weights is None:
+        return {}, dict.fromkeys(columns, "weights")  # The method's own weights, such as a cross table's margins.
     design, nesting = analysis.design.take(positions), nesting_columns(analysis, positions)
     planned, obstacles = dict[int, Comparison](), dict[int, Obstacle]()
     for j, column in columns.items():
         no_progress(0)
         its_design = replace(design, batch=None) if j == analysis.design_columns.batch else design
-        if isinstance(found := comparison_of(column[positions], its_design, nesting), Comparison):
+        if isinstance(found := _weighted(comparison_of(column[positions], its_design, nesting), design), Comparison):
             planned[j] = found
         else:
             obstacles[j] = found
     return planned, obstacles
+
+
+def _weighted(found: Comparison | Obstacle, design: Design) -> Comparison | Obstacle:
+    if design.weights is None or not isinstance(found, Comparison):
+        return found
+    is_plain = found.scheme == "rows" and found.is_of_groups
+    return replace(found, weights=design.weights[found.rows]) if is_plain else "weights"
 
 
 def nesting_columns(analysis: Analysis, positions: Ints) -> dict[int, Ints]:

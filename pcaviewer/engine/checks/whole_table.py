@@ -71,13 +71,20 @@ class Effect(Struct, frozen=True):
 
     @staticmethod
     def of(points: Points, comparison: Comparison) -> "Effect":
-        units, centred = comparison.of_units(points.values), comparison.centred(points.values)
-        explained, within_blocks, total = (
-            float(points.squares(part).sum())
-            for part in (comparison.contrasts().T @ centred, centred, units - units.mean(axis=0))
-        )
+        explained, within_blocks, total = (float(points.squares(part).sum()) for part in _parts(points, comparison))
         test, residual = LeastSquares(comparison), max(within_blocks - explained, 1e-15 * total, 1e-300)
         return Effect(explained / test.df1 / (residual / test.df2), test.df1, test.df2, explained / (total or 1))
+
+
+def _parts(points: Points, comparison: Comparison) -> tuple[Floats, Floats, Floats]:
+    """Their squares are what the groups explain, what the blocks leave, and the total."""
+    units = comparison.of_units(points.values)
+    if comparison.weights is None:
+        centred = comparison.centred(points.values)
+        return comparison.contrasts().T @ centred, centred, units - units.mean(axis=0)
+    pulls, members = comparison.centred(points.values), comparison.column == np.unique(comparison.column)[:, None]
+    weighted = pulls / np.sqrt(comparison.weights)[:, None]
+    return members @ pulls / np.sqrt(members @ comparison.weights)[:, None], weighted, weighted
 
 
 class Pair(Struct, frozen=True):
@@ -160,7 +167,7 @@ def _spread_evidence(points: Points, comparison: Comparison, progress: Progress)
     """Of the squared distances from each group's centre, made nearly independent as by O'Brien (1979)."""
     groups = np.unique(comparison.column, return_inverse=True)[1]
     n = np.bincount(groups)[groups, None]
-    if n.min() < 3 or comparison.is_small or comparison.scheme == "series":
+    if n.min() < 3 or comparison.is_small or comparison.scheme == "series" or comparison.weights is not None:
         return None
     squares = points.squares(less_means(comparison.of_units(points.values), groups))[:, None]
     spreads = n * ((n - 1.5) * squares - 0.5 * means_by(squares, groups)[groups]) / ((n - 1) * (n - 2))
