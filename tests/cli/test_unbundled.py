@@ -34,7 +34,9 @@ def fitted(*words):
 def test_parquet_with_zoned_nanoseconds(tmp_path, flags):
     values = np.random.default_rng(0).normal(size=(8, 3))
     times = pd.date_range("2024-03-01", periods=8, freq="1001ms", tz="Asia/Tokyo", unit="ns") + pd.Timedelta("1ns")
-    pd.DataFrame({"when": times, **dict(zip("abc", values.T, strict=True))}).to_parquet(tmp_path / "t.parquet")
+    frame = pd.DataFrame({"when": times, **dict(zip("abc", values.T, strict=True))})
+    others = {} if flags else {"since": times - times[0] + pd.Timedelta("1ns"), "both": [[time] for time in times]}
+    frame.assign(**others).to_parquet(tmp_path / "t.parquet")
     found = fitted(tmp_path / "t.parquet", "--scale=none", *flags)
     assert found["eigenvalues"][0] == pytest.approx(
         np.linalg.eigvalsh(np.cov(values if not flags else values.T, rowvar=False))[-1]

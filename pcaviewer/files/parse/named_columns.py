@@ -66,10 +66,19 @@ def _is_text(column: pa.Array) -> bool:
     return not _is_number(column)
 
 
+def _in_microseconds(kind: pa.DataType) -> pa.DataType:
+    """Nanoseconds would need pandas, which a frozen build lacks."""
+    if pa.types.is_list(kind):
+        return pa.list_(_in_microseconds(kind.value_type))
+    if pa.types.is_timestamp(kind):
+        return pa.timestamp("us", kind.tz)
+    if pa.types.is_duration(kind):
+        return pa.duration("us")
+    return pa.time64("us") if pa.types.is_time64(kind) else kind
+
+
 def _texts(column: pa.Array) -> list[str]:
-    if pa.types.is_timestamp(column.type):
-        # Nanoseconds would need pandas, which a frozen build lacks.
-        column = column.cast(pa.timestamp("us", column.type.tz), safe=False)
+    column = column.cast(_in_microseconds(column.type), safe=False)
     return ["" if cell is None else str(cell) for cell in column.to_pylist()]
 
 
