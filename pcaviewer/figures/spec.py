@@ -278,7 +278,7 @@ class Figure(Struct, frozen=True, eq=False):
     verdicts: Sequence[str] = ()
     """What the checks say. It is on screen and in the caption, but on an exported figure only on request."""
     doubtful: bool = False
-    """Whether a verdict speaks against what is drawn."""
+    """Whether a verdict calls for action, and so is amber."""
     legend_position: LegendPosition = "right"
     tall: bool = False
     """Whether it needs a page that is higher than it is wide."""

@@ -18,11 +18,12 @@ from pcaviewer.results.outliers_in_words import outliers_in_words
 from pcaviewer.results.significance import association_sentences, whole_table_findings
 from pcaviewer.results.suitability import suitability_sentences
 from pcaviewer.results.verdicts import (
+    angles_in_words,
     count_of,
     count_sentences,
     is_counted_matrix,
+    principal_verdict,
     stated_count,
-    verdicts,
     which_to_report,
 )
 
@@ -184,7 +185,12 @@ def all_findings(advice: Advice | None, analysis: Analysis, purpose: Purpose) ->
     findings = [
         sentences([recommendation_title(scale), reason]),
         sentences([*count_sentences(analysis), *which_to_report(analysis, advice)]),
-        sentences(verdict.text for verdict in verdicts(advice, analysis, range(shown))),
+        sentences(
+            [
+                *(verdict.text for verdict in principal_verdict(advice, analysis, range(shown))),
+                *angles_in_words(advice, analysis, range(shown)),
+            ]
+        ),
         sentences(association_sentences(analysis)),
         *whole_table_findings(analysis),
         sentences(suitability_sentences(analysis)),

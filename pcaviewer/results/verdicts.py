@@ -1,6 +1,7 @@
-"""One verdict for each axis, worded the same in every view, caption, report and JSON."""
+"""The verdicts on axes, worded the same in every view, caption, report and JSON."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import reduce
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -74,48 +75,86 @@ def verdict_code(advice: Advice, analysis: Analysis, axis: int) -> Code:
     return "mixed" if _nearest(advice, analysis, axis) < count.real else "uncertain"
 
 
+def _clause(advice: Advice, analysis: Analysis, axis: int, shown: Sequence[int]) -> tuple[str, str]:
+    """The kind of thing to say of an axis, and what it names. Axes for which both are the same share a clause."""
+    code = verdict_code(advice, analysis, axis)
+    if axis == 1 and has_arch(analysis):
+        return "arch", ""
+    if code == "mixed":
+        other = _nearest(advice, analysis, axis)
+        is_pair = other in shown and verdict_code(advice, analysis, other) == "mixed"
+        if is_pair and _nearest(advice, analysis, other) == axis and not (1 in (axis, other) and has_arch(analysis)):
+            return "pair", str(min(axis, other))
+        return code, analysis.ordination.name(other)
+    if code == "noise" and (groups := _groups_along(analysis, axis)):
+        return "groups", str(listing(groups, 3))
+    return code, ""
+
+
+def _worded(kind: str, other: str, names: list[str]) -> str:
+    n, axes = len(names), names[-1]
+    if n > 1:
+        axes = tr("{first} and {last}", first=listing(names[:-1], n), last=names[-1])
+    match kind:
+        case "real":
+            return tr_n("{axes} shows a real pattern", "{axes} show real patterns", n, axes=axes)
+        case "pair":
+            return tr("{axes} are real and similar in strength, so read them together, not each alone", axes=axes)
+        case "mixed":
+            return tr_n(
+                "{axes} is real, but partly mixed with {other}",
+                "{axes} are real, but partly mixed with {other}",
+                n,
+                axes=axes,
+                other=other,
+            )
+        case "uncertain":
+            return tr_n(
+                "{axes} is real, but its direction is uncertain",
+                "{axes} are real, but their directions are uncertain",
+                n,
+                axes=axes,
+            )
+        case "arch":
+            return tr("{axes} is only an arch, so read the order of the rows along the curve", axes=axes)
+        case "groups":
+            return tr_n(
+                "{axes} goes with {columns}, though it may rest on a single variable",
+                "{axes} go with {columns}, though each may rest on a single variable",
+                n,
+                axes=axes,
+                columns=other,
+            )
+        case "noise":
+            return tr_n("{axes} may be only noise", "{axes} may be only noise", n, axes=axes)
+    return tr_n("{axes} was not checked against noise", "{axes} were not checked against noise", n, axes=axes)
+
+
+def _sentence(advice: Advice, analysis: Analysis, axes: Sequence[int]) -> str:
+    alike: dict[tuple[str, str], list[str]] = {}
+    for axis in axes:
+        alike.setdefault(_clause(advice, analysis, axis, axes), []).append(analysis.ordination.name(axis))
+    clauses = (_worded(kind, other, names) for (kind, other), names in alike.items())
+    return tr("{clauses}.", clauses=reduce(lambda a, b: tr("{clause}; {next}", clause=a, next=b), clauses))
+
+
 def verdict(advice: Advice, analysis: Analysis, axis: int) -> Verdict:
     """Of a principal axis."""
+    return Verdict(verdict_code(advice, analysis.unrotated, axis), _sentence(advice, analysis.unrotated, [axis]))
+
+
+def principal_verdict(advice: Advice, analysis: Analysis, axes: Iterable[int]) -> list[Verdict]:
+    """One sentence for these principal axes, with the code of the strongest; none if the fit has no such axis."""
     analysis = analysis.unrotated
-    code, name = verdict_code(advice, analysis, axis), analysis.ordination.name(axis)
-    if axis == 1 and has_arch(analysis):
-        text = tr("{axis}: an arch, not a second gradient; read the order of the rows along the curve.", axis=name)
-        return Verdict(code, text)
-    if code == "real" and not advice.checks:
-        return Verdict(code, tr("{axis}: real.", axis=name))
-    if code == "real":
-        checks = advice.checks[analysis.recipe.scale]
-        angle = f"{max(checks.bootstrap.angles[axis], 1):.0f}"
-        if axis < checks.parallel:
-            return Verdict(code, tr("{axis}: real (±{angle}°).", axis=name, angle=angle))
-        return Verdict(code, tr("{axis}: real, but small (±{angle}°).", axis=name, angle=angle))
-    if code == "mixed":
-        other = analysis.ordination.name(_nearest(advice, analysis, axis))
-        return Verdict(code, tr("{axis}: real, but mixed with {other}; read their plane.", axis=name, other=other))
-    if code == "uncertain":
-        return Verdict(code, tr("{axis}: real, but its direction is uncertain.", axis=name))
-    if code == "untested":
-        return Verdict(code, tr("{axis}: not tested.", axis=name))
-    if groups := _groups_along(analysis, axis):
-        return Verdict(
-            code,
-            tr(
-                "{axis}: not shown to be shared by several variables, but goes with {columns}.",
-                axis=name,
-                columns=listing(groups, 3),
-            ),
-        )
-    return Verdict(code, tr("{axis}: not shown to be more than noise.", axis=name))
-
-
-def verdicts(advice: Advice, analysis: Analysis, axes: Iterable[int]) -> list[Verdict]:
-    return [verdict(advice, analysis, axis) for axis in dict.fromkeys(axes) if axis < analysis.model.rank]
+    if not (found := sorted({axis for axis in axes if axis < analysis.model.rank})):
+        return []
+    return [Verdict(verdict_code(advice, analysis, found[0]), _sentence(advice, analysis, found))]
 
 
 def axis_verdicts(advice: Advice, analysis: Analysis, axes: Iterable[int]) -> list[Verdict]:
     """Of the axes on show. Rotation mixes the kept components, so they stand or fall together."""
     axes, k, count = list(axes), analysis.ordination.n_rotated, count_of(analysis)
-    principal = verdicts(advice, analysis, (axis for axis in axes if axis >= k))
+    principal = principal_verdict(advice, analysis, (axis for axis in axes if axis >= k))
     if min(axes, default=k) >= k:
         return principal
     if count.real >= k:
@@ -127,6 +166,28 @@ def axis_verdicts(advice: Advice, analysis: Analysis, axes: Iterable[int]) -> li
         ]
     text = tr("{k} components are rotated. Rotating more than the real ones splits real factors.", k=k)
     return [Verdict("uncertain", sentences([*count_sentences(analysis), text])), *principal]
+
+
+def needs_action(advice: Advice, analysis: Analysis, axes: Sequence[int]) -> bool:
+    """Whether all that is on show may be noise, or more components were rotated than are real."""
+    k, count = analysis.ordination.n_rotated, count_of(analysis)
+    if any(axis < k for axis in axes):
+        return count.real < k and count.reached_noise
+    return all(is_noise(advice, analysis, axis) for axis in axes)
+
+
+def angles_in_words(advice: Advice, analysis: Analysis, axes: Iterable[int]) -> list[str]:
+    """How well the directions of the real ones among these principal axes are known."""
+    if not advice.checks:
+        return []
+    analysis, checks = analysis.unrotated, advice.checks[analysis.recipe.scale]
+    real = [axis for axis in sorted(set(axes)) if axis < min(count_of(analysis).real, len(checks.bootstrap.angles))]
+    angles = [f"{analysis.ordination.name(axis)} ±{max(checks.bootstrap.angles[axis], 1):.0f}°" for axis in real]
+    small = [analysis.ordination.name(axis) for axis in real if axis >= checks.parallel]
+    return [
+        *([tr("Uncertainty of direction: {angles}.", angles=listing(angles, 10))] if angles else []),
+        *([tr("Real, but small: {axes}.", axes=listing(small, 10))] if small else []),
+    ]
 
 
 def is_noise(advice: Advice, analysis: Analysis, axis: int) -> bool:

@@ -22,7 +22,7 @@ from pcaviewer.engine.numerics.resampler import Resampler
 from pcaviewer.engine.numerics.subsample import Subsample, prepare
 from pcaviewer.files.samples import SAMPLES
 from pcaviewer.results.findings import all_findings, comparison_findings, recommend
-from pcaviewer.results.verdicts import count_sentences, verdict, verdicts
+from pcaviewer.results.verdicts import angles_in_words, axis_verdicts, count_sentences, needs_action, verdict
 
 
 @pytest.mark.parametrize("scale", ["standard", "none"])
@@ -63,24 +63,31 @@ def test_noise_is_steady_centred_and_jumps_standardised():
     assert advice.checks["none"].bootstrap.wobble[0] < 5
     assert advice.checks["standard"].bootstrap.wobble[0] == pytest.approx(90)
     assert recommend(analysis, "look", advice)[0] == "none"
-    assert verdict(advice, analysis, 0) == ("noise", "PC1: not shown to be more than noise.")
+    assert verdict(advice, analysis, 0) == ("noise", "PC1 may be only noise.")
 
 
 def test_the_penguins_get_one_verdict_for_each_axis():
     analysis = analysis_of(PENGUINS)
     advice = advise(analysis, None)
-    said = verdicts(advice, analysis, range(3))
-    assert [own.code for own in said] == ["real", "real", "untested"]
-    assert said[1].text.startswith("PC2: real, but small (±")
-    assert " ".join(own.text for own in said) in all_findings(advice, analysis, "look")
+    assert [verdict(advice, analysis, axis).code for axis in range(3)] == ["real", "real", "untested"]
+    (said,) = axis_verdicts(advice, analysis, range(3))
+    assert said.text == "PC1 and PC2 show real patterns; PC3 was not checked against noise."
+    angles, small = angles_in_words(advice, analysis, range(3))
+    assert "PC2 ±" in angles and "PC3" not in angles and small == "Real, but small: PC2."
+    assert f"{said.text} {angles} {small}" in all_findings(advice, analysis, "look")
 
 
 def test_equal_factors_are_mixed_and_a_tiny_table_is_untested():
     values = calibration.factors(300, 10, 0.8, 0.8)(np.random.default_rng(1))
     analysis = analysis_of(values)
-    assert verdict(advise(analysis, None), analysis, 0) == ("mixed", "PC1: real, but mixed with PC2; read their plane.")
+    advice = advise(analysis, None)
+    assert verdict(advice, analysis, 0) == ("mixed", "PC1 is real, but partly mixed with PC2.")
+    assert axis_verdicts(advice, analysis, [1, 0])[0].text.startswith("PC1 and PC2 are real and similar in strength")
+    assert [needs_action(advice, analysis, axes) for axes in ([0, 1], [0, 4], [3, 4])] == [False, False, True]
     analysis = analysis_of(values[:3])
-    assert [own.code for own in verdicts(advise(analysis, None), analysis, range(9))] == ["untested"] * 2
+    assert axis_verdicts(advise(analysis, None), analysis, range(9)) == [
+        ("untested", "PC1 and PC2 were not checked against noise.")
+    ]
     assert "too small" in count_sentences(analysis)[0]
 
 
@@ -88,7 +95,7 @@ def test_an_unshared_axis_that_separates_groups_says_so_and_centring_can_hide_fa
     random = np.random.default_rng(0)
     frame = pd.DataFrame(calibration.factors(200, 6, 0.6)(random)).add_prefix("v").assign(kind=["a", "b"] * 100)
     analysis = analysis_of(frame.assign(wide=(frame.kind == "a") * 90 + random.normal(0, 30, 200)), scale="none")
-    assert verdict(advise(analysis, None), analysis, 0).text.endswith("but goes with kind.")
+    assert verdict(advise(analysis, None), analysis, 0).text.startswith("PC1 goes with kind,")
     assert count_sentences(analysis)[1].startswith("Standardised, the count is 1")
 
 

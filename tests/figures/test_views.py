@@ -152,7 +152,7 @@ def test_loadings_have_intervals_only_on_a_plainly_real_axis():
         for number in (1, 3)
     ]
     assert [any(isinstance(mark, Segments) for mark in figure.panels[1].marks) for figure in figures] == [True, False]
-    assert figures[1].verdicts[-1] == "PC3: not tested."
+    assert figures[1].verdicts[-1].endswith("; PC3 was not checked against noise.")
 
 
 def test_no_group_is_drawn_last():

@@ -21,7 +21,7 @@ from pcaviewer.results.verdicts import count_of
 def test_noise_is_marked_and_the_recommendation_applies_in_one_click(user):
     user.drop(SAMPLES["noise"].path)
     user.wait(checks=True)
-    assert user.plot.figure.verdicts[0] == "PC1: not shown to be more than noise."
+    assert user.plot.figure.verdicts == ["PC1 and PC2 may be only noise."] and user.plot.figure.doubtful
     user.click("apply_recommendation")
     assert user.session.analysis.recipe.scale == "none"
     user.show("stability")
@@ -134,10 +134,10 @@ def test_a_verdict_reads_the_same_everywhere_and_is_exported_only_on_request(use
         dialog = user.window.findChild(ExportDialog)
         if asked:
             user.click("verdicts")
-        assert said[1] in dialog.caption.toPlainText()
+        assert said[0] in dialog.caption.toPlainText()
         user.will_pick(tmp_path / "figure.svg")
         user.click(dialog.save_buttons[".svg"])
-        assert (said[1] in (tmp_path / "figure.svg").read_text("utf-8")) == asked
+        assert (said[0] in (tmp_path / "figure.svg").read_text("utf-8")) == asked
 
 
 def test_logarithms_and_the_robust_fit_take_one_click_each(user, tmp_path):

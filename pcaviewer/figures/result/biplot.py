@@ -12,6 +12,7 @@ from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.figures.parts.cross_table_map import MapScaling
 from pcaviewer.figures.parts.feature_points import has_points
 from pcaviewer.figures.parts.joint_map import joint_map
+from pcaviewer.figures.parts.judging import VerdictDetail
 from pcaviewer.figures.parts.markers import Markers
 from pcaviewer.figures.parts.other_columns import Supplementary, arrows_among
 from pcaviewer.figures.parts.panels import number
@@ -78,7 +79,18 @@ VIEW = View(
     biplot_figure,
     mark("Samples and variables together."),
     bar=(Plane, Colours),
-    more=(Biplot, MapScaling, PointLabels, Markers, Framing, Ellipses, Hotelling, Supplementary, Rotated),
+    more=(
+        Biplot,
+        MapScaling,
+        PointLabels,
+        Markers,
+        Framing,
+        Ellipses,
+        Hotelling,
+        Supplementary,
+        Rotated,
+        VerdictDetail,
+    ),
     advice="shown",
     needs=("scores", "correlations"),
     names_variables=True,

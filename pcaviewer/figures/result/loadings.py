@@ -6,7 +6,7 @@ from pcaviewer.base.language import listing, mark, tr
 from pcaviewer.base.records import replace
 from pcaviewer.engine.fit.rotation import simple_order
 from pcaviewer.figures.parts.category_map import strengths_panel
-from pcaviewer.figures.parts.judging import judged
+from pcaviewer.figures.parts.judging import VerdictDetail, judged
 from pcaviewer.figures.parts.other_columns import Supplementary
 from pcaviewer.figures.parts.panels import (
     MOST_BARS,
@@ -106,7 +106,7 @@ VIEW = View(
     loadings_figure,
     mark("Which variables drive each axis."),
     bar=(Plane, Bars),
-    more=(LoadingValues, Supplementary, Rotated),
+    more=(LoadingValues, Supplementary, Rotated, VerdictDetail),
     advice="shown",
     needs=("correlations",),
     names_variables=True,

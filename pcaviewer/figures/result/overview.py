@@ -9,6 +9,7 @@ from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.figures.parts.cross_table_map import MapScaling
 from pcaviewer.figures.parts.feature_points import has_points
 from pcaviewer.figures.parts.joint_map import joint_map
+from pcaviewer.figures.parts.judging import VerdictDetail
 from pcaviewer.figures.parts.markers import Markers
 from pcaviewer.figures.parts.panels import at
 from pcaviewer.figures.parts.plane import Ellipses, Framing, plain_plane
@@ -66,7 +67,7 @@ VIEW = View(
     overview_figure,
     mark("Scores, loadings and variance at a glance."),
     bar=(Plane, Colours),
-    more=(ShownImages, MapScaling, PointLabels, Markers, Framing, Ellipses, Rotated, Path),
+    more=(ShownImages, MapScaling, PointLabels, Markers, Framing, Ellipses, Rotated, VerdictDetail, Path),
     advice="shown",
     in_report=lambda _: False,
     needs=("scores", "correlations"),

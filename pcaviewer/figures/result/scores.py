@@ -12,6 +12,7 @@ from pcaviewer.base.records import replace
 from pcaviewer.engine.checks.whole_table import group_tests
 from pcaviewer.figures.parts.cloud import PointLabels
 from pcaviewer.figures.parts.colouring import Colours, grouping_column
+from pcaviewer.figures.parts.judging import VerdictDetail
 from pcaviewer.figures.parts.markers import Markers
 from pcaviewer.figures.parts.other_columns import Supplementary, arrows_among
 from pcaviewer.figures.parts.panels import number
@@ -84,7 +85,19 @@ VIEW = View(
     scores_figure,
     mark("Where each sample lies on two components."),
     bar=(Plane, Colours, ShownImages),
-    more=(PointLabels, Markers, Framing, Ellipses, Hotelling, StatedTest, Supplementary, Probe, Rotated, Path),
+    more=(
+        PointLabels,
+        Markers,
+        Framing,
+        Ellipses,
+        Hotelling,
+        StatedTest,
+        Supplementary,
+        Probe,
+        Rotated,
+        VerdictDetail,
+        Path,
+    ),
     advice="shown",
     needs=("scores",),
 )

@@ -11,7 +11,7 @@ from pcaviewer.base.options import Count, Option, Settings
 from pcaviewer.engine.fit.projection import Projection
 from pcaviewer.figures.parts.cloud import PointLabels, cloud
 from pcaviewer.figures.parts.colouring import Colours, plain
-from pcaviewer.figures.parts.judging import judged
+from pcaviewer.figures.parts.judging import VerdictDetail, judged
 from pcaviewer.figures.parts.markers import Markers
 from pcaviewer.figures.parts.panels import spanning
 from pcaviewer.figures.scene import Plane, Rotated, Scene, component_choices
@@ -102,7 +102,7 @@ VIEW = View(
     scores_3d_figure,
     mark("Scores on three components."),
     bar=(Plane, Space, Colours),
-    more=(PointLabels, Markers, Camera, Rotated),
+    more=(PointLabels, Markers, Camera, Rotated, VerdictDetail),
     advice="shown",
     in_report=lambda _: False,
     needs=("scores",),
