@@ -261,16 +261,17 @@ class Words(QLineEdit):
         self.textEdited.connect(lambda _: binding.set(self._value(), continuing=True))
         binding.attach(self, self.refresh)
 
-    def _value(self) -> str | tuple[str, ...]:
-        if not self._binding.declared.shape.allows(inspect.VarTupleType):
-            return self.text()
+    def _value(self) -> str | tuple[str, ...] | None:
+        shape = self._binding.declared.shape
+        if not shape.allows(inspect.VarTupleType):
+            return self.text() or (None if shape.allows(inspect.NoneType) else "")
         # A comma between digits may be a decimal mark, so only one before a space separates.
         parts = self.text().replace(", ", ";").replace("、", ";").split(";")
         return tuple(part.strip() for part in parts if part.strip())
 
     def refresh(self) -> None:
         if (stored := self._binding.stored) != self._value():
-            self.setText(stored if isinstance(stored, str) else "; ".join(stored))
+            self.setText(stored if isinstance(stored, str) else "; ".join(stored or ()))
 
 
 class Limit(QLineEdit):
