@@ -114,6 +114,8 @@ class TextLabels(Struct, frozen=True, eq=False):
     """For the tips of arrows, which are labelled away from the origin."""
     most: int = 20
     all_up_to: int = 60
+    clearance: float = 0.0
+    """How much further than usual they keep from their points, where those are large."""
     size: float = 11.0
     rows: Ints | None = None
     variables: Ints | None = None

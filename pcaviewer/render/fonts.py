@@ -2,9 +2,12 @@
 
 import re
 import sys
+from collections.abc import Sequence
 from functools import cache
 
 from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QGuiApplication
+
+from pcaviewer.base.abridge import told_apart, without_middle
 
 _LATIN = ("Arial", "Helvetica", "Liberation Sans", "DejaVu Sans", "Noto Sans")
 JAPANESE = ("Hiragino Sans", "Yu Gothic", "Meiryo", "Noto Sans CJK JP", "Noto Sans JP", "IPAexGothic", "IPAPGothic")
@@ -12,6 +15,7 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uf
 _WIDE = "\u3000-\u9fff\uff00-\uffef"
 _JAPANESE_TEXT = re.compile(f"[{_WIDE}]")
 _WORD = re.compile(f"[（「]*(?:[{_WIDE}]|[^ {_WIDE}]{{1,60}}(?: %[.,)]*)?)[、。）」ー：]* *| +")
+_PART_OF_NAME = re.compile(f"[^ _{_WIDE}]{{1,60}}_+|{_WORD.pattern}")
 
 
 @cache
@@ -79,23 +83,28 @@ class Fonts:
         return text + "…"
 
     def name_lines(self, text: str, size: float, room: float, most: int = 1, bold: bool = False) -> list[str]:
-        """A name that does not fit loses its middle, since names tend to differ at their ends."""
+        """A name that does not fit on `most` lines loses its middle."""
+        text = " ".join(text.split())
         lines = (
-            self.wrapped(text, size + bold, room) if most > 1 and self.width(text, size, bold) > room + 0.5 else [text]
+            self.wrapped(text, size + bold, room, _PART_OF_NAME)
+            if most > 1 and self.width(text, size, bold) > room + 0.5
+            else [text]
         )
         if len(lines) > most:
             lines[most - 1 :] = [text[max(text.find(lines[most - 1], len("".join(lines[: most - 1]))), 0) :]]
-        for at, line in enumerate(lines):
-            kept = len(line)
-            while kept > 2 and self.width(lines[at], size, bold) > room + 0.5:
-                kept -= 1
-                lines[at] = f"{line[: kept - kept * 2 // 5].rstrip()}…{line[len(line) - kept * 2 // 5 :].lstrip()}"
-        return lines
+        return [without_middle(line, lambda part: self.width(part, size, bold) <= room + 0.5) for line in lines]
 
-    def wrapped(self, text: str, size: float, room: float) -> list[str]:
+    def names(
+        self, texts: Sequence[str], size: float, rooms: Sequence[float], most: int = 1, bold: bool = False
+    ) -> list[list[str]]:
+        """The lines of each, such that different names still read differently."""
+        cut = told_apart(texts, lambda at, text: "\n".join(self.name_lines(text, size, rooms[at], most, bold)))
+        return [text.split("\n") for text in cut]
+
+    def wrapped(self, text: str, size: float, room: float, words: re.Pattern[str] = _WORD) -> list[str]:
         """Breaks at spaces, and between Japanese characters unless punctuation would start the line."""
         lines = [""]
-        for word in _WORD.findall(text):
+        for word in words.findall(text):
             if lines[-1] and self.width((lines[-1] + word).rstrip(), size) > room:
                 lines.append("")
             lines[-1] += word

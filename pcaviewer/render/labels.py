@@ -24,6 +24,7 @@ class PaintedLabel(Struct, frozen=True):
     anchor: tuple[float, float]
     row: int | None
     variable: int | None
+    has_leader: bool
 
 
 def _in_view(labels: TextLabels, viewport: Viewport, order: Ints, most: int) -> Ints:
@@ -50,15 +51,21 @@ def _chosen(canvas: Canvas, labels: TextLabels, viewport: Viewport) -> list[int]
     return list(dict.fromkeys(chosen.tolist()))
 
 
+def _legible(canvas: Canvas, colour: str) -> str:
+    """A colour that suits a marker is too pale for small text, so it is mixed with some ink."""
+    tint, ink = (np.array(canvas.colour(name).getRgb())[:3] for name in (colour, "ink"))
+    return "#" + np.rint(0.72 * tint + 0.28 * ink).astype(np.uint8).tobytes().hex()
+
+
 def paint_labels(
-    canvas: Canvas, groups: list[TextLabels], viewport: Viewport, ink: tuple[Floats, Floats, Floats]
+    canvas: Canvas, groups: list[TextLabels], viewport: Viewport, ink: tuple[Floats, Floats, Floats], shafts: Floats
 ) -> list[PaintedLabel]:
     room = min(max(0.42 * viewport.width, 80), 190)
-    items = [
-        (labels, i, canvas.fonts.name_lines(labels.text(i), labels.size, room, 2, labels.outward))
-        for labels in groups
-        for i in _chosen(canvas, labels, viewport)
-    ]
+    items = []
+    for labels in groups:
+        chosen = _chosen(canvas, labels, viewport)
+        names = canvas.fonts.names(list(map(labels.text, chosen)), labels.size, [room] * len(chosen), 2, labels.outward)
+        items += [(labels, i, lines) for i, lines in zip(chosen, names, strict=True)]
     offsets = canvas.marking.label_offsets
     wishes = [
         Wish(
@@ -66,31 +73,34 @@ def paint_labels(
             viewport.y(float(labels.y[i])),
             max(canvas.fonts.width(line, labels.size, labels.outward) for line in text),
             (labels.size + 1.5) * len(text),
-            math.atan2(-labels.y[i], labels.x[i]) if labels.outward else None,
+            (viewport.x(0.0), viewport.y(0.0)) if labels.outward else None,
             offsets.get(labels.key(i)) if offsets else None,
+            labels.clearance,
         )
         for labels, i, text in items
     ]
     painted = []
-    for placed in place(wishes, viewport.box, ink):
+    for placed in place(wishes, viewport.box, ink, shafts):
         (labels, i, text), wish, box = items[placed.index], wishes[placed.index], placed.box
         row, variable = (None if ids is None else int(ids[i]) for ids in (labels.rows, labels.variables))
         colour = str(labels.colouring.colours[labels.colouring.codes[i]])
-        colour = "ink" if canvas.theme.greyscale else "muted" if colour == "faint" else colour
+        colour = "ink" if canvas.theme.greyscale else "muted" if colour == "faint" else _legible(canvas, colour)
         marking = canvas.marking
         if (row is not None and marking.rows is not None and not marking.rows[row]) or (
             variable is not None and marking.variables and variable not in marking.variables
         ):
             colour = "faint"
         if placed.leader is not None:
-            share = 4 / math.hypot(placed.leader[0] - wish.x, placed.leader[1] - wish.y)
+            share = (2 if labels.outward else 4) / math.hypot(placed.leader[0] - wish.x, placed.leader[1] - wish.y)
             start = wish.x + share * (placed.leader[0] - wish.x), wish.y + share * (placed.leader[1] - wish.y)
-            canvas.line(*start, *placed.leader, canvas.pen(colour, 0.6, opacity=0.6))
+            canvas.line(*start, *placed.leader, canvas.pen(colour, 0.6, opacity=0.7))
         if labels.outward or len(ink[0]) > 400:
             canvas.fill((box[0] - 1, box[1], box[2] + 1, box[3]), canvas.colour("paper", 0.6))
         for at, line in enumerate(text):
             canvas.text(
                 box[0], box[1] + (at + 0.5) * (labels.size + 1.5), line, labels.size, colour, bold=labels.outward
             )
-        painted.append(PaintedLabel(partial(labels.key, i), box, (wish.x, wish.y), row, variable))
+        painted.append(
+            PaintedLabel(partial(labels.key, i), box, (wish.x, wish.y), row, variable, placed.leader is not None)
+        )
     return painted

@@ -18,6 +18,7 @@ TEXT, SMALL = 13.0, 11.0
 TITLE_HEIGHT, SUBTITLE_HEIGHT = 21.0, 15.0
 _MARGIN, _TALLEST_ROW = 9.0, 30.0
 _WIDEST_CELL, _SMALLEST_NAME = 90.0, 8
+_LEAST_PLOT, _LEAST_SLANT, _NOTE_SPACING = 30.0, 40.0, 1.35
 
 
 class TextLine(Struct, frozen=True):
@@ -43,6 +44,7 @@ class FigureLayout(Struct, frozen=True, eq=False):
     panels_height: float
     names_left_out: str = ""
     """Says how many of the names along the axes fit, unless all do."""
+    notes_cut: bool = False
 
 
 def lay_out(
@@ -86,11 +88,16 @@ def _divided(
             lines.append(TextLine(left, top + 0.7 * size, line, size, colour, bold))
             top += 1.38 * size
     top += 3 if lines else 0
-    for line in reversed(fonts.wrapped(sentences(figure.notes), SMALL, right - left) if notes else []):
-        lines.append(TextLine(left, bottom - 0.7 * SMALL, line, SMALL, "muted"))
-        bottom -= 1.35 * SMALL
+    position = legend or figure.legend_position
+    _, rest = lay_out_legend(figure.legend, position, (left, top, right, bottom), fonts)
+    needed = max((_least_height(panel) / (panel.cell[3] - panel.cell[1]) for panel in figure.panels), default=0.0)
+    said = sentences(figure.notes) if notes else ""
+    below, size, notes_cut = _notes_within(said, right - left, rest[3] - rest[1] - needed, fonts)
+    for line in reversed(below):
+        lines.append(TextLine(left, bottom - 0.7 * size, line, size, "muted"))
+        bottom -= _NOTE_SPACING * size
     area = left, top, right, max(bottom, top + 60)
-    placed, (left, top, right, bottom) = lay_out_legend(figure.legend, legend or figure.legend_position, area, fonts)
+    placed, (left, top, right, bottom) = lay_out_legend(figure.legend, position, area, fonts)
     across, down = right - left + _MARGIN, bottom - top
     cells = [
         (left + a * across, top + b * down, left + c * across - _MARGIN, top + d * down)
@@ -99,7 +106,26 @@ def _divided(
     panels = [_lay_out_panel(panel, cell, fonts) for panel, cell in zip(figure.panels, cells, strict=True)]
     if len(panels) == 1 and right < area[2]:
         placed = placed.moved(panels[0].cell[2] - cells[0][2])
-    return FigureLayout(lines, placed, panels, down, _names_left_out(figure, panels))
+    return FigureLayout(lines, placed, panels, down, _names_left_out(figure, panels), notes_cut)
+
+
+def _least_height(panel: Panel) -> float:
+    """Of a cell that holds the panel's titles, its axis and a plot that can still be read."""
+    axis = 0 if panel.bare else 21 + 18 * bool(panel.x.title) + _LEAST_SLANT * bool(panel.x.ticks)
+    return _heading_height(panel) + axis + _LEAST_PLOT
+
+
+def _heading_height(panel: Panel) -> float:
+    return 3 + TITLE_HEIGHT * bool(panel.title) + SUBTITLE_HEIGHT * bool(panel.subtitle)
+
+
+def _notes_within(text: str, width: float, height: float, fonts: Fonts) -> tuple[list[str], float, bool]:
+    """Notes shrink, and then end early, to leave the panels room. Gives their lines, size and whether they were cut."""
+    for size in (SMALL, SMALL - 1, SMALL - 2):
+        lines, most = fonts.wrapped(text, size, width), max(int(height / (_NOTE_SPACING * size)), 1)
+        if len(lines) <= most:
+            return lines, size, False
+    return [*lines[: most - 1], fonts.fitting(lines[most - 1] + " …", size, width)], size, True
 
 
 def _thinned(ticks: Ticks, spacing: float) -> tuple[Ticks, float]:
@@ -139,7 +165,7 @@ def _names_left_out(figure: Figure, panels: list[PanelLayout]) -> str:
 
 def _lay_out_panel(panel: Panel, cell: Box, fonts: Fonts) -> PanelLayout:
     left, top, right, bottom = cell
-    top += 3 + TITLE_HEIGHT * bool(panel.title) + SUBTITLE_HEIGHT * bool(panel.subtitle)
+    top += _heading_height(panel)
     if panel.bare:
         return _shaped(PanelLayout(cell, _at_least((left, top, right, bottom - 3)), False), panel)
     bottom -= 21 + 18 * bool(panel.x.title)
@@ -155,7 +181,7 @@ def _lay_out_panel(panel: Panel, cell: Box, fonts: Fonts) -> PanelLayout:
         # Upright names that stand close are written smaller.
         small = _thinned(x_ticks, (right - left) / (panel.x.high - panel.x.low))[1] / SMALL
         bottom -= min(
-            small * longest - 9 if panel.x.upright else 0.72 * longest - 4, max(0.25 * (bottom - top), 40), 90
+            small * longest - 9 if panel.x.upright else 0.72 * longest - 4, max(0.25 * (bottom - top), _LEAST_SLANT), 90
         )
     return _shaped(PanelLayout(cell, _at_least((left, top, right, bottom)), slanted), panel)
 

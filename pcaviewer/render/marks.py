@@ -29,19 +29,18 @@ from pcaviewer.render.rasters import paint_map, paint_scale_bar
 from pcaviewer.render.thumbnails import paint_thumbnails
 
 _SMALL_TEXT = 11.0
-_STROKE_STEPS = np.linspace(0, 1, 80)
 
 
 def paint_marks(canvas: Canvas, panel: Panel, viewport: Viewport) -> list[PaintedLabel]:
     canvas.painter.save()
     canvas.painter.setClipRect(rectangle(viewport.box))
-    ink = [np.empty((3, 0))]
+    ink, shafts = [np.empty((3, 0))], [np.empty((4, 0))]
     for mark in panel.marks:
         if isinstance(mark, Points):
             x, y = paint_points(canvas, mark, viewport)
             ink.append(np.array([x, y, np.full(len(x), min(1.0, 12 / math.sqrt(len(x) + 1)))]))
         elif isinstance(mark, Arrows):
-            ink.append(_arrows(canvas, mark, viewport))
+            shafts.append(_arrows(canvas, mark, viewport))
         elif isinstance(mark, Line):
             _line(canvas, mark, viewport)
         elif isinstance(mark, Segments):
@@ -70,7 +69,11 @@ def paint_marks(canvas: Canvas, panel: Panel, viewport: Viewport) -> list[Painte
             )
     x, y, weights = np.concatenate(ink, axis=1)
     labels = paint_labels(
-        canvas, [mark for mark in panel.marks if isinstance(mark, TextLabels)], viewport, (x, y, weights)
+        canvas,
+        [mark for mark in panel.marks if isinstance(mark, TextLabels)],
+        viewport,
+        (x, y, weights),
+        np.hstack(shafts),
     )
     canvas.painter.restore()
     return labels
@@ -90,7 +93,7 @@ def _line(canvas: Canvas, line: Line, viewport: Viewport) -> None:
 
 
 def _arrows(canvas: Canvas, arrows: Arrows, viewport: Viewport) -> Floats:
-    """Returns points along the shafts, for labels to avoid."""
+    """Returns the shafts, for labels to avoid."""
     start = complex(viewport.x(arrows.origin[0]), viewport.y(arrows.origin[1]))
     ends = viewport.x(arrows.x) + 1j * viewport.y(arrows.y)
     chosen = canvas.marking.variables
@@ -109,10 +112,7 @@ def _arrows(canvas: Canvas, arrows: Arrows, viewport: Viewport) -> Floats:
         canvas.painter.setBrush(canvas.colour(arrows.colour, opacity))
         corners = (end, end - head * (1 + 0.36j), neck, end - head * (1 - 0.36j))
         canvas.painter.drawPolygon(QPolygonF([QPointF(corner.real, corner.imag) for corner in corners]))
-    along = start + np.outer(ends - start, _STROKE_STEPS)
-    weights = np.broadcast_to(np.abs(ends - start)[:, None] / len(_STROKE_STEPS) / 25, along.shape).copy()
-    weights[:, -1] = 1.0
-    return np.array([along.real.ravel(), along.imag.ravel(), weights.ravel()])
+    return np.array([np.full(len(ends), start.real), np.full(len(ends), start.imag), ends.real, ends.imag])
 
 
 def _boxes(canvas: Canvas, boxes: Boxes, viewport: Viewport) -> None:

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pcaviewer.figures.geometry.viewport import Viewport
 from pcaviewer.figures.spec import ColourScale, Figure, Panel
 from pcaviewer.render.canvas import Canvas
+from pcaviewer.render.fonts import Fonts
 from pcaviewer.render.layout import (
     SMALL,
     SUBTITLE_HEIGHT,
@@ -20,7 +21,7 @@ from pcaviewer.render.layout import (
 from pcaviewer.render.legend import paint_legend
 from pcaviewer.render.marks import paint_marks
 
-_SCALE_WIDTH = 72.0
+_SCALE_WIDTH, _SMALLEST_TITLE = 72.0, 9
 
 
 def paint_figure(canvas: Canvas, figure: Figure, layout: FigureLayout, viewports: list[Viewport]) -> None:
@@ -100,20 +101,20 @@ def _paint_axes(canvas: Canvas, panel: Panel, placed: PanelLayout, viewport: Vie
 
     x_title_room, y_title_room = 18 * bool(panel.x.title), 18 * bool(panel.y.title)
     (x_ticks, size), y_names = names_that_fit(panel, placed, viewport)
-    for value, text in x_ticks:
-        x = viewport.x(value)
-        if placed.slanted and panel.x.upright:
-            room = cell[3] - x_title_room - bottom - 6
-            canvas.text(x, bottom + 4, fonts.name_lines(text, size, room)[0], size, "ink", "right", degrees=-90)
-        elif placed.slanted:
-            room = min(cell[3] - x_title_room - bottom - 10, x - cell[0]) / 0.71
-            canvas.text(x + 2, bottom + 7, fonts.name_lines(text, size, room)[0], size, "ink", "right", degrees=-45)
-        elif x + fonts.width(text, size) / 2 <= cell[2] + 8:
-            canvas.text(x, bottom + 11, text, size, "ink" if x_named else "muted", "centre")
+    places, below = [viewport.x(value) for value, _ in x_ticks], cell[3] - x_title_room - bottom
+    if placed.slanted:
+        rooms = [below - 6 if panel.x.upright else min(below - 10, x - cell[0]) / 0.71 for x in places]
+        across, down, degrees = (0, 4, -90) if panel.x.upright else (2, 7, -45)
+        for x, (name,) in zip(places, fonts.names([text for _, text in x_ticks], size, rooms), strict=True):
+            canvas.text(x + across, bottom + down, name, size, "ink", "right", degrees=degrees)
+    else:
+        for x, (_, text) in zip(places, x_ticks, strict=True):
+            if x + fonts.width(text, size) / 2 <= cell[2] + 8:
+                canvas.text(x, bottom + 11, text, size, "ink" if x_named else "muted", "centre")
     spacing, (y_ticks, size) = line_spacing(y_ticks, viewport), y_names
-    for value, text in y_ticks:
-        most = 1 + (spacing >= 2 * size + 1)
-        lines = fonts.name_lines(text, size, left - 5 - cell[0] - y_title_room, most) if y_named else [text]
+    rooms = [left - 5 - cell[0] - y_title_room if y_named else math.inf] * len(y_ticks)
+    names = fonts.names([text for _, text in y_ticks], size, rooms, 1 + (spacing >= 2 * size + 1))
+    for (value, _), lines in zip(y_ticks, names, strict=True):
         for at, line in enumerate(lines):
             y = viewport.y(value) + (at - (len(lines) - 1) / 2) * size
             canvas.text(left - 5, y, line, size, "ink" if y_named else "muted", "right")
@@ -122,17 +123,21 @@ def _paint_axes(canvas: Canvas, panel: Panel, placed: PanelLayout, viewport: Vie
         canvas.text(cell[2] - 2, viewport.y(tick[0]), values[tick], size, "muted", "right")
 
     size = TEXT if min(viewport.width, viewport.height) > 230 else 12.0
-    if panel.x.title:
-        title = fonts.fitting(panel.x.title, size, cell[2] - cell[0])
-        canvas.text(
-            min((left + right) / 2, cell[2] - fonts.width(title, size) / 2), cell[3] - 11, title, size, align="centre"
-        )
-    if panel.y.title:
-        canvas.text(
-            cell[0] + 7,
-            (top + bottom) / 2,
-            fonts.fitting(panel.y.title, size, max(viewport.height + 30, min(110, cell[3] - cell[1]))),
-            size,
-            align="centre",
-            degrees=-90,
-        )
+    for along, across, line, fitted in _axis_title(fonts, panel.x.title, size, (left + right) / 2, cell[0], cell[2]):
+        canvas.text(along, cell[3] - 11 + across, line, fitted, align="centre")
+    start = cell[1] + TITLE_HEIGHT * bool(panel.letter)
+    for along, across, line, fitted in _axis_title(fonts, panel.y.title, size, (top + bottom) / 2, start, cell[3]):
+        canvas.text(cell[0] + 7 + across, along, line, fitted, align="centre", degrees=-90)
+
+
+def _axis_title(
+    fonts: Fonts, title: str, size: float, middle: float, start: float, end: float
+) -> Iterator[tuple[float, float, str, float]]:
+    """Each line's place along and across the axis, its text and its size. A long title shrinks, and then wraps."""
+    if not title.strip():
+        return
+    size = max(min(size, math.floor(size * (end - start) / fonts.width(title, size))), _SMALLEST_TITLE)
+    lines = fonts.name_lines(title, size, end - start, 2)
+    half = max(fonts.width(line, size) for line in lines) / 2
+    for at, line in enumerate(lines):
+        yield min(max(middle, start + half), end - half), (at - (len(lines) - 1) / 2) * (size + 1), line, size

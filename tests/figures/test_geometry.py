@@ -20,7 +20,7 @@ def test_labels_never_overlap_or_leave_the_plot(seed, count, spread):
     random = np.random.default_rng(seed)
     x, y = (random.normal(middle, spread, count).clip(0, 2 * middle) for middle in (200, 150))
     wishes = [Wish(*spot, random.uniform(10, 120), 12) for spot in zip(x, y, strict=True)]
-    boxes = [own.box for own in place(wishes, (0, 0, 400, 300), (x, y, np.ones(count)))]
+    boxes = [own.box for own in place(wishes, (0, 0, 400, 300), (x, y, np.ones(count)), np.empty((4, 0)))]
     assert boxes
     assert all(left >= 0 and right <= 400 and top >= 0 and bottom <= 300 for left, top, right, bottom in boxes)
     assert not any(a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3] for a, b in combinations(boxes, 2))

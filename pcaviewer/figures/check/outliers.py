@@ -81,7 +81,7 @@ def _names(scene: Scene, points: Points) -> TextLabels:
     return TextLabels(
         points.x,
         points.y,
-        lambda i: shorten(scene.row_label(int(rows[i])), 28),
+        lambda i: scene.row_label(int(rows[i])),
         lambda i: f"outlier {scene.analysis.row_key(int(rows[i]))}",
         order,
         plain(len(rows), "ink"),

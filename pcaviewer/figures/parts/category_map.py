@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pcaviewer.base.language import shorten, tr
+from pcaviewer.base.language import tr
 from pcaviewer.base.records import replace
 from pcaviewer.engine.fit.category_places import variable_strengths
 from pcaviewer.figures.parts.cloud import PointLabels
@@ -64,7 +64,7 @@ def strengths_panel(scene: Scene) -> Panel:
         TextLabels(
             x,
             y,
-            lambda i: shorten(names[i], 40),
+            names.__getitem__,
             lambda i: f"column {analysis.table.columns[columns[i]].name}",
             np.arange(len(shown)),
             ink,

@@ -111,6 +111,9 @@ def cloud(
         excluded_x, excluded_y = locate(excluded)
         points = sample_points(scene, excluded_x, excluded_y, excluded.rows, colouring.take(slice(count, None)), names)
         marks.append(replace(points, hollow=True, size=point_size(count) * scene[Markers].marker_size + 0.5))
+        if not (colouring.codes[:count] == len(colouring.colours) - 1).any():
+            # Rows outside the fit have no cluster, and their own entry says why.
+            legend = replace(legend, entries=[entry for entry in legend.entries if entry.category != ""])
         legend = legend.plus(
             Entry(tr("not fitted") if analysis.recipe.robust else tr("excluded"), "muted", hollow=True)
         )
@@ -132,7 +135,7 @@ def cloud(
             TextLabels(
                 x,
                 y,
-                lambda i: shorten(scene.row_label(int(rows[i])), 50),
+                lambda i: scene.row_label(int(rows[i])),
                 lambda i: f"row {analysis.row_key(int(rows[i]))}",
                 order[:most],
                 inks,
@@ -149,7 +152,7 @@ def cloud(
 
 def new_row_name(scene: Scene, new: Projection, position: int) -> str:
     label, row = Roles.resolve(new.table, scene.analysis.recipe.roles).label, int(new.rows[position])
-    return shorten("" if label is None else new.table.cell_text(row, label), 28) or tr("new {row}", row=row + 1)
+    return ("" if label is None else new.table.cell_text(row, label).strip()) or tr("new {row}", row=row + 1)
 
 
 def _add_new_rows(
@@ -161,7 +164,7 @@ def _add_new_rows(
     colouring = Colouring(flagged.astype(np.int8), [entry.colour for entry in entries], [STAR, STAR])
 
     def tip(i: int) -> str:
-        return f"{name(i)}\n{entries[int(flagged[i])].text}\nT² {number(new.t2[i])}, Q {number(new.q[i])}"
+        return f"{shorten(name(i), 80)}\n{entries[int(flagged[i])].text}\nT² {number(new.t2[i])}, Q {number(new.q[i])}"
 
     marks.append(Points(x, y, colouring, tip=tip, size=point_size(len(x)) + 3, new=True))
     if scene[PointLabels].labels:

@@ -5,6 +5,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from msgspec import Meta, Struct, field
 
+from pcaviewer.base.abridge import short_names
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.language import mark, natural, shorten, tr
 from pcaviewer.base.options import Option
@@ -140,6 +141,8 @@ class Categories(Struct, frozen=True, eq=False):
     labels: Labels
     places: Ints
     rest: str
+    texts: list[str]
+    """The names and `rest`, as a figure writes them."""
     title: str
     largest: int
 
@@ -147,7 +150,7 @@ class Categories(Struct, frozen=True, eq=False):
         return self.places[self.labels.codes[rows]]
 
     def text(self, place: int) -> str:
-        return shorten(self.names[place] if place < len(self.names) else self.rest, 40)
+        return self.texts[place]
 
 
 def _date_parts(table: Table, factor: Factor) -> Labels:
@@ -185,11 +188,14 @@ def categories(scene: Scene, factor: Factor, most: int = MOST_CATEGORIES) -> Cat
     places = np.full(len(labels.levels), len(common), dtype=np.int8)
     places[common] = np.arange(len(common))
     unnamed = tr("(ungrouped)") if table.columns[factor.column].made_as else tr("(empty)")
+    names = [str(labels.levels[code]) for code in common]
+    rest = tr("(others)") if np.count_nonzero(counts) > len(common) else unnamed
     return Categories(
-        [str(labels.levels[code]) for code in common],
+        names,
         labels,
         places,
-        tr("(others)") if np.count_nonzero(counts) > len(common) else unnamed,
+        rest,
+        short_names([*names, rest], 40),
         title_of(scene, factor),
         int(counts[common].argmax()) if common else 0,
     )

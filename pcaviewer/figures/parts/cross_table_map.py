@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats
-from pcaviewer.base.language import mark, shorten, tr
+from pcaviewer.base.language import mark, tr
 from pcaviewer.base.options import Option, captions
 from pcaviewer.base.records import replace
 from pcaviewer.figures.parts.colouring import plain
@@ -94,5 +94,5 @@ def _supplementary_columns(scene: Scene, numeric: list[int], divisors: Floats) -
     names, ink = table.titles(profiles), replace(plain(len(x), "muted"), shapes=[1])
     return [
         Points(x, y, ink, tip=names.__getitem__, size=10, hollow=True),
-        TextLabels(x, y, lambda i: shorten(names[i], 40), lambda i: f"column {names[i]}", np.arange(len(x)), ink),
+        TextLabels(x, y, names.__getitem__, lambda i: f"column {names[i]}", np.arange(len(x)), ink),
     ]

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from pcaviewer.base.abridge import short_names
 from pcaviewer.base.arrays import Floats, Ints
-from pcaviewer.base.language import shorten
 from pcaviewer.base.records import replace
 from pcaviewer.figures.parts.cloud import Cloud
 from pcaviewer.figures.parts.palette import group_colour
@@ -64,7 +64,7 @@ def map_figure(
     labels = TextLabels(
         x,
         y,
-        lambda i: shorten(names[i], 40),
+        names.__getitem__,
         lambda i: f"variable {scene.analysis.model.variables[features[i]]}",
         np.arange(len(x)),
         colouring,
@@ -72,7 +72,7 @@ def map_figure(
         size=12,
         variables=scene.analysis.variable_columns[features],
     )
-    entries = [Entry(shorten(title), colours[at], shapes[at]) for at, title in enumerate(titles)]
+    entries = [Entry(title, colours[at], shapes[at]) for at, title in enumerate(short_names(titles, 40))]
     figure = plane_figure(
         scene, rows, np.ones(2) if divisors is None else divisors, [*arrows, points, labels], list(notes)
     )

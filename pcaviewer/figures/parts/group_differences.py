@@ -99,7 +99,7 @@ def tests_panel(scene: Scene, tests: VariableTests) -> tuple[Panel, list[str]]:
         apart = ((tests.found.groups.means[:, shown] - values.mean(axis=0)) / values.std(axis=0, ddof=1)).T
         panel = heat_map(
             apart,
-            [f"{shorten(name)} ({rate})" for name, rate in zip(names, rates, strict=True)],
+            [f"{name} ({rate})" for name, rate in zip(names, rates, strict=True)],
             tests.compared.names,
             tr("The variables that differ most"),
             float(np.abs(apart).max()) or 1.0,
@@ -112,7 +112,7 @@ def tests_panel(scene: Scene, tests: VariableTests) -> tuple[Panel, list[str]]:
     sizes, title = sizes_of(tests)
     texts = [f"{stated('p', p)}, {rate}" for p, rate in zip(tests.found.p[shown].tolist(), rates, strict=True)]
     panel = bar_panel(
-        [shorten(name) for name in names],
+        names,
         np.nan_to_num(sizes[shown]),
         title,
         against(tests.compared),

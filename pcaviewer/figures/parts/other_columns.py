@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats
-from pcaviewer.base.language import mark, sentences, shorten, tr
+from pcaviewer.base.language import mark, sentences, tr
 from pcaviewer.base.options import Option
 from pcaviewer.base.records import replace
 from pcaviewer.engine.checks.associations import associations
@@ -70,7 +70,7 @@ def _drawn(scene: Scene, fits: list[ColumnFit], said: OtherColumns, ends: Floats
     labels = TextLabels(
         x,
         y,
-        lambda i: shorten(names[i], 70),
+        names.__getitem__,
         lambda i: f"variable {names[i]}",
         np.arange(len(fits)),
         plain(len(x), "ink"),

@@ -58,7 +58,7 @@ def circle(radius: float = 1.0) -> tuple[Floats, Floats]:
 
 
 def _named_rows(names: Sequence[str]) -> Axis:
-    return Axis(-len(names) + 0.4, 0.6, ticks=tuple((-float(i), shorten(name, 90)) for i, name in enumerate(names)))
+    return Axis(-len(names) + 0.4, 0.6, ticks=tuple((-float(i), name) for i, name in enumerate(names)))
 
 
 def bar_panel(
@@ -110,7 +110,7 @@ def heat_map(
         ),
     )
     inks = ["#ffffff" if abs(value) > 0.72 * top else "#1d2530" for value in flat.tolist()]
-    x = Axis(-0.5, len(columns) - 0.5, ticks=tuple((float(j), shorten(name, 40)) for j, name in enumerate(columns)))
+    x = Axis(-0.5, len(columns) - 0.5, ticks=tuple((float(j), name) for j, name in enumerate(columns)))
     y = replace(_named_rows(rows), low=0.5 - len(rows), high=0.5)
     scale = ColourScale(number(top, 2), diverging(np.linspace(-1, 1, 41), beside_groups))
     return Panel(x, y, [cells, Texts(across, -down, texts, inks, room=(1.0, 1.0))], title, " ", zoom=False, scale=scale)

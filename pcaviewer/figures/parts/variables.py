@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, largest
-from pcaviewer.base.language import mark, shorten, tr
+from pcaviewer.base.language import mark, tr
 from pcaviewer.base.options import Count, Option
 from pcaviewer.base.records import replace
 from pcaviewer.figures.parts.colouring import plain
@@ -79,7 +79,7 @@ def variable_arrows(
     ink = plain(len(shown), "ink" if colour == "arrow" else colour)
     labels = TextLabels(
         *ends,
-        lambda i: shorten(names[i], 70),
+        names.__getitem__,
         lambda i: f"variable {scene.analysis.model.variables[shown[i]]}",
         np.arange(len(shown)),
         ink,
@@ -101,7 +101,12 @@ def circle_panel(scene: Scene, most: int = MOST_ARROWS, size: float = 12.0) -> t
     if kind == "correlations":
         others = arrows_in_circle(scene)
         marks, notes = [*marks, *others.marks], [*notes, *others.notes, *filter(None, [others.finding])]
-    axes = [spanning([-reach, reach], title=scene.axis_title(j), component=j, margin=0.04) for j in (first, second)]
+    # A side at which many arrows end gets room for their labels.
+    sides = [sign * reach * (1.45 if np.count_nonzero(sign * x > 0.6 * reach) > 3 else 1.0) for sign in (-1, 1)]
+    axes = [
+        spanning(ends, title=scene.axis_title(j), component=j, margin=0.04)
+        for j, ends in ((first, sides), (second, [-reach, reach]))
+    ]
     return Panel(axes[0], axes[1], marks, tr(KIND_TITLES[kind]), equal=True), notes
 
 

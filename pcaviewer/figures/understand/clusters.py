@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats
-from pcaviewer.base.language import mark, sentences, shorten, tr
+from pcaviewer.base.language import mark, sentences, tr
 from pcaviewer.base.options import Option, Settings
 from pcaviewer.base.records import replace
 from pcaviewer.engine.fit.cluster_count import cluster_count
@@ -74,7 +74,7 @@ def _tree_panel(scene: Scene) -> Panel:
     leaves = len(order)
     marks.append(Line(np.array([-1.0, leaves]), np.full(2, level), "ink", 1.4, "dashed"))
     named = n == leaves and analysis.roles.label is not None
-    ticks = tuple((float(at), shorten(scene.row_label(int(rows[leaf])), 30)) for at, leaf in enumerate(order) if named)
+    ticks = tuple((float(at), scene.row_label(int(rows[leaf]))) for at, leaf in enumerate(order) if named)
     hint = tr("Drag the cut") if scene.interactive else ""
     return Panel(
         Axis(-1, leaves, ticks=ticks, upright=True),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pcaviewer.base.language import mark, shorten, tr
+from pcaviewer.base.language import mark, tr
 from pcaviewer.base.records import replace
 from pcaviewer.engine.fit.cluster_count import cluster_count
 from pcaviewer.figures.parts.colouring import Colours, Factor, colour_factor, colour_rows
@@ -48,7 +48,7 @@ def dendrogram_figure(scene: Scene) -> Figure:
     colouring, legend = colour_rows(scene, rows)
     leaves = Points(np.zeros(n), down, colouring, rows, lambda i: row_details(analysis, int(rows[i])), 6.5)
     named = rows.tolist() if n <= _MOST_NAMED else []
-    ticks = tuple((-float(at), shorten(scene.row_label(row), 60)) for at, row in enumerate(named))
+    ticks = tuple((-float(at), scene.row_label(row)) for at, row in enumerate(named))
     notes += [tr("The {n} rows are too many to name.", n=f"{n:,}")] * (not named)
     across = from_zero(heights, title=tr("Height"), margin=0.04)
     panel = Panel(

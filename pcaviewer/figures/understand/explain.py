@@ -3,7 +3,7 @@
 import numpy as np
 
 from pcaviewer.base.arrays import largest
-from pcaviewer.base.language import mark, shorten, tr, tr_n
+from pcaviewer.base.language import mark, tr, tr_n
 from pcaviewer.base.records import replace
 from pcaviewer.engine.checks.associations import Associations, association_tests, associations
 from pcaviewer.engine.checks.contrast import contrast
@@ -47,10 +47,7 @@ def _associations_panel(scene: Scene, found: Associations) -> tuple[Panel, list[
         scene.ordination.names(min(analysis.model.k, _MOST_COMPONENTS)),
     )
     columns, values = found.columns[shown], found.values[shown, : len(axes)]
-    names = [
-        f"{shorten(name, 22)} ({found.measures[i]})"
-        for name, i in zip(analysis.table.titles(columns), shown, strict=True)
-    ]
+    names = [f"{name} ({found.measures[i]})" for name, i in zip(analysis.table.titles(columns), shown, strict=True)]
     p = np.array(
         [tested[column][: len(axes)] if column in tested else np.full(len(axes), np.nan) for column in columns.tolist()]
     )

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from pcaviewer.base.arrays import Floats, Ints, sample_positions
-from pcaviewer.base.language import listing, mark, shorten, tr
+from pcaviewer.base.language import listing, mark, tr
 from pcaviewer.base.options import Option
 from pcaviewer.base.records import replace
 from pcaviewer.engine.numerics.ward import ward_merges
@@ -159,9 +159,9 @@ def heatmap_figure(scene: Scene) -> Figure:
         marks += links(samples.places, 0.6 - _TOP_TREE + (_TOP_TREE - 0.2) * samples.shares, ["ink"] * (n - 1), 0.8)
 
     names = [*(title_of(scene, factor) for factor in factors), *(scene.variable_labels[j] for j in variables)]
-    lines = tuple((float(y), shorten(name, 60)) for y, name in zip([*bar_heights, *heights], names, strict=True))
+    lines = tuple((float(y), name) for y, name in zip([*bar_heights, *heights], names, strict=True))
     named = rows.tolist() if n <= _MOST_NAMED else []
-    columns = tuple((float(at), shorten(scene.row_label(row), 30)) for at, row in enumerate(named))
+    columns = tuple((float(at), scene.row_label(row)) for at, row in enumerate(named))
     panel = Panel(
         Axis(-0.5, n - 0.5 + n * _SIDE_TREE, ticks=columns, upright=True),
         Axis(heights[-1] - 0.5, 0.5, ticks=lines),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pcaviewer.base.language import mark, shorten, tr
+from pcaviewer.base.language import mark, tr
 from pcaviewer.figures.parts.cloud import sample_points
 from pcaviewer.figures.parts.colouring import Colours, colour_rows
 from pcaviewer.figures.parts.judging import judged
@@ -22,7 +22,7 @@ def ranking_figure(scene: Scene) -> Figure:
     order = np.argsort(ranks, kind="stable")
     shown = order if len(order) <= 2 * _MOST_IN_PANEL else np.append(order[:_MOST_IN_PANEL], order[-_MOST_IN_PANEL:])
     rows, panels = fitted.rows[shown], []
-    names = [shorten(scene.row_label(row), 50) for row in rows.tolist()]
+    names = [scene.row_label(row) for row in rows.tolist()]
     x = spanning(scores, [0.0], title=scene.axis_title(axis), component=axis)
     colouring, legend = colour_rows(scene, rows)
     decimals = max(2 - int(np.floor(np.log10(np.abs(scores).max() or 1.0))), 0)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pcaviewer.base.language import mark, shorten, tr
+from pcaviewer.base.language import mark, tr
 from pcaviewer.engine.checks.by_group import VariableTests, has_numbers, variable_tests
 from pcaviewer.engine.checks.permutation import SIGNIFICANT
 from pcaviewer.figures.parts.colouring import Colours, grouping_by, grouping_column, plain
@@ -39,7 +39,7 @@ def volcano_panel(scene: Scene, tests: VariableTests) -> tuple[Panel, list[str]]
         TextLabels(
             x,
             y,
-            lambda i: shorten(columns[variables[i]].title, 24),
+            lambda i: columns[variables[i]].title,
             lambda i: f"volcano {columns[variables[i]].name}",
             np.arange(min(count, _MOST_NAMED)),
             plain(len(x), "ink"),

@@ -100,6 +100,9 @@ class PaperPage(Struct, eq=False):
         if layout.names_left_out:
             text = say("Not every name fits on the figure. Use a larger page or smaller text.")
             self.notices.append(Notice("names-left-out", text, "info" if page.notes else "warning"))
+        if layout.notes_cut:
+            text = say("The notes do not fit on the figure. The caption has them in full.")
+            self.notices.append(Notice("notes-cut", text, "warning"))
         if len(figure.panels) > 1 and width < NARROWEST_FOR_PANELS and not page.fit_height:
             text = say("This view has several panels, and is cramped at this size. Use a wider page or smaller text.")
             self.notices.append(Notice("figure-cramped", text, "warning"))
