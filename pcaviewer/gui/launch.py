@@ -4,26 +4,19 @@ import os
 import sys
 from pathlib import Path
 
-from pcaviewer.base.language import set_language, tr
+from pcaviewer.base.language import set_language
+from pcaviewer.gui.failed_start import no_display, not_loaded
 
 
 def launch(paths: list[Path], language: str | None) -> int:
     if language:
         set_language(language)
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
-        print(
-            tr(
-                "There is no display, so the window cannot open. To analyse a file without one, use: pcaviewer fit FILE"
-            ),
-            file=sys.stderr,
-        )
+        print(no_display(), file=sys.stderr)
         return 1
     try:
         from pcaviewer.gui.process import run
     except ImportError as error:
-        print(
-            tr("Qt could not be loaded ({reason}). The README names the system libraries that it needs.", reason=error),
-            file=sys.stderr,
-        )
+        print(not_loaded(error), file=sys.stderr)
         return 1
     return run(paths, language)

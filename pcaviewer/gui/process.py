@@ -9,14 +9,14 @@ import threading
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QMessageLogContext, QObject, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import QEvent, QLibraryInfo, QMessageLogContext, QObject, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
-from pcaviewer.base.language import tr
 from pcaviewer.base.version import VERSION
 from pcaviewer.files.leftovers import clean_up_on
 from pcaviewer.gui.application import Application
+from pcaviewer.gui.failed_start import no_display, why_platform_failed
 from pcaviewer.gui.model import settings
 from pcaviewer.gui.views.widgets.basics import with_properties
 
@@ -54,13 +54,8 @@ def _explain_failed_start(kind: QtMsgType, _: QMessageLogContext, message: str) 
     """Qt would abort with a core dump where it finds no display, or lacks a library."""
     print(message, file=sys.stderr)
     if kind == QtMsgType.QtFatalMsg:
-        print(
-            tr(
-                "There is no display, so the window cannot open. To analyse a file without one, use: pcaviewer fit FILE"
-            ),
-            file=sys.stderr,
-            flush=True,
-        )
+        plugin = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath), "platforms", "libqxcb.so")
+        print(why_platform_failed(plugin) if sys.platform == "linux" else no_display(), file=sys.stderr, flush=True)
         os._exit(1)
 
 
