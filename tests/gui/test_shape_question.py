@@ -20,13 +20,14 @@ def test_a_tidy_file_gets_no_question(user):
 def test_another_sheet_is_one_click_away_and_undo_asks_again(user, tmp_path):
     user.drop(two_sheets(tmp_path / "a.xlsx"))
     question = user.workspace.question
-    assert not user.plot.isVisible()
+    assert not user.plot.isVisible() and not user.find("recommendation").isVisible()
     assert [card.accessibleName().split(": ")[1] for card in question.cards] == [
         "30 samples × 4 variables",
         "20 samples × 4 variables",
     ]
     user.click(question.cards[1])
     assert user.session.analysis.model.n_rows == 20 and user.plot.isVisible()
+    assert user.find("recommendation").isVisible()
     user.press("Ctrl+Z")
     assert user.session.analysis.model.n_rows == 30 and question.isVisible()
 

@@ -16,7 +16,7 @@ def test_the_window_fits_a_laptop_at_150_percent_and_its_tables_can_be_enlarged(
     user.window.resize(1280, 720)
     user.wait()
     user.click("enlarge_tables")
-    assert user.workspace.table_dock.height() > 400
+    assert user.workspace.tables.height() > 600
     user.click("enlarge_tables")
     assert user.workspace.table_dock.height() < 200
 

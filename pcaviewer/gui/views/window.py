@@ -164,7 +164,7 @@ class MainWindow(QMainWindow):
         columns.selectAll() if columns.hasFocus() else self.session.selection.select_rows(slice(None))
 
     def find_label(self) -> None:
-        self.workspace.table_dock.show()
+        self.workspace.show_tables()
         self.workspace.tables.search.setFocus()
         self.workspace.tables.search.selectAll()
 
@@ -241,6 +241,7 @@ class MainWindow(QMainWindow):
         """Leave the screen, and leave the session as it is."""
         settings.remember("geometry", self.saveGeometry())
         if self.has_workspace:
+            self.workspace.show_figure()
             settings.remember("layout", self.saveState())
         self.hide()
         for dialog in self.findChildren(QDialog):

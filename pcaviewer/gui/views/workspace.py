@@ -17,7 +17,7 @@ from pcaviewer.gui.views.prepare.columns import ColumnList
 from pcaviewer.gui.views.prepare.panel import PreparePanel
 from pcaviewer.gui.views.prepare.receipt import Receipt
 from pcaviewer.gui.views.tables.dock import Tables
-from pcaviewer.gui.views.widgets.basics import holder, icon, row, with_properties
+from pcaviewer.gui.views.widgets.basics import column, holder, icon, row, with_properties
 
 _PANEL_WIDTH, _TABLE_HEIGHT = 286, 150
 
@@ -35,12 +35,16 @@ class Workspace:
         self._window = window
         self.rail, self.stage = Rail(bench.editor, actions), Stage(bench.editor, actions)
         self.question, self.centre = ShapeQuestion(bench), QStackedWidget()
-        self.centre.addWidget(holder(row(self.rail, self.stage, spacing=0)))
+        self._main = QStackedWidget()
+        self._main.addWidget(self.stage)
+        self.centre.addWidget(holder(row(self.rail, self._main, spacing=0)))
         self.centre.addWidget(self.question)
         self.question.asking.connect(self.centre.setCurrentIndex)
-        self.question.refresh()
         self.prepare, self.columns = PreparePanel(bench, actions), ColumnList(bench.editor)
+        self.question.asking.connect(self.prepare.advice.setHidden)
+        self.question.refresh()
         self.receipt, self.tables = Receipt(bench, actions), Tables(bench, self._toggle_tables)
+        self._below = column(self.tables)
         self.side = with_properties(QTabWidget(), accessibleName=tr("Prepare"))
         for page, title in (
             (self.prepare, tr("Prepare")),
@@ -51,31 +55,58 @@ class Workspace:
         self.side.setMinimumWidth(_PANEL_WIDTH - 16)
         self.side_dock, self.table_dock = (
             _dock("panel", tr("Prepare"), self.side),
-            _dock("tables", tr("Tables"), self.tables),
+            _dock("tables", tr("Tables"), holder(self._below)),
         )
         for dock in (self.side_dock, self.table_dock):
             dock.setParent(window)
             dock.hide()
         self.receipt.place_chosen.connect(self._show_place)
+        self.rail.list.itemClicked.connect(self.show_figure)
+        self._session, self._view_behind_tables = bench.session, ""
+        bench.session.changed.connect(self._follow_view)
+        self.table_dock.toggleViewAction().triggered.connect(self.show_figure)
         window.setCorner(Qt.Corner.BottomRightCorner, Qt.DockWidgetArea.RightDockWidgetArea)
 
     @property
     def lanes(self) -> tuple[Lane, ...]:
         return self.question.lane, self.stage.lane, self.stage.plot.lane, *self.tables.lanes
 
+    @property
+    def _tables_fill(self) -> bool:
+        return self._main.currentWidget() is self.tables
+
     def _toggle_tables(self) -> None:
-        enlarge = self.table_dock.height() < 0.4 * self._window.height()
-        self._window.resizeDocks(
-            [self.table_dock], [self._window.height() if enlarge else self._usual_table_height], Qt.Orientation.Vertical
-        )
-        self.tables.enlarge.setIcon(icon("down" if enlarge else "up"))
+        """Enlarged, the tables take the figure's place."""
+        if self._tables_fill:
+            self.show_figure()
+        else:
+            self._view_behind_tables = self._session.view
+            self._main.setCurrentIndex(self._main.addWidget(self.tables))
+            self.table_dock.hide()
+            self.tables.enlarge.setIcon(icon("down"))
+        self.tables.view.setFocus()
+
+    def show_figure(self) -> None:
+        if self._tables_fill:
+            self._main.removeWidget(self.tables)
+            self._below.addWidget(self.tables)
+            self.tables.show()
+            self.table_dock.show()
+            self.tables.enlarge.setIcon(icon("up"))
+
+    def _follow_view(self) -> None:
+        if self._tables_fill and self._session.view != self._view_behind_tables:
+            self.show_figure()
+
+    def show_tables(self) -> None:
+        self.table_dock.setVisible(not self._tables_fill)
 
     @property
     def _usual_table_height(self) -> int:
         return min(_TABLE_HEIGHT, self._window.height() // 5 + 6)
 
     def _show_place(self, place: Place | None) -> None:
-        self.table_dock.show()
+        self.show_tables()
         self.tables.show_place(place)
 
     def warm_up(self) -> None:
@@ -86,6 +117,7 @@ class Workspace:
             self.stage.plot.fonts.width("PC1 −0.5 %", size, bold)
 
     def arrange(self) -> None:
+        self.show_figure()
         # Painted a moment later, so that the user's input gets a turn after the slow layout.
         self._window.setUpdatesEnabled(False)
         QTimer.singleShot(3, self._window, lambda: self._window.setUpdatesEnabled(True))

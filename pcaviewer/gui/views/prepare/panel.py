@@ -104,13 +104,18 @@ class PreparePanel(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         purpose = options_of(Intent)["purpose"]
         self.conditions, self.steps = ConditionList(editor), StepList(editor, actions)
-        card = column(label(tr(purpose.option.label), "strong"), Choice(Binding(editor, purpose)), _Card(bench))
+        self.advice = holder(
+            column(label(tr(purpose.option.label), "strong"), Choice(Binding(editor, purpose)), _Card(bench))
+        )
         # These are set in the views that show their effect, and the units with the columns.
         elsewhere = ALPHA, ROBUST, SAME_UNIT, CLUSTERS
         form = form_for(editor, (option for option in options_of(Recipe).values() if option not in elsewhere))
         self.design = DesignLine(editor)
         steps = column(self.conditions, self.steps, spacing=4)
-        self._session, self._of_rows = editor.session, holder(column(column(self.design, card), steps, spacing=12))
+        self._session, self._of_rows = (
+            editor.session,
+            holder(column(column(self.design, self.advice), steps, spacing=12)),
+        )
         self._about_matrix = with_properties(label(wrap=True), objectName="about_matrix")
         self.setWidget(holder(column(self._of_rows, form, self._about_matrix, None, margins=(10,), spacing=12)))
         editor.changed.connect(self._refresh)
