@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from pcaviewer.base.language import sentences, tr, tr_n
+from pcaviewer.base.language import tr, tr_n
 from pcaviewer.base.notices import Notice
 from pcaviewer.gui.controllers.workbench import Workbench
 from pcaviewer.gui.views.widgets.basics import (
@@ -33,6 +33,8 @@ class StatusStrip(QWidget):
         )
         self.message = ElidedLabel()
         self.remedy = button("", self._apply_remedy)
+        self.next = button("", self._show_next, "link", tr("Show the next notice. The Receipt tab lists them all."))
+        self._place = 0
         self._work = with_properties(label(kind="muted"), minimumWidth=1)
         self._bar = with_properties(
             QProgressBar(textVisible=False), accessibleName=tr("Progress"), minimumWidth=30, maximumWidth=110
@@ -58,7 +60,7 @@ class StatusStrip(QWidget):
                 spacing=2,
             )
         )
-        layout = row(self.receipt, self.message, self.remedy, self.progress, self._selection, margins=(6, 0))
+        layout = row(self.receipt, self.message, self.remedy, self.next, self.progress, self._selection, margins=(6, 0))
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self.setFixedHeight(max(self.fontMetrics().height() + 14, 31))
@@ -114,23 +116,36 @@ class StatusStrip(QWidget):
         self._say(text, "strong")
         self._announcing.start()
 
-    def _question(self) -> Notice | None:
-        """One thing at a time: the first warning that has a remedy, or else the last change that can be taken back."""
+    def _notices(self) -> list[Notice]:
+        """Warnings, then changes from the last. Of each, those with a remedy come first."""
         notices = self._session.fit.receipt if self._session.fit else ()
         warnings = [notice for notice in notices if notice.level == "warning"]
         changes = [notice for notice in reversed(notices) if notice.level == "change"]
-        return next((notice for notice in warnings or changes if notice.remedy), None)
+        return sorted([*warnings, *changes], key=lambda notice: (notice.level != "warning", notice.remedy is None))
+
+    def _notice(self) -> Notice | None:
+        return notices[self._place % len(notices)] if (notices := self._notices()) else None
+
+    def _show_next(self) -> None:
+        self._place += 1
+        self._announcing.stop()
+        self._refresh()
 
     def _apply_remedy(self) -> None:
-        if (notice := self._question()) is not None and notice.remedy is not None:
+        if (notice := self._notice()) is not None and notice.remedy is not None:
             self._opener.apply_remedy(notice.remedy)
 
     def _refresh(self) -> None:
         fit, count = self._session.fit, self._session.selection.count
         self._make_room(working=not self.progress.isHidden())
-        question = self._question()
-        self.remedy.setVisible(question is not None and not count)
-        self.remedy.setText(str(question.remedy.title) if question and question.remedy else "")
+        if fit is not None and fit.document is not self._fitted:
+            self._place = 0
+        notice, total = self._notice(), len(self._notices())
+        remedy = notice.remedy if notice else None
+        self.remedy.setVisible(remedy is not None and not count)
+        self.remedy.setText(str(remedy.title) if remedy else "")
+        self.next.setVisible(total > 1 and not count)
+        self.next.setText(f"{self._place % max(total, 1) + 1} / {total}  ›")
         if fit is None:
             return
         self.show()
@@ -141,8 +156,7 @@ class StatusStrip(QWidget):
         self.receipt.setText(tr("{n} rows × {p} variables", n=f"{model.n_rows:,}", p=f"{model.n_variables:,}") + "  ›")
         if fit.document is not self._fitted or not self._announcing.isActive():
             self._fitted = fit.document
-            warnings = [notice.message for notice in fit.receipt if notice.level == "warning"]
-            changes = [notice.message for notice in reversed(fit.receipt) if notice.level == "change"]
-            text = question.message if question else sentences([*warnings, *changes])
-            text = text or tr("Nothing was left out, converted or filled.")
-            self._say(text, "warning" if warnings else "" if changes else "muted")
+            if notice is None:
+                self._say(tr("Nothing was left out, converted or filled."), "muted")
+            else:
+                self._say(notice.message, "warning" if notice.level == "warning" else "")
