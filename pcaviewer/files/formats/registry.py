@@ -20,6 +20,7 @@ Read = Callable[[Path, ImportOptions, Progress], Generator["Cells", None, None]]
 """Yields the tables that the file holds, the likeliest first. Later ones are read only if they are asked for."""
 
 _FIRST_BYTES = 32
+_TABLES, _SPECTRA, _IMAGES = mark("Tables"), mark("Spectra"), mark("Images")
 
 
 class Format(Struct, frozen=True):
@@ -27,6 +28,9 @@ class Format(Struct, frozen=True):
     read: Read
     has_options: bool = True
     """Whether other import options might mend a reading that failed."""
+    names: tuple[str, ...] = ()
+    """What users call it."""
+    holds: str = _TABLES
 
 
 def _starting(*starts: bytes) -> Matches:
@@ -72,31 +76,55 @@ def _is_zip_of_tables(path: Path, start: bytes) -> bool:
 
 FORMATS = (
     Format(lambda _, start: not start, _refused(mark("The file is empty.")), has_options=False),
-    Format(lambda path, start: is_header(start) or bool(header_beside(path)), _in_module("envi", "read_envi")),
-    Format(_starting(b"\x93NUMPY"), _in_module("numpy_files", "read_npy")),
-    Format(_ending(".npz"), _in_module("numpy_files", "read_npz")),
+    Format(
+        lambda path, start: is_header(start) or bool(header_beside(path)),
+        _in_module("envi", "read_envi"),
+        names=("ENVI",),
+        holds=_SPECTRA,
+    ),
+    Format(_starting(b"\x93NUMPY"), _in_module("numpy_files", "read_npy"), names=("NumPy",)),
+    Format(_ending(".npz"), _in_module("numpy_files", "read_npz"), names=("NumPy",)),
     Format(
         _starting(b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"),
         _in_module("images", "read_image"),
+        names=("PNG", "JPEG", "TIFF"),
+        holds=_IMAGES,
         has_options=False,
     ),
-    Format(_ending(".rds", ".rda", ".rdata"), _in_module("r_files", "read_r")),
-    Format(_starting(b"\x0a\x0a\xfe\xfe"), _in_module("instruments.reading", "read_opus")),
-    Format(_starting(b"WDF1"), _in_module("instruments.reading", "read_wdf"), has_options=False),
-    Format(_starting(b"Spectral Data File"), _in_module("instruments.reading", "read_omnic"), has_options=False),
-    Format(_is_spc, _in_module("instruments.reading", "read_spc")),
-    Format(_ending(".sas7bdat"), _in_module("spss_stata", "read_sas")),
-    Format(_starting(b"HEADER RECORD*******LIB"), _in_module("spss_stata", "read_sas_transport")),
-    Format(_starting(b"PAR1\x15"), _in_module("parquet", "read_parquet"), has_options=False),
-    Format(_starting(b"MATLAB 5.0 MAT", b"MATLAB 7.3 MAT"), _in_module("matlab", "read_matlab")),
-    Format(_starting(b"$FL2", b"$FL3"), _in_module("spss_stata", "read_spss")),
+    Format(_ending(".rds", ".rda", ".rdata"), _in_module("r_files", "read_r"), names=("R",)),
+    Format(
+        _starting(b"\x0a\x0a\xfe\xfe"), _in_module("instruments.reading", "read_opus"), names=("OPUS",), holds=_SPECTRA
+    ),
+    Format(
+        _starting(b"WDF1"),
+        _in_module("instruments.reading", "read_wdf"),
+        names=("WDF",),
+        holds=_SPECTRA,
+        has_options=False,
+    ),
+    Format(
+        _starting(b"Spectral Data File"),
+        _in_module("instruments.reading", "read_omnic"),
+        names=("OMNIC",),
+        holds=_SPECTRA,
+        has_options=False,
+    ),
+    Format(_is_spc, _in_module("instruments.reading", "read_spc"), names=("SPC",), holds=_SPECTRA),
+    Format(_ending(".sas7bdat"), _in_module("spss_stata", "read_sas"), names=("SAS",)),
+    Format(_starting(b"HEADER RECORD*******LIB"), _in_module("spss_stata", "read_sas_transport"), names=("SAS",)),
+    Format(_starting(b"PAR1\x15"), _in_module("parquet", "read_parquet"), names=("Parquet",), has_options=False),
+    Format(_starting(b"MATLAB 5.0 MAT", b"MATLAB 7.3 MAT"), _in_module("matlab", "read_matlab"), names=("MATLAB",)),
+    Format(_starting(b"$FL2", b"$FL3"), _in_module("spss_stata", "read_spss"), names=("SPSS",)),
     Format(
         lambda path, start: start.startswith(b"<stata_dta>") or path.suffix.lower() == ".dta",
         _in_module("spss_stata", "read_stata"),
+        names=("Stata",),
     ),
     Format(
         lambda _, start: start.lstrip(b"\xef\xbb\xbf \t\r\n").upper().startswith(b"##TITLE"),
         _in_module("jcamp_dx", "read_jcamp"),
+        names=("JCAMP-DX",),
+        holds=_SPECTRA,
     ),
     _named("VCF", lambda path, start: start.startswith(b"##fileformat=VCF") or _ending(".vcf")(path, start)),
     _named("HDF5", _starting(b"\x89HDF")),
@@ -111,10 +139,22 @@ FORMATS = (
     _named("Apple Numbers", _ending(".numbers")),
     _named("Word", _ending(".docx", ".doc")),
     _named("OMNIC Series", _starting(b"Spectral Exte File")),
-    Format(_is_zip_of_tables, _in_module("zipped", "read_zipped")),
-    Format(_starting(b"PK\x03\x04", b"\xd0\xcf\x11\xe0"), _in_module("workbooks.workbook", "read_workbook")),
-    Format(lambda *_: True, _in_module("text", "read_text_file")),
+    Format(_is_zip_of_tables, _in_module("zipped", "read_zipped"), names=("ZIP",)),
+    Format(
+        _starting(b"PK\x03\x04", b"\xd0\xcf\x11\xe0"),
+        _in_module("workbooks.workbook", "read_workbook"),
+        names=("Excel",),
+    ),
+    Format(lambda *_: True, _in_module("text", "read_text_file"), names=("CSV", "TSV")),
 )
+
+
+def names_of_formats() -> dict[str, list[str]]:
+    """By what they hold. The commonest, which are tried last, come first."""
+    return {
+        kind: list(dict.fromkeys(name for format_ in FORMATS[::-1] if format_.holds == kind for name in format_.names))
+        for kind in (_TABLES, _SPECTRA, _IMAGES)
+    }
 
 
 def format_of(path: Path) -> Format:

@@ -8,14 +8,26 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGridLayout, QLabel, QLayout, QPushButton, QScrollArea, QWidget
 
-from pcaviewer.base.language import shorten, tr
+from pcaviewer.base.language import listing, shorten, tr
+from pcaviewer.files.formats.registry import names_of_formats
 from pcaviewer.files.samples import SAMPLES, Sample
 from pcaviewer.gui.views.widgets.basics import button, column, holder, icon, label, row, with_properties
+
+_CARDS = 3
 
 
 def _centred(made: QLabel) -> QLabel:
     made.setAlignment(Qt.AlignmentFlag.AlignCenter)
     return made
+
+
+def _grid(links: list[QPushButton], across: int) -> QGridLayout:
+    grid = with_properties(QGridLayout(), verticalSpacing=0)
+    for index, link in enumerate(links):
+        grid.addWidget(link, *divmod(index, across))
+    for index in range(across):
+        grid.setColumnStretch(index, 1)
+    return grid
 
 
 class Welcome(QWidget):
@@ -33,35 +45,33 @@ class Welcome(QWidget):
             None,
             spacing=8,
         )
-        hint = label(
-            tr("CSV, Excel, Parquet or an image. One row for each sample, one column for each variable."),
-            "muted",
-            wrap=True,
+        hint = label(tr("One row for each sample, one column for each variable."), wrap=True)
+        kinds = (
+            tr("{kind}: {formats}", kind=tr(kind), formats=listing(names, len(names)))
+            for kind, names in names_of_formats().items()
         )
+        formats = with_properties(label("\n".join(kinds), "muted", wrap=True), objectName="formats")
         self._zone = holder(
             column(
                 logo,
                 _centred(label(tr("Drop a data file here"), "title")),
                 _centred(hint),
                 buttons,
+                _centred(formats),
                 margins=(20, 22),
                 spacing=12,
             ),
             "dropzone",
         )
-        cards = QGridLayout()
-        for index, (name, sample) in enumerate(SAMPLES.items()):
-            cards.addWidget(self._card(name, sample), *divmod(index, 3))
-            cards.setColumnStretch(index % 3, 1)
-        parts: list[QWidget | QLayout] = [self._zone, column(label(tr("Or try a sample"), "muted"), cards)]
+        cards = row(*(self._card(name, SAMPLES[name]) for name in list(SAMPLES)[:_CARDS]))
+        others = [self._link(name, SAMPLES[name]) for name in list(SAMPLES)[_CARDS:]]
+        parts: list[QWidget | QLayout] = [
+            self._zone,
+            column(label(tr("Or try a sample"), "muted"), cards, _grid(others, 5)),
+        ]
         if recent:
-            links = with_properties(QGridLayout(), verticalSpacing=0)
-            for index, path in enumerate(recent[:6]):
-                link = button(shorten(path.name, 28), partial(open_path, path), "link", str(path))
-                links.addWidget(link, *divmod(index, 3))
-            for index in range(3):
-                links.setColumnStretch(index, 1)
-            parts.append(column(label(tr("Recent files"), "muted"), links))
+            links = [button(shorten(path.name, 28), partial(open_path, path), "link", str(path)) for path in recent[:6]]
+            parts.append(column(label(tr("Recent files"), "muted"), _grid(links, 3)))
         middle = holder(column(*parts, spacing=20))
         middle.setMaximumWidth(760)
         across = row(None, middle, None)
@@ -69,6 +79,10 @@ class Welcome(QWidget):
         scroll = QScrollArea(widgetResizable=True)
         scroll.setWidget(holder(column(None, across, None, margins=(16,)), "welcome"))
         self.setLayout(column(scroll))
+
+    def _link(self, name: str, sample: Sample) -> QPushButton:
+        link = button(tr(sample.title), lambda: self._open(sample.path), "link", tr(sample.summary))
+        return with_properties(link, objectName=f"sample_{name}")
 
     def _card(self, name: str, sample: Sample) -> QPushButton:
         card = button("", lambda: self._open(sample.path), "card")
