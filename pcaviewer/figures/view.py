@@ -32,6 +32,8 @@ class View(Struct, frozen=True):
     bar: Options = ()
     more: Options = ()
     """The rarer options, which wait behind a button."""
+    idle: Callable[[Scene], Options] = lambda _: ()
+    """Those of its options that do nothing in the picture on show. Their controls are hidden."""
     commands: tuple[str, ...] = ()
     """Those of the window's commands that get a button in the bar."""
     needs: tuple[Need, ...] = ()

@@ -24,11 +24,16 @@ from pcaviewer.figures.scene import Plane, Scene
 from pcaviewer.figures.spec import Axis, Drag, Figure, Line, Mark, Panel
 from pcaviewer.figures.understand import heatmap
 from pcaviewer.figures.understand.dendrogram import branch_colours, dendrogram_figure
-from pcaviewer.figures.view import CLUSTERS, COMPONENTS, View
+from pcaviewer.figures.view import CLUSTERS, COMPONENTS, Options, View
 from pcaviewer.results.axes_in_words import cluster_quality
 from pcaviewer.results.describe import clustering
 
 _MOST_LEAVES = 60
+_IDLE: dict[str, Options] = {
+    "summary": (Colours, heatmap.HeatMap),
+    "dendrogram": (Plane, Ellipses, heatmap.HeatMap),
+    "heatmap": (Plane, Ellipses),
+}
 
 
 def _displays(scene: Scene) -> dict[str, str]:
@@ -135,6 +140,7 @@ VIEW = View(
     mark("Rows that resemble one another, and what sets each cluster apart."),
     bar=(ClusterDisplay, CLUSTERS, COMPONENTS),
     more=(Plane, Ellipses, Colours, heatmap.HeatMap),
+    idle=lambda scene: _IDLE[_display(scene)],
     in_report=lambda scene: scene.analysis.recipe.clusters != "none",
     in_full={"cluster_display": "summary"},
     needs=("scores", "samples"),

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QButtonGroup, QFrame, QLayout, QScrollArea, QToolButton, QWidget
+from PySide6.QtWidgets import QButtonGroup, QFrame, QToolButton, QWidget
 
 from pcaviewer.base.language import mark, tr
 from pcaviewer.base.options import Declared
@@ -16,6 +16,7 @@ from pcaviewer.gui.views.plot.plot import Plot, Tool
 from pcaviewer.gui.views.widgets.basics import button, column, holder, icon_button, label, row, with_properties
 from pcaviewer.gui.views.widgets.controls import Binding, Combo, Switch
 from pcaviewer.gui.views.widgets.forms import controls_for, form_for
+from pcaviewer.gui.views.widgets.wrapping import WrappingRow
 
 _TOOLS: dict[Tool, str] = {
     "lasso": mark("Select with a lasso. Shift adds, Ctrl subtracts."),
@@ -33,10 +34,7 @@ class OptionsBar(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._editor, self._session, self._plot, self._actions = editor, editor.session, plot, actions
         self._view: str | None = None
-        # In a narrow window the controls scroll, and do not force it wider.
-        self._controls = with_properties(QScrollArea(widgetResizable=True), objectName="controls")
-        self._controls.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._controls.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._groups: dict[Declared, QWidget] = {}
         tools = QButtonGroup(self)
         for name, tip in _TOOLS.items():
             tool = icon_button(name, tr(tip), partial(setattr, plot, "tool", name))
@@ -50,8 +48,8 @@ class OptionsBar(QWidget):
             tr("Export…"), actions["export_figure"].trigger, "primary", tr("Save this figure, the tables or a report.")
         )
         export.setObjectName("export")
-        self.setLayout(row(self._controls, self._tools, export, margins=(8, 0, 8, 1)))
-        self.setFixedHeight(max(export.sizeHint().height(), 28) + 12)
+        self.controls = WrappingRow(holder(row(self._tools, export)), max(export.sizeHint().height(), 28))
+        self.setLayout(row(self.controls, margins=(8, 0, 8, 1)))
         editor.changed.connect(self._refresh)
         plot.zoomed.connect(self._follow_plot)
         self._refresh()
@@ -61,28 +59,29 @@ class OptionsBar(QWidget):
         self._tools.setVisible(any(panel.zoom for panel in self._plot.figure.panels))
 
     def _refresh(self) -> None:
-        if self._session.view == self._view:
-            return
-        self._view = self._session.view
-        view = VIEWS[self._view]
-        parts: list[QWidget | QLayout] = [
-            group for group in map(self._group_for, each_option(view.bar)) if group.count()
-        ]
-        parts += map(self._command_button, view.commands)
-        parts += [self._more_button(each_option(view.more))] if view.more else []
-        if (old := self._controls.takeWidget()) is not None:
-            old.setParent(None)
-            old.deleteLater()
-        self._controls.setWidget(holder(row(*parts, None, spacing=10), "controls"))
+        if self._session.view != self._view:
+            self._view = self._session.view
+            view = VIEWS[self._view]
+            self._groups = {
+                declared: group for declared in each_option(view.bar) if (group := self._group_for(declared))
+            }
+            more = [self._more_button(each_option(view.more))] if view.more else []
+            self.controls.fill([*self._groups.values(), *map(self._command_button, view.commands), *more])
+        for declared, group in self._groups.items():
+            group.setHidden(self._is_idle(declared) or not Binding(self._editor, declared).applies)
 
-    def _group_for(self, declared: Declared) -> QLayout:
+    def _is_idle(self, declared: Declared) -> bool:
+        scene = self._editor.scene()
+        return scene is not None and declared in each_option(VIEWS[self._session.view].idle(scene))
+
+    def _group_for(self, declared: Declared) -> QWidget | None:
         widgets = controls_for(Binding(self._editor, declared), in_bar=True)
         if declared.group is Plane:
             flips = (icon_button(name, tr(tip), partial(self._flip, place)) for place, (name, tip) in enumerate(_FLIPS))
             widgets = [widget for pair in zip(widgets, flips, strict=True) for widget in pair]
         if widgets and declared.option.labelled and not isinstance(widgets[0], Switch):
             widgets.insert(0, label(tr(declared.option.label), "muted"))
-        return row(*widgets, spacing=4)
+        return holder(row(*widgets, spacing=4)) if widgets else None
 
     def _flip(self, place: int) -> None:
         self._editor.flip(self._session.scene().components()[place])
@@ -117,7 +116,11 @@ class OptionsBar(QWidget):
                 at for at in range(len(options) // 2, len(options)) if options[at].group is not options[at - 1].group
             )
         )
-        forms = (column(form_for(self._editor, part), None) for part in (options[:half], options[half:]) if part)
+        forms = (
+            column(form_for(self._editor, part, self._is_idle), None)
+            for part in (options[:half], options[half:])
+            if part
+        )
         popup.setLayout(row(*forms, margins=(10,), spacing=18))
         for combo in popup.findChildren(Combo):
             combo.setSizeAdjustPolicy(

@@ -57,6 +57,11 @@ class Binding(Struct, frozen=True):
         find, scene = self.declared.option.in_effect, self.target.scene()
         return find(scene) if find and scene else self.stored
 
+    @property
+    def applies(self) -> bool:
+        holds = self.declared.option.applies
+        return holds is None or bool((scene := self.target.scene()) and holds(scene))
+
     def set(self, value: object, continuing: bool = False) -> None:
         group: Group = self.declared.put(self.target[self.declared.group], value)
         self.target.put(group, self.declared.name if continuing else None)
@@ -97,9 +102,13 @@ class Choice(Combo):
     """With a `place`, for one of the option's several values: choosing the value of another place swaps the two."""
 
     def __init__(
-        self, binding: Binding, place: int | None = None, choices: Callable[[], Choices] | None = None
+        self,
+        binding: Binding,
+        place: int | None = None,
+        choices: Callable[[], Choices] | None = None,
+        snug: bool = False,
     ) -> None:
-        self._snug = place is not None or binding.declared.shape.number is not None
+        self._snug = snug or place is not None or binding.declared.shape.number is not None
         super().__init__(2 if self._snug else 8)
         self._binding, self._place, self._given = binding, place, choices
         self._listed_for: tuple[object, ...] = ()
@@ -146,7 +155,10 @@ class Choice(Combo):
             self.offer(choices if value in choices else {**choices, value: str(value)})
         self.setCurrentIndex(self.values.index(value))
         if self._snug:
-            self.setMinimumContentsLength(min(max(len(self.currentText()) * 2 // 3, 2), 14))
+            width = self.fontMetrics().horizontalAdvance(self.currentText())
+            letters = math.ceil(width / self.fontMetrics().horizontalAdvance("X"))
+            self.setMinimumContentsLength(min(max(letters, 2), 18))
+            self.updateGeometry()
 
 
 class Switch(QCheckBox):
@@ -237,7 +249,7 @@ class Slider(QSlider):
         super().__init__(Qt.Orientation.Horizontal)
         self._binding, self._steps = binding, 10**binding.declared.option.decimals
         self.setPageStep(max(self._steps // 10, 1))
-        self.setFixedWidth(100)
+        self.setFixedWidth(80)
         self.valueChanged.connect(
             lambda at: binding.set(at / self._steps if self._steps > 1 else at, self.isSliderDown())
         )

@@ -41,13 +41,19 @@ def controls_for(binding: Binding, in_bar: bool = False, choices: Callable[[], C
         return [Limit(binding)]
     if shape.number is not None and not callable(option.choices):
         if in_bar:
-            number = with_properties(Number(binding), maximumWidth=76)
+            number = with_properties(Number(binding), maximumWidth=66)
             return [Slider(binding), number] if option.slider_to else [number]
         return [Number(binding), Automatic(binding, option.choices)] if option.choices else [Number(binding)]
-    return [Choice(binding)] if option.choices else [Words(binding)]
+    return [Choice(binding, snug=in_bar)] if option.choices else [Words(binding)]
 
 
-def form_for(target: Target, options: Iterable[Declared], **choices: Callable[[], Choices]) -> QFormLayout:
+def form_for(
+    target: Target,
+    options: Iterable[Declared],
+    is_idle: Callable[[Declared], bool] = lambda _: False,
+    /,
+    **choices: Callable[[], Choices],
+) -> QFormLayout:
     form = QFormLayout(verticalSpacing=6, fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     form.setContentsMargins(0, 0, 0, 0)
     for declared in options:
@@ -58,24 +64,25 @@ def form_for(target: Target, options: Iterable[Declared], **choices: Callable[[]
             form.addRow(widgets[0])
         elif widgets:
             form.addRow(tr(declared.option.label), widgets[0])
-        if widgets and declared.option.applies is not None:
-            _RowKeeper(form, widgets[0], Binding(target, declared))
+        if widgets:
+            _RowKeeper(form, widgets[0], Binding(target, declared), is_idle)
     return form
 
 
 class _RowKeeper(QObject):
-    """Shows an option's row only where it applies."""
+    """Shows an option's row only where it applies, and does something."""
 
-    def __init__(self, form: QFormLayout, widget: QWidget, binding: Binding) -> None:
+    def __init__(
+        self, form: QFormLayout, widget: QWidget, binding: Binding, is_idle: Callable[[Declared], bool]
+    ) -> None:
         super().__init__(widget)
         self._form, self._row, self._binding = form, form.rowCount() - 1, binding
-        self._is_shown = True
+        self._is_shown, self._is_idle = True, is_idle
         binding.target.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        scene, applies = self._binding.target.scene(), self._binding.declared.option.applies
         # Showing a row of a form that has no parent yet would open its widget as a window.
-        if (wanted := bool(scene and applies and applies(scene))) != self._is_shown:
+        if (wanted := self._binding.applies and not self._is_idle(self._binding.declared)) != self._is_shown:
             self._is_shown = wanted
             self._form.setRowVisible(self._row, wanted)
