@@ -11,7 +11,7 @@ from pcaviewer.base.language import mark, tr, tr_n
 from pcaviewer.base.options import Option
 from pcaviewer.base.records import replace
 from pcaviewer.figures.parts.panels import at, from_zero, number
-from pcaviewer.figures.parts.variance import component_tip, scree_panel
+from pcaviewer.figures.parts.variance import component_tip, cumulative_panel, scree_panel
 from pcaviewer.figures.scene import Scene
 from pcaviewer.figures.spec import Axis, Boxes, Colouring, Entry, Figure, Legend, Line, Mark, Panel, Points, Texts
 from pcaviewer.figures.view import COMPONENTS, View
@@ -45,6 +45,13 @@ def _noise_marks(levels: Floats) -> list[Mark]:
     ]
 
 
+def _raised(mark: Mark, noise: Floats) -> Mark:
+    """A bar's figure stands above its noise level, which would otherwise strike it through."""
+    if not isinstance(mark, Texts):
+        return mark
+    return replace(mark, y=np.maximum(mark.y, [*noise, *mark.y[len(noise) :]]))
+
+
 def _eigenvalue_panel(scene: Scene, most: int) -> tuple[Panel, list[Entry]]:
     model = scene.analysis.model
     dimensions = len(model.variables) if model.principal.has("loadings") else model.rank
@@ -61,13 +68,15 @@ def _eigenvalue_panel(scene: Scene, most: int) -> tuple[Panel, list[Entry]]:
         return np.log10(np.maximum(levels, values[-1] / 1e3)) if steep else levels
 
     heights, dropped = scaled(values), (x > model.k).astype(np.int8)
-    tops = scaled(np.maximum(values, np.pad(noise, (0, len(values) - len(noise)))))
     marks: list[Mark] = [
         Line(np.array([0, len(x) + 1.0]), scaled(np.full(2, mean)), "muted", 1.1, "dashed"),
         *_noise_marks(scaled(noise)),
         Line(x, heights, "ink", 1.2),
         Points(x, heights, Colouring(dropped, ["bar", "faint"]), size=9),
-        Texts(x, tops, [number(value) for value in values], ["muted"] * len(x), "above", (1.0, None)),
+        _raised(
+            Texts(x, heights, [number(value) for value in values], ["muted"] * len(x), "above", (1.0, None)),
+            scaled(noise),
+        ),
         Boxes(
             x - 0.5,
             x + 0.5,
@@ -125,12 +134,10 @@ def scree_figure(scene: Scene) -> Figure:
         panel, entries = _eigenvalue_panel(scene, most)
     else:
         panel = scree_panel(scene, most)
-        panel = replace(panel, marks=[*panel.marks, *_noise_marks(_noise_levels(scene, 100 * model.principal.shares))])
-        entries = [
-            Entry(tr("kept"), "bar", 2),
-            Entry(tr("not kept"), "faint", 2),
-            Entry(tr("cumulative"), "ink", None),
-        ]
+        noise = _noise_levels(scene, 100 * model.principal.shares)[:most]
+        y = replace(panel.y, high=max(panel.y.high, 1.1 * noise.max(initial=0)))
+        panel = replace(panel, y=y, marks=[*(_raised(mark, noise) for mark in panel.marks), *_noise_marks(noise)])
+        entries = [Entry(tr("kept"), "bar", 2), Entry(tr("not kept"), "faint", 2)]
     notes = [tr("The first {shown} of {total} components are shown.", shown=most, total=f"{model.rank:,}")] * (
         model.rank > most
     )
@@ -142,7 +149,11 @@ def scree_figure(scene: Scene) -> Figure:
             tr("The noise level is what a component must exceed, once those before it are accounted for."),
             *advice.sample.notes(),
         ]
-    panels = [at(panel, 0, 0, 0.72, 1), at(_rules_panel(scene), 0.72, 0, 1, 1)]
+    panels = [
+        at(panel, 0, 0, 0.68, 1),
+        at(_rules_panel(scene), 0.68, 0, 1, 0.46),
+        at(cumulative_panel(scene, most), 0.68, 0.46, 1, 1),
+    ]
     is_judged = _is_counted(scene) or (
         analysis.table.holds_covariances and analysis.preparation.is_counted(analysis.recipe.scale)
     )

@@ -1,4 +1,4 @@
-"""The bars of a scree plot."""
+"""The bars of a scree plot, and their running total."""
 
 from functools import partial
 
@@ -6,10 +6,9 @@ import numpy as np
 
 from pcaviewer.base.language import percent, tr, tr_n
 from pcaviewer.engine.fit.model import component_name
-from pcaviewer.figures.parts.colouring import plain
-from pcaviewer.figures.parts.panels import number
+from pcaviewer.figures.parts.panels import from_zero, number
 from pcaviewer.figures.scene import Scene
-from pcaviewer.figures.spec import Axis, Boxes, Line, Mark, Panel, Points, Texts
+from pcaviewer.figures.spec import Axis, Boxes, Colouring, Line, Mark, Panel, Points, Texts
 
 
 def component_tip(scene: Scene, clickable: bool, j: int) -> str:
@@ -26,12 +25,7 @@ def component_tip(scene: Scene, clickable: bool, j: int) -> str:
 def scree_panel(scene: Scene, most: int, title: str = "", clickable: bool = True) -> Panel:
     model = scene.analysis.model
     shares = model.principal.shares[:most]
-    heights, running, x = 100 * shares, 100 * np.cumsum(shares), np.arange(1.0, len(shares) + 1)
-    figures, depth = [f"{height:.1f}" for height in heights], 0.45 if title else 0.8
-
-    def above(bars: slice) -> Texts:
-        return Texts(x[bars], heights[bars], figures[bars], ["muted"] * len(x[bars]), "above", (1.0, None))
-
+    heights, x = 100 * shares, np.arange(1.0, len(shares) + 1)
     colours = ["bar" if j < model.k else "faint" for j in range(len(x))]
     marks: list[Mark] = [
         Boxes(
@@ -43,19 +37,25 @@ def scree_panel(scene: Scene, most: int, title: str = "", clickable: bool = True
             tip=partial(component_tip, scene, clickable),
             keeps=np.arange(1, len(x) + 1) if clickable else None,
         ),
-        Line(x, running, "ink", 1.2),
-        # The cumulative line starts on top of the first bar, so that bar's figure goes inside it where there is room.
-        Texts(
-            x[:1],
-            depth * heights[:1],
-            figures[:1],
-            ["paper"],
-            room=(0.8, (1 - depth) * heights[0]),
-            otherwise=above(slice(1)),
-        ),
-        above(slice(1, None)),
-        Points(x, running, plain(len(x), "ink"), size=4.5),
+        Texts(x, heights, [f"{height:.1f}" for height in heights], ["muted"] * len(x), "above", (1.0, None)),
     ]
-    top = min(105.0, 1.25 * running[-1])
-    axis = Axis(0.4, len(x) + 0.6, tr("Component"), whole_numbers=True)
-    return Panel(axis, Axis(0, top, tr("Variance (%)")), marks, title, zoom=False)
+    y = from_zero(heights, title=tr("Variance (%)"), margin=0.3 if title else 0.1)
+    return Panel(_components_axis(len(x)), y, marks, title, zoom=False)
+
+
+def _components_axis(count: int) -> Axis:
+    return Axis(0.4, count + 0.6, tr("Component"), whole_numbers=True)
+
+
+def cumulative_panel(scene: Scene, most: int) -> Panel:
+    """Apart from the bars, whose elbow a scale that reaches 100 % would flatten."""
+    model = scene.analysis.model
+    running = 100 * np.cumsum(model.principal.shares[:most])
+    x = np.arange(1.0, len(running) + 1)
+    dropped = Colouring((x > model.k).astype(np.int8), ["bar", "faint"])
+    marks: list[Mark] = [
+        Line(x, running, "ink", 1.2),
+        Points(x, running, dropped, tip=partial(component_tip, scene, False), size=6),
+    ]
+    kept = tr("{share} is kept", share=percent(model.principal.shares[: model.k].sum()))
+    return Panel(_components_axis(len(x)), Axis(0, 105), marks, tr("Cumulative (%)"), kept, zoom=False)
