@@ -139,7 +139,7 @@ def test_with_free_aspect_only_standardised_axes_look_square():
         return abs(np.angle((corner.second / spans) @ [1, 1j] / ((corner.first / spans) @ [1, 1j]), deg=True))
 
     raw, centred, standardised = map(
-        angle, VIEWS["axes"].build(scene_of(analysis_of(SAMPLES["line"].path), free_aspect=True)).panels
+        angle, VIEWS["axes"].build(scene_of(analysis_of(SAMPLES["line"].path), free_aspect=True)).panels[:3]
     )
     assert min(abs(raw - 90), abs(centred - 90)) > 25 and standardised == pytest.approx(90)
 

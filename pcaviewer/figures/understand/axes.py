@@ -7,13 +7,13 @@ from msgspec import Meta, Struct
 
 from pcaviewer.base.arrays import Floats, sample_positions
 from pcaviewer.base.language import mark, percent, shorten, tr
-from pcaviewer.base.options import Option, Settings, captions
+from pcaviewer.base.options import Option, Settings, captions, options_of
 from pcaviewer.base.records import replace
 from pcaviewer.engine.fit.model import component_name
 from pcaviewer.engine.numerics.decompose import signs
 from pcaviewer.figures.parts.cloud import sample_points
 from pcaviewer.figures.parts.colouring import Colours, colour_rows, plain
-from pcaviewer.figures.parts.panels import MOST_DROP_LINES, at, from_zero, number, spanning
+from pcaviewer.figures.parts.panels import MOST_DROP_LINES, at, bar_panel, from_zero, number, spanning
 from pcaviewer.figures.scene import Scene, variable_choices
 from pcaviewer.figures.spec import (
     Arrows,
@@ -31,7 +31,7 @@ from pcaviewer.figures.spec import (
     TextLabels,
     Texts,
 )
-from pcaviewer.figures.view import View
+from pcaviewer.figures.view import Options, View
 
 
 def chosen_pair(scene: Scene) -> tuple[str, str]:
@@ -69,6 +69,31 @@ class TurnedLine(Struct, frozen=True):
     line_degrees: Annotated[float, Meta(ge=0, le=180), Option(mark("Angle of the line"), unit="°")] = 100.0
 
 
+_NOISE_DRAWS = Option(
+    mark("Draw noise again"),
+    mark("Draw this many new samples of pure noise, with the same size and spreads, and overlay the PC1 of each."),
+    slider_to=200,
+)
+
+
+class NoiseDraws(Struct, frozen=True):
+    noise_draws: Annotated[int, Meta(ge=0, le=1000), _NOISE_DRAWS] = 0
+
+
+def noise_covariances(deviations: Floats, n_rows: int, count: int) -> Floats:
+    """Those of `count` samples of two unrelated normal variables. Asking for more keeps the earlier ones.
+
+    Bartlett's decomposition gives them without drawing the rows.
+    """
+    first, second, shared = np.random.default_rng(0).spawn(3)
+    roots = np.zeros((count, 2, 2))
+    roots[:, 0, 0] = np.sqrt(2 * first.standard_gamma((n_rows - 1) / 2, count))
+    roots[:, 1, 1] = np.sqrt(2 * second.standard_gamma((n_rows - 2) / 2, count))
+    roots[:, 1, 0] = shared.standard_normal(count)
+    roots *= deviations[:, None]
+    return np.asarray(roots @ roots.transpose(0, 2, 1) / (n_rows - 1))
+
+
 def _turned(settings: Settings, drag: Drag) -> TurnedLine:
     if drag.to is None:
         return TurnedLine((settings[TurnedLine].line_degrees - float(np.sign(drag.across + drag.down))) % 180)
@@ -101,7 +126,25 @@ def _principal(covariance: Floats) -> tuple[Floats, Floats]:
     return np.maximum(variances[::-1], 0), vectors * signs(vectors)
 
 
-def _axes_panel(scene: Scene, pair: _Cloud, title: str, centred: bool, divisors: Floats) -> Panel:
+def _standardised(covariances: Floats) -> Floats:
+    deviations = np.sqrt(covariances.diagonal(axis1=-2, axis2=-1))
+    divisors = np.where(deviations > 0, deviations, 1.0)
+    return np.asarray(covariances / divisors[..., None] / divisors[..., None, :])
+
+
+def _noise_rays(covariances: Floats, origin: tuple[float, float], length: float) -> Segments:
+    rays, middle = length * np.linalg.eigh(covariances)[1][:, :, -1].T, np.array(origin)[:, None]
+    (x0, y0), (x1, y1) = middle - rays, middle + rays
+    return Segments(x0, y0, x1, y1, "warning", 1.2, max(0.7 / len(covariances) ** 0.5, 0.06))
+
+
+def _variances_panel(names: list[str], covariance: Floats) -> Panel:
+    values = np.concatenate([covariance.diagonal(), _principal(covariance)[0]])
+    names = [*(shorten(name, 12) for name in names), component_name(0), component_name(1)]
+    return bar_panel(names, values, "", tr("Variance"), texts=[number(value) for value in values])
+
+
+def _axes_panel(scene: Scene, pair: _Cloud, title: str, centred: bool, divisors: Floats, noise: Floats) -> Panel:
     shift = pair.mean if centred else np.zeros(2)
     points = replace(
         pair.points, x=(pair.points.x - shift[0]) / divisors[0], y=(pair.points.y - shift[1]) / divisors[1]
@@ -116,6 +159,7 @@ def _axes_panel(scene: Scene, pair: _Cloud, title: str, centred: bool, divisors:
     shares = variances / (variances.sum() or 1.0)
     marks: list[Mark] = [
         points,
+        *([_noise_rays(noise, origin, 1.4 * lengths[0])] if len(noise) else []),
         Segments(backs[0], backs[1], ends[0], ends[1], "ink", 1.0),
         Corner(
             origin,
@@ -151,20 +195,40 @@ def axes_figure(scene: Scene) -> Figure:
     if scene[Pair].turn_line:
         return _turning_figure(scene, pair)
     deviations = np.sqrt(pair.covariance.diagonal())
+    noise = noise_covariances(deviations, scene.analysis.model.n_rows, scene[NoiseDraws].noise_draws)
     panels = [
-        _axes_panel(scene, pair, tr("Raw"), False, np.ones(2)),
-        _axes_panel(scene, pair, tr("Centred"), True, np.ones(2)),
-        _axes_panel(scene, pair, tr("Standardised"), True, np.where(deviations > 0, deviations, 1.0)),
+        _axes_panel(scene, pair, tr("Raw"), False, np.ones(2), noise),
+        _axes_panel(scene, pair, tr("Centred"), True, np.ones(2), noise),
+        _axes_panel(
+            scene, pair, tr("Standardised"), True, np.where(deviations > 0, deviations, 1.0), _standardised(noise)
+        ),
     ]
+    bars = [
+        _variances_panel(pair.names, one) for one in (pair.covariance, pair.covariance, _standardised(pair.covariance))
+    ]
+    legend, lead = pair.legend, ""
+    if len(noise):
+        rising = int((noise[:, 0, 1] > 0).sum())
+        legend = legend.plus(Entry(tr("PC1 of each draw of noise"), "warning", None))
+        lead = tr(
+            "Standardised, the PC1 of pure noise is decided by chance. Draws at +45°: {rising}; at −45°: {falling}.",
+            rising=rising,
+            falling=len(noise) - rising,
+        )
     notes = [
         tr("The principal axes of these two variables alone. Centring moves them; standardising turns them to ±45°.")
     ]
     if scene.analysis.recipe.active_steps:
         notes.append(tr("Values are shown after the transforms."))
     return Figure(
-        [at(panel, i / 3, 0, (i + 1) / 3, 1) for i, panel in enumerate(panels)],
-        pair.legend,
+        [
+            at(panel, i / 3, top, (i + 1) / 3, bottom)
+            for line, top, bottom in ((panels, 0, 0.72), (bars, 0.72, 1))
+            for i, panel in enumerate(line)
+        ],
+        legend,
         [*notes, *scene.sampling_notes],
+        lead,
         warnings=captions(scene[Pair]),
         legend_position="top",
     )
@@ -242,14 +306,19 @@ def _turning_figure(scene: Scene, pair: _Cloud) -> Figure:
     )
 
 
+def _idle(scene: Scene) -> Options:
+    return (NoiseDraws, options_of(Pair)["free_aspect"]) if scene[Pair].turn_line else (TurnedLine,)
+
+
 VIEW = View(
     "axes",
     mark("Axes"),
     "understand",
     axes_figure,
     mark("Two variables and their principal axes."),
-    bar=(Pair,),
+    bar=(Pair, NoiseDraws),
     more=(Colours, TurnedLine),
+    idle=_idle,
     in_report=lambda _: False,
     needs=("two variables", "projection", "plain variables"),
     names_variables=True,
