@@ -170,7 +170,7 @@ COMMANDS = (
     Command("filter", mark("Filter the rows…"), _filter, (), _is_table),
     Command(
         "pin",
-        mark("Pin this recipe"),
+        mark("Keep these settings to compare"),
         lambda w: w.editor.toggle_pin(),
         (),
         _is_table,
@@ -214,7 +214,7 @@ COMMANDS = (
     Command("copy_python", mark("Copy as Python"), lambda w: w.exporter.copy_recipe(python=True)),
     Command("find", mark("&Find a label"), lambda w: w.find_label(), (Key.Find,)),
     Command("select_all", mark("Select &all"), lambda w: w.select_all(), (Key.SelectAll,)),
-    Command("select_none", mark("Select nothing"), lambda w: w.session.selection.clear(), ("Esc",)),
+    Command("select_none", mark("Clear the selection"), lambda w: w.session.selection.clear(), ("Esc",)),
     Command(
         "explain",
         mark("Explain the selection"),

@@ -28,7 +28,7 @@ _MENUS = {
     "receipt tables panel reset_layout - >theme >language",
     mark("&Help"): "help derivation about",
 }
-_THEMES = {"system": mark("As the system"), "light": mark("Light"), "dark": mark("Dark")}
+_THEMES = {"system": mark("Follow the system"), "light": mark("Light"), "dark": mark("Dark")}
 _ROLES = {"quit": QAction.MenuRole.QuitRole, "about": QAction.MenuRole.AboutRole}
 # Qt's Ctrl is ⌘ there, and ⌘Tab is the system's; its Meta is the control key. The key marked "delete" is Backspace.
 _ON_MACOS: dict[str | Key, tuple[str | Key, ...]] = {

@@ -136,7 +136,7 @@ def recommend(analysis: Analysis, purpose: Purpose, advice: Advice | None) -> tu
     deviations = analysis.problem.moments.deviations()
     ratio = float(deviations.max() / deviations[~analysis.problem.moments.constant].min())
     spread = tr(
-        "The widest variable varies {ratio} times as much as the narrowest.",
+        "The largest spread of a variable is {ratio} times the smallest.",
         ratio=f"{ratio:,.0f}" if ratio >= 10 else f"{ratio:.1f}",
     )
     if analysis.units == "logarithms":
@@ -169,7 +169,7 @@ def recommend(analysis: Analysis, purpose: Purpose, advice: Advice | None) -> tu
         return "none", tr(
             "The correlations are no stronger than noise. Standardising would give that noise confident-looking axes."
         )
-    return "standard", sentences([spread, tr("Standardising gives each an equal say.")])
+    return "standard", sentences([spread, tr("Standardising makes every variable count equally.")])
 
 
 def all_findings(advice: Advice | None, analysis: Analysis, purpose: Purpose) -> list[str]:

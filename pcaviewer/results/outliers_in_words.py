@@ -13,7 +13,7 @@ _OBSTACLES: dict[Obstacle, str] = {
     "too many": mark("Among more than {most} rows, none can safely be called an outlier, so they are only ranked."),
     "coarse": mark("With ratings or many equal values, no row can be called an outlier, so they are only ranked."),
     "long tails": mark("The variables have long tails, so no row can be called an outlier; they are only ranked."),
-    "no majority": mark("Too many rows disagree with the rest to call any an outlier, so they are only ranked."),
+    "no majority": mark("Too many rows lie far from the rest to call any an outlier, so they are only ranked."),
 }
 
 

@@ -16,7 +16,7 @@ from pcaviewer.results.glossary import fraction_text
 from pcaviewer.results.suitability import communalities
 
 _BLANK = Option(
-    mark("Blank below"),
+    mark("Hide loadings below"),
     mark("Smaller loadings are left blank in the table for a paper."),
     span=lambda _: (0, 1),
     decimals=2,

@@ -17,7 +17,7 @@ _HOW: dict[Scheme, str] = {
     "between": mark("Tested on the means of each {unit}: {columns}."),
     "within": mark("Tested within each {unit}: {columns}."),
     "batches": mark("Tested within batches: {columns}."),
-    "series": mark("Tested against random series with the same memory: {columns}."),
+    "series": mark("Tested against random series with the same autocorrelation: {columns}."),
 }
 WHY_NOT: dict[str, str] = {
     "subject": mark("No p-value for {columns}: it cannot be told apart from the differences between subjects."),

@@ -24,9 +24,9 @@ _WHY_NO_COUNT = {
     "composition": mark("No component is judged: parts of a whole correlate just because they add up."),
 }
 _COUNTED_ON = {
-    "subjects": mark("The count is on the subjects’ means."),
-    "within subjects": mark("The count is on the differences within subjects."),
-    "changes": mark("The count is on what is new at each time."),
+    "subjects": mark("Components were counted on each subject’s mean."),
+    "within subjects": mark("Components were counted on the differences within subjects."),
+    "changes": mark("Components were counted on the changes from one time to the next."),
 }
 
 
@@ -207,7 +207,7 @@ def count_sentences(analysis: Analysis) -> list[str]:
     if analysis.design.position is not None:
         return [tr("No component is judged: neighbouring pixels are not independent. Look at each in the Map view.")]
     if kind := raw_kind(analysis):
-        return [tr(_WHY_NO_COUNT[kind]), tr("Apply the usual steps, or decline them, to get a count.")]
+        return [tr(_WHY_NO_COUNT[kind]), tr("Apply the usual steps, or decline them, to see how many are real.")]
     method, count = analysis.model.method, count_of(analysis)
     if method.why_unjudged:
         return [tr(method.why_unjudged)]
@@ -230,7 +230,7 @@ def count_sentences(analysis: Analysis) -> list[str]:
             )
         ]
     if (most := method.most_counted_rows) and analysis.model.n_rows > most:
-        found.append(tr("The count is on a random {n} rows.", n=f"{most:,}"))
+        found.append(tr("Components were counted on {n} random rows.", n=f"{most:,}"))
     if count.basis != "rows":
         found.append(tr(_COUNTED_ON[count.basis]))
     if (

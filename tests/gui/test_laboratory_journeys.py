@@ -117,7 +117,7 @@ def test_a_pinned_recipe_stays_beside_the_current_one(user):
     user.click("pin")
     user.click("usual_steps")
     pinned, current = (panel for panel in user.plot.figure.panels if panel.equal)
-    assert (pinned.title, current.title) == ("Pinned", "Current") and pinned.x.title != current.x.title
+    assert (pinned.title, current.title) == ("Kept settings", "Current") and pinned.x.title != current.x.title
     points = pinned.marks[0]
     user.click_plot(user.spot(points.x.max(), points.y[points.x.argmax()]))
     assert user.selected == [points.rows[points.x.argmax()]]

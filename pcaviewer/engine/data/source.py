@@ -98,7 +98,7 @@ _SQUARE = Option(
 _IMAGE_SHAPE = Option(
     mark("Each row is an image of"), mark("Such as 28x28 (width first), 32x32x3 for colour, or none for a plain table.")
 )
-_AS_IS = Option(mark("Keep the rows as they stand"), mark("Another reading is then only suggested."))
+_AS_IS = Option(mark("Ask before reshaping the table"), mark("Another reading is then only suggested."))
 
 
 class ImportOptions(Struct, frozen=True):

@@ -61,7 +61,7 @@ def role_notices(table: Table, recipe: Recipe, roles: Roles, design_columns: Des
         for code, template, changed in (
             ("columns-excluded", mark("Not analysed, by your choice: {names}."), sorted({*gone} - {*foreign})),
             ("columns-supplementary", kind.others if kind else "", foreign),
-            ("columns-included", mark("Analysed after all, by your choice: {names}."), back),
+            ("columns-included", mark("Included in the analysis, by your choice: {names}."), back),
         )
         if changed
     ]

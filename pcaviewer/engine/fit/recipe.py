@@ -149,9 +149,7 @@ _ALPHA = Option(
     decimals=1,
     unit="%",
 )
-_ROBUST = Option(
-    mark("Robust fit"), mark("Fit to the rows that agree with one another, so that a cluster of outliers cannot hide.")
-)
+_ROBUST = Option(mark("Robust fit"), mark("Fit without the outliers, so that even a cluster of them cannot hide."))
 _KEEP_UNDETECTED = Option(
     mark("Keep rarely detected variables"),
     mark("Those with over 80 % of their values below the limit are otherwise left out."),

@@ -27,7 +27,7 @@ from pcaviewer.figures.view import View
 from pcaviewer.results.findings import comparison_findings
 
 _PARTS = {"results": mark("Results"), "spread": mark("Spread and matrices"), "both": mark("Both")}
-_PINNED = Option(mark("A recipe to compare with"), mark("Its transforms, scale and missing."))
+_PINNED = Option(mark("Settings to compare with"), mark("Its transforms, scale and missing."))
 
 
 class Comparison(Struct, frozen=True):
@@ -76,11 +76,11 @@ def _pinned_figure(scene: Scene) -> Figure:
     try:
         pinned = _pinned_analysis(scene)
     except InputError as error:
-        return Figure([message_panel(tr("The pinned recipe does not fit this data. {reason}", reason=error.text))])
-    panels, legend = _result_panels(scene, {tr("Pinned"): pinned, tr("Current"): scene.analysis})
+        return Figure([message_panel(tr("The kept settings do not suit this data. {reason}", reason=error.text))])
+    panels, legend = _result_panels(scene, {tr("Kept settings"): pinned, tr("Current"): scene.analysis})
     notes = [
         tr(
-            "Pinned: {pinned}. Current: {current}.",
+            "Kept: {pinned}. Current: {current}.",
             pinned=_recipe_in_words(pinned.recipe),
             current=_recipe_in_words(scene.analysis.recipe),
         ),
@@ -195,7 +195,11 @@ def _spread_panels(scene: Scene) -> tuple[list[Panel], list[str]]:
     notes = [tr("Centred PCA decomposes the covariance matrix; standardised PCA decomposes the correlation matrix.")]
     if len(shown) < len(deviations):
         notes.append(
-            tr("The {shown} widest of {total} variables are shown.", shown=len(shown), total=f"{len(deviations):,}")
+            tr(
+                "Of {total} variables, the {shown} that vary most are shown.",
+                shown=len(shown),
+                total=f"{len(deviations):,}",
+            )
         )
     return panels, notes
 

@@ -115,7 +115,7 @@ def _intervals_panel(scene: Scene) -> Panel:
     scene = replace(scene, settings=scene.settings.put(LoadingValues("weights")))
     if margins(scene, j) is None:
         return sorted_bars(
-            scene, j, _MOST_INTERVALS, tr("Weights on {axis}, too unsure for intervals", axis=component_name(j))
+            scene, j, _MOST_INTERVALS, tr("Weights on {axis}, too uncertain for intervals", axis=component_name(j))
         )
     return sorted_bars(scene, j, _MOST_INTERVALS, tr("Weights on {axis}, 95 % intervals", axis=component_name(j)))
 

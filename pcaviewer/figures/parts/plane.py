@@ -58,7 +58,7 @@ class Hotelling(Struct, frozen=True):
 
 _STRETCH = Option(
     mark("Stretch the axes"),
-    mark("Fill the frame, at the price of equal units."),
+    mark("Fill the frame. The two axes then have different scales."),
     captions={True: mark("The axes are stretched: their units differ, so distances and angles are distorted.")},
 )
 

@@ -25,7 +25,7 @@ from pcaviewer.figures.view import View
 from pcaviewer.results.significance import notes_on_tests, whole_table_text
 
 _PROBE = Option(
-    mark("Show what a sample at the pointer would measure"),
+    mark("Show estimated values at the pointer"),
     applies=lambda scene: scene.ordination.has("reconstruction"),
 )
 
@@ -70,11 +70,7 @@ def _measurements_at(scene: Scene, x: float, y: float) -> str:
     with np.errstate(over="ignore"):
         values = model.pipeline.undo(scene.ordination.rebuild(scores, components))[0]
     shown = np.sort(largest(np.abs(scene.ordination.directions[:, components] @ scores[0]), 14))
-    title = (
-        tr("A sample here would measure")
-        if model.pipeline.invertible
-        else tr("A sample here would measure, after the transforms")
-    )
+    title = tr("Estimated values here") if model.pipeline.invertible else tr("Estimated values here, after the steps")
     return "\n".join([title, *(f"{shorten(scene.variable_labels[j])}: {number(values[j], 4)}" for j in shown)])
 
 

@@ -49,9 +49,9 @@ _SECOND = Option(
     mark("Vertical axis"), choices=variable_choices, in_effect=lambda scene: chosen_pair(scene)[1], labelled=False
 )
 _FREE_ASPECT = Option(
-    mark("Free aspect"),
+    mark("Stretch the axes"),
     mark("Stretch each axis to fill the plot, as most programs do, and see the right angle bend."),
-    captions={True: mark("Free aspect: the units are stretched, so the right angle does not look like one.")},
+    captions={True: mark("The axes are stretched, so the right angle does not look like one.")},
 )
 _TURN_LINE = Option(
     mark("Turn a line"), mark("Find PC1 by hand: turn a line until the points projected on it spread the most.")

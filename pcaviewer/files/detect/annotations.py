@@ -233,7 +233,7 @@ def _beside_an_axis(table: Table, known: Known) -> Iterator[int]:
         yield from np.array(variables)[np.isnan(positions)].tolist()
 
 
-_RISING = mark("These rise from row to row, as keys do: {names}.")
+_RISING = mark("These rise from row to row, like serial numbers: {names}.")
 DETECTORS: tuple[Detector, ...] = (
     _declared_weight,
     _Kind(_bookkeeping, "bookkeeping", mark("These are quality flags or a survey tool’s records: {names}.")),

@@ -48,7 +48,7 @@ def _moved_by_user(table: Table, options: ImportOptions) -> tuple[list[int], lis
 def measurements_by_hand(draft: Draft) -> Iterator[Finding]:
     table = draft.table
     if joining := [index for index in _moved_by_user(table, draft.given)[0] if table.columns[index].role != "variable"]:
-        text = say("Analysed after all, by your choice: {names}.", names=listing(table.names(joining), 20))
+        text = say("Included in the analysis, by your choice: {names}.", names=listing(table.names(joining), 20))
         edit = SetRoles(dict.fromkeys(joining, "variable"))
         yield Finding("roles", "inside-block", text, edit, place=Place.of_columns(*joining), option="measurements")
 

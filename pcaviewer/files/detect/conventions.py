@@ -131,7 +131,7 @@ def magnitudes(draft: Draft) -> Iterator[Finding]:
             len(pairs) > len({slot for slot, _ in pairs}) or not {suffix for _, suffix in pairs} & {"K", "M", "B", "T"},
             say("Do their letters stand for thousands, millions and so on?"),
             say("They were multiplied out, as thousands, millions and so on."),
-            say("Multiply them out"),
+            say("Convert to full numbers"),
             say("The letters are units"),
         )
 

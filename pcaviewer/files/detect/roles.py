@@ -20,7 +20,7 @@ Reason = Literal["counter", "identifier", "date", "other-mark", "text", "label",
 
 _MOST_LEVELS, _LONGEST_NAME = 200, 40
 _EXPLANATIONS: dict[Reason, tuple[Level, str]] = {
-    "counter": ("change", mark("Not analysed, because it only counts the rows: {names}.")),
+    "counter": ("change", mark("Not analysed, because it only numbers the rows: {names}.")),
     "identifier": ("change", mark("Not analysed, because it is an identifier: {names}.")),
     "date": ("change", mark("Not analysed, because it holds dates or times: {names}.")),
     "other-mark": (
@@ -32,7 +32,7 @@ _EXPLANATIONS: dict[Reason, tuple[Level, str]] = {
     ),
     "text": ("change", mark("Not analysed, because it holds text: {names}.")),
     "code": ("change", mark("Not analysed, because its name and its few values mark it as groups: {names}.")),
-    "label": ("info", mark("Labels the points: {names}.")),
+    "label": ("info", mark("Used to label the points: {names}.")),
     "group": ("info", mark("Text with few values, used as groups: {names}.")),
 }
 

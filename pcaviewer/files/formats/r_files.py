@@ -27,7 +27,7 @@ def read_r(path: Path, options: ImportOptions, progress: Progress) -> Generator[
     check_sheet(options.sheet, tables)
     largest_first = sorted(tables, key=lambda name: -sum(len(cells) for _, cells in tables[name]))
     for name in [options.sheet] if options.sheet else largest_first:
-        notices = [Notice("read-as", say("Read “{name}” from a file of R.", name=name), "info")]
+        notices = [Notice("read-as", say("Read “{name}” from an R file.", name=name), "info")]
         if others := [other for other in held if other != name]:
             notices.append(Notice("other-sheets", say("Not used from this file: {names}.", names=listing(others))))
         yield Cells(

@@ -36,7 +36,7 @@ class Adder:
             self._opener.open_paths(paths)
             return
         name = Source.of(paths, ImportOptions()).name
-        apart = {tr("Open by itself"): partial(self._opener.open_paths, paths)}
+        apart = {tr("Open separately"): partial(self._opener.open_paths, paths)}
 
         def ask(found: MoreRows | SampleSheet | None) -> None:
             offers: dict[str, Callable[[], object]]

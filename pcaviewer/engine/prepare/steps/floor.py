@@ -17,15 +17,15 @@ class Floor(Step, frozen=True):
     name = "floor"
     formula = "IF({x}=0,{floor},{x})"
     title = mark("Replace zeros")
-    use = mark("With part of the least value, before a logarithm")
+    use = mark("With a fraction of the smallest value, before a logarithm")
     sentence = mark("Zeros were replaced by {share} times the least positive value of their variable.")
     optional = 1
 
     share: Annotated[
-        float, Meta(gt=0, le=1), Option(mark("Share of the least"), span=lambda _: (0.01, 1), decimals=2)
+        float, Meta(gt=0, le=1), Option(mark("Fraction of the smallest value"), span=lambda _: (0.01, 1), decimals=2)
     ] = 0.5
     blanks: Annotated[
-        bool, Option(mark("Blanks too"), mark("Where an empty cell means that nothing was detected."))
+        bool, Option(mark("Replace blanks too"), mark("Where an empty cell means that nothing was detected."))
     ] = False
 
     def _replaced(self, values: Floats) -> Mask:

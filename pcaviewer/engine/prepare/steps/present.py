@@ -15,11 +15,11 @@ from pcaviewer.engine.prepare.step import Learned, Selecting
 
 class Present(Selecting, frozen=True):
     name = "present"
-    title = mark("Keep those present")
+    title = mark("Drop rarely detected variables")
     use = mark("Leaves out variables that are mostly zero or blank")
     sentence = mark("Variables above zero in at least {share} % of the rows were kept.")
 
-    share: Annotated[float, Meta(ge=0, le=1), Option(mark("In at least"), unit="%")] = 0.5
+    share: Annotated[float, Meta(ge=0, le=1), Option(mark("Detected in at least"), unit="%")] = 0.5
 
     def keeps(self, data: Dataset, progress: Progress) -> Mask:
         return np.asarray(data.summed(lambda block: block > 0, progress) >= self.share * len(data.rows) - 1e-9)

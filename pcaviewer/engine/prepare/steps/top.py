@@ -14,7 +14,7 @@ from pcaviewer.engine.prepare.step import Learned, Selecting
 
 class MostVariable(Selecting, frozen=True):
     name = "top"
-    title = mark("Keep the most variable")
+    title = mark("Keep the variables that vary most")
     use = mark("For thousands of genes or features")
     sentence = mark("The {count} variables of highest variance were kept.")
 

@@ -18,7 +18,7 @@ class StabiliseVariance(FromZero, frozen=True):
     name = "vst"
     formula = "LOG((1+{b}+2*{a}*{x}+2*SQRT({a}*{x}*(1+{b}+{a}*{x})))/(4*{a}),2)"
     title = mark("Stabilise the variance (VST)")
-    use = mark("A logarithm for counts that calms the low ones")
+    use = mark("A logarithm for counts that damps the noise of low ones")
     sentence = mark("Counts were given the variance-stabilising transformation of Anders and Huber (2010).")
     row_wise = True  # Its curve is learned from all the variables, so it is not undone.
 

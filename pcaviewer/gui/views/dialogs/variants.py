@@ -29,7 +29,7 @@ class VariantsDialog(QDialog):
         for name, widget in (
             (tr("Pictures"), self.sources),
             ("", self.pooled),
-            (tr("Variants of each"), self.count),
+            (tr("Variants per picture"), self.count),
             (tr("Scaling"), self.scale),
             (tr("Format"), self.format),
         ):

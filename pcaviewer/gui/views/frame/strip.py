@@ -56,7 +56,7 @@ class StatusStrip(QWidget):
             row(
                 self._count,
                 *self.buttons.values(),
-                icon_button("close", tr("Select nothing"), session.selection.clear),
+                icon_button("close", tr("Clear the selection"), session.selection.clear),
                 spacing=2,
             )
         )
