@@ -113,6 +113,33 @@ def new_rows_flagged(n, p, tables, seed=0, gaps=False):
     return np.mean([flagged(random) for random in generators(tables, seed)])
 
 
+def _batch(random, kind, n, p):
+    values = factors(n, p, 0.8, 0.7, 0.6)(random)
+    if kind == "triplicates":
+        values = np.repeat(values[: n // 3], 3, axis=0) + random.normal(0, 0.3, (n, p))
+    if kind == "series":
+        for row in range(1, n):
+            values[row] = 0.7 * values[row - 1] + 0.71 * values[row]
+    frame = pd.DataFrame(np.exp(values) if kind == "skewed" else values).add_prefix("v")
+    if kind == "triplicates":
+        return frame.assign(subject=[f"s{row // 3}" for row in range(n)])
+    return frame.assign(date=pd.date_range("2020-01-01", periods=n)) if kind == "series" else frame
+
+
+def shift_called(kind, n, p, tables, seed=0, shift=0.0, moved_rows=30):
+    """Of batches of 30 new rows, of which some are moved by `shift` standard deviations in a third of the variables."""
+
+    def called(random):
+        frame = _batch(random, kind, n + 30, p)
+        columns = [f"v{j}" for j in range(0, p, 3)]
+        frame.loc[n + 30 - moved_rows :, columns] += shift * frame[columns].std()
+        analysis = analysis_of(frame[:n], components=3)
+        new = project(analysis.model, read_in_memory(frame[n:].reset_index(drop=True), ImportOptions()))
+        return analysis.shift_in_words(new) is not None
+
+    return np.mean([called(random) for random in generators(tables, seed)])
+
+
 def with_a_cluster(random, size=12):
     values = factors(120, 12, 0.8, 0.7, 0.7)(random)
     values[:size] = 0.3 * values[:size] + 2.4 * random.choice([-1, 1], 12)

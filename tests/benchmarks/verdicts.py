@@ -16,6 +16,20 @@ from pcaviewer.engine.checks.advice import advise, group_to_predict
 TABLES = 100
 
 
+def shifts(seed):
+    for table in (
+        ("plain", 90, 12),
+        ("plain", 30, 240),
+        ("skewed", 90, 12),
+        ("triplicates", 90, 12),
+        ("series", 150, 12),
+    ):
+        none, whole, few = (
+            calibration.shift_called(*table, TABLES, seed, *move) for move in ((0, 30), (1, 30), (8, 2))
+        )
+        print(f"new batch called shifted, {table}: unmoved {none:.0%}, moved {whole:.0%}, two far rows {few:.0%}")
+
+
 def rates(seed):
     right = {name: calibration.count_right(name, TABLES, seed) for name in calibration.SCENARIOS}
     for name, share in right.items():
@@ -24,6 +38,7 @@ def rates(seed):
     for n, p, gaps in ((200, 12, False), (30, 9, False), (30, 240, False), (200, 12, True)):
         flagged = calibration.new_rows_flagged(n, p, TABLES, seed, gaps)
         print(f"new rows flagged, {n} × {p}{', gaps' * gaps}: {flagged:.1%}")
+    shifts(seed)
     for robust in (False, True):
         print(
             "robust" if robust else "ordinary",

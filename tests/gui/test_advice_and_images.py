@@ -140,6 +140,20 @@ def test_a_verdict_reads_the_same_everywhere_and_is_exported_only_on_request(use
         assert (said[0] in (tmp_path / "figure.svg").read_text("utf-8")) == asked
 
 
+def test_outliers_leads_with_the_new_rows_and_says_that_they_shifted(user, tmp_path):
+    frame = pd.DataFrame(calibration.factors(120, 8, 0.8, 0.7)(np.random.default_rng(0))).add_prefix("v")
+    frame[:90].to_csv(tmp_path / "fitted.csv", index=False)
+    frame[90:].assign(v3=frame.v3 - 2).to_csv(tmp_path / "new.csv", index=False)
+    user.drop(tmp_path / "fitted.csv")
+    user.will_pick(tmp_path / "new.csv")
+    user.press("Ctrl+J")
+    user.show("outliers")
+    user.wait(checks=True)
+    figure = user.plot.figure
+    assert figure.lead.startswith("New rows past their limit") and " of 30;" in figure.lead
+    assert "shifted as a whole, most of all in v3 (−" in figure.verdicts[0] and figure.doubtful
+
+
 def test_logarithms_and_the_robust_fit_take_one_click_each(user, tmp_path):
     values = np.exp(calibration.with_a_cluster(np.random.default_rng(2)))
     pd.DataFrame(values).add_prefix("v").to_csv(tmp_path / "t.csv", index=False)

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from pcaviewer.base.arrays import Floats, Ints, Mask
-from pcaviewer.base.language import say_n, tr
+from pcaviewer.base.language import Text, say, say_n, tr
 from pcaviewer.base.notices import Notice, Progress, no_progress
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.conditions import rows_meeting
@@ -25,6 +25,7 @@ from pcaviewer.engine.fit.model import Model
 from pcaviewer.engine.fit.projection import Projection, joined, project
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.engine.fit.rotation import ROTATIONS, rotated_ordination
+from pcaviewer.engine.fit.shift import batch_shift
 from pcaviewer.engine.fit.units import DOMINANT_WEIGHT, Units, judge_units, would_take_over
 from pcaviewer.engine.numerics.clusters import Tree
 from pcaviewer.engine.numerics.held_out import Limits
@@ -296,6 +297,10 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
         """See `Limits.passed`. Rows of another table are judged as new ones."""
         return (self.limits if rows.table is self.table else self.limits_for_new_rows()).passed(rows.t2, rows.q)
 
+    def shift_in_words(self, new_rows: Projection) -> Text | None:
+        shift = batch_shift(self.fitted, self.design, self.design_columns, new_rows)
+        return None if shift is None else shift.in_words(self.variable_titles[shift.feature])
+
     def limits_notice(self, new_rows: Projection) -> Notice:
         if self.has_frequencies:
             n, file = len(new_rows.rows), new_rows.table.name
@@ -311,6 +316,8 @@ class Analysis(Struct, frozen=True, eq=False, dict=True):
             file=new_rows.table.name,
             past=f"{past:,}",
         )
+        if shift := self.shift_in_words(new_rows):
+            return Notice("new-rows", say("{evidence} {outcome}", evidence=text, outcome=shift), "warning")
         return Notice("new-rows", text, "warning" if past else "change")
 
     def row_name(self, row: int) -> str:

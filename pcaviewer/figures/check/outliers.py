@@ -91,14 +91,48 @@ def _names(scene: Scene, points: Points) -> TextLabels:
     )
 
 
+def _headline(scene: Scene) -> str:
+    """New rows come first: they are what the user is asking about."""
+    analysis = scene.analysis
+    if (new := scene.new_rows) is not None:
+        return tr(
+            "New rows past their limit: {count} of {n}; by chance alone, about {alpha} % would be. "
+            "Fitted rows past theirs: {fitted} of {total} (k = {k}).",
+            count=f"{np.count_nonzero(analysis.past_limits(new)):,}",
+            n=f"{len(new.rows):,}",
+            alpha=f"{100 * analysis.recipe.alpha:g}",
+            fitted=f"{np.count_nonzero(analysis.past_limits(_judged_rows(scene))):,}",
+            total=f"{len(_judged_rows(scene).rows):,}",
+            k=analysis.model.k,
+        )
+    judged = _judged_rows(scene)
+    counts = {
+        "count": f"{np.count_nonzero(analysis.past_limits(judged)):,}",
+        "n": f"{len(judged.rows):,}",
+        "k": analysis.model.k,
+        "alpha": f"{100 * analysis.recipe.alpha:g}",
+    }
+    if analysis.recipe.robust:
+        return tr(
+            "{count} of {n} rows lie past a limit of the robust fit (k = {k}). By chance alone, up to about {alpha} "
+            "% of ordinary rows would.",
+            **counts,
+        )
+    return tr(
+        "{count} of {n} rows lie past a limit (k = {k}). By chance alone, each limit is passed by about {alpha} "
+        "% of ordinary rows.",
+        **counts,
+    )
+
+
 def outliers_figure(scene: Scene) -> Figure:
     analysis, model = scene.analysis, scene.analysis.model
     q_limit, alpha = analysis.limits.q, analysis.recipe.alpha
     level = f"{100 * (1 - alpha):g}"
-    limits: list[tuple[Limits, Entry]] = [
-        (analysis.limits, Entry(tr("{level} % limit", level=level), "warning", None, dash="dashed"))
-    ]
-    if scene.new_rows is not None and not analysis.recipe.robust:
+    has_two_limits = scene.new_rows is not None and not analysis.recipe.robust
+    name = tr("{level} % limit for fitted rows", level=level) if has_two_limits else tr("{level} % limit", level=level)
+    limits: list[tuple[Limits, Entry]] = [(analysis.limits, Entry(name, "warning", None, dash="dashed"))]
+    if has_two_limits:
         limits.append((analysis.limits_for_new_rows(), Entry(tr("limit for new rows"), "ink", None, dash="dotted")))
     points = cloud(scene, lambda rows: (rows.t2, rows.q), ("T²", "Q"), partial(_extremeness, scene))
     kept = [mark for mark in points.marks if isinstance(mark, Points) and (analysis.recipe.robust or not mark.hollow)]
@@ -135,41 +169,28 @@ def outliers_figure(scene: Scene) -> Figure:
         at(_contribution_panel(scene, of_t2, "T²", name), 0.62, 0, 1, 0.5),
         at(no_residual if q_limit is None else _contribution_panel(scene, of_q, "Q", name), 0.62, 0.5, 1, 1),
     ]
-    judged = _judged_rows(scene)
-    counts = {
-        "count": f"{np.count_nonzero(analysis.past_limits(judged)):,}",
-        "n": f"{len(judged.rows):,}",
-        "k": model.k,
-        "alpha": f"{100 * alpha:g}",
-    }
-    if analysis.recipe.robust:
-        lead = tr(
-            "{count} of {n} rows lie past a limit of the robust fit (k = {k}). By chance alone, up to about {alpha} "
-            "% of ordinary rows would.",
-            **counts,
-        )
-    else:
-        lead = tr(
-            "{count} of {n} rows lie past a limit (k = {k}). By chance alone, each limit is passed by about {alpha} "
-            "% of ordinary rows.",
-            **counts,
-        )
     if analysis.wavelengths is None:
         notes = [tr("Bars: the variables behind that row’s distance; to the right, it is higher than expected.")]
     else:
         notes = [tr("Curves: that row’s distance along the spectrum; the lower one is its residual.")]
+    if has_two_limits:
+        notes.append(tr("New rows have their own limit, usually wider, since the model was not fitted to them."))
     notes += scene.sampling_notes
     if off_plot:
         notes.append(tr_n("{n} excluded row lies beyond the plot.", "{n} excluded rows lie beyond the plot.", off_plot))
     called = _called(scene)
     verdict = [outliers_in_words(analysis)] if called else [tr("Looking for outliers…")] * scene.checking
     if called and len(called.rows) and scene.interactive and not analysis.recipe.robust:
-        verdict.append(tr("Tick “Robust fit” to fit without the rows that disagree."))
+        verdict.append(tr("Tick “Robust fit” to fit without the outliers."))
     if called and len(called.rows) and scene[PointLabels].labels:
         notes.append(tr("Named rows are outliers by a stricter, robust test, which does not use these limits."))
+    if called and scene.new_rows is not None:
+        verdict[0] = tr("Among the fitted rows: {verdict}", verdict=verdict[0])
+    if shift := scene.new_rows is not None and analysis.shift_in_words(scene.new_rows):
+        verdict.insert(0, str(shift))
     legend = points.legend.plus(*(entry for _, entry in limits))
-    doubtful = bool(called and len(called.rows))
-    return Figure(panels, legend, notes, lead, verdicts=verdict, doubtful=doubtful, legend_position="top")
+    doubtful = bool(shift or (called and len(called.rows)))
+    return Figure(panels, legend, notes, _headline(scene), verdicts=verdict, doubtful=doubtful, legend_position="top")
 
 
 VIEW = View(
