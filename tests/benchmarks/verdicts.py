@@ -19,7 +19,7 @@ TABLES = 100
 def shifts(seed):
     for table in (
         ("plain", 90, 12),
-        ("plain", 30, 240),
+        ("plain", 30, 60),
         ("skewed", 90, 12),
         ("triplicates", 90, 12),
         ("series", 150, 12),

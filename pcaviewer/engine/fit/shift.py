@@ -62,9 +62,9 @@ def _units(fitted: Projection, design: Design, columns: DesignColumns, new: Proj
 
 
 def _memory(series: Floats) -> int:
-    """How many rows of a centred series are worth one independent row."""
+    """How many rows apart those of a centred series are nearly independent."""
     lagged = min(max(float(series[1:] @ series[:-1] / (series @ series)), 0.0), 0.999)
-    return round((1 + lagged) / (1 - lagged))
+    return round((1 + 2 * lagged) / (1 - lagged))
 
 
 def _one_of_each(units: Ints) -> Ints:
@@ -79,7 +79,9 @@ def _p_value(old: Floats, new: Floats) -> float:
     """
     pooled = np.vstack([old, new])
     pooled -= np.median(pooled, axis=0)
-    pooled /= np.abs(pooled).max()
+    # Scaled afresh: the fit's own scales know which rows are new, and a permutation cannot undo that.
+    spreads = np.abs(pooled).mean(axis=0)
+    pooled /= np.where(spreads > 0, spreads, 1)
     squares, axes = np.linalg.eigh(pooled @ pooled.T)
     squares = np.maximum(squares, 0)
     shrunk = axes * np.sqrt(squares / (squares + squares.sum() / min(pooled.shape)))

@@ -187,7 +187,8 @@ def outliers_figure(scene: Scene) -> Figure:
     if called and scene.new_rows is not None:
         verdict[0] = tr("Among the fitted rows: {verdict}", verdict=verdict[0])
     if shift := scene.new_rows is not None and analysis.shift_in_words(scene.new_rows):
-        verdict.insert(0, str(shift))
+        # The line is amber then, so it keeps only what needs action.
+        verdict = [str(shift), *(verdict if called and len(called.rows) else [])]
     legend = points.legend.plus(*(entry for _, entry in limits))
     doubtful = bool(shift or (called and len(called.rows)))
     return Figure(panels, legend, notes, _headline(scene), verdicts=verdict, doubtful=doubtful, legend_position="top")
