@@ -14,7 +14,9 @@ JAPANESE = ("Hiragino Sans", "Yu Gothic", "Meiryo", "Noto Sans CJK JP", "Noto Sa
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 _WIDE = "\u3000-\u9fff\uff00-\uffef"
 _JAPANESE_TEXT = re.compile(f"[{_WIDE}]")
-_WORD = re.compile(f"[（「]*(?:[{_WIDE}]|[^ {_WIDE}]{{1,60}}(?: %[.,)]*)?)[、。）」ー：]* *| +")
+_WORD = re.compile(
+    f"[（「]*(?:[{_WIDE}]|[^ {_WIDE}]{{1,60}}(?: %[.,)]*| [=<≤] [^ {_WIDE}]{{1,12}})?)[、。）」ー：]* *| +"
+)
 _PART_OF_NAME = re.compile(f"[^ _{_WIDE}]{{1,60}}_+|{_WORD.pattern}")
 
 

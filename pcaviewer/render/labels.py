@@ -51,6 +51,16 @@ def _chosen(canvas: Canvas, labels: TextLabels, viewport: Viewport) -> list[int]
     return list(dict.fromkeys(chosen.tolist()))
 
 
+def _room(canvas: Canvas, labels: TextLabels, i: int, viewport: Viewport) -> float:
+    """The width of a label. An arrow's wraps, if it can, where that keeps it between the tip and the frame."""
+    room = min(max(0.42 * viewport.width, 100 if labels.outward else 80), 190)
+    if not labels.outward:
+        return room
+    beyond = abs(viewport.box[2 if labels.x[i] > 0 else 0] - viewport.x(float(labels.x[i])))
+    narrow = min(max(beyond, 85), room)
+    return room if "…" in "".join(canvas.fonts.name_lines(labels.text(i), labels.size, narrow, 2, True)) else narrow
+
+
 def _legible(canvas: Canvas, colour: str) -> str:
     """A colour that suits a marker is too pale for small text, so it is mixed with some ink."""
     tint, ink = (np.array(canvas.colour(name).getRgb())[:3] for name in (colour, "ink"))
@@ -60,11 +70,11 @@ def _legible(canvas: Canvas, colour: str) -> str:
 def paint_labels(
     canvas: Canvas, groups: list[TextLabels], viewport: Viewport, ink: tuple[Floats, Floats, Floats], shafts: Floats
 ) -> list[PaintedLabel]:
-    room = min(max(0.42 * viewport.width, 80), 190)
     items = []
     for labels in groups:
         chosen = _chosen(canvas, labels, viewport)
-        names = canvas.fonts.names(list(map(labels.text, chosen)), labels.size, [room] * len(chosen), 2, labels.outward)
+        rooms = [_room(canvas, labels, i, viewport) for i in chosen]
+        names = canvas.fonts.names(list(map(labels.text, chosen)), labels.size, rooms, 2, labels.outward)
         items += [(labels, i, lines) for i, lines in zip(chosen, names, strict=True)]
     offsets = canvas.marking.label_offsets
     wishes = [

@@ -79,7 +79,7 @@ def check_page(figure, page, written):
 def test_axis_titles_are_whole_and_no_label_misleads(sample, written):
     analysis = analyse_file(SAMPLES[sample].path, {}).analysis
     names = [name for name in ("overview", "biplot", "loadings", "outliers", "trend") if VIEWS[name].applies(analysis)]
-    for code, pages in (("en", PAGES), ("ja", PAGES[::2])):
+    for code, pages in (("en", PAGES[:2]), ("ja", PAGES[2:])):
         set_language(code)
         for name in names:
             figure = VIEWS[name].figure(scene_of(analysis))

@@ -110,8 +110,8 @@ def _candidates(wish: Wish, bounds: Box, clutter: _Clutter, shafts: Floats) -> _
         behind = ((middle - origin) * arrow.conjugate()).real < 0
         nearest_tip = np.hypot(*_reach(boxes[:, :, None], shafts[2], shafts[3])).min(axis=1, initial=np.inf)
         misleading = behind | (on_arrows > 0) | (nearest_tip < gap - 0.5)
-        cost += (1 - np.cos(bearing - np.angle(arrow))) * (2 + 0.15 * gap) + 25 * behind + 14 * misleading
-        cost += 3 * _crossing(leaders, shafts).sum(axis=1)
+        cost += (1 - np.cos(bearing - np.angle(arrow))) * (2 + 0.15 * gap) + 25 * behind + 6 * misleading
+        cost += 30 * (nearest_tip < np.minimum(gap - 0.5, _NEEDS_LEADER)) + 3 * _crossing(leaders, shafts).sum(axis=1)
     leaders[:, gap <= _NEEDS_LEADER + wish.clearance] = np.nan
     usable = (boxes[0] >= bounds[0]) & (boxes[1] >= bounds[1])
     if wish.offset is None:

@@ -69,6 +69,7 @@ def map_figure(
         np.arange(len(x)),
         colouring,
         most=MOST_POINTS,
+        clearance=3,
         size=12,
         variables=scene.analysis.variable_columns[features],
     )

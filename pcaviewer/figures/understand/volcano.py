@@ -47,9 +47,9 @@ def volcano_panel(scene: Scene, tests: VariableTests) -> tuple[Panel, list[str]]
         ),
     ]
     heading = against(tests.compared) if is_of_two else tr("The variables that differ most")
-    return Panel(across, from_zero(y, [limit], title="−log₁₀ p", margin=0.12), marks, heading), [
-        tr("Highlighted points have q ≤ 0.05.")
-    ]
+    notes = [tr("Highlighted points have q ≤ 0.05.") if count else tr("No point has q ≤ 0.05.")]
+    notes += [tr("Dashed: the p-value that a variable must reach for that.")] * (not tests.is_cautious)
+    return Panel(across, from_zero(y, [limit], title="−log₁₀ p", margin=0.12), marks, heading), notes
 
 
 def volcano_figure(scene: Scene) -> Figure:

@@ -92,6 +92,11 @@ def fitted(figure: Figure, width: float, lay_out: Callable[[Figure, float], Figu
         ending = (edges[round(top, 6)] + height for top, bottom, height in wanted_cells if round(bottom, 6) == edge)
         edges[edge] = max([max(edges.values()), *ending])
     total = max(edges.values())
+    # A panel that can use any height takes its share of what a taller neighbour leaves spare.
+    for edge in sorted(edges, reverse=True)[1:-1]:
+        if all(p.aspect is None and not p.y.named_rows for p in original if round(p.cell[3], 6) == edge):
+            starting = (edges[round(end, 6)] - height for top, end, height in wanted_cells if round(top, 6) == edge)
+            edges[edge] = max(edges[edge], min([edge * total, *starting]))
     panels = [
         replace(
             panel,
