@@ -64,7 +64,7 @@ def _room(canvas: Canvas, labels: TextLabels, i: int, viewport: Viewport) -> flo
 def _legible(canvas: Canvas, colour: str) -> str:
     """A colour that suits a marker is too pale for small text, so it is mixed with some ink."""
     tint, ink = (np.array(canvas.colour(name).getRgb())[:3] for name in (colour, "ink"))
-    return "#" + np.rint(0.72 * tint + 0.28 * ink).astype(np.uint8).tobytes().hex()
+    return "#" + bytes(np.rint(0.72 * tint + 0.28 * ink).astype(np.uint8)).hex()
 
 
 def paint_labels(

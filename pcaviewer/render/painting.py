@@ -104,7 +104,7 @@ def _paint_axes(canvas: Canvas, panel: Panel, placed: PanelLayout, viewport: Vie
     places, below = [viewport.x(value) for value, _ in x_ticks], cell[3] - x_title_room - bottom
     if placed.slanted:
         rooms = [below - 6 if panel.x.upright else min(below - 10, x - cell[0]) / 0.71 for x in places]
-        across, down, degrees = (0, 4, -90) if panel.x.upright else (2, 7, -45)
+        across, down, degrees = (0.0, 4.0, -90.0) if panel.x.upright else (2.0, 7.0, -45.0)
         for x, (name,) in zip(places, fonts.names([text for _, text in x_ticks], size, rooms), strict=True):
             canvas.text(x + across, bottom + down, name, size, "ink", "right", degrees=degrees)
     else:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from pcaviewer.base.abridge import short_names
 from pcaviewer.base.language import listing, mark, sentences, shorten, tr
 from pcaviewer.base.records import replace
 from pcaviewer.engine.checks.associations import association_tests
@@ -50,7 +51,8 @@ def figures_text(found: Differences, at: int) -> str:
 
 
 def against(units: Compared) -> str:
-    return tr("{second} against {first}", second=shorten(units.names[-1], 24), first=shorten(units.names[0], 24))
+    names = short_names(units.names, 32)
+    return tr("{second} against {first}", second=names[-1], first=names[0])
 
 
 def _test_name(analysis: Analysis, units: Compared) -> str:

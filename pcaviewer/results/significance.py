@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from pcaviewer.base.abridge import short_names
 from pcaviewer.base.language import listing, mark, sentences, shorten, tr
 from pcaviewer.engine.checks.associations import Tests, association_tests, associations
 from pcaviewer.engine.checks.comparison import Comparison, Obstacle, Scheme
@@ -129,13 +130,15 @@ def _spread_sentence(test: GroupTest) -> str:
 
 def pair_sentences(test: GroupTest) -> list[str]:
     tested = [(pair, pair.p) for pair in test.pairs if pair.p is not None]
-    if apart := [f"{_pair_name(pair.groups)} ({p_text(p)})" for pair, p in tested if p.value <= SIGNIFICANT]:
+    groups = list(dict.fromkeys(group for pair, _ in tested for group in pair.groups))
+    names = dict(zip(groups, short_names(groups, 32), strict=True))
+    if apart := [
+        f"{' – '.join(names[group] for group in pair.groups)} ({p_text(p)})"
+        for pair, p in tested
+        if p.value <= SIGNIFICANT
+    ]:
         return [tr("Pairs that differ, with Holm’s adjustment: {pairs}.", pairs=listing(apart, 6))]
     return [tr("No single pair is shown to differ, with Holm’s adjustment.")] if tested else []
-
-
-def _pair_name(groups: tuple[str, str]) -> str:
-    return " – ".join(shorten(group, 24) for group in groups)
 
 
 def whole_table_findings(analysis: Analysis) -> list[str]:

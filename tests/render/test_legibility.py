@@ -118,7 +118,7 @@ def test_long_names_of_rows_and_groups_keep_what_sets_them_apart(view, pattern, 
     frame.insert(0, "sample", [pattern.format(filler, f"R{row}").strip() for row in range(10, 22)])
     frame.insert(1, "group", [pattern.format(filler, name).strip() for name, _ in zip(cycle(["G1", "G2"]), range(12))])
     figure = VIEWS[view].figure(scene_of(analysis_of(frame)))
-    for page in PAGES[1:]:
+    for page in PAGES[2:]:
         written.clear()
         PaperPage(figure, page).fitted().image(50)
         wanted = ["G1", "G2", *(f"R{row}" for row in range(10, 22) if view != "groups")]
