@@ -4,7 +4,7 @@
 
 /**
  * @typedef {{width: number, bytes: string}} Whole Unsigned integers, in base 64.
- * @typedef {{unit: number, bytes: string}} Real Single-precision multiples of a unit, in base 64.
+ * @typedef {{unit: number, width: number, bytes: string}} Real Multiples of a unit, in base 64.
  * @typedef {{code: number, text: string, count: number}} Entry
  * @typedef {{name: string, title: string, codes: Whole, shapes: number[], entries: Entry[]}} Grouping
  * @typedef {Grouping & {colours: string[], ramp: string[]}} Colouring
@@ -14,6 +14,7 @@
  * @property {string[]} notes
  * @property {Whole} rows Each point's row number in the table.
  * @property {{name: string, title: string, scores: Real, against: string[]}[]} axes
+ * @property {{text: string, doubtful: boolean}[][]} verdicts Of each axis with each earlier one.
  * @property {number[]} plane
  * @property {{title: string, levels: string[], codes: Whole}[]} columns
  * @property {number} label A place among the columns, or -1.
@@ -23,6 +24,7 @@
  * @property {number} shaping A place among the shapings, or -1 to follow the colours.
  * @property {string[]} variables
  * @property {Real[]} loadings For each axis, those of the leading variables.
+ * @property {{title: string, upTitle: string, descending: boolean, positions: Real, stretches: number[][]} | null} spectrum
  * @property {boolean} circle Whether loadings lie within the unit circle.
  * @property {string[]} loadingNotes
  * @property {{text: string, colour: string, place: number[]}[]} featurePoints Categories or columns, each with a place on every axis.
@@ -40,15 +42,20 @@ const data = JSON.parse(byId("data").textContent ?? "");
 const words = data.words;
 const darkScheme = matchMedia("(prefers-color-scheme: dark)");
 
+// The first colouring is one group of circles, which also serves as no shapes at all.
+const shapings = [undefined, data.colourings[0], ...data.shapings];
+
 const state = {
   plane: data.plane,
   colouring: data.colourings[data.colouring],
   /** @type {Grouping | undefined} */
   shaping: data.shapings[data.shaping],
-  /** @type {Set<number>} */
-  hiddenColours: new Set(),
-  /** @type {Set<number>} */
-  hiddenShapes: new Set(),
+  /** The groups that last coloured the points. They stay in the legend when a variable takes over. */
+  groups: data.colourings[data.colouring],
+  /** @type {Set<string>} */
+  hidden: new Set(),
+  /** While a figure is saved or printed. */
+  onPaper: false,
   query: "",
   picked: -1,
 };
@@ -74,10 +81,10 @@ function decoder(read) {
 
 const whole = decoder((buffer, /** @type {Whole} */ { width }) =>
   width === 1 ? new Uint8Array(buffer) : width === 2 ? new Uint16Array(buffer) : new Uint32Array(buffer));
-const real = decoder((buffer, /** @type {Real} */ { unit }) =>
-  new Float64Array(new Float32Array(buffer)).map((value) => value * unit));
+const real = decoder((buffer, /** @type {Real} */ { unit, width }) =>
+  (width === 8 ? new Float64Array(buffer) : new Float64Array(new Float32Array(buffer))).map((value) => value * unit));
 
-const palette = () => data.palettes[darkScheme.matches ? "dark" : "light"];
+const palette = () => data.palettes[darkScheme.matches && !state.onPaper ? "dark" : "light"];
 
 /** @param {string} name A name in the palette, or a colour. */
 const colourOf = (name) => palette()[name] ?? name;
@@ -89,6 +96,15 @@ const filled = (template, values) => template.replace(/{(\w+)}/g, (_, key) => St
 function numberText(value, digits = 3) {
   const rounded = Number(value.toPrecision(digits)), size = Math.abs(rounded);
   return (size && (size < 1e-4 || size >= 1e7) ? rounded.toExponential() : String(rounded)).replace(/-/g, "−");
+}
+
+/**
+ * A value as it was written in the file. One that was computed has no last digit, and gets six.
+ * @param {number} value
+ */
+function valueText(value) {
+  const isWritten = Number(value.toPrecision(12)) === value || Number.isSafeInteger(value);
+  return String(isWritten ? value : Math.abs(value) >= 1e6 ? Math.round(value) : Number(value.toPrecision(6))).replace(/-/g, "−");
 }
 
 /**

@@ -8,47 +8,48 @@ const drawnVariables = () => [...loadingPlaces()[0].keys()];
 const foundVariables = () =>
   state.query ? drawnVariables().filter((variable) => folded(data.variables[variable]).includes(state.query)) : [];
 
-/** @param {Plot} plot @param {string} colour @param {number} x @param {number} y Its tip, on the screen. */
-function paintArrow(plot, colour, x, y) {
-  const fromX = plot.screenX(0), fromY = plot.screenY(0), angle = Math.atan2(y - fromY, x - fromX);
-  plot.line(colour, fromX, fromY, x, y);
-  for (const side of [-0.4, 0.4]) plot.line(colour, x, y, x - 7 * Math.cos(angle + side), y - 7 * Math.sin(angle + side));
+/** @param {number} variable */
+const variableLines = (variable) => [
+  data.variables[variable],
+  ...state.plane.map((axis) => `${data.axes[axis].name}: ${numberText(real(data.loadings[axis])[variable])}`),
+];
+
+/** @param {Pen} pen @param {string} colour @param {number[][]} ends On the screen. */
+function paintArrow(pen, colour, ends) {
+  const [[fromX, fromY], [x, y]] = ends, angle = Math.atan2(y - fromY, x - fromX);
+  const [left, right] = [-0.4, 0.4].map((side) => [x - 7 * Math.cos(angle + side), y - 7 * Math.sin(angle + side)]);
+  pen.line(colour, ends, 1.2);
+  pen.line(colour, [left, [x, y], right], 1.2);
 }
 
 /** @type {Content} */
-const loadingsContent = {
+const arrowsContent = {
   places: loadingPlaces,
   shown: drawnVariables,
   bounds() {
-    const [xs, ys] = loadingPlaces(), reach = data.circle ? 1 : 1.1 * Math.max(...xs.map(Math.abs), ...ys.map(Math.abs));
+    const reach = data.circle ? 1 : 1.1 * Math.max(...loadingPlaces().flatMap(rangeOf).map(Math.abs));
     return [-reach, reach, -reach, reach];
   },
-  describe: (variable) => [
-    data.variables[variable],
-    ...state.plane.map((axis) => `${data.axes[axis].name}: ${numberText(real(data.loadings[axis])[variable])}`),
-  ],
-  paint(plot) {
-    const [xs, ys] = loadingPlaces(), pen = plot.pen, found = new Set(foundVariables());
-    pen.strokeStyle = pen.fillStyle = colourOf("faint");
-    if (data.circle) {
-      trace(pen, 0, 2 * plot.scale, plot.screenX(0), plot.screenY(0));
-      pen.stroke();
-    }
+  titles: planeTitles,
+  key: () => data.loadingNotes.map((title) => ({ title, entries: [] })),
+  describe: variableLines,
+  paint(plot, pen) {
+    const [xs, ys] = loadingPlaces(), found = new Set(foundVariables()), origin = [plot.screenX(0), plot.screenY(0)];
+    if (data.circle) pen.ring("faint", 2 * plot.scaleX, origin[0], origin[1]);
     const tips = drawnVariables()
       .map((at) => ({
         text: data.variables[at], x: plot.screenX(xs[at]), y: plot.screenY(ys[at]),
         length: Math.hypot(xs[at], ys[at]), found: Number(found.has(at)),
       }))
-      .filter(({ x, y }) => plot.holds(x, y))
       .sort((a, b) => b.found - a.found || b.length - a.length);
-    for (const tip of tips.slice(MOST_ARROWS).reverse()) {
-      pen.fillStyle = colourOf(tip.found ? "second" : "faint");
-      trace(pen, 0, 4, tip.x, tip.y);
-      pen.fill();
-    }
-    const arrows = tips.slice(0, MOST_ARROWS);
-    pen.lineWidth = 1.2;
-    for (const tip of [...arrows].reverse()) paintArrow(plot, tip.found ? "second" : found.size ? "faint" : "arrow", tip.x, tip.y);
-    plot.paintLabels(arrows);
+    const inView = tips.filter(({ x, y }) => plot.holds(x, y));
+    for (const tip of inView.slice(MOST_ARROWS).reverse()) pen.marker(tip.found ? "second" : "faint", 0, 4, tip.x, tip.y);
+    const arrows = [...new Set([...inView.slice(0, MOST_ARROWS), ...tips.slice(0, MOST_ARROWS)])];
+    const shafts = arrows.map(({ x, y }) => [origin, [x, y]]);
+    arrows.forEach((tip, at) => paintArrow(pen, tip.found ? "second" : found.size ? "faint" : "arrow", shafts[at]));
+    // An arrow that leaves the frame is named where it does.
+    const labels = arrows.flatMap(({ text }, at) =>
+      partWithin(shafts[at], grown(plot.box, -1)).slice(1).map(([x, y]) => ({ text, x, y })));
+    paintLabels(plot, pen, labels, 4, shafts);
   },
 };

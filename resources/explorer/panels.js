@@ -1,44 +1,5 @@
 // @ts-check
-// What stands around the plots: the legend, what sets a point apart, the scree and the text.
-
-/** @param {string} colour @param {number} shape */
-function swatch(colour, shape) {
-  const canvas = Object.assign(element("canvas"), { width: 42, height: 42 }), pen = penOf(canvas);
-  pen.fillStyle = colourOf(colour);
-  trace(pen, shape, 30, 21, 21);
-  pen.fill();
-  return canvas;
-}
-
-/** @param {Grouping} grouping @param {Set<number>} hidden @param {(code: number) => Node} picture @param {() => void} changed */
-function toggles(grouping, hidden, picture, changed) {
-  return grouping.entries.map(({ code, text, count }) => {
-    const toggle = button(() => {
-      if (!hidden.delete(code)) hidden.add(code);
-      toggle.setAttribute("aria-pressed", String(!hidden.has(code)));
-      changed();
-    }, picture(code), element("span", "", text), element("small", "", `(${count.toLocaleString("en")})`));
-    toggle.setAttribute("aria-pressed", String(!hidden.has(code)));
-    return toggle;
-  });
-}
-
-/** @param {() => void} changed Called when a group is hidden or shown. */
-function showLegend(changed) {
-  const { colouring, shaping } = state, parts = [];
-  if (colouring.name) {
-    const ramp = element("div", "ramp"), [low, high] = colouring.ramp;
-    if (low) ramp.style.background = `linear-gradient(to right, ${colouring.colours.slice(0, -1).map(colourOf)})`;
-    const picture = (/** @type {number} */ code) => swatch(colouring.colours[code], shaping ? 0 : colouring.shapes[code] ?? 0);
-    parts.push(element("div", "", element("b", "", colouring.title), ...(low ? [low, ramp, high] : []),
-      ...toggles(colouring, state.hiddenColours, picture, changed)));
-  }
-  if (shaping?.entries.length) {
-    parts.push(element("div", "", element("b", "", shaping.title),
-      ...toggles(shaping, state.hiddenShapes, (code) => swatch("muted", shaping.shapes[code]), changed)));
-  }
-  byId("legend").replaceChildren(...parts);
-}
+// What stands around the plots: what sets a point apart, the scree and the text.
 
 /** @param {"td" | "th"} tag @param {...(Node | string)} cells */
 const tableRow = (tag, ...cells) => element("tr", "", ...cells.map((cell) => element(tag, "", cell)));
@@ -55,6 +16,7 @@ function signedBar(share) {
 function showDetail(close) {
   if (!data.traits) return;
   const point = state.picked, { count, variables, values, note } = data.traits;
+  byId("detail").classList.toggle("open", point >= 0);
   if (point < 0) return byId("detail").replaceChildren(element("div", "note", words.prompt));
   const distances = real(data.traits.distances);
   const cells = Array.from({ length: count }, (_, at) => point * count + at)
@@ -63,7 +25,7 @@ function showDetail(close) {
   const reach = Math.max(3, Math.abs(distances[cells[0]]));
   const rows = cells.map((cell) => tableRow("td",
     data.variables[whole(variables)[cell]],
-    !values ? "" : Number.isNaN(real(values)[cell]) ? words.empty : numberText(real(values)[cell], 6),
+    !values ? "" : Number.isNaN(real(values)[cell]) ? words.empty : valueText(real(values)[cell]),
     (distances[cell] < 0 ? "−" : "+") + Math.abs(distances[cell]).toFixed(1),
     signedBar(distances[cell] / reach)));
   byId("detail").replaceChildren(

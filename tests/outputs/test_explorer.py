@@ -10,6 +10,7 @@ import socket
 import subprocess
 import sys
 import zipfile
+from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
@@ -29,7 +30,7 @@ from pcaviewer.project.opening import analyse_table
 PATIENCE = 60
 FLAGS = (
     "--headless --remote-debugging-pipe --disable-gpu --disable-dev-shm-usage --no-first-run "
-    "--disable-background-networking --disable-component-update --no-proxy-server"
+    "--disable-background-networking --disable-component-update --no-proxy-server --disable-features=BackForwardCache"
 )
 
 
@@ -87,12 +88,29 @@ class Browser:
         metrics = {"width": width, "height": height, "deviceScaleFactor": 1 + phone, "mobile": phone}
         self.send("Emulation.setDeviceMetricsOverride", **metrics)
         self.send("Emulation.setTouchEmulationEnabled", enabled=phone)
-        self.events.clear()
-        self.send("Page.navigate", url=path.as_uri())
-        while not self.heard("Page.loadEventFired"):
-            self.receive()
+        # Opened on top of itself, the page would remember its choices.
+        self.load("Page.navigate", url="about:blank")
+        self.load("Page.navigate", url=path.as_uri())
         self.settle()
         assert self.heard("Log.entryAdded") == []
+
+    def load(self, method, **params):
+        self.events.clear()
+        self.send(method, **params)
+        while not self.heard("Page.loadEventFired"):
+            self.receive()
+
+    def press(self, key):
+        self.send("Input.dispatchKeyEvent", type="keyDown", key=key)
+        self.settle()
+
+    def saved(self, folder, button):
+        self.send("Page.setDownloadBehavior", behavior="allow", downloadPath=str(folder))
+        self.events.clear()
+        self.click(button)
+        while not any(event["state"] == "completed" for event in self.heard("Page.downloadProgress")):
+            self.receive()
+        return folder / self.heard("Page.downloadWillBegin")[0]["suggestedFilename"]
 
     def value(self, expression):
         answer = self.send("Runtime.evaluate", expression=expression, returnByValue=True, awaitPromise=True)
@@ -120,6 +138,7 @@ class Browser:
 
     def click(self, place):
         if isinstance(place, str):
+            self.value(f"document.querySelector({place!r}).scrollIntoView({{block: 'nearest'}})")
             box = self.value(f"document.querySelector({place!r}).getBoundingClientRect().toJSON()")
             place = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
         for kind in ("Pressed", "Released"):
@@ -146,7 +165,7 @@ class Browser:
 
     def coloured_pixels(self):
         return self.value(
-            """scores.pen.getImageData(0, 0, scores.canvas.width, scores.canvas.height).data
+            """contextOf(scores.canvas).getImageData(0, 0, scores.canvas.width, scores.canvas.height).data
             .filter((red, at, all) => at % 4 == 0 && all[at + 3] > 80 && Math.abs(red - all[at + 2]) > 70).length"""
         )
 
@@ -236,12 +255,12 @@ def test_search_finds_rows_groups_and_variables(lab):
 
 def test_the_legend_hides_a_group_and_brings_it_back(lab):
     before = lab.coloured_pixels()
-    assert lab.text("#legend button span") == "coast"
-    lab.click("#legend button")
+    assert lab.text("#legend label span") == "coast"
+    lab.click("#legend label")
     assert lab.coloured_pixels() < 0.8 * before
     lab.mouse("Moved", lab.place(3))
     assert "coast" not in lab.text("#tip")
-    lab.click("#legend button")
+    lab.click("#legend label")
     assert lab.coloured_pixels() == pytest.approx(before, rel=0.02)
 
 
@@ -267,9 +286,13 @@ def test_a_phone_taps_and_pinches(browser, lab_page, lab_work):
     browser.touch("Start", browser.place(5))
     browser.touch("End")
     assert "What sets S05 apart" in browser.text("#detail")
+    box = browser.value("byId('detail').getBoundingClientRect().toJSON()")
+    assert browser.place(5)[1] < box["top"] < box["bottom"] <= 780
+    assert browser.text("#tip") == ""
+    browser.click("#detail button")
     before, _ = units(browser, lab_work)
-    browser.touch("Start", (160, 450), (220, 450))
-    browser.touch("Move", (130, 450), (250, 450))
+    browser.touch("Start", (160, level := browser.place(5)[1]), (220, level))
+    browser.touch("Move", (130, level), (250, level))
     browser.touch("End")
     assert units(browser, lab_work) == pytest.approx([2 * before] * 2, rel=0.02)
 
@@ -289,8 +312,8 @@ def test_hostile_text_stays_text(browser, tmp_path):
     )
     frame.to_csv(source := tmp_path / "a&amp;b.csv", index=False)
     browser.open(written(tmp_path, work_of(source)))
-    browser.mouse("Moved", browser.place(5))
     browser.click(browser.place(5))
+    browser.mouse("Moved", browser.place(5))
     assert f"What sets {hostile} apart" in browser.text("#detail")
     assert all(hostile in browser.text(part) for part in ("#tip", "#legend", "#detail table"))
     assert "a&amp;b.csv" in browser.text("h1")
@@ -393,3 +416,114 @@ def test_a_correlation_matrix_has_loadings_and_no_scores(browser, tmp_path):
     browser.choose("up", "PC3")
     assert browser.text("#scores-panel") == "" and "Loadings" in browser.text("#loadings-panel")
     assert "KMO" in browser.text("#sections")
+
+
+@pytest.fixture(scope="module")
+def wine_page(tmp_path_factory):
+    return written(tmp_path_factory.mktemp("wine"), work_of(WINE))
+
+
+def svg_parts(path, tag):
+    return list(ElementTree.parse(path).iter(f"{{http://www.w3.org/2000/svg}}{tag}"))
+
+
+def test_spectra_have_curves_along_descending_wavenumbers(browser, tmp_path):
+    frame = pd.DataFrame(factors(20, 60), columns=[f"{400 + 60 * j} cm-1" for j in range(60)])
+    work = work_of(frame)
+    browser.open(written(tmp_path, work))
+    lines = svg_parts(browser.saved(tmp_path, "#loadings-panel footer button"), "polyline")
+    places = [np.array([pair.split(",") for pair in line.get("points").split()], float) for line in lines]
+    curves = [curve for curve in places if len(curve) == 60]
+    for curve, loadings in zip(curves, work.project.analysis.ordination.loadings.T[:2], strict=True):
+        assert (np.diff(curve[:, 0]) < 0).all()
+        assert np.corrcoef(-curve[:, 1], loadings)[0, 1] > 0.9999
+
+
+def test_saved_files_hold_the_figure_and_the_scores_and_keep_text_as_text(browser, tmp_path):
+    hostile = '=1+1,"<script>&'
+    work = work_of(lab_frame().replace({"north": hostile}).rename(columns={"site": "@site"}))
+    browser.open(written(tmp_path, work))
+    svg, png, csv = (browser.saved(tmp_path, f"#scores-panel footer :nth-child({at})") for at in (1, 2, 3))
+    assert {"@site", f"{hostile} (10)", "coast (10)"} <= {text.text for text in svg_parts(svg, "text")}
+    assert len(svg_parts(svg, "circle") + svg_parts(svg, "polygon")) == 30 + 3
+    assert png.read_bytes()[1:4] == b"PNG" and int.from_bytes(png.read_bytes()[16:20]) == 2040
+    table = pd.read_csv(csv)
+    assert set(table["'@site"]) == {f"'{hostile}", "coast", "south"}
+    assert table["PC2"].tolist() == pytest.approx(work.project.analysis.fitted.scores([1])[0], rel=1e-5)
+
+
+def test_print_keeps_equal_units_and_the_bars(lab):
+    lab.value("""addEventListener("beforeprint", () => window.printed = [scores.canvas.width, scores.canvas.height])""")
+    lab.send("Page.printToPDF", paperWidth=8.27, paperHeight=11.69)
+    lab.send("Emulation.setEmulatedMedia", media="print")
+    style = lab.value(
+        "(({objectFit, printColorAdjust}) => [objectFit, printColorAdjust])(getComputedStyle(scores.canvas))"
+    )
+    lab.send("Emulation.setEmulatedMedia", media="")
+    assert (lab.value("printed"), style) == ([2040, 1320], ["contain", "exact"])
+
+
+def test_back_returns_to_the_same_picture_with_its_verdict(browser, wine_page):
+    browser.open(wine_page)
+    first = browser.text("#verdict")
+    for menu, choice in (("across", "PC8"), ("up", "PC9"), ("colour", "proline")):
+        browser.choose(menu, choice)
+    before = browser.place(1), browser.text("#legend"), browser.text("#verdict")
+    assert "noise" in before[2] and "noise" not in first
+    browser.load("Page.navigate", url="about:blank")
+    history = browser.send("Page.getNavigationHistory")
+    browser.load("Page.navigateToHistoryEntry", entryId=history["entries"][history["currentIndex"] - 1]["id"])
+    browser.settle()
+    assert (browser.place(1), browser.text("#legend"), browser.text("#verdict")) == before
+    assert browser.value("[byId('across').selectedIndex, byId('colour').value]") == [7, "proline"]
+
+
+def test_no_name_lies_on_an_arrow_and_zooming_keeps_the_arrows(browser, wine_page):
+    browser.open(wine_page)
+    drawn = """{const pen = new SvgPen(1, 1); loadings.content.paint(loadings, pen);
+        [[...pen.root.querySelectorAll("text")]
+        .map(text => [text.getAttribute("x"), text.getAttribute("y"), widthOf(text.textContent)]),
+        [...pen.root.querySelectorAll("[stroke-width='1.2']")].filter(line => line.points.length == 2)
+        .map(line => [...line.points].map(({x, y}) => [x, y]))]}"""
+    for plane, zoom in (([0, 1], 1), ([1, 2], 1), ([0, 3], 1), ([1, 2], 6)):
+        browser.value(f"state.plane = {plane}; showPlane(); loadings.zoomBy({zoom})")
+        names, arrows = browser.value(drawn)
+        assert len(arrows) == 13 and len(names) >= 11
+        x, y = np.concatenate([np.linspace(*ends, 500) for ends in arrows]).T
+        for left, base, width in np.array(names, float):
+            assert not ((left < x) & (x < left + width) & (base - 10 < y) & (y < base + 2)).any()
+
+
+def test_a_hidden_group_stays_hidden_under_other_colours_and_is_still_found(lab):
+    lab.click("#legend label")
+    lab.choose("colour", "pH")
+    assert lab.value("points.shown.length") == 20
+    lab.click("#legend label")
+    assert lab.value("points.shown.length") == 30
+    lab.click("#legend label")
+    lab.search("coast")
+    assert lab.value("[...document.querySelectorAll('#found button')].length") == 10
+    assert lab.text("#found button") == "S03: hidden"
+    lab.click("#found button")
+    assert "What sets S03 apart" in lab.text("#detail")
+
+
+def test_paths_stay_apart_and_values_keep_their_digits(browser, tmp_path):
+    names = [f"/secret/{('ctrl', 'treated')[i % 2]}/rep{i // 2}.txt" for i in range(30)]
+    page = written(tmp_path, work_of(lab_frame().assign(sample=names, redox=1887176 + np.arange(30) ** 2 * 1000)))
+    browser.open(page)
+    browser.search("rep0")
+    browser.click("#found button")
+    assert browser.text("#found").split()[-2:] == ["ctrl/rep0.txt", "treated/rep0.txt"]
+    assert "1887176" in browser.text("#detail table") and "secret" not in data_of(page)
+
+
+def test_the_keyboard_chooses_points_and_closes_their_details(lab, lab_work):
+    lab.value("scores.canvas.focus()")
+    lab.press("Enter")
+    chosen = lab.value("whole(data.rows)[state.picked]")
+    lab.press("ArrowRight")
+    order = (lab_work.project.analysis.fitted.scores([0])[0].argsort() + 1).tolist()
+    assert f"What sets S{order[order.index(chosen) + 1]:02} apart" in lab.text("#detail")
+    lab.press("Escape")
+    assert "What sets S" not in lab.text("#detail")

@@ -1,6 +1,7 @@
 """What the interactive page plots. `resources/explorer/data.js` declares the same shapes."""
 
 import base64
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from pcaviewer.base.arrays import Floats, Ints, largest
 from pcaviewer.base.language import percent, shorten, tr
 from pcaviewer.base.notices import Progress
 from pcaviewer.base.records import replace
+from pcaviewer.engine.data.wavelengths import Wavelengths, stretches
 from pcaviewer.figures.explorer_options import Explorer
 from pcaviewer.figures.parts.colouring import (
     Colours,
@@ -24,9 +26,10 @@ from pcaviewer.figures.parts.feature_points import has_points
 from pcaviewer.figures.parts.markers import Markers
 from pcaviewer.figures.parts.palette import DARK, LIGHT, RAMP_STEPS, SHAPE_COUNT
 from pcaviewer.figures.parts.panels import number, two_places
+from pcaviewer.figures.parts.variables import KIND_TITLES, LoadingKind
 from pcaviewer.figures.scene import Scene
 from pcaviewer.outputs.explorer.feature_points import feature_points
-from pcaviewer.outputs.folders import without_folder
+from pcaviewer.outputs.folders import told_apart
 
 Record = dict[str, object]
 
@@ -40,7 +43,7 @@ _LONGEST_CELL = 200
 
 def plotted(scene: Scene, positions: Ints, columns: list[int], progress: Progress) -> Record:
     """`positions` are among the fitted rows, in the order in which they are drawn."""
-    analysis, axes = scene.analysis, _axes_offered(scene)
+    analysis, axes = scene.analysis, axes_offered(scene)
     rows, label = analysis.preparation.rows[positions], analysis.roles.label
     return {
         "rows": _whole(rows + 1),
@@ -64,10 +67,18 @@ def _whole(values: Ints) -> Record:
 def _real(values: Floats) -> Record:
     """In single precision, with a unit that brings any size of number within its range."""
     unit = float(np.abs(values[np.isfinite(values)]).max(initial=0)) or 1.0
-    return {"unit": unit, "bytes": base64.b64encode((values / unit).astype("<f4").tobytes()).decode()}
+    return {"unit": unit, "width": 4, "bytes": base64.b64encode((values / unit).astype("<f4").tobytes()).decode()}
 
 
-def _axes_offered(scene: Scene) -> list[int]:
+def _exact(values: Floats) -> Record:
+    return {"unit": 1, "width": 8, "bytes": base64.b64encode(values.astype("<f8").tobytes()).decode()}
+
+
+def _texts(cells: Iterable[object]) -> list[str]:
+    return [shorten(cell, _LONGEST_CELL) for cell in told_apart(list(map(str, cells)))]
+
+
+def axes_offered(scene: Scene) -> list[int]:
     """With enough axes a reader could rebuild the values, so a page without values has only the kept ones."""
     count = max(scene.analysis.model.k, _USUAL_AXES * scene[Explorer].explorer_values)
     return sorted({*range(min(count, _MOST_AXES, scene.ordination.n_axes)), *scene.components()})
@@ -108,7 +119,7 @@ def _column(scene: Scene, column: int, rows: Ints) -> Record:
     labels = table.labels(column).take(rows).compact()
     return {
         "title": table.columns[column].title,
-        "levels": [shorten(without_folder(str(level)), _LONGEST_CELL) for level in labels.levels],
+        "levels": _texts(labels.levels),
         "codes": _whole(labels.codes),
     }
 
@@ -147,7 +158,7 @@ def _coloured_by(scene: Scene, name: str | None) -> Scene:
 
 
 def _entries(names: list[str], rest: str, codes: Ints) -> list[Record]:
-    texts = [shorten(without_folder(name), 60) for name in (*names, rest)]
+    texts = _texts([*names, rest])
     return [{"code": code, "text": texts[code], "count": int(n)} for code, n in enumerate(np.bincount(codes)) if n]
 
 
@@ -192,7 +203,7 @@ def _shaping(scene: Scene, factor: Factor, rows: Ints) -> Record:
 def _none(axes: list[int]) -> Record:
     """For an ordination without variables."""
     loadings = [_real(np.empty(0))] * len(axes)
-    return {"variables": [], "loadings": loadings, "circle": True, "loadingNotes": [], "traits": None}
+    return {"variables": [], "loadings": loadings, "spectrum": None, "circle": True, "loadingNotes": [], "traits": None}
 
 
 def _variables(scene: Scene, axes: list[int], positions: Ints, progress: Progress) -> Record:
@@ -205,7 +216,8 @@ def _variables(scene: Scene, axes: list[int], positions: Ints, progress: Progres
     strength = np.abs(loadings) / np.maximum(np.abs(loadings).max(axis=0), np.finfo(float).tiny)
     # Variables that are points among the rows need no arrows.
     has_arrows = analysis.has_categories or not has_points(scene)
-    drawn = np.sort(largest(strength.max(axis=1), _MOST_LOADINGS)) if has_arrows else np.arange(0)
+    spectrum = analysis.wavelengths if has_arrows else None
+    drawn = np.sort(largest(strength.max(axis=1), p if spectrum else _MOST_LOADINGS)) if has_arrows else np.arange(0)
     variables, distances, values = _traits(scene, positions, progress)
     named = np.concatenate([drawn, np.setdiff1d(variables, drawn)])
     places = np.zeros(p, dtype=np.intp)
@@ -216,19 +228,30 @@ def _variables(scene: Scene, axes: list[int], positions: Ints, progress: Progres
     is_standardised = analysis.recipe.scale == "standard"
     cut = tr("The {count} strongest of {p} variables are drawn.", count=f"{len(drawn):,}", p=f"{p:,}")
     return {
-        "variables": [shorten(without_folder(analysis.variable_titles[j]), _LONGEST_CELL) for j in named.tolist()],
+        "variables": _texts(analysis.variable_titles[j] for j in named.tolist()),
         "loadings": [_real(along) for along in loadings[drawn].T],
+        "spectrum": spectrum and _spectrum(spectrum, "correlations" if are_correlations else "loadings"),
         "circle": (are_correlations or is_standardised) and not ordination.is_oblique,
-        "loadingNotes": pattern + [cut] * (0 < len(drawn) < p),
+        "loadingNotes": [] if spectrum else pattern + [cut] * (0 < len(drawn) < p),
         "traits": {
             "count": variables.shape[1],
             "variables": _whole(places[variables]),
             "distances": _real(distances),
-            "values": _real(values) if with_values else None,
+            "values": _exact(values) if with_values else None,
             "note": tr("The variables furthest from their means, in standard deviations of the analysed values.")
             if with_values
             else tr("Estimated from the kept components, in standard deviations. The page does not hold the values."),
         },
+    }
+
+
+def _spectrum(wavelengths: Wavelengths, kind: LoadingKind) -> Record:
+    return {
+        "title": wavelengths.title,
+        "upTitle": tr(KIND_TITLES[kind]),
+        "descending": wavelengths.descending,
+        "positions": _exact(wavelengths.positions),
+        "stretches": [[span.start, span.stop] for span in stretches(wavelengths.positions)],
     }
 
 

@@ -13,13 +13,16 @@ from pcaviewer.figures.explorer_options import chosen_columns
 from pcaviewer.figures.scene import Scene
 from pcaviewer.files.atomic import write_bytes
 from pcaviewer.files.samples import RESOURCES
-from pcaviewer.outputs.explorer.data import plotted
-from pcaviewer.outputs.explorer.text import page_words, sections
+from pcaviewer.outputs.explorer.data import axes_offered, plotted
+from pcaviewer.outputs.explorer.text import page_words, plane_verdicts, sections
 from pcaviewer.outputs.work import Work
 
 MOST_POINTS = 100_000
 # They share one scope, and the last starts the page.
-_SCRIPTS = ("data.js", "plot.js", "points.js", "loadings.js", "panels.js", "page.js")
+_SCRIPTS = (
+    *("data.js", "pens.js", "plot.js", "gestures.js", "labels.js", "points.js", "loadings.js", "curves.js"),
+    *("legend.js", "search.js", "panels.js", "saving.js", "memory.js", "page.js"),
+)
 
 
 def write_explorer(work: Work, path: Path, progress: Progress) -> list[Notice]:
@@ -35,8 +38,10 @@ def write_explorer(work: Work, path: Path, progress: Progress) -> list[Notice]:
         positions, columns, notices = positions[:0], [], []
     if scene.analysis.excluded is not None or work.project.new_rows is not None:
         notices.append(Notice("explorer-fitted-only", say("The page shows only the rows that were fitted."), "info"))
+    advice = work.advice(part_of(progress, 0.1, 0.5))
     data = {
-        "sections": sections(work.project, scene, work.advice(part_of(progress, 0.1, 0.5)), columns),
+        "sections": sections(work.project, scene, advice, columns),
+        "verdicts": plane_verdicts(scene, advice, columns, axes_offered(scene)),
         "words": page_words(),
         "notes": [notice.message for notice in notices],
         **plotted(scene, positions, columns, part_of(progress, 0.5, 0.95)),

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterable
 
-from pcaviewer.base.language import tr, tr_n
+from pcaviewer.base.language import sentences, tr, tr_n
 from pcaviewer.base.records import replace
 from pcaviewer.engine.checks.advice import Advice
 from pcaviewer.engine.data.conditions import Condition
 from pcaviewer.engine.data.keys import row_list
 from pcaviewer.engine.data.roles import Roles
 from pcaviewer.engine.fit.analysis import Analysis
+from pcaviewer.figures.parts.judging import judged
 from pcaviewer.figures.scene import Scene
+from pcaviewer.figures.spec import Figure
 from pcaviewer.outputs.folders import without_folders
 from pcaviewer.project.project import Project
 from pcaviewer.results.axes_in_words import axes_in_words, clusters_in_words
@@ -62,7 +64,7 @@ def page_words() -> dict[str, str]:
         "apart": tr("What sets {name} apart", name="{name}"),
         "variable": tr("Variable"),
         "value": tr("Value"),
-        "distance": tr("SD"),
+        "distance": tr("z-score"),
         "empty": tr("(empty)"),
         "share": tr("Share (%)"),
         "cumulative": tr("Cumulative (%)"),
@@ -70,12 +72,39 @@ def page_words() -> dict[str, str]:
         "screeNote": tr("The kept components have the stronger bars. Shares are those before any rotation."),
         "prompt": tr("Click or tap a point to see what sets it apart."),
         "hint": tr("Drag to pan; scroll or pinch to zoom. Both axes have the same units."),
+        "keys": tr("The arrow keys go from point to point, and pan with Shift. + and − zoom. Escape closes."),
+        "legendHint": tr("Click a group to hide it or to show it again."),
+        "hiddenGroup": tr("{name}: hidden", name="{name}"),
+        "more": tr("Show more"),
+        "saveSvg": tr("Save as SVG"),
+        "savePng": tr("Save as PNG"),
+        "saveCsv": tr("Save the scores as CSV"),
+        "rowHeading": tr("Row"),
     }
 
 
+def _left_out(analysis: Analysis, columns: list[int]) -> list[int]:
+    return [j for j, role in enumerate(analysis.roles.of_column) if role != "variable" and j not in columns]
+
+
+def _silent_on(analysis: Analysis, left_out: list[int]) -> Analysis:
+    """Findings name rows by the label, and test every column but the variables. Cast as variables, these do neither."""
+    hidden = set(left_out)
+    roles = Roles(tuple("variable" if j in hidden else role for j, role in enumerate(analysis.roles.of_column)))
+    return replace(analysis, roles=roles) if hidden else analysis
+
+
+def plane_verdicts(
+    scene: Scene, advice: Advice | None, columns: list[int], axes: list[int]
+) -> list[list[dict[str, object]]]:
+    """What the window says above the plot, for each axis with each earlier one."""
+    told = Scene(_silent_on(scene.shown, _left_out(scene.analysis, columns)), advice=advice)
+    planes = [[judged(Figure([]), told, (first, second)) for first in axes[:at]] for at, second in enumerate(axes)]
+    return [[{"text": sentences(plane.verdicts), "doubtful": plane.doubtful} for plane in row] for row in planes]
+
+
 def sections(project: Project, scene: Scene, advice: Advice | None, columns: list[int]) -> list[dict[str, object]]:
-    analysis = scene.analysis
-    left_out = [j for j, role in enumerate(analysis.roles.of_column) if role != "variable" and j not in columns]
+    left_out = _left_out(scene.analysis, columns)
     parts = {
         tr("Findings"): _findings(scene.shown, advice, left_out),
         tr("Methods"): [_methods(scene.shown, left_out)],
@@ -89,10 +118,7 @@ def _findings(analysis: Analysis, advice: Advice | None, left_out: list[int]) ->
     called = [outliers_in_words(analysis)] if advice and advice.checks else []
     if not analysis.ordination.has("scores"):
         called = all_findings(None, analysis, "look")
-    # Findings name rows by the label, and test every column but the variables. Cast as variables, these do neither.
-    hidden = set(left_out)
-    roles = Roles(tuple("variable" if j in hidden else role for j, role in enumerate(analysis.roles.of_column)))
-    return [*axes_in_words(replace(analysis, roles=roles) if hidden else analysis, advice), *clusters, *called]
+    return [*axes_in_words(_silent_on(analysis, left_out), advice), *clusters, *called]
 
 
 def _as_words(texts: Iterable[str]) -> str:
