@@ -169,6 +169,9 @@ def _add_new_rows(
     marks.append(Points(x, y, colouring, tip=tip, size=point_size(len(x)) + 3, new=True))
     if scene[PointLabels].labels:
         labels.insert(
-            0, TextLabels(x, y, name, lambda i: f"new {i}", np.argsort(-new.t2), colouring, most=10, all_up_to=20)
+            0,
+            TextLabels(
+                x, y, name, lambda i: f"new {i}", np.lexsort((-new.t2, ~flagged)), colouring, most=10, all_up_to=20
+            ),
         )
     return legend.plus(*entries[: 1 + int(flagged.any())])
