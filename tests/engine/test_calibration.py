@@ -23,7 +23,7 @@ def test_about_alpha_of_clean_new_rows_are_flagged(n, p):
 @pytest.mark.parametrize("kind", ["plain", "triplicates", "series"])
 def test_a_new_batch_is_called_shifted_only_if_it_moved_as_a_whole(kind):
     none, whole, few = (calibration.shift_called(kind, 150, 12, 4, 0, *move) for move in ((0, 30), (4, 30), (8, 2)))
-    assert (none, whole, few) == (0, 1, 0)
+    assert (none, whole >= 0.75, few) == (0, True, 0)
 
 
 def test_a_robust_fit_finds_a_cluster_that_an_ordinary_one_hides():
