@@ -19,6 +19,7 @@ TITLE_HEIGHT, SUBTITLE_HEIGHT = 21.0, 15.0
 _MARGIN, _TALLEST_ROW = 9.0, 30.0
 _WIDEST_CELL, _SMALLEST_NAME = 90.0, 8
 _LEAST_PLOT, _LEAST_SLANT, _NOTE_SPACING = 30.0, 40.0, 1.35
+_LOWEST_WITH_NOTES = 110.0
 
 
 class TextLine(Struct, frozen=True):
@@ -93,6 +94,8 @@ def _divided(
     needed = max((_least_height(panel) / (panel.cell[3] - panel.cell[1]) for panel in figure.panels), default=0.0)
     said = sentences(figure.notes) if notes else ""
     below, size, notes_cut = _notes_within(said, right - left, rest[3] - rest[1] - needed, fonts)
+    if rest[3] - rest[1] < _LOWEST_WITH_NOTES:
+        below, notes_cut = [], bool(below)
     for line in reversed(below):
         lines.append(TextLine(left, bottom - 0.7 * size, line, size, "muted"))
         bottom -= _NOTE_SPACING * size

@@ -19,6 +19,7 @@ from pcaviewer.figures.page import Page
 from pcaviewer.figures.parts.palette import LIGHT
 from pcaviewer.figures.spec import Arrows, TextLabels
 from pcaviewer.files.samples import SAMPLES
+from pcaviewer.outputs.work import Work
 from pcaviewer.project.opening import analyse_file
 from pcaviewer.render.canvas import Canvas
 from pcaviewer.render.fonts import Fonts
@@ -91,11 +92,21 @@ def test_axis_titles_are_whole_and_no_label_misleads(sample, written):
 @pytest.mark.parametrize("view", ["groups", "heatmap", "overview", "clusters"])
 def test_a_low_figure_keeps_clear_of_its_notes(view, code, written):
     set_language(code)
-    figure = VIEWS[view].figure(scene_of(analysis_of(WINE)))
+    figure = VIEWS[view].figure(
+        Work(analyse_file(WINE, {})).scene(view) if view == "groups" else scene_of(analysis_of(WINE))
+    )
     figure = replace(figure, notes=[*figure.notes, "A long note. " * 60])
-    for width, height in ((520, 330), (700, 290), (1000, 260), (1000, 600)):
+    for width, height in (
+        (520, 330),
+        (700, 290),
+        (1000, 260),
+        *[(520, 240), (900, 200)] * (view == "groups"),
+        (1000, 600),
+    ):
         layout = lay_out(figure, width, height, Fonts())
-        first_note = min(line.y - line.size / 2 for line in layout.lines if line.y > layout.panels[0].cell[1])
+        first_note = min(
+            [height, *(line.y - line.size / 2 for line in layout.lines if line.y > layout.panels[0].cell[1])]
+        )
         for panel, placed in zip(figure.panels, layout.panels, strict=True):
             assert placed.plot[3] + 20 * (not panel.bare) <= first_note
     assert not layout.notes_cut
