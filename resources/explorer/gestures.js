@@ -13,7 +13,7 @@ function showTip(plot, item, x, y) {
   const [heading, ...lines] = plot.content.describe(item);
   tip.replaceChildren(element("b", "", heading), ...lines.map((line) => element("div", "", line)));
   const beside = (/** @type {number} */ at, /** @type {number} */ size, /** @type {number} */ room) =>
-    `${Math.max(0, at + 14 + size < room ? at + 14 : at - 14 - size)}px`;
+    `${Math.max(0, at + 14 + size < room ? at + 14 : Math.min(at - 14, room) - size)}px`;
   tip.style.left = beside(x, tip.offsetWidth, document.documentElement.clientWidth);
   tip.style.top = beside(y, tip.offsetHeight, innerHeight);
 }

@@ -2,7 +2,7 @@
 // Naming places in a plot, clear of each other and of the arrows. A box is its left, top, width and height.
 
 const LABEL_HEIGHT = 13, WIDEST_LABEL = 190;
-// What a turn from straight outwards, of a radian, and a leader across another line are worth, in pixels of distance.
+// What a turn from straight outwards, of a radian, and a line across the leader or close by are worth, in pixels of distance.
 const TURN_COST = 22, CROSSING_COST = 14;
 const LABEL_SPOTS = [0, 10, 20, 32, 46, 62, 80]
   .flatMap((distance) => [0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 6, -6].map((steps) => ({ distance, turn: (steps * Math.PI) / 8 })))
@@ -32,7 +32,10 @@ function partWithin([from, to], box) {
   return enters > leaves ? [] : [enters, leaves].map((share) => from.map((start, side) => start + share * (to[side] - start)));
 }
 
-/** Lines that only touch do not. @type {(a: number[][], b: number[][]) => boolean} */
+/**
+ * Lines that only touch do not.
+ * @param {number[][]} a @param {number[][]} b
+ */
 const crosses = (a, b) => [[a, b], [b, a]].every(([[from, to], ends]) => {
   const [first, second] = ends.map(([x, y]) => (to[0] - from[0]) * (y - from[1]) - (to[1] - from[1]) * (x - from[0]));
   return first * second < -1;
@@ -63,7 +66,8 @@ function placedLabels(plot, labels, gap, shafts) {
       if (length < gap - 1 || placed.some((other) => overlap(padded, other.box) || partWithin(leader, other.box).length)) continue;
       const clear = isBeside ? grown(box, gap + 4) : padded;
       if (others.some((other) => overlap(clear, other)) || lines.some((line) => partWithin(line, padded).length)) continue;
-      const total = cost + CROSSING_COST * lines.filter((line) => crosses(line, leader)).length;
+      const isInTheWay = (/** @type {number[][]} */ line) => crosses(line, leader) || (!isBeside && partWithin(line, grown(box, 6)).length);
+      const total = cost + CROSSING_COST * lines.filter(isInTheWay).length;
       if (total < least) [best, least] = [{ text, box, leader: isBeside ? null : leader }, total];
     }
     if (best) placed.push(best);
@@ -75,7 +79,7 @@ function placedLabels(plot, labels, gap, shafts) {
 /** @param {Plot} plot @param {Pen} pen @param {{text: string, x: number, y: number}[]} labels @param {number} gap @param {number[][][]} shafts */
 function paintLabels(plot, pen, labels, gap, shafts = []) {
   for (const { text, box, leader } of placedLabels(plot, labels, gap, shafts)) {
-    if (leader) pen.line("muted", leader, 0.6);
+    if (leader) pen.line("muted", leader, 0.8);
     pen.text(text, box[0], box[1] + LABEL_HEIGHT / 2, { halo: true });
   }
 }

@@ -47,9 +47,9 @@ const arrowsContent = {
     const arrows = [...new Set([...inView.slice(0, MOST_ARROWS), ...tips.slice(0, MOST_ARROWS)])];
     const shafts = arrows.map(({ x, y }) => [origin, [x, y]]);
     arrows.forEach((tip, at) => paintArrow(pen, tip.found ? "second" : found.size ? "faint" : "arrow", shafts[at]));
-    // An arrow that leaves the frame is named where it does.
-    const labels = arrows.flatMap(({ text }, at) =>
-      partWithin(shafts[at], grown(plot.box, -1)).slice(1).map(([x, y]) => ({ text, x, y })));
+    // An arrow that leaves the frame is named just before it does.
+    const labels = arrows.flatMap((tip, at) => plot.holds(tip.x, tip.y) ? [tip]
+      : partWithin(shafts[at], grown(plot.box, -24)).slice(1).map(([x, y]) => ({ text: tip.text, x, y })));
     paintLabels(plot, pen, labels, 4, shafts);
   },
 };

@@ -71,6 +71,13 @@ class Plot {
     this.unitY = 0.9 / (up || 1);
   }
 
+  /** The paper's shape is not the screen's, and must take all that the reader has zoomed in on. */
+  layOutOnPaper() {
+    const { width, height, unitX } = this;
+    this.layOut(PAPER.width, PAPER.height);
+    if (this.zoom > 1 && !this.content.direction) this.unitX = unitX * Math.min(this.width / width, this.height / height);
+  }
+
   reset() {
     const [left, right, bottom, top] = this.content.bounds();
     [this.centreX, this.centreY, this.zoom] = [(left + right) / 2, (bottom + top) / 2, 1];
@@ -125,13 +132,15 @@ class Plot {
     const { width, height, ratio } = state.onPaper ? PAPER : { width: clientWidth, height: clientHeight, ratio: devicePixelRatio };
     this.frame = 0;
     if (!clientWidth) return;
-    this.layOut(width, height);
+    if (state.onPaper) this.layOutOnPaper();
+    else this.layOut();
     this.paint(new CanvasPen(this.canvas, width, height, ratio));
   }
 
   /** @param {Pen} pen */
   paint(pen) {
     const { width, height } = this, { left, top } = MARGIN, right = left + width, bottom = top + height;
+    pen.block("paper", [0, 0, right + MARGIN.right, bottom + MARGIN.bottom]);
     for (const tick of ticks(this.centreX, width, this.scaleX)) {
       const x = Math.round(this.screenX(tick)) + 0.5, text = numberText(tick, 10);
       pen.line(tick ? "grid" : "faint", [[x, top], [x, bottom]]);

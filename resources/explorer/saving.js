@@ -52,7 +52,7 @@ function paintFigure(plot, penFor) {
   const { strokes, height } = keyLayout(plot.content.key()), pen = penFor(height);
   state.onPaper = true;
   pen.block("paper", [0, 0, PAPER.width, height]);
-  plot.layOut(PAPER.width, PAPER.height);
+  plot.layOutOnPaper();
   plot.paint(pen);
   for (const stroke of strokes) stroke(pen);
   state.onPaper = false;

@@ -166,7 +166,7 @@ class Browser:
     def coloured_pixels(self):
         return self.value(
             """contextOf(scores.canvas).getImageData(0, 0, scores.canvas.width, scores.canvas.height).data
-            .filter((red, at, all) => at % 4 == 0 && all[at + 3] > 80 && Math.abs(red - all[at + 2]) > 70).length"""
+            .filter((red, at, all) => at % 4 == 0 && Math.abs(red - all[at + 2]) > 40).length"""
         )
 
 
