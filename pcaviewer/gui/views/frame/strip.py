@@ -34,7 +34,7 @@ class StatusStrip(QWidget):
         self.message = ElidedLabel()
         self.remedy = button("", self._apply_remedy)
         self.next = button("", self._show_next, "link", tr("Show the next notice. The Receipt tab lists them all."))
-        self._place = 0
+        self._place, self._codes, self._old_codes = 0, set[str](), set[str]()
         self._work = with_properties(label(kind="muted"), minimumWidth=1)
         self._bar = with_properties(
             QProgressBar(textVisible=False), accessibleName=tr("Progress"), minimumWidth=30, maximumWidth=110
@@ -117,11 +117,14 @@ class StatusStrip(QWidget):
         self._announcing.start()
 
     def _notices(self) -> list[Notice]:
-        """Warnings, then changes from the last. Of each, those with a remedy come first."""
+        """Warnings, then changes from the last. Of each, what has a remedy comes first, and then news."""
         notices = self._session.fit.receipt if self._session.fit else ()
         warnings = [notice for notice in notices if notice.level == "warning"]
         changes = [notice for notice in reversed(notices) if notice.level == "change"]
-        return sorted([*warnings, *changes], key=lambda notice: (notice.level != "warning", notice.remedy is None))
+        return sorted(
+            [*warnings, *changes],
+            key=lambda notice: (notice.level != "warning", notice.remedy is None, notice.code in self._old_codes),
+        )
 
     def _notice(self) -> Notice | None:
         return notices[self._place % len(notices)] if (notices := self._notices()) else None
@@ -139,7 +142,8 @@ class StatusStrip(QWidget):
         fit, count = self._session.fit, self._session.selection.count
         self._make_room(working=not self.progress.isHidden())
         if fit is not None and fit.document is not self._fitted:
-            self._place = 0
+            self._place, self._old_codes = 0, self._codes
+        self._codes = {notice.code for notice in self._notices()}
         notice, total = self._notice(), len(self._notices())
         remedy = notice.remedy if notice else None
         self.remedy.setVisible(remedy is not None and not count)
