@@ -44,7 +44,7 @@ NAMES = {"sample": "試料", "site": "地点", "nitrate": "硝酸", "pH": "酸�
 # Names of programs, formats and units, and words to type, which Japanese leaves as they are.
 BORROWED = re.compile(
     r"pcaviewer|prcomp|scikit-learn|FactoMineR|Python|Parquet|Excel|Shift|Ctrl|English|Language|Savitzky|Golay|Krizhevsky|Welch|dpi"
-    r"|Benjamini|Hochberg|Hedges|Bray|Curtis|Jaccard|log[₁₂]|log1\w|utf|csv|cos|none|Noto Sans"
+    r"|Benjamini|Hochberg|Hedges|Bray|Curtis|Jaccard|log[₁₂]|log1\w|utf|csv|cos|none|Noto Sans|Stata|NumPy"
 )
 
 
