@@ -116,9 +116,19 @@ const folded = (text) => text.normalize("NFKC").toLowerCase();
 /** @param {Data["columns"][number]} column @param {number} point */
 const cellOf = (column, point) => column.levels[whole(column.codes)[point]];
 
-/** @param {number} point */
-const nameOf = (point) =>
-  (data.label >= 0 && cellOf(data.columns[data.label], point)) || filled(words.row, { row: whole(data.rows)[point] });
+/** How many rows have each label. */
+const namesakes = new Uint32Array(data.columns[data.label]?.levels.length ?? 0);
+if (data.label >= 0) for (const code of whole(data.columns[data.label].codes)) namesakes[code]++;
+
+/**
+ * With the row's number where the label alone does not say which it is.
+ * @param {number} point
+ */
+function nameOf(point) {
+  const labels = data.columns[data.label], label = labels && cellOf(labels, point);
+  const row = filled(words.row, { row: whole(data.rows)[point] });
+  return !label ? row : namesakes[whole(labels.codes)[point]] > 1 ? `${label} (${row})` : label;
+}
 
 /**
  * The only way in which text reaches the document, and it never parses any.

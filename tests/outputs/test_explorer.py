@@ -518,6 +518,12 @@ def test_paths_stay_apart_and_values_keep_their_digits(browser, tmp_path):
     assert "1887176" in browser.text("#detail table") and "secret" not in data_of(page)
 
 
+def test_rows_of_the_same_name_have_their_numbers(browser, tmp_path):
+    browser.open(written(tmp_path, work_of(lab_frame().replace({"S09": "S05"}), label="sample")))
+    browser.search("S05")
+    assert browser.text("#found").splitlines()[1:] == ["S05 (Row 5)", "S05 (Row 9)"]
+
+
 def test_the_keyboard_chooses_points_and_closes_their_details(lab, lab_work):
     lab.value("scores.canvas.focus()")
     lab.press("Enter")
