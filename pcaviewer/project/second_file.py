@@ -46,12 +46,14 @@ def recognise(paths: Sequence[Path], analysis: Analysis, progress: Progress) -> 
     link = best_link(analysis.source, sheet)
     if link is not None and not link.repeated and 2 * link.samples >= max(min(analysis.source.n_rows, sheet.n_rows), 4):
         return SampleSheet(sheet.columns[link.key].name, link.matched, needs_confirming(analysis.source, sheet, link))
-    if sheet.n_rows > 1 and len(sheet.columns) > 1 and all(column.slot is None for column in sheet.columns[1:]):
+    # Text with quite other rows is a survey of its own.
+    related = link is not None or analysis.source.n_rows / 2 <= sheet.n_rows <= 2 * analysis.source.n_rows
+    if related and len(sheet.columns) > 1 and all(column.slot is None for column in sheet.columns[1:]):
         try:
             with_sample_sheet(analysis.source, sheet, None)
         except InputError as error:
             text = say(
-                "{name} has no numeric column to analyse, and does not fit as a sample sheet. {reason}",
+                "{name} looks like a sample sheet, but does not fit this table. {reason}",
                 name=sheet.name,
                 reason=error.text,
             )

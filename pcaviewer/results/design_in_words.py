@@ -34,6 +34,8 @@ def design_line(analysis: Analysis) -> str:
     if line := analysis.model.method.design_in_words(analysis.preparation.data):
         return line
     design, columns = analysis.design, analysis.design_columns
+    if analysis.table.grid is not None:
+        return tr("{n} pixels of one image", n=f"{design.n_rows:,}")
     line = tr("{n} rows", n=f"{design.n_rows:,}") if design.subject is None else _subjects(analysis)
     if design.is_independent:
         line = tr("{rows}, independent", rows=line)

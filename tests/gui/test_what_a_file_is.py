@@ -1,8 +1,10 @@
-"""A doubt about a table's shape is asked first, and answered in one click."""
+"""The window asks about a doubtful shape first, and tells a second file from a sample sheet."""
 
 import numpy as np
 import pandas as pd
 from support import WINE, lab_frame
+
+from pcaviewer.files.samples import SAMPLES
 
 
 def two_sheets(path):
@@ -41,3 +43,10 @@ def test_keeping_the_present_reading_ends_the_question(user, tmp_path):
     user.click(user.workspace.question.cards[0])
     assert user.session.analysis.model.n_rows == 20 and user.plot.isVisible()
     assert not [notice for notice in user.session.fit.receipt if notice.level == "warning"]
+
+
+def test_a_survey_dropped_on_another_analysis_is_not_taken_for_its_sample_sheet(user, tmp_path):
+    lab_frame().to_csv(tmp_path / "a.csv", index=False)
+    user.drop(tmp_path / "a.csv")
+    user.drop(SAMPLES["survey"].path)
+    assert (user.session.analysis.model.method.name, user.complaint) == ("mca", "")
