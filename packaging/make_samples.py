@@ -120,6 +120,48 @@ def survey() -> pd.DataFrame:
     return frame
 
 
+def ratings() -> pd.DataFrame:
+    """Made-up staff rate twelve statements on three topics. Two are worded in reverse, and one site pays less."""
+    random = np.random.default_rng(6)
+    topics = (
+        ("fair pay", "good benefits", "regular raises", "underpaid"),
+        ("helpful team", "trusted team", "friendly team", "left alone"),
+        ("new skills", "good training", "clear career", "varied tasks"),
+    )
+    factory = np.arange(300) % 2
+    feelings = random.multivariate_normal(np.zeros(3), 0.3 + 0.7 * np.eye(3), 300) - np.outer(factory, [0.7, 0, 0])
+    frame = pd.DataFrame({"respondent": [f"R{i + 1:03d}" for i in range(300)]})
+    frame["site"] = np.array(["office", "factory"])[factory]
+    for feeling, items in zip(feelings.T, topics, strict=True):
+        for item in items:
+            weight = random.uniform(0.7, 0.95) * (-1 if item in ("underpaid", "left alone") else 1)
+            frame[item] = np.clip(3.2 + weight * feeling + random.normal(0, 0.7, 300), 1, 5).round().astype(int)
+    return frame
+
+
+def process() -> pd.DataFrame:
+    """A made-up plant's daily readings follow its load and the weather. For three days, one sensor reads too high."""
+    random, days = np.random.default_rng(8), 240
+    causes = random.standard_normal((days, 2))
+    for day in range(1, days):
+        causes[day] = 0.6 * causes[day - 1] + 0.8 * causes[day]
+    sensors = {
+        "feed (t/h)": (40, 3, 1, 0),
+        "power (kW)": (310, 20, 0.95, 0.2),
+        "pressure (kPa)": (520, 15, 0.9, -0.1),
+        "steam (t/h)": (12, 1, 0.8, -0.5),
+        "vibration (mm/s)": (3, 0.3, 0.9, 0),
+        "air (°C)": (18, 4, 0, 1),
+        "coolant (°C)": (27, 2, 0.3, 0.9),
+        "outlet (°C)": (64, 2, 0.5, 0.8),
+    }
+    frame = pd.DataFrame({"date": pd.date_range("2024-01-01", periods=days).strftime("%Y-%m-%d")})
+    for name, (mean, spread, *weights) in sensors.items():
+        frame[name] = mean + spread * (causes @ weights + random.normal(0, 0.3, days))
+    frame.loc[170:172, "pressure (kPa)"] += 40
+    return frame.round(2)
+
+
 def tablet_map() -> pd.DataFrame:
     """Grains of two substances in a third, as a stage would scan them."""
     random, shifts = np.random.default_rng(11), np.arange(400, 1680, 20)
@@ -199,6 +241,8 @@ if __name__ == "__main__":
         "metabolites": metabolites(),
         "species": species(),
         "survey": survey(),
+        "ratings": ratings(),
+        "process": process(),
     }
     for name, frame in (frames | dict(zip(("counts/counts", "counts/samples"), counts(), strict=True))).items():
         frame.to_csv(FOLDER / f"{name}.csv", index=False, lineterminator="\n")

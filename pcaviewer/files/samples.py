@@ -31,6 +31,8 @@ SAMPLES = {
     "metabolites": Sample("metabolites.csv", mark("Metabolites"), mark("Generated, unequally diluted")),
     "species": Sample("species.csv", mark("Species"), mark("Generated: plants counted in plots")),
     "survey": Sample("survey.csv", mark("Survey"), mark("Generated: answers as categories")),
+    "ratings": Sample("ratings.csv", mark("Questionnaire"), mark("Generated: ratings from 1 to 5")),
+    "process": Sample("process.csv", mark("Time series"), mark("Generated: a plant's daily readings")),
     "line": Sample("line.csv", mark("A line"), mark("Generated: y = 3x + 2, with noise")),
     "faces": Sample("faces", mark("Faces"), mark("Generated images, for eigen-images")),
     "sunset": Sample("sunset.png", mark("Sunset"), mark("A generated picture, for colour PCA")),

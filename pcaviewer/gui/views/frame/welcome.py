@@ -67,7 +67,7 @@ class Welcome(QWidget):
         others = [self._link(name, SAMPLES[name]) for name in list(SAMPLES)[_CARDS:]]
         parts: list[QWidget | QLayout] = [
             self._zone,
-            column(label(tr("Or try a sample"), "muted"), cards, _grid(others, 5)),
+            column(label(tr("Or try a sample"), "muted"), cards, _grid(others, 4)),
         ]
         if recent:
             links = [button(shorten(path.name, 28), partial(open_path, path), "link", str(path)) for path in recent[:6]]
