@@ -1,12 +1,10 @@
-"""The manual's commands run, and its lists match the program."""
+"""The manual's commands and code run, its links lead somewhere, and its lists match the program."""
 
 import re
-import shlex
-import shutil
-from pathlib import Path
+from urllib.parse import unquote
 
 import pytest
-from support import lab_frame
+from manual import ROOT, Reader, blocks, prose
 
 from pcaviewer.cli.commands import run
 from pcaviewer.figures.catalogue import VIEWS
@@ -14,35 +12,31 @@ from pcaviewer.files.samples import SAMPLES
 from pcaviewer.project.keywords import KEYWORDS
 from pcaviewer.results.catalogue import TABLES
 
-ROOT = Path(__file__).parents[1]
-PAGES = {path: path.read_text("utf-8") for path in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}
+PAGES = {path: path.read_text("utf-8") for path in (*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md")))}
+LINKS = [(path, unquote(link)) for path, text in PAGES.items() for link in re.findall(r"\]\(([^):]+)\)", prose(text))]
 
 
-def blocks(text, language):
-    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+@pytest.mark.parametrize("page", [path for path, text in PAGES.items() if blocks(text)], ids=lambda path: path.name)
+def test_every_block_runs(page, tmp_path, monkeypatch, capsys):
+    reader = Reader(tmp_path, monkeypatch, capsys)
+    for language, block in blocks(PAGES[page]):
+        reader.follow(language, block, sketch=page.name == "architecture.md")
 
 
-@pytest.mark.parametrize(
-    "page", [path for path, text in PAGES.items() if "```sh\npcaviewer " in text], ids=lambda path: path.name
-)
-def test_documented_commands_run(page, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    lab_frame().to_csv("measurements.csv", index=False)
-    lab_frame(5, seed=3).to_csv("next-week.csv", index=False)
-    shutil.copy(SAMPLES["sunset"].path, "photo.png")
-    for line in (
-        line for block in blocks(PAGES[page], "sh") for line in block.splitlines() if line.startswith("pcaviewer ")
-    ):
-        assert run(shlex.split(line)[1:]) == 0, line
-        assert all(Path(name).stat().st_size for name in re.findall(r"--save \w+=(\S+)", line))
-    for block in blocks(PAGES[page], "python"):
-        exec(block, {})
+def anchors(text):
+    """As GitHub makes them from the headings."""
+    headings = re.findall(r"^#+ (.*)", prose(text), re.MULTILINE)
+    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 def test_links_lead_somewhere():
-    links = [path.parent / link for path, text in PAGES.items() for link in re.findall(r"\]\(([^)#:]+)[)#]", text)]
-    assert links
-    assert [link for link in links if not link.exists()] == []
+    def leads_somewhere(page, link):
+        file, _, anchor = link.partition("#")
+        target = page.parent / file if file else page
+        return target.exists() and (not anchor or anchor in anchors(target.read_text("utf-8")))
+
+    assert LINKS
+    assert [(page.name, link) for page, link in LINKS if not leads_somewhere(page, link)] == []
 
 
 def test_every_option_and_result_is_in_the_manual(capsys):
