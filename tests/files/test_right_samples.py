@@ -169,3 +169,12 @@ def test_a_data_frame_is_taken_as_given_with_the_warnings_of_its_file():
     coded = pcaviewer.fit(numbers.assign(Judge=[1, 2] * 10, pH=numbers.pH.mask(numbers.index == 3, -999)))
     assert "Judge" in coded.weights.index
     assert all(any(word in notice for notice in coded.notices) for word in ("Judge", "-999"))
+
+
+def test_files_of_one_name_keep_the_folders_that_tell_them_apart(tmp_path):
+    paths = [tmp_path / "ctrl" / "rep0.csv", tmp_path / "treated" / "rep0.csv", tmp_path / "ctrl" / "rep1.csv"]
+    for path in paths:
+        path.parent.mkdir(exist_ok=True)
+        FRAME.to_csv(path, index=False)
+    table = read_source(Source.of(paths, ImportOptions()))
+    assert table.labels(table.find("file")).levels.tolist() == ["ctrl/rep0", "treated/rep0", "rep1"]

@@ -1,11 +1,12 @@
 """Reading several files: which are the data, which are sample sheets, and which do not belong."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 from pathlib import Path
 
 from pcaviewer.base import storage
-from pcaviewer.base.language import Text, listing, say
+from pcaviewer.base.language import Text, encodable, listing, say
 from pcaviewer.base.notices import InputError, Notice, Progress, no_progress, part_of
 from pcaviewer.base.process import sharing_one_process
 from pcaviewer.base.records import replace
@@ -115,9 +116,27 @@ def _read_each(source: Source, files: list[Path], progress: Progress) -> tuple[d
     return tables, reasons
 
 
+def _with_distinct_names(parts: dict[Path | None, Part]) -> dict[Path | None, Part]:
+    """ctrl/rep0.txt and treated/rep0.txt differ only by their folders."""
+    folders = defaultdict[str, set[Path]](set)
+    for path, part in parts.items():
+        folders[part.name].update([path.absolute().parent] if path else [])
+
+    def named(path: Path | None, part: Part) -> Part:
+        if path is None or len(folders[part.name]) < 2:
+            return part
+        levels = zip(*(folder.parts for folder in folders[part.name]), strict=False)
+        shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
+        return replace(part, name=encodable("/".join([*path.absolute().parent.parts[shared:], part.name])))
+
+    return {path: named(path, part) for path, part in parts.items()}
+
+
 def _together(tables: Mapping[Path | None, Table], options: ImportOptions, variables: Sequence[str]) -> Table:
     """The data are the files like the one that the most numbers are like."""
-    parts = {path: Part.of(table, options.transpose is not False) for path, table in tables.items()}
+    parts = _with_distinct_names(
+        {path: Part.of(table, options.transpose is not False) for path, table in tables.items()}
+    )
     weights: Counter[object] = Counter()
     for part in parts.values():
         weights[part.axis is not None or tuple(part.names)] += part.values.size
