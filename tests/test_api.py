@@ -1,9 +1,14 @@
+import json
+from functools import partial
+from xml.etree import ElementTree
+
 import numpy as np
 import pandas as pd
 import pytest
 from support import WINE, factors, lab_frame, python
 
 import pcaviewer
+from pcaviewer.cli.commands import run
 
 
 def test_a_frame_keeps_its_index_labels_and_groups():
@@ -79,3 +84,45 @@ print(QLabel("mine").grab().width() > 0)
 """
     assert python("-c", code, QT_QPA_PLATFORM="offscreen").stdout.split() == ["[]", "False", "True", "True"]
     assert "flavanoids" in (tmp_path / "a.svg").read_text("utf-8")
+
+
+def test_the_advice_is_that_of_the_command(capsys):
+    run(["fit", str(WINE), "--advice", "--json", "--purpose", "reduce"])
+    advice = json.dumps(pcaviewer.fit(WINE, purpose="reduce").advice)
+    # Scores that are computed in other batches differ in their last digit.
+    read = partial(json.loads, parse_float=lambda text: f"{float(text):.9g}")
+    assert read(advice) == read(capsys.readouterr().out)["advice"]
+
+
+def test_a_plot_is_svg_and_keeps_its_options_when_saved(qapp, tmp_path):
+    plot = pcaviewer.fit(lab_frame()).plot("biplot", title="Rivers & <lakes>")
+    assert "Rivers & <lakes>" in "".join(ElementTree.fromstring(plot._repr_svg_()).itertext())
+    plot.save(tmp_path / "figure.svg")
+    assert (tmp_path / "figure.svg").read_text("utf-8") == plot.svg
+
+
+def test_a_result_shows_as_a_short_summary_in_which_names_stay_text():
+    result = pcaviewer.fit(lab_frame().assign(**{"<b>flat</b>": 1.0}), components=2)
+    page = ElementTree.fromstring(result._repr_html_())
+    assert page.find(".//b") is None
+    for text in (repr(result), "".join(page.itertext())):
+        assert "<b>flat</b>" in text
+        assert f"{100 * result.variance.iloc[1, 2]:.1f} %" in text
+    assert len(repr(result).splitlines()) <= 10
+
+
+@pytest.mark.parametrize(
+    ("call", "listed"),
+    [
+        (lambda: pcaviewer.fit(lab_frame(), scale="std"), "'std'.*'pareto'.*'standard'"),
+        (lambda: pcaviewer.fit(lab_frame(), components=0.9), "'variance'.*whole number"),
+        (lambda: pcaviewer.fit(lab_frame(), transforms=["log"]), "log10"),
+        (lambda: pcaviewer.fit(lab_frame()).plot("scatter"), "scores, biplot"),
+        (lambda: pcaviewer.fit(lab_frame()).plot("scores", ellipses=True), "'mean'"),
+        (lambda: pcaviewer.fit(lab_frame()).table("score"), "scores, "),
+        (lambda: pcaviewer.augment(np.zeros((2, 2, 3)), form="alex"), "krizhevsky"),
+    ],
+)
+def test_a_wrong_value_lists_the_right_ones(call, listed):
+    with pytest.raises(pcaviewer.InputError, match=listed):
+        call()

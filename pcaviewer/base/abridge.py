@@ -87,3 +87,19 @@ def short_names(names: Sequence[str], most: int) -> list[str]:
     return told_apart(
         names, lambda _, name: without_middle(" ".join(name.split()), lambda text: columns_of(text) <= most)
     )
+
+
+def for_terminal(text: str) -> str:
+    """Control characters in a file must not steer the terminal."""
+    return "".join(char if char == "\n" or unicodedata.category(char) != "Cc" else "\ufffd" for char in text)
+
+
+def aligned_text(rows: list[list[str]]) -> str:
+    widths = [max(map(columns_of, column)) for column in zip(*rows, strict=True)]
+    pads = [[" " * (width - columns_of(cell)) for cell, width in zip(row, widths, strict=True)] for row in rows]
+    return "\n".join(
+        "  ".join(
+            pad + cell if index else cell + pad for index, (cell, pad) in enumerate(zip(row, row_pads, strict=True))
+        ).rstrip()
+        for row, row_pads in zip(rows, pads, strict=True)
+    )

@@ -1,6 +1,6 @@
 """What the user is told: notices about what happened to the data, and refusals."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextvars import ContextVar
 from typing import Any, Literal
 
@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct
 
 from pcaviewer.base.arrays import Ints
-from pcaviewer.base.language import Text
+from pcaviewer.base.language import Text, listing, say
 
 Level = Literal["info", "change", "warning"]
 
@@ -87,3 +87,14 @@ class Notice(Struct, frozen=True, eq=False):
     @property
     def message(self) -> str:
         return str(self.text)
+
+
+def not_a_choice(option: str, value: object, choices: Sequence[object]) -> InputError:
+    return InputError(
+        say(
+            "{option} cannot be {value}. Choose from {choices}.",
+            option=option,
+            value=repr(value),
+            choices=listing(choices, len(choices)),
+        )
+    )

@@ -11,13 +11,14 @@ from typing import TextIO
 
 import msgspec
 
+from pcaviewer.base.abridge import for_terminal
 from pcaviewer.base.language import encodable, say, tr, tr_n
 from pcaviewer.base.notices import InputError, Notice
 from pcaviewer.base.records import replace
 from pcaviewer.base.threads import is_out_of_memory
 from pcaviewer.cli.arguments import command_parser, keywords_in
 from pcaviewer.cli.parsing import parsed
-from pcaviewer.cli.summary import analysis_json, for_terminal, frame_text, notices_json, summary
+from pcaviewer.cli.summary import frame_text, notices_json, summary
 from pcaviewer.engine.fit.projection import project
 from pcaviewer.files.atomic import writable
 from pcaviewer.files.reading import read_source
@@ -29,6 +30,7 @@ from pcaviewer.project.new_rows import read_new_rows
 from pcaviewer.project.opening import analyse_file, from_file
 from pcaviewer.project.reproduce import as_flags
 from pcaviewer.project.stored.archive import is_project
+from pcaviewer.results.as_json import analysis_json
 from pcaviewer.results.findings import Intent
 from pcaviewer.results.glossary import for_people
 from pcaviewer.results.tables import reconstruction_frame, scores_frame

@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import Struct, inspect
 
 from pcaviewer.base.language import listing, say
-from pcaviewer.base.notices import InputError
+from pcaviewer.base.notices import InputError, not_a_choice
 from pcaviewer.base.options import Declared, Option, Shape, options_of
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.source import ImportOptions
@@ -83,13 +83,17 @@ def _plain(value: object) -> object:
 def checked(given: Given) -> dict[str, Any]:
     """Those that say something, in the order in which they apply."""
     if unknown := [name for name in given if name not in KEYWORDS]:
-        raise TypeError(f"unexpected keyword argument {unknown[0]!r}")
+        near = "".join(f". Did you mean {name!r}?" for name in get_close_matches(unknown[0], KEYWORDS, 1))
+        raise TypeError(f"unexpected keyword argument {unknown[0]!r}{near}")
     values = {}
     for name, keyword in KEYWORDS.items():
         if (value := _plain(given.get(name))) not in (None, []):
             try:
                 values[name] = keyword.shape.checked(value)
             except msgspec.ValidationError as error:
+                if words := keyword.shape.words:
+                    count = [say("a whole number from 1")] * keyword.shape.allows(inspect.IntType)
+                    raise not_a_choice(name, value, [*map(repr, words), *count]) from None
                 raise InputError(say("An option is not valid: {reason}.", reason=f"{name}: {error}")) from error
     return values
 

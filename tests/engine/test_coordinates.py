@@ -8,12 +8,13 @@ from support import same_up_to_sign
 
 import pcaviewer
 from pcaviewer.base.notices import InputError
-from pcaviewer.cli.summary import analysis_json, summary
+from pcaviewer.cli.summary import summary
 from pcaviewer.engine.fit.arch import has_arch
 from pcaviewer.engine.fit.cluster_count import cluster_count
 from pcaviewer.engine.methods.coordinates import MOST_ROWS
 from pcaviewer.engine.numerics import distances
 from pcaviewer.outputs.work import Work
+from pcaviewer.results.as_json import analysis_json
 
 METRICS = {"bray": "braycurtis", "jaccard": "jaccard", "euclidean": "euclidean"}
 

@@ -12,7 +12,6 @@ from designs import flags
 from scipy import stats
 from support import analysis_of, questionnaire
 
-from pcaviewer.cli.summary import analysis_json
 from pcaviewer.engine.checks.advice import advise
 from pcaviewer.engine.checks.associations import association_tests
 from pcaviewer.engine.checks.outliers import outliers
@@ -21,6 +20,7 @@ from pcaviewer.engine.fit.cluster_count import cluster_count, found_count
 from pcaviewer.engine.numerics.reweighted import chances
 from pcaviewer.engine.numerics.skew import straightened
 from pcaviewer.project.stored.from_version2 import upgraded
+from pcaviewer.results.as_json import analysis_json
 from pcaviewer.results.axes_in_words import axis_in_words, clusters_in_words
 from pcaviewer.results.outliers_in_words import outlier_numbers, outliers_in_words
 from pcaviewer.results.verdicts import verdict

@@ -13,7 +13,6 @@ from support import WINE, analysis_of, scene_of
 
 import pcaviewer
 from pcaviewer.base.records import replace
-from pcaviewer.cli.summary import analysis_json
 from pcaviewer.engine.checks.advice import advise
 from pcaviewer.engine.checks.associations import association_tests
 from pcaviewer.engine.checks.comparison import comparison_of
@@ -22,6 +21,7 @@ from pcaviewer.engine.checks.statistics import EachFeature, LeastSquares
 from pcaviewer.engine.checks.whole_table import Points, group_tests, permanova
 from pcaviewer.engine.data.design import Design
 from pcaviewer.figures.catalogue import VIEWS
+from pcaviewer.results.as_json import analysis_json
 from pcaviewer.results.glossary import cell_text, cell_texts
 from pcaviewer.results.significance import association_sentences, group_tests_frame, whole_table_findings
 from pcaviewer.results.tables import associations_frame

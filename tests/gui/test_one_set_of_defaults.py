@@ -9,7 +9,6 @@ from support import WINE
 
 import pcaviewer
 from pcaviewer.cli.commands import run
-from pcaviewer.cli.summary import analysis_json
 from pcaviewer.engine.checks.associations import association_tests
 from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.fit.recipe import Recipe
@@ -17,6 +16,7 @@ from pcaviewer.files.reading import read_table
 from pcaviewer.files.samples import SAMPLES
 from pcaviewer.outputs.work import Work
 from pcaviewer.project.opening import analyse_table
+from pcaviewer.results.as_json import analysis_json
 from pcaviewer.results.tables import associations_frame
 
 

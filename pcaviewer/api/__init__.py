@@ -1,0 +1,1 @@
+"""The Python face of the analysis. The package `pcaviewer` offers its public names."""
