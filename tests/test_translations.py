@@ -206,7 +206,7 @@ def test_help_is_in_japanese_and_fits_the_terminal(printed, command):
 
 def test_english_help_says_what_the_api_says(printed, monkeypatch):
     monkeypatch.setenv("COLUMNS", "1000")
-    text = printed("fit --help")
+    text = printed("fit --help all")
     assert [own.name for own in KEYWORDS.values() if own.description not in text] == []
 
 

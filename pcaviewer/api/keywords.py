@@ -30,7 +30,7 @@ def with_keywords_listed(function: Function) -> Function:
 
 def _entry(keyword: Keyword) -> str:
     kind = re.sub(r"typing\.|Annotated\[|, msgspec\.Meta\(.*?\)\]|<class '|'>", "", str(keyword.shape.bare))
-    return f"{keyword.name} : {kind}\n    {keyword.description}"
+    return f"{keyword.name} : {kind}\n    {keyword.description} {keyword.unspelled_choices}".rstrip()
 
 
 def checked_keywords(values: dict[str, Any]) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """The words of the commands. The flags of the analysis and its figures come from their declarations."""
 
-from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from argparse import ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, get_args
@@ -9,17 +9,29 @@ from msgspec import Meta, inspect
 
 from pcaviewer.base.language import mark, sentences, tr
 from pcaviewer.base.options import Count, Index, Shape
-from pcaviewer.cli.parsing import Files, Formatter, add_language
+from pcaviewer.cli.help import Help
+from pcaviewer.cli.parsing import Files, Parser, add_language, add_plain_help, add_samples
 from pcaviewer.engine.fit.colour_shift import AugmentForm
-from pcaviewer.files.samples import SAMPLES
-from pcaviewer.outputs.saving import Target, check_target
+from pcaviewer.outputs.saving import SAVEABLE, Target, check_target
+from pcaviewer.project.keyword_help import TOPICS
 from pcaviewer.project.keywords import KEYWORDS, Keyword, Section
 
-_SECTIONS: dict[Section, str] = {
-    "analysis": mark("the analysis"),
-    "reading": mark("reading the file (found automatically unless given)"),
-    "figure": mark("figures"),
-}
+_WIDEST_PLACEHOLDER = 50
+_USUAL_OF_FIT = (
+    *("sample", "scale", "components", "transforms", "kind", "rotate", "exclude", "exclude_rows", "group", "label"),
+    *("sheet", "advice", "save", "json", "language"),
+)
+_EXAMPLES_OF_FIT = (
+    "pcaviewer fit --sample wine --advice",
+    "pcaviewer fit data.csv --transform log10 --save biplot=figure.pdf",
+    "pcaviewer fit data.csv --exclude-rows 3,7 --save scores=scores.xlsx",
+)
+_USUAL_OF_APPLY = ("project", "files", "sheet", "save", "json", "language")
+_EXAMPLES_OF_APPLY = ("pcaviewer apply model.pcav new.csv --save scores=scores.csv",)
+_COLUMNS = {"exclude", "include", "group", "label", "as_categories", "subject", "batch", "time", "weights", "key"}
+_PLACEHOLDERS = {"transforms": "STEP", "exclude_rows": "ROWS", "sample_sheet": "FILE"} | dict.fromkeys(
+    _COLUMNS, "COLUMN"
+)
 
 
 def _expected(shape: Shape) -> str:
@@ -56,17 +68,9 @@ def _explaining(parse: Callable[[str], Any]) -> Callable[[str], Any]:
     return read
 
 
-def _description(keyword: Keyword) -> str:
-    """`Keyword.description` in the user's language."""
-    option, label = keyword.option, tr(keyword.option.label)
-    if keyword.shape.allows(inspect.VarTupleType) and option.choices and not callable(option.choices):
-        label = tr("{name}: {message}", name=label, message=tr(", ").join(option.choices))
-    return sentences([tr("{label}.", label=label), option.help and tr(option.help)])
-
-
 def _flag_settings(keyword: Keyword) -> dict[str, Any]:
     shape, option = keyword.shape, keyword.option
-    text = _description(keyword).replace("%", "%%")
+    text = keyword.description.replace("%", "%%")
     if shape.allows(inspect.BoolType) and option.parse:
         return {"type": _explaining(option.parse), "metavar": "TEXT", "help": text}
     if shape.allows(inspect.BoolType):
@@ -75,23 +79,25 @@ def _flag_settings(keyword: Keyword) -> dict[str, Any]:
     repeats, several = shape.allows(inspect.VarTupleType), shape.allows(inspect.TupleType)
     each = Shape(items[0]) if repeats or several else shape
     names = [*map(str, each.words), *["N"] * (each.number is not None), *["JSON"] * each.allows(inspect.DictType)]
+    listed = tr("Choose from {choices}.", choices=tr(", ").join(names)) * (len("|".join(names)) > _WIDEST_PLACEHOLDER)
     return {
+        "choices": names if listed else None,
         "action": "store" if not repeats else "extend" if option.parse else "append",
         "nargs": len(items) if several else None,
         "type": _explaining(option.parse) if option.parse else _reader(each.hint),
-        "metavar": "|".join(names) or "TEXT",
-        "help": sentences([text, tr("Repeatable.") * repeats]),
+        "metavar": _PLACEHOLDERS.get(keyword.name) or (keyword.name.upper() if listed else "|".join(names)) or "TEXT",
+        "help": sentences([text, listed, tr("It may be repeated.") * repeats]),
     }
 
 
-def _add_keywords(parser: ArgumentParser, *sections: Section) -> None:
-    for section in sections:
-        group = parser.add_argument_group(tr(_SECTIONS[section]))
-        for keyword in KEYWORDS.values():
-            if keyword.section == section:
-                group.add_argument(keyword.flag, dest=keyword.name, **_flag_settings(keyword))
-                if keyword.shape.allows(inspect.BoolType) and keyword.option.parse:
-                    group.add_argument(f"--no-{keyword.flag[2:]}", dest=keyword.name, action="store_const", const=False)
+def _add_keywords(pages: Help, *sections: Section) -> None:
+    for topic, names in TOPICS.items():
+        for keyword in (KEYWORDS[name] for name in names if KEYWORDS[name].section in sections):
+            add = pages.adder(topic)
+            add(keyword.flag, dest=keyword.name, **_flag_settings(keyword))
+            if keyword.shape.allows(inspect.BoolType) and keyword.option.parse:
+                text = tr("Do not use {flag}, even where it would be guessed.", flag=keyword.flag)
+                add(f"--no-{keyword.flag[2:]}", dest=keyword.name, action="store_const", const=False, help=text)
 
 
 def keywords_in(arguments: Namespace) -> dict[str, Any]:
@@ -106,74 +112,96 @@ def _target(text: str) -> Target:
     return what, Path(path).expanduser()
 
 
-def _add_output(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group(tr("output")).add_argument
-    add("--json", action="store_true", help=tr("print JSON in place of the summary"))
+def _add_json(add: Callable[..., object]) -> None:
+    add("--json", action="store_true", help=tr("Print JSON in place of the summary."))
+
+
+def _add_output(pages: Help) -> None:
+    add = pages.adder("command")
+    text = tr(
+        "Save a table, a figure, the report or the project, as in scores=s.csv or biplot=b.svg. It may be repeated."
+    )
+    add("--save", action="append", default=[], type=_explaining(_target), metavar="WHAT=PATH", help=text)
+    pages.details["save"] = tr("Choose from {choices}.", choices=tr(", ").join(SAVEABLE))
+    _add_json(add)
+    add_language(add)
+
+
+def _add_fit(parser: Parser) -> None:
+    parser.usage = "%(prog)s FILE... [OPTION...]"
+    parser.description = tr(
+        "Analyse a table, an image or a project without a window. Several files, or a folder, make one table."
+    )
+    pages = Help(parser, _USUAL_OF_FIT, _EXAMPLES_OF_FIT)
+    add = pages.adder("command", parser.add_mutually_exclusive_group(required=True).add_argument)
+    add("files", nargs="*", default=[], action=Files, metavar="FILE", help=tr("Analyse these files or this folder."))
+    add_samples(add)
+    add = pages.adder("command", parser.add_mutually_exclusive_group().add_argument)
+    add("--reload", action="store_true", help=tr("Fit a project’s choices to its data file as it is now."))
+    add("--data", type=Path, metavar="FILE", help=tr("Fit a project’s choices to this file."))
+    add = pages.adder("command")
+    add("--advice", action="store_true", help=tr("Run the slower checks too, and print what they find."))
+    _add_output(pages)
+    _add_keywords(pages, "analysis", "reading", "figure")
+    pages.add_flag()
+
+
+def _add_apply(parser: Parser) -> None:
+    parser.usage = "%(prog)s PROJECT FILE... [OPTION...]"
+    parser.description = tr("Project new rows with a saved analysis.")
+    pages = Help(parser, _USUAL_OF_APPLY, _EXAMPLES_OF_APPLY)
+    add = pages.adder("command")
+    add("project", type=Path, metavar="PROJECT", help=tr("Use the analysis in this project file."))
+    add("files", nargs="+", action=Files, metavar="FILE", help=tr("Read new rows from these files or this folder."))
+    _add_output(pages)
+    _add_keywords(pages, "reading", "figure")
+    pages.add_flag()
+
+
+def _add_augment(parser: Parser) -> None:
+    parser.usage = "%(prog)s IMAGE... [OPTION...]"
+    parser.description = tr("Write variants of images, shifted along their colour axes.")
+    add = parser.add_argument
+    add("images", nargs="+", action=Files, metavar="IMAGE", help=tr("Read these images, or folders of them."))
+    add_plain_help(add)
     add(
-        "--save",
-        action="append",
-        default=[],
-        type=_explaining(_target),
-        metavar="WHAT=PATH",
-        help=tr("such as scores=s.csv, biplot=b.svg, report=r.html, project=p.pcav or all=FOLDER; repeatable"),
+        "--out",
+        type=Path,
+        default=Path("augmented"),
+        metavar="DIR",
+        help=tr("Write to this folder. The default is “augmented”."),
     )
-
-
-def command_parser() -> ArgumentParser:
-    parser = ArgumentParser("pcaviewer", formatter_class=Formatter)
-    commands = parser.add_subparsers(dest="command", required=True)
-    fit = commands.add_parser(
-        "fit", formatter_class=Formatter, description=tr("Analyse a table, an image or a project without a window.")
+    add(
+        "--count",
+        type=_reader(Count),
+        default=10,
+        metavar="N",
+        help=tr("Write this many variants of each image. The default is 10."),
     )
-    source = fit.add_mutually_exclusive_group(required=True)
-    source.add_argument(
-        "files",
-        nargs="*",
-        default=[],
-        action=Files,
-        metavar="FILE",
-        help=tr("several files, or a folder, make one table"),
-    )
-    source.add_argument("--sample", choices=SAMPLES, help=tr("a bundled data set"))
-    data = fit.add_mutually_exclusive_group()
-    data.add_argument("--reload", action="store_true", help=tr("fit a project's choices to its data file as it is now"))
-    data.add_argument("--data", type=Path, metavar="FILE", help=tr("fit a project's choices to this file"))
-    fit.add_argument("--advice", action="store_true", help=tr("also run the slower checks"))
-    _add_output(fit)
-    _add_keywords(fit, "analysis", "reading", "figure")
-    apply = commands.add_parser(
-        "apply", formatter_class=Formatter, description=tr("Project new rows with a saved analysis.")
-    )
-    apply.add_argument("project", type=Path, metavar="PROJECT")
-    apply.add_argument("files", nargs="+", action=Files, metavar="FILE")
-    _add_output(apply)
-    _add_keywords(apply, "reading", "figure")
-    augment = commands.add_parser(
-        "augment",
-        formatter_class=Formatter,
-        description=tr("Write variants of images, shifted along their colour axes."),
-    )
-    add = augment.add_argument
-    add("images", nargs="+", action=Files, metavar="IMAGE", help=tr("images, or folders of them"))
-    add("--out", type=Path, default=Path("augmented"), metavar="DIR", help=tr("default: augmented"))
-    add("--count", type=_reader(Count), default=10, metavar="N", help=tr("variants of each image; default: 10"))
     add(
         "--strength",
         type=_reader(Annotated[float, Meta(ge=0, le=1e100)]),
         metavar="S",
-        help=tr("default: 0.7, or 0.1 for Krizhevsky's form"),
+        help=tr("Shift the colours this strongly. The default is 0.7, or 0.1 for Krizhevsky’s form."),
     )
-    add("--seed", type=_reader(Index), default=0, metavar="N")
-    add("--scale", choices=("none", "standard"), default="none")
+    add("--seed", type=_reader(Index), default=0, metavar="N", help=KEYWORDS["augment_seed"].description)
     add(
-        "--form",
-        choices=get_args(AugmentForm),
-        default="deviation",
-        help=tr("shift by √λ, or by λ as Krizhevsky et al. do"),
+        "--scale",
+        choices=("none", "standard"),
+        default="none",
+        help=tr("Choose whether the colour channels are standardised. By default they are not."),
     )
-    add("--pooled", action="store_true", help=tr("one PCA over all the images"))
-    add("--format", choices=("png", "jpg"), default="png")
-    add("--json", action="store_true", help=tr("print JSON in place of the summary"))
-    for command in (fit, apply, augment):
-        add_language(command)
+    add("--form", choices=get_args(AugmentForm), default="deviation", help=KEYWORDS["augment_form"].description)
+    add("--pooled", action="store_true", help=tr("Fit one PCA to all the images together."))
+    add("--format", choices=("png", "jpg"), default="png", help=tr("Write files of this format. The default is png."))
+    _add_json(add)
+    add_language(add)
+
+
+def command_parser() -> Parser:
+    parser = Parser("pcaviewer")
+    commands = parser.add_subparsers(dest="command", required=True)
+    _add_fit(commands.add_parser("fit"))
+    _add_apply(commands.add_parser("apply"))
+    _add_augment(commands.add_parser("augment"))
     return parser

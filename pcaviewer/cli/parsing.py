@@ -1,25 +1,24 @@
-"""argparse in the user's language: its own words, and lines that allow for wide characters."""
+"""argparse in the user's language: its own words, errors of one line, and lines that allow for wide characters."""
 
 import argparse
 import glob
 import os
 import re
 from collections.abc import Callable, Iterable
+from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
-from pcaviewer.base.abridge import columns_of
+from pcaviewer.base.abridge import columns_of, for_terminal
 from pcaviewer.base.language import LANGUAGES, language, mark, set_language, tr
 from pcaviewer.base.shell import unescaped
+from pcaviewer.files.samples import SAMPLES
 
 _USAGE = mark("usage: ")
 _WORDS_OF_ARGPARSE = {
     mark("positional arguments"),
     mark("options"),
-    mark("show this help message and exit"),
-    mark("%(prog)s: error: %(message)s\n"),
     mark("argument %(argument_name)s: %(message)s"),
-    mark("unrecognized arguments: %s"),
     mark("not allowed with argument %s"),
     mark("ignored explicit argument %r"),
     mark("the following arguments are required: %s"),
@@ -65,6 +64,34 @@ class Formatter(argparse.HelpFormatter):
         return super()._format_usage(usage, actions, groups, stand_in).replace(stand_in, prefix, 1)
 
 
+class Parser(argparse.ArgumentParser):
+    """A usage error is one line."""
+
+    def __init__(self, prog: str, **settings: Any) -> None:
+        super().__init__(prog, formatter_class=Formatter, add_help=False, **settings)
+
+    def error(self, message: str) -> NoReturn:
+        line = tr("{program}: error: {message}", program=self.prog, message=" ".join(message.splitlines()))
+        self.exit(2, for_terminal(line) + "\n")
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        """A command refuses unknown words itself, since it knows the flags that may have been meant."""
+        found, unknown = super().parse_known_args(args, namespace)
+        if unknown and (near := get_close_matches(unknown[0].partition("=")[0], self._option_string_actions, 3, 0.75)):
+            self.error(tr("unknown argument {word}. Did you mean {near}?", word=unknown[0], near=tr(" or ").join(near)))
+        if unknown:
+            self.error(tr("unknown argument {word}. See {program} --help.", word=unknown[0], program=self.prog))
+        return found, unknown
+
+    def _match_argument(self, action: argparse.Action, pattern: str) -> int:
+        """Where a value is missing, says what it could be."""
+        try:
+            return super()._match_argument(action, pattern)
+        except argparse.ArgumentError as error:
+            kinds = "|".join(action.choices) if action.choices else action.metavar
+            raise argparse.ArgumentError(action, f"{error.message} ({kinds})") from None
+
+
 class Files(argparse.Action):
     """Expands `*` and `?`, which Windows' shells leave to the program."""
 
@@ -76,8 +103,22 @@ def _matching(name: str) -> list[str]:
     return [] if os.path.lexists(name) else sorted(glob.glob(name.replace("[", "[[]")))  # noqa: PTH207
 
 
-def add_language(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--language", choices=LANGUAGES, help=tr("default: the system's"))
+def add_language(add: Callable[..., object]) -> None:
+    add(
+        "--language",
+        choices=LANGUAGES,
+        metavar="|".join(LANGUAGES),
+        help=tr("Write in this language, not in the system’s."),
+    )
+
+
+def add_samples(add: Callable[..., object]) -> None:
+    text = tr("Use bundled data in place of a file: {names}.", names=tr(", ").join(SAMPLES))
+    add("--sample", choices=SAMPLES, metavar="NAME", help=text)
+
+
+def add_plain_help(add: Callable[..., object]) -> None:
+    add("-h", "--help", action="help", help=tr("Show this help."))
 
 
 def _translated(text: str) -> str:

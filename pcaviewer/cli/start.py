@@ -12,7 +12,7 @@ from pathlib import Path
 
 from pcaviewer.base.language import mark, set_language, tr
 from pcaviewer.base.version import VERSION
-from pcaviewer.cli.parsing import Files, Formatter, add_language, parsed
+from pcaviewer.cli.parsing import Files, Parser, add_language, add_plain_help, add_samples, parsed
 from pcaviewer.files.samples import SAMPLES
 
 COMMANDS = ("fit", "apply", "augment")
@@ -57,14 +57,13 @@ def command_first(words: list[str]) -> list[str]:
 
 
 def _window_parser() -> ArgumentParser:
-    parser = ArgumentParser(
-        "pcaviewer", description=tr("Open the window."), epilog=tr(_OVERVIEW), formatter_class=Formatter
-    )
+    parser = Parser("pcaviewer", description=tr("Open the window."), epilog=tr(_OVERVIEW))
     add = parser.add_argument
-    add("files", nargs="*", action=Files, metavar="FILE", help=tr("a table, an image or a project"))
-    add("--sample", choices=SAMPLES, help=tr("open a bundled data set"))
-    add("--version", action="version", version=f"pcaviewer {VERSION}", help=tr("show the version and exit"))
-    add_language(parser)
+    add("files", nargs="*", action=Files, metavar="FILE", help=tr("Open this table, image or project."))
+    add_plain_help(add)
+    add_samples(add)
+    add("--version", action="version", version=f"pcaviewer {VERSION}", help=tr("Show the version number."))
+    add_language(add)
     return parser
 
 

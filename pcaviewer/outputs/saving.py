@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 FIGURE_SUFFIXES = (".svg", ".pdf", ".png")
 _WHOLES = {"report": (".html", ".pdf"), "explorer": (".html",), "workbook": (".xlsx",), "project": (".pcav",)}
+SAVEABLE = (*dict.fromkeys([*TABLES, *VIEWS]), *_WHOLES, "all")
 _LIMITED = (".xlsx", ".html")
 _CAPTIONS, _REPORT = "captions.txt", "report.html"
 
@@ -40,7 +41,7 @@ def check_target(what: str, path: Path) -> None:
     if what == "all":
         return
     if not suffixes_for(what):
-        names = listing([*dict.fromkeys([*TABLES, *VIEWS]), *_WHOLES, "all"], 80)
+        names = listing(SAVEABLE, len(SAVEABLE))
         raise InputError(say("“{what}” cannot be saved. Choose from {names}.", what=what, names=names))
     if path.suffix.lower() not in suffixes_for(what):
         raise InputError(

@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 from msgspec import Struct, inspect
 
-from pcaviewer.base.language import listing, say
+from pcaviewer.base.language import listing, say, tr
 from pcaviewer.base.notices import InputError, not_a_choice
 from pcaviewer.base.options import Declared, Option, Shape, options_of
 from pcaviewer.base.records import replace
@@ -17,6 +17,7 @@ from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.figures.parts.colouring import colour_name
 from pcaviewer.figures.scene import Scene
 from pcaviewer.project.document import ANALYSIS_GROUPS, FIGURE_GROUPS, Document
+from pcaviewer.project.keyword_help import SENTENCES
 from pcaviewer.project.verbs import LAST_VERBS, VERBS, Verb
 
 Section = Literal["reading", "analysis", "figure"]
@@ -35,10 +36,14 @@ class Keyword(Struct, frozen=True, eq=False):
 
     @property
     def description(self) -> str:
-        """In English. Choices that the type does not spell out are listed."""
-        option = self.option
-        listed = option.choices if self.shape.allows(inspect.VarTupleType) and not callable(option.choices) else None
-        return f"{option.label}{': ' + ', '.join(listed) if listed else ''}. {option.help}".rstrip()
+        return tr(SENTENCES[self.name])
+
+    @property
+    def unspelled_choices(self) -> str:
+        """A sentence that lists the choices, where the type does not spell them out."""
+        if not (choices := self.option.choices) or callable(choices) or not self.shape.allows(inspect.VarTupleType):
+            return ""
+        return tr("Choose from {choices}.", choices=listing(list(choices), len(choices)))
 
     @property
     def flag(self) -> str:
