@@ -27,7 +27,7 @@ try:
 except ImportError as error:
     raise ImportError("pcaviewer.PCA needs scikit-learn 1.6 or later: pip install scikit-learn") from error
 
-# In a pipeline a row is a sample and a column a variable, in every fold alike, so nothing is guessed.
+# In a pipeline a row is a sample and a column a variable, in every fold alike, so the reader guesses nothing.
 _AS_GIVEN = {"as_is": True, "find_codes": False, "square": "none", "image_shape": "none"}
 _NUMBERS = {"dtype": np.float64, "ensure_all_finite": "allow-nan"}
 

@@ -1,7 +1,7 @@
 """What `fit` returns."""
 
 import warnings
-from functools import cached_property, partial
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -190,7 +190,10 @@ class Result:
         """
         if view not in (views := Work(self._project).views()):
             raise not_a_choice("view", view, views)
-        save = partial(self.save, view, **figure)
+
+        def save(path: str | PathLike[str]) -> list[str]:
+            return self.save(view, path, **figure)
+
         with TemporaryDirectory() as folder:
             path = Path(folder, "figure.svg")
             for message in save(path):

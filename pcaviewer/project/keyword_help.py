@@ -9,7 +9,7 @@ TOPICS = {
         ),
         "components": mark(
             "Keep this many components. By default the real ones are kept, and variance keeps the fewest that "
-            "reach 80 %."
+            "explain 80 % of the variance."
         ),
         "transforms": mark(
             "Add a step, such as log10, before the analysis. Steps run in order and replace a project’s, and none"
