@@ -40,9 +40,9 @@ def test_links_lead_somewhere():
 
 
 def test_every_option_and_result_is_in_the_manual(capsys):
-    for command in ("fit", "augment"):
+    for words in ("fit --help all", "augment --help"):
         with pytest.raises(SystemExit):
-            run([command, "--help"])
+            run(words.split())
     page = PAGES[ROOT / "docs" / "command-line.md"]
     flags = set(re.findall(r"--(?!no-)[a-z][a-z-]+[a-z]", capsys.readouterr().out))
     of_views = {keyword.flag for keyword in KEYWORDS.values() if keyword.section == "figure"}
