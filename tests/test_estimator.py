@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -92,3 +94,13 @@ except ImportError as error:
     print(error)
 """
     assert "pip install scikit-learn" in python("-c", script).stdout
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_a_pickled_estimator_transforms_alike_and_holds_none_of_the_rows():
+    values = np.random.default_rng(0).lognormal(size=(200, 6))
+    values[::3, 1] = np.nan
+    fitted = pcaviewer.PCA(2, transforms=["log2"]).fit(values)
+    stored = pickle.dumps(fitted)
+    assert len(stored) < values.nbytes and not any(value.tobytes() in stored for value in np.sort(values[:, 0])[1:-1])
+    np.testing.assert_array_equal(pickle.loads(stored).transform(values), fitted.transform(values))
