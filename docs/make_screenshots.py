@@ -54,7 +54,7 @@ def first_analysis(user: Photographer, suffix: str = "") -> None:
 
 def questionnaires(user: Photographer, suffix: str = "") -> None:
     user.open("ratings", usual_steps=True)
-    user.take(f"ratings-groups{suffix}", "groups")
+    user.take(f"groups{suffix}", "groups")
     user.show("overview")
     tabs = user.workspace.tables.tabs
     user.click(tabs, tabs.tabRect(list(TABLES).index("summary")).center())
@@ -63,6 +63,11 @@ def questionnaires(user: Photographer, suffix: str = "") -> None:
     user.click("enlarge_tables")
     user.open("survey")
     user.take(f"survey{suffix}", "biplot")
+
+
+def scaling(user: Photographer, suffix: str = "") -> None:
+    user.open("wine")
+    user.take(f"compare{suffix}", "compare")
 
 
 def omics(user: Photographer) -> None:
@@ -100,7 +105,6 @@ def time_series(user: Photographer) -> None:
 def teaching_and_reference(user: Photographer) -> None:
     user.open("wine")
     user.take("overview")
-    user.take("compare", "compare")
     user.session.selection.select_rows(np.arange(130, 178))
     user.take("explain", "explain")
     for sample, name, view in (
@@ -113,14 +117,15 @@ def teaching_and_reference(user: Photographer) -> None:
         user.take(name, view)
 
 
+TRANSLATED = first_analysis, scaling, questionnaires
+
 if __name__ == "__main__":
     qt, patch = QApplication([]), pytest.MonkeyPatch()
     with tempfile.TemporaryDirectory() as folder:
         for application in running_application(qt, Path(folder), patch):
             user = Photographer(application, None, patch)
-            for page in (first_analysis, questionnaires, omics, spectroscopy, ecology, time_series):
+            for page in (*TRANSLATED, omics, spectroscopy, ecology, time_series, teaching_and_reference):
                 page(user)
-            teaching_and_reference(user)
             application.choose_language("ja")
-            first_analysis(user, "-ja")
-            questionnaires(user, "-ja")
+            for page in TRANSLATED:
+                page(user, "-ja")

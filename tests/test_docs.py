@@ -13,6 +13,7 @@ from pcaviewer.project.keywords import KEYWORDS
 from pcaviewer.results.catalogue import TABLES
 
 PAGES = {path: path.read_text("utf-8") for path in (*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md")))}
+GUIDES = "first-analysis", "scaling", "questionnaires", "omics", "spectroscopy", "ecology", "time-series", "teaching"
 LINKS = [(path, unquote(link)) for path, text in PAGES.items() for link in re.findall(r"\]\(([^):]+)\)", prose(text))]
 
 
@@ -37,6 +38,25 @@ def test_links_lead_somewhere():
 
     assert LINKS
     assert [(page.name, link) for page, link in LINKS if not leads_somewhere(page, link)] == []
+
+
+def test_every_picture_is_shown_and_every_page_is_listed():
+    linked = {(page.parent / link.partition("#")[0]).resolve() for page, link in LINKS}
+    assert set(ROOT.glob("docs/images/*")) - linked == set()
+    assert [
+        path.name for path in ROOT.glob("docs/*.md") if f"(docs/{path.name})" not in PAGES[ROOT / "README.md"]
+    ] == []
+
+
+@pytest.mark.parametrize("page", [*GUIDES, "window", *sorted(path.stem for path in ROOT.glob("docs/*-ja.md"))])
+def test_the_guides_name_the_windows_own_labels(page):
+    """English pages set them in italics, and Japanese ones in corner brackets."""
+    field, pattern = ("msgstr", r"「(.+?)」") if page.endswith("-ja") else ("msgid", r"(?<!\*)\*([^*]+)\*(?!\*)")
+    catalogue = (ROOT / "resources/translations/ja.po").read_text("utf-8")
+    labels = {re.sub(r"\(&\w\)|&|…", "", text) for text in re.findall(rf'^{field} "(.*)"', catalogue, re.MULTILINE)}
+    named = re.findall(pattern, " ".join(prose(PAGES[ROOT / "docs" / f"{page}.md"]).split()))
+    assert named
+    assert {label for path in named for label in path.split(" → ")} - labels == set()
 
 
 def test_every_option_and_result_is_in_the_manual(capsys):
