@@ -38,6 +38,7 @@ def _table(table: Fields, folder: Path) -> Fields:
     if refers:
         given |= dict.fromkeys(("find_codes", "estimates", "dash_is_zero", "magnitudes", "flags"), False)
         given |= {"transpose": bool(found.get("transpose")), "pivot": found.get("pivot") or False}
+        given |= {"square": "none", "image_shape": "none"}
         given |= {"answers": found.get("answers") or ["none"], "block": found.get("block")}
         given |= {"missing_codes": [*given.get("missing_codes", ()), *_TRACES]}
         given |= {"below_limit": "each" if given["below_limit"] == "half" else "missing"}

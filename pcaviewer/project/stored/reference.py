@@ -26,6 +26,11 @@ class SourceLost(InputError):
             "This project does not hold its table, but refers to “{name}”, which has changed since it was saved.",
             name=source.name,
         )
+        if not missing and source.stamp == source.stamp_now():
+            changed = say(
+                "This project does not hold its table, but refers to “{name}”, which this version reads differently.",
+                name=source.name,
+            )
         remedy = say("Its choices can be applied to the data as it is now (--reload), or to another file (--data).")
         super().__init__(say("{evidence} {outcome}", evidence=gone if missing else changed, outcome=remedy))
         self.missing = bool(missing)
