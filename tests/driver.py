@@ -72,7 +72,8 @@ class User:
 
         def busy(window):
             lanes = [*window.findChildren(Lane), *window.session.lanes[:-1], window.session.selection.lane]
-            held = not window.updatesEnabled() or (window.has_workspace and window.workspace.stage.plot.painted.waiting)
+            stage = window.has_workspace and window.workspace.stage
+            held = not window.updatesEnabled() or (stage and (stage.plot.painted.waiting or stage.cover.isVisible()))
             return held or any(lane.jobs for lane in lanes) or (checks and window.bench.scheduler.busy)
 
         deadline, quiet = time.monotonic() + 90, 0

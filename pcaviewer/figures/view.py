@@ -45,6 +45,8 @@ class View(Struct, frozen=True):
     """Whether it goes through the variables by name. Of pixels that says nothing, so it then gives way."""
     advice: Literal["ignored", "shown", "needed"] = "ignored"
     follows_selection: bool = False
+    has_preview: bool = False
+    """Whether a sample of the rows gives nearly the same picture, and so can stand in while they are fitted."""
     in_report: Callable[[Scene], bool] = lambda _: True
     in_full: Mapping[str, object] = field(default_factory=dict)
     """The options under which it shows all that it has, for the report."""

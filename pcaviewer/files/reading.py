@@ -59,7 +59,7 @@ def read_source(source: Source, progress: Progress = no_progress, fitted: Fitted
         table, options = on_fitted_axis(table, variables), table.plan.without_idle_refusals(options)
     paths = [path.absolute() for path in source.more]
     source = Source(source.path and source.path.absolute(), options, stamp, source.pasted, tuple(paths))
-    return _completed(replace(table, name=source.name), source, fitted)
+    return completed(replace(table, name=source.name), source, fitted)
 
 
 def read_in_memory(
@@ -70,10 +70,10 @@ def read_in_memory(
     from pcaviewer.files.formats.in_memory import cells_in
 
     table = apply(ReadPlan.of(options, "frame"), cells_in(data, options, names))
-    return _completed(replace(table, name=_IN_MEMORY), Source(options=options), fitted)
+    return completed(replace(table, name=_IN_MEMORY), Source(options=options), fitted)
 
 
-def _completed(table: Table, source: Source, fitted: Fitted | None) -> Table:
+def completed(table: Table, source: Source, fitted: Fitted | None) -> Table:
     """With what can only be done once all the rows and the variables are known."""
     options = source.options
     table = in_units(table, usual_units([fitted.table])) if fitted else table

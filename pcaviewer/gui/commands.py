@@ -59,10 +59,17 @@ class Command(Struct, frozen=True):
     enabled: Callable[[Session], bool] = _open
     checked: Callable[[Session], bool] | None = None
     uses_selection: bool = False
+    during_refit: bool = False
+    """Whether it is also offered while the preview of a change is on show."""
+
+    def is_offered(self, session: Session) -> bool:
+        """A preview hides the result that a command would act on."""
+        hidden = session.opening or (session.preview is not None and not self.during_refit)
+        return self.enabled is _always or (not hidden and self.enabled(session))
 
     def carry_out(self, window: MainWindow) -> None:
         def run() -> None:
-            if self.enabled(window.session):
+            if self.is_offered(window.session):
                 self.run(window)
 
         window.session.selection.in_turn(run) if self.uses_selection else self.run(window)
@@ -200,13 +207,16 @@ COMMANDS = (
     Command("export_variants", mark("Save variants…"), _save_variants, (), _is_picture),
     Command("close", mark("&Close"), lambda w: w.close(), ("Ctrl+W",), _always),
     Command("quit", mark("&Quit"), lambda w: w.application.close_all(), ("Ctrl+Q",), _always),
-    Command("undo", mark("&Undo"), lambda w: w.editor.undo(), (Key.Undo,), lambda s: s.history.can_undo),
+    Command(
+        "undo", mark("&Undo"), lambda w: w.editor.undo(), (Key.Undo,), lambda s: s.history.can_undo, during_refit=True
+    ),
     Command(
         "redo",
         mark("&Redo"),
         lambda w: w.editor.redo(),
         ("Ctrl+Shift+Z", "Ctrl+Y"),
         lambda s: s.history.can_redo,
+        during_refit=True,
     ),
     Command("copy", mark("&Copy"), lambda w: w.copy(), (Key.Copy,), uses_selection=True),
     Command("copy_figure", mark("Copy the figure"), lambda w: w.exporter.copy_figure(), ("Ctrl+Shift+C",)),
@@ -254,8 +264,14 @@ COMMANDS = (
         lambda s: s.playing,
     ),
     Command("shuffle", mark("Shuffle"), _shuffle, (), lambda s: s.view == "augment"),
-    Command("next_view", mark("Next view"), lambda w: _step_view(w, 1), ("Ctrl+PgDown", "Ctrl+Tab")),
-    Command("previous_view", mark("Previous view"), lambda w: _step_view(w, -1), ("Ctrl+PgUp", "Ctrl+Shift+Tab")),
+    Command("next_view", mark("Next view"), lambda w: _step_view(w, 1), ("Ctrl+PgDown", "Ctrl+Tab"), during_refit=True),
+    Command(
+        "previous_view",
+        mark("Previous view"),
+        lambda w: _step_view(w, -1),
+        ("Ctrl+PgUp", "Ctrl+Shift+Tab"),
+        during_refit=True,
+    ),
     Command("zoom_in", mark("Zoom in"), lambda w: w.workspace.stage.plot.magnify(0, 1.3), ("Ctrl++", "Ctrl+=")),
     Command("zoom_out", mark("Zoom out"), lambda w: w.workspace.stage.plot.magnify(0, 1 / 1.3), ("Ctrl+-",)),
     Command("reset_zoom", mark("Show everything"), lambda w: w.workspace.stage.plot.reset_zoom(), ("Ctrl+0",)),

@@ -49,7 +49,7 @@ class _Actions(QObject):
 
     def _refresh(self) -> None:
         for command in COMMANDS:
-            self.by_name[command.name].setEnabled(command.enabled(self._session))
+            self.by_name[command.name].setEnabled(command.is_offered(self._session))
             if command.checked is not None:
                 self.by_name[command.name].setChecked(command.checked(self._session))
 
@@ -98,7 +98,8 @@ def _choice_menu(
 
 def _table_menu(window: MainWindow) -> QMenu:
     def entries() -> list[tuple[str, Callable[[], object]]]:
-        tables = [table for table in TABLES.values() if window.session.fit and table.applies(window.session.results())]
+        is_shown = window.session.fit is not None and window.session.preview is None
+        tables = [table for table in TABLES.values() if is_shown and table.applies(window.session.results())]
         each = [(f"{tr(table.title)}…", partial(window.exporter.save_table, table.name)) for table in tables]
         return [(tr("All, as one workbook…"), window.exporter.save_workbook), *each] if each else []
 

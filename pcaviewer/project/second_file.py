@@ -8,9 +8,10 @@ from msgspec import Struct
 
 from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError, Progress
+from pcaviewer.engine.data.source import Source
 from pcaviewer.engine.data.table import Table
 from pcaviewer.engine.fit.analysis import Analysis
-from pcaviewer.project.new_rows import read_new_rows
+from pcaviewer.project.new_rows import read_new_rows, reading_for_new_rows
 
 
 class MoreRows(Struct, frozen=True):
@@ -25,11 +26,27 @@ class SampleSheet(Struct, frozen=True):
     by_row_number: bool
 
 
+def _sample_is_unrelated(paths: Sequence[Path], analysis: Analysis) -> bool:
+    """Spares a large file of other data the readings that would delay its first picture."""
+    from pcaviewer.files.combine.sample_sheet import best_link
+    from pcaviewer.files.sampling import read_sample
+
+    with suppress(InputError):
+        sample = read_sample(Source.of(paths, reading_for_new_rows(analysis, {})))
+        if sample is None or not sample.table.variables:
+            return False
+        lacks_variables = any(sample.table.column_for(name) is None for name in analysis.model.pipeline.inputs)
+        return lacks_variables and ((link := best_link(analysis.source, sample.table)) is None or bool(link.repeated))
+    return False
+
+
 def recognise(paths: Sequence[Path], analysis: Analysis, progress: Progress) -> MoreRows | SampleSheet | None:
     """None for files that have nothing to do with it. A sheet that cannot be used is refused."""
     from pcaviewer.files.apply import read_sheet
     from pcaviewer.files.combine.sample_sheet import best_link, needs_confirming, with_sample_sheet
 
+    if _sample_is_unrelated(paths, analysis):
+        return None
     inputs = analysis.model.pipeline.inputs
     with suppress(InputError):
         table = read_new_rows(paths, {}, analysis, progress)

@@ -103,7 +103,17 @@ def engine(file):
     limit("read xlsx: longest wait for a cancel", 1000 * sheet["longest_seconds_without_progress"], 500)
 
 
+def first_pictures(file):
+    for suffix in ("csv", "parquet"):
+        small = measured("window.py", "first_pictures", file(f"twentieth.{suffix}"))
+        for name in (f"tall.{suffix}", f"vast.{suffix}"):
+            for action, (first, exact) in measured("window.py", "first_pictures", file(name)).items():
+                show(f"{name}, {action}: first picture, against 50,000 rows", first, small[action][0], 2)
+                print(f"    the exact one after {exact:.1f} s")
+
+
 def window(file):
+    first_pictures(file)
     starts = [[process(HERE / "start.py", kind)[0] for kind in ("pcaviewer", "bare")] for _ in range(2 * REPEATS)]
     show("start to a shown window", *map(median, zip(*starts, strict=True)), 1.5)
     found = medians("window.py", "tall", file("tall.csv"))

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv as arrow_csv
+import pyarrow.parquet as parquet
 from PIL import Image
 
 
@@ -36,6 +37,10 @@ def _write_tenfold(path, tall):
         file.writelines([header + b"\n", *[body] * 10])
 
 
+def _write_parquet(path, text, times=1):
+    parquet.write_table(pa.concat_tables([arrow_csv.read_csv(text)] * times), path)
+
+
 def _with_late_word(data):
     start = data.index(b",", data.index(b"\n", len(data) - 5000)) + 1
     return data[:start] + b"<LOD" + data[data.index(b",", start) :]
@@ -55,6 +60,10 @@ def file_for(folder: Path, name: str) -> Path:
     writers = {
         "tall.csv": lambda: _write_csv(path, 1_000_000, 50),
         "tenth.csv": lambda: _write_csv(path, 100_000, 50),
+        "twentieth.csv": lambda: _write_csv(path, 50_000, 50),
+        "twentieth.parquet": lambda: _write_parquet(path, file_for(folder, "twentieth.csv")),
+        "tall.parquet": lambda: _write_parquet(path, file_for(folder, "tall.csv")),
+        "vast.parquet": lambda: _write_parquet(path, file_for(folder, "tall.csv"), times=10),
         "vast.csv": lambda: _write_tenfold(path, file_for(folder, "tall.csv")),
         "wide.csv": lambda: _write_csv(path, 200, 20_000),
         "gaps.csv": lambda: _write_csv(path, 1_000_000, 50, gaps=0.01),

@@ -63,6 +63,39 @@ def until_drawn(user, act):
     return watched(act, drawn)
 
 
+def until_pictured(user, act):
+    """Seconds to the first picture of what `act` brings about, provisional or not, and to the exact one."""
+    stage, start, first = user.workspace.stage, time.perf_counter(), []
+
+    def look():
+        if not first and stage.cover.isVisible() and user.window.updatesEnabled():
+            stage.cover.repaint()
+            first.append(time.perf_counter() - start)
+
+    timer = QTimer(interval=1, timeout=look)
+    timer.start()
+    exact = until_drawn(user, act)[0]
+    timer.stop()
+    return min([*first, exact]), exact
+
+
+def first_pictures(user, path):
+    def exclude():
+        user.session.selection.select_rows(np.arange(0, 50_000, 500))
+        user.window.editor.exclude_selected()
+
+    found = {}
+    for name, act in {
+        "drop": lambda: user.drop(path, wait=False),
+        "scaling": lambda: user.edit(scale="none"),
+        "excluded rows": exclude,
+        "a step": lambda: user.edit(transforms=["sqrt"]),
+    }.items():
+        found[name] = until_pictured(user, act)
+        user.wait()
+    return found
+
+
 def frame(act, count=9):
     """The median time of an action and the painting that it causes."""
     times = []

@@ -92,6 +92,7 @@ VIEW = View(
         VerdictDetail,
     ),
     advice="shown",
+    has_preview=True,
     needs=("scores", "correlations"),
     names_variables=True,
 )

@@ -69,6 +69,7 @@ VIEW = View(
     bar=(Plane, Colours),
     more=(ShownImages, MapScaling, PointLabels, Markers, Framing, Ellipses, Rotated, VerdictDetail, Path),
     advice="shown",
+    has_preview=True,
     in_report=lambda _: False,
     needs=("scores", "correlations"),
 )

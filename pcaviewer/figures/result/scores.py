@@ -95,5 +95,6 @@ VIEW = View(
         Path,
     ),
     advice="shown",
+    has_preview=True,
     needs=("scores",),
 )

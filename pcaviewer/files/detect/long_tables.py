@@ -13,7 +13,7 @@ from pcaviewer.files.detect.finding import Finding
 from pcaviewer.files.edit.pivoting import Pivot, count_distinct, follows, paired
 from pcaviewer.files.parse.draft import Draft
 
-_LEAST_FILL, _MOST_COLUMNS = 0.6, 30
+_LEAST_FILL, _MOST_COLUMNS, _MOST_VARIABLES = 0.6, 30, 4
 
 
 def long_table(draft: Draft) -> Iterator[Finding]:
@@ -53,6 +53,11 @@ def long_table(draft: Draft) -> Iterator[Finding]:
     )
 
 
+def may_be_long(table: Table) -> bool:
+    """By its columns alone, for when only some of its rows are known."""
+    return 3 <= len(table.columns) <= _MOST_COLUMNS and len(_filled_variables(table)) <= _MOST_VARIABLES
+
+
 def possible_pivots(table: Table) -> dict[tuple[str, str], str]:
     """For the import dialog: each column of repeating text as the names, with each column of numbers as the values."""
     repeating = [
@@ -85,7 +90,7 @@ def _likely_grids(table: Table) -> list[Pivot | None]:
         if grid and grid.width >= FEWEST and grid.fill >= _LEAST_FILL:
             return [grid]
     variables = _filled_variables(table)
-    if not 1 <= len(variables) <= 4 or table.n_rows < 6:
+    if not 1 <= len(variables) <= _MOST_VARIABLES or table.n_rows < 6:
         return [None]
     called = [index for index in variables if vocabulary.VALUES.fullmatch(table.columns[index].name)]
     values = (called or variables)[-1]

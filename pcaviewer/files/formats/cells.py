@@ -13,6 +13,7 @@ from pcaviewer.engine.data.table import Column, Table
 from pcaviewer.files.formats.batches import Batch, Rows
 
 _BATCH_CELLS = 400_000
+HEAD_ROWS = 200
 
 
 def rows_at_a_time(width: int) -> int:
@@ -79,3 +80,12 @@ class Cells(Struct, frozen=True, eq=False):
     offers: Mapping[str, Mapping[Any, str]] = field(default_factory=dict)
     weight: str | None = None
     """The column that the file declares to weigh its rows."""
+
+
+class SampledCells(Struct, frozen=True, eq=False):
+    head: Cells
+    """The top of a large file, where its header is."""
+    head_and_sample: Cells
+    """The same, followed by rows from all over the file."""
+    n_sampled: int
+    n_rows: int

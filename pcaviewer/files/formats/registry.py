@@ -3,7 +3,7 @@
 from collections.abc import Callable, Generator
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from msgspec import Struct
 
@@ -13,7 +13,7 @@ from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.files.formats.envi_files import header_beside, is_header
 
 if TYPE_CHECKING:
-    from pcaviewer.files.formats.cells import Cells
+    from pcaviewer.files.formats.cells import Cells, SampledCells
 
 Matches = Callable[[Path, bytes], bool]
 Read = Callable[[Path, ImportOptions, Progress], Generator["Cells", None, None]]
@@ -31,13 +31,15 @@ class Format(Struct, frozen=True):
     names: tuple[str, ...] = ()
     """What users call it."""
     holds: str = _TABLES
+    sample: Callable[[Path, ImportOptions], "SampledCells | None"] | None = None
+    """For a format in which rows can be found without reading all that comes before them."""
 
 
 def _starting(*starts: bytes) -> Matches:
     return lambda _, start: start.startswith(starts)
 
 
-def _in_module(module: str, function: str) -> Read:
+def _in_module(module: str, function: str) -> Callable[..., Any]:
     """Imported when first needed, since together the readers take longer to load than a window to open."""
     return lambda *given: getattr(import_module(f"{__package__}.{module}"), function)(*given)
 
@@ -112,7 +114,13 @@ FORMATS = (
     Format(_is_spc, _in_module("instruments.reading", "read_spc"), names=("SPC",), holds=_SPECTRA),
     Format(_ending(".sas7bdat"), _in_module("spss_stata", "read_sas"), names=("SAS",)),
     Format(_starting(b"HEADER RECORD*******LIB"), _in_module("spss_stata", "read_sas_transport"), names=("SAS",)),
-    Format(_starting(b"PAR1\x15"), _in_module("parquet", "read_parquet"), names=("Parquet",), has_options=False),
+    Format(
+        _starting(b"PAR1\x15"),
+        _in_module("parquet", "read_parquet"),
+        names=("Parquet",),
+        has_options=False,
+        sample=_in_module("parquet", "sample_parquet"),
+    ),
     Format(_starting(b"MATLAB 5.0 MAT", b"MATLAB 7.3 MAT"), _in_module("matlab", "read_matlab"), names=("MATLAB",)),
     Format(_starting(b"$FL2", b"$FL3"), _in_module("spss_stata", "read_spss"), names=("SPSS",)),
     Format(
@@ -145,7 +153,12 @@ FORMATS = (
         _in_module("workbooks.workbook", "read_workbook"),
         names=("Excel",),
     ),
-    Format(lambda *_: True, _in_module("text", "read_text_file"), names=("CSV", "TSV")),
+    Format(
+        lambda *_: True,
+        _in_module("text", "read_text_file"),
+        names=("CSV", "TSV"),
+        sample=_in_module("text_sample", "sample_text"),
+    ),
 )
 
 

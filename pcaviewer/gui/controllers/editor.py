@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtCore import SignalInstance
 
+from pcaviewer.base.arrays import Mask
 from pcaviewer.base.language import tr
 from pcaviewer.base.options import Group, SomeGroup
 from pcaviewer.base.records import replace
@@ -22,6 +23,7 @@ from pcaviewer.gui.model.scheduler import Scheduler
 from pcaviewer.gui.model.session import Session
 from pcaviewer.project import axis_edits, column_edits, row_edits
 from pcaviewer.project.document import Document
+from pcaviewer.project.preview import Preview, preview_of_change
 
 
 class Editor:
@@ -136,28 +138,38 @@ class Editor:
     def order_groups(self, column: str, groups: list[str]) -> None:
         self.put(replace(self[Colours], group_order=self[Colours].group_order | {column: tuple(groups)}))
 
-    def edit_in_background(self, change: Callable[[Document], Document]) -> None:
-        """For edits that name rows or columns of the table on show. Finding the keys of many rows takes time."""
-        session, document = self.session, self.session.document
+    def edit_in_background(self, change: Callable[[Document], Document], excluding: Mask | None = None) -> None:
+        """For edits that name rows or columns of the table on show. Finding the keys of many rows takes time.
+
+        `excluding` has the rows that the change excludes, so that its preview need not wait for their keys.
+        """
+        session, document, shown = self.session, self.session.document, self.session.fit
+        # For a moment after an undo, the table on show is not the document's.
+        if shown is None or shown.document.table is not document.table:
+            return
+
+        def preview() -> Preview | None:
+            return None if excluding is None else preview_of_change(shown.analysis, document, excluding=excluding)
 
         def done(changed: Document) -> None:
             if session.document == document:
                 self.edit(changed)
             elif session.document.table is document.table:
-                self.edit_in_background(change)
+                self.edit_in_background(change, excluding)
 
-        # For a moment after an undo, the table on show is not the document's.
-        if session.fit is not None and session.fit.document.table is document.table:
-            session.editing.submit(lambda _: change(document), done, session.failed.emit, tr("Fitting…"))
+        session.editing.submit_with_preview(
+            preview, lambda *_: change(document), done, session.failed.emit, tr("Fitting…")
+        )
 
-    def _edit_selected(self, change: Callable[[Document, list[int]], Document]) -> None:
+    def _edit_selected(self, change: Callable[[Document, list[int]], Document], excludes: bool = False) -> None:
         rows = self.session.selection.rows
         self.edit_in_background(
-            lambda document: change(document, [] if rows is None else np.flatnonzero(rows).tolist())
+            lambda document: change(document, [] if rows is None else np.flatnonzero(rows).tolist()),
+            rows if excludes else None,
         )
 
     def exclude_selected(self) -> None:
-        self._edit_selected(row_edits.exclude_rows)
+        self._edit_selected(row_edits.exclude_rows, excludes=True)
         self.session.selection.clear()
 
     def restore_rows(self) -> None:

@@ -27,6 +27,7 @@ from pcaviewer.gui.model.session import ProjectFile
 from pcaviewer.project.carrying import carried
 from pcaviewer.project.keywords import applied, reading_with
 from pcaviewer.project.opening import Reread, analyse_file, analyse_table, refitted
+from pcaviewer.project.preview import Preview, preview_of_file
 from pcaviewer.project.project import Project
 from pcaviewer.project.stored.archive import is_project
 from pcaviewer.project.stored.reference import SourceLost
@@ -109,7 +110,10 @@ class Opener:
         """`table` is the source, if it has been read already. `other_data` is for a project whose own is lost."""
         path, looks = source.path, style.kept()
 
-        def work(progress: Progress) -> tuple[Project, ProjectFile | None]:
+        def preview() -> Preview | None:
+            return None if table or path is None or is_project(path) else preview_of_file(source, looks)
+
+        def work(progress: Progress, early: Preview | None) -> tuple[Project, ProjectFile | None]:
             if path is not None and is_project(path):
                 file = None if recovered else ProjectFile(path, stamp_of(path))
                 return analyse_file(path, {}, progress, other_data).precomputed(), file
@@ -119,7 +123,8 @@ class Opener:
                 raise (
                     _Unreadable(error.text) if path is None or path.is_dir() or options_may_help(path) else error
                 ) from None
-            return analyse_table(read, looks, part_of(progress, 0.8, 1), defer_count=True).precomputed(), None
+            fit = analyse_table(read, looks, part_of(progress, 0.8, 1), defer_count=True)
+            return (early.followed_by(fit) if early else fit).precomputed(), None
 
         def done(outcome: tuple[Project, ProjectFile | None]) -> None:
             # Asked again, since the user may have gone on working while the file was read.
@@ -156,7 +161,7 @@ class Opener:
             if isinstance(error, _Unreadable):
                 offer_options()
 
-        self._session.loading.submit(work, done, refused, tr("Reading {name}…", name=source.name))
+        self._session.loading.submit_with_preview(preview, work, done, refused, tr("Reading {name}…", name=source.name))
 
     def apply_remedy(self, remedy: Remedy) -> None:
         document = self._session.document

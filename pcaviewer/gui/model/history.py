@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from pcaviewer.engine.fit.alignment import Directions
 from pcaviewer.engine.fit.recipe import Recipe
 from pcaviewer.project.document import Document
 
@@ -14,6 +15,8 @@ class HistoryEntry(Struct, eq=False):
     """Consecutive edits of one gesture, such as a drag, are one entry."""
     was_shown: bool = False
     """Once it has been, the directions of its axes are settled."""
+    directions: Directions | None = None
+    """Those directions, for a table so large that coming back here begins with a preview."""
 
 
 class History:

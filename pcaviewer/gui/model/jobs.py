@@ -13,6 +13,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from pcaviewer.base.notices import CHECKPOINT, Cancelled, InputError, Progress
 from pcaviewer.base.threads import is_out_of_memory
+from pcaviewer.project.preview import Preview
 
 Outcome = TypeVar("Outcome")
 Policy = Literal["newest", "latest", "all"]
@@ -26,6 +27,9 @@ class Job(Struct, eq=False):
     share: float = 0.0
     started: bool = False
     cancelled: bool = False
+    preview: Preview | None = None
+    """It is kept nowhere else, so it goes with the job, however that ends."""
+    awaits_preview: bool = False
 
     def progress(self, share: float) -> None:
         if self.cancelled:
@@ -44,7 +48,7 @@ class Lane(QObject):
     """Python threads, because the small stacks of Qt's crash OpenBLAS on macOS."""
 
     changed = Signal()
-    _ended = Signal(object)
+    _ended, _previewed = Signal(object), Signal(object)
 
     def __init__(self, name: str, policy: Policy, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -53,6 +57,7 @@ class Lane(QObject):
         self._closed = False
         self.jobs: list[Job] = []
         self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self._previewed.connect(self._take_preview, Qt.ConnectionType.QueuedConnection)
 
     def submit(
         self,
@@ -61,11 +66,39 @@ class Lane(QObject):
         failed: Callable[[BaseException], None],
         label: str = "",
     ) -> None:
+        self._start(Job(label, done, failed), work)
+
+    def submit_with_preview(
+        self,
+        preview: Callable[[], Preview | None],
+        work: Callable[[Progress, Preview | None], Outcome],
+        done: Callable[[Outcome], None],
+        failed: Callable[[BaseException], None],
+        label: str,
+    ) -> None:
+        """The preview comes first, on the same thread, so the outcome never depends on which of them is quicker."""
+
+        def both(progress: Progress) -> Outcome:
+            early = None
+            # A sample may be refused where the whole table is not. Only the whole has a say.
+            with suppress(InputError):
+                early = preview()
+            self._previewed.emit((job, early))
+            return work(progress, early)
+
+        job = Job(label, done, failed, awaits_preview=True)
+        self._start(job, both)
+
+    def _take_preview(self, made: tuple[Job, Preview | None]) -> None:
+        job, job.preview = made
+        job.awaits_preview = False
+        self.changed.emit()
+
+    def _start(self, job: Job, work: Callable[[Progress], object]) -> None:
         if self._closed:
             return
-        for job in self.jobs:
-            job.cancelled |= self._policy == "newest" or (self._policy == "latest" and not job.started)
-        job = Job(label, done, failed)
+        for earlier in self.jobs:
+            earlier.cancelled |= self._policy == "newest" or (self._policy == "latest" and not earlier.started)
         self.jobs = [*(earlier for earlier in self.jobs if not earlier.cancelled), job]
         self._executor.submit(self._run, job, work)
         self.changed.emit()

@@ -6,12 +6,15 @@ from pcaviewer.base.language import tr
 from pcaviewer.base.notices import Progress
 from pcaviewer.base.records import replace
 from pcaviewer.engine.checks.advice import Advice, advise
+from pcaviewer.engine.data.sample import is_worth_sampling
+from pcaviewer.engine.fit.alignment import Directions
 from pcaviewer.engine.fit.needs import meets
 from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.gui.model.history import History
 from pcaviewer.gui.model.session import ProjectFile, Session
 from pcaviewer.project.document import Document
 from pcaviewer.project.opening import refitted
+from pcaviewer.project.preview import Preview, preview_of_change
 from pcaviewer.project.project import Project
 
 _CHECKS_DELAY_MS = 200
@@ -70,6 +73,8 @@ class Scheduler(QObject):
         session.fitting.cancel()
         session.fit, self._shown = fit, session.history.current
         self._shown.was_shown = True
+        if is_worth_sampling(fit.document.table) and meets(fit.analysis, ("loadings",)):
+            self._shown.directions = Directions.of(fit.analysis)
         if before is None or before.document.table is not fit.document.table:
             session.selection.reset(fit.document.table.n_rows, fit.selection)
         session.checks_stopped &= fit is before
@@ -87,9 +92,18 @@ class Scheduler(QObject):
         # After an undo, other flips than those on show belong to the axes of an earlier fit.
         align = not session.history.current.was_shown and (not session.history.can_redo or flipped == shown.document)
 
-        def work(progress: Progress) -> Project:
-            seen = refitted(shown, flipped, defer_count=True) if align else shown
-            return refitted(seen, document, progress, align, defer_count=True).precomputed()
+        settled = None if align else session.history.current.directions
+
+        def seen() -> Project:
+            return refitted(shown, flipped, defer_count=True) if align else shown
+
+        def preview() -> Preview | None:
+            wanted = (align or settled) and is_worth_sampling(document.table)
+            return preview_of_change(seen().analysis, document, settled) if wanted else None
+
+        def work(progress: Progress, early: Preview | None) -> Project:
+            fit = refitted(seen(), document, progress, align, defer_count=True)
+            return (early.followed_by(fit) if early and align else fit).precomputed()
 
         def done(fit: Project) -> None:
             session.history.amend(document.recipe, fit.document.recipe)
@@ -103,7 +117,7 @@ class Scheduler(QObject):
         # The checks are of the fit that is about to go, and would only slow the new one.
         session.checking.cancel()
         self._being_checked = None
-        session.fitting.submit(work, done, refused, tr("Fitting…"))
+        session.fitting.submit_with_preview(preview, work, done, refused, tr("Fitting…"))
 
     def _return_to_shown(self) -> None:
         self._session.history.return_to(self._shown)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 from msgspec import Struct
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 
 from pcaviewer.base.records import replace
 from pcaviewer.engine.checks.advice import Advice, group_to_predict
@@ -15,9 +15,10 @@ from pcaviewer.figures.catalogue import VIEWS
 from pcaviewer.figures.parts.colouring import Colours
 from pcaviewer.figures.scene import Scene
 from pcaviewer.gui.model.history import History
-from pcaviewer.gui.model.jobs import Lane
+from pcaviewer.gui.model.jobs import Job, Lane
 from pcaviewer.gui.model.selection import Selection
 from pcaviewer.project.document import Document
+from pcaviewer.project.preview import Preview
 from pcaviewer.project.project import Project
 from pcaviewer.project.reproduce import is_as_read
 from pcaviewer.results.catalogue import Results
@@ -35,7 +36,7 @@ def sourceless_tables(document: Document) -> set[Table]:
 
 class Session(QObject):
     changed = Signal()
-    """The document, the fit, the advice or the view."""
+    """The document, the fit, the preview, the advice or the view."""
     failed = Signal(object)
     """With an error, or a list of warnings."""
     announced = Signal(str)
@@ -62,6 +63,30 @@ class Session(QObject):
         self.playing = False
         """Whether Stability steps through its resamples."""
         self.chosen_view = "overview"
+        self._announced_preview: Preview | None = None
+        for lane in self.lanes:
+            # Queued, since a lane also changes while its outcome is only half in place.
+            lane.changed.connect(self._announce_preview, Qt.ConnectionType.QueuedConnection)
+
+    def _announce_preview(self) -> None:
+        if self.preview is not self._announced_preview:
+            self._announced_preview = self.preview
+            self.changed.emit()
+
+    @property
+    def previewed_job(self) -> Job | None:
+        """The work in front that has a provisional picture, or may be about to get one."""
+        jobs = (job for lane in self.lanes for job in lane.jobs)
+        return next((job for job in jobs if job.preview or job.awaits_preview), None)
+
+    @property
+    def preview(self) -> Preview | None:
+        return job.preview if (job := self.previewed_job) else None
+
+    @property
+    def opening(self) -> bool:
+        """Whether the preview is of another file. What was open stays, out of sight, until that has been read."""
+        return any(job.preview for job in self.loading.jobs)
 
     @property
     def document(self) -> Document:

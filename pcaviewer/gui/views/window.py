@@ -94,6 +94,11 @@ class MainWindow(QMainWindow):
         # Later, once the list has a current view: taking the focus would otherwise choose its first.
         QTimer.singleShot(0, self, self.workspace.rail.list.setFocus)
 
+    def _return_to_welcome(self) -> None:
+        """After a first file has shown its preview, and then been cancelled or refused."""
+        self.workspace.hide_docks()
+        self._pages.setCurrentIndex(self._pages.addWidget(self.welcome))
+
     @property
     def has_workspace(self) -> bool:
         return self._pages.indexOf(self.welcome) < 0
@@ -101,7 +106,7 @@ class MainWindow(QMainWindow):
     @property
     def lanes(self) -> tuple[Lane, ...]:
         """Those of its own widgets."""
-        return self.workspace.lanes if self.has_workspace else ()
+        return self.workspace.lanes if "workspace" in vars(self) else ()
 
     def dialog_parent(self) -> QWidget:
         modal = QApplication.activeModalWidget()
@@ -128,10 +133,11 @@ class MainWindow(QMainWindow):
         if session.fit is not None and session.fit.document is not self._fitted:
             self._fitted = session.fit.document
             self.banner.outdate()
-        self.setWindowTitle(f"{session.name.replace('[*]', '')}[*] – pcaviewer" if session.fit else "pcaviewer[*]")
+        named = session.fit is not None and not session.opening
+        self.setWindowTitle(f"{session.name.replace('[*]', '')}[*] – pcaviewer" if named else "pcaviewer[*]")
         self.setWindowModified(session.modified)
-        if session.fit is not None and not self.has_workspace:
-            self._reveal_workspace()
+        if (session.fit is not None or session.opening) != self.has_workspace:
+            self._return_to_welcome() if self.has_workspace else self._reveal_workspace()
 
     def _offer_reload(self) -> None:
         text = tr("“{name}” has changed on disk.", name=self.session.document.table.name)

@@ -39,7 +39,8 @@ class Workspace:
         self._main.addWidget(self.stage)
         self.centre.addWidget(holder(row(self.rail, self._main, spacing=0)))
         self.centre.addWidget(self.question)
-        self.question.asking.connect(self.centre.setCurrentIndex)
+        self._session, self._is_asking, self._is_blank = bench.session, False, False
+        self.question.asking.connect(self._ask_about_shape)
         self.prepare, self.columns = PreparePanel(bench, actions), ColumnList(bench.editor)
         self.question.asking.connect(self.prepare.advice.setHidden)
         self.question.refresh()
@@ -62,14 +63,22 @@ class Workspace:
             dock.hide()
         self.receipt.place_chosen.connect(self._show_place)
         self.rail.list.itemClicked.connect(self.show_figure)
-        self._session, self._view_behind_tables = bench.session, ""
+        self._view_behind_tables = ""
         bench.session.changed.connect(self._follow_view)
         self.table_dock.toggleViewAction().triggered.connect(self.show_figure)
+        # While another file is being opened they are left blank, and keep their room so that its picture stays put.
+        self._about_the_fit = self.rail, self.stage.options, self.side, self.table_dock.widget()
+        for part in self._about_the_fit:
+            policy = part.sizePolicy()
+            policy.setRetainSizeWhenHidden(True)
+            part.setSizePolicy(policy)
+        bench.session.changed.connect(self._follow_opening)
+        self._follow_opening()
         window.setCorner(Qt.Corner.BottomRightCorner, Qt.DockWidgetArea.RightDockWidgetArea)
 
     @property
     def lanes(self) -> tuple[Lane, ...]:
-        return self.question.lane, self.stage.lane, self.stage.plot.lane, *self.tables.lanes
+        return self.question.lane, self.stage.lane, self.stage.plot.lane, self.stage.cover.lane, *self.tables.lanes
 
     @property
     def _tables_fill(self) -> bool:
@@ -97,6 +106,22 @@ class Workspace:
     def _follow_view(self) -> None:
         if self._tables_fill and self._session.view != self._view_behind_tables:
             self.show_figure()
+
+    def _ask_about_shape(self, asking: bool) -> None:
+        self._is_asking = asking
+        self.centre.setCurrentIndex(asking and not self._session.opening)
+
+    def _follow_opening(self) -> None:
+        if self._is_blank != self._session.opening:
+            self._is_blank = self._session.opening
+            self.show_figure()
+            self._ask_about_shape(self._is_asking)
+            for part in self._about_the_fit:
+                part.setVisible(not self._is_blank)
+
+    def hide_docks(self) -> None:
+        self.side_dock.hide()
+        self.table_dock.hide()
 
     def show_tables(self) -> None:
         self.table_dock.setVisible(not self._tables_fill)

@@ -97,9 +97,10 @@ class StatusStrip(QWidget):
 
     def _make_room(self, working: bool) -> None:
         """Beside a selection, progress takes the place of the receipt's link: a wider strip would move the plot."""
-        selected = self._session.selection.count > 0
+        fitted = self._session.fit is not None and self._session.preview is None
+        selected = fitted and self._session.selection.count > 0
         shown = {
-            self.receipt: self._session.fit is not None and not (working and selected),
+            self.receipt: fitted and not (working and selected),
             self.progress: working,
             self._selection: selected,
         }
@@ -118,7 +119,7 @@ class StatusStrip(QWidget):
 
     def _notices(self) -> list[Notice]:
         """Warnings, then changes from the last. Of each, what has a remedy comes first, and then news."""
-        notices = self._session.fit.receipt if self._session.fit else ()
+        notices = self._session.fit.receipt if self._session.fit and not self._session.preview else ()
         warnings = [notice for notice in notices if notice.level == "warning"]
         changes = [notice for notice in reversed(notices) if notice.level == "change"]
         return sorted(
@@ -150,7 +151,11 @@ class StatusStrip(QWidget):
         self.remedy.setText(str(remedy.title) if remedy else "")
         self.next.setVisible(total > 1 and not count)
         self.next.setText(f"{self._place % max(total, 1) + 1} / {total}  ›")
-        if fit is None:
+        if self._session.preview is not None:
+            self._announcing.stop()
+            self._say("", "muted")
+            self._show_progress()
+        if fit is None or self._session.preview is not None:
             return
         self.show()
         self._count.setText(tr_n("{n} row selected", "{n} rows selected", count))

@@ -48,6 +48,8 @@ class OptionsBar(QWidget):
             tr("Export…"), actions["export_figure"].trigger, "primary", tr("Save this figure, the tables or a report.")
         )
         export.setObjectName("export")
+        export.setEnabled(actions["export_figure"].isEnabled())
+        actions["export_figure"].enabledChanged.connect(export.setEnabled)
         self.controls = WrappingRow(holder(row(self._tools, export)), max(export.sizeHint().height(), 28))
         self.setLayout(row(self.controls, margins=(8, 0, 8, 1)))
         editor.changed.connect(self._refresh)
@@ -68,7 +70,9 @@ class OptionsBar(QWidget):
             more = [self._more_button(each_option(view.more))] if view.more else []
             self.controls.fill([*self._groups.values(), *map(self._command_button, view.commands), *more])
         for declared, group in self._groups.items():
-            group.setHidden(self._is_idle(declared) or not Binding(self._editor, declared).applies)
+            group.setHidden(
+                self._session.fit is None or self._is_idle(declared) or not Binding(self._editor, declared).applies
+            )
 
     def _is_idle(self, declared: Declared) -> bool:
         scene = self._editor.scene()

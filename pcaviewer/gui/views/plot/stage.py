@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from pcaviewer.base.language import sentences, tr
 from pcaviewer.base.records import replace
@@ -14,6 +14,7 @@ from pcaviewer.figures.parts.panels import message_panel
 from pcaviewer.figures.spec import Figure
 from pcaviewer.gui.controllers.editor import Editor
 from pcaviewer.gui.model.jobs import Lane
+from pcaviewer.gui.views.plot.cover import Cover
 from pcaviewer.gui.views.plot.menus import PlotMenus
 from pcaviewer.gui.views.plot.options_bar import OptionsBar
 from pcaviewer.gui.views.plot.plot import Plot
@@ -33,6 +34,7 @@ class Stage(QWidget):
         self._editor, self._session = editor, session
         self.lane = Lane("draw", "latest", self)
         self.plot = Plot(editor)
+        self.cover = Cover(session, self.plot, self.lane)
         self.options = OptionsBar(editor, self.plot, actions)
         self.shown_view: str | None = None
         self._asked: tuple[object, ...] = ()
@@ -41,13 +43,17 @@ class Stage(QWidget):
         self._warned_of_font = False
         self._player = QTimer(self, interval=_PLAY_INTERVAL_MS)
         self._player.timeout.connect(self._next_resample)
-        layout = column(self.options, self.plot, spacing=0)
+        one_place = QGridLayout()
+        for figure in (self.plot, self.cover):
+            one_place.addWidget(figure, 0, 0)
+        layout = column(self.options, one_place, spacing=0)
         layout.setStretch(1, 1)
         self.setLayout(layout)
         PlotMenus(editor, self.plot, actions)
         session.changed.connect(self.refresh)
         session.selection.changed.connect(self.refresh)
         self.refresh()
+        self.cover.refresh()
 
     def refresh(self) -> None:
         session = self._session
@@ -87,7 +93,7 @@ class Stage(QWidget):
                 return
             same_view = self.shown_view == view.name
             self.shown_view, self._table, self.plot.stale = view.name, scene.analysis.source, False
-            self.plot.show_figure(figure, same_view)
+            self.plot.show_figure(self.cover.keeping_ranges(figure), same_view)
             self.plot.setAccessibleName(tr(view.title))
             self.plot.setAccessibleDescription(
                 sentences([figure.lead, *figure.verdicts, *figure.warnings, *figure.notes])
