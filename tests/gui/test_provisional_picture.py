@@ -14,7 +14,7 @@ from pcaviewer.files.samples import SAMPLES
 from pcaviewer.gui.controllers import opener
 from pcaviewer.project import opening, preview, row_edits
 
-ROWS = 8000
+ROWS = 7200
 
 
 @pytest.fixture
@@ -22,7 +22,7 @@ def large(tmp_path, monkeypatch):
     monkeypatch.setattr(sample, "FEWEST_CELLS", 20_000)
     monkeypatch.setattr(sample, "_MOST_ROWS", 900)
     random = np.random.default_rng(0)
-    values = random.standard_normal((ROWS, 2)) * [3, 1.5] @ random.standard_normal((2, 6))
+    values = random.standard_normal((ROWS, 2)) @ [[3, 3, 2, 2, -3, 1], [0, 1, -2, 2, 1, -2]]
     frame = pd.DataFrame(values + random.standard_normal((ROWS, 6)) + 50, columns=list("abcdef")).round(3)
     frame.loc[ROWS // 2 :, "a"] += 6
     frame.assign(site=np.repeat(["north", "south"], ROWS // 2)).to_csv(tmp_path / "large.csv", index=False)
