@@ -59,7 +59,7 @@ def preview_of_file(source: Source, given: Given) -> Preview | None:
         return None
     document = applied(Document.of(sample.table), given)
     analysis = _analysed(sample, document.recipe)
-    return analysis and Preview(sample, analysis, document.settings)
+    return None if analysis is None else Preview(sample, analysis, document.settings)
 
 
 def preview_of_change(

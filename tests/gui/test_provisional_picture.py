@@ -10,6 +10,7 @@ from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data import sample
+from pcaviewer.figures.spec import Arrows
 from pcaviewer.files.samples import SAMPLES
 from pcaviewer.gui.controllers import opener
 from pcaviewer.project import opening, preview, row_edits
@@ -52,8 +53,8 @@ def provisional(user):
 
 
 def arrows(figure):
-    (mark,) = (mark for mark in figure.panels[1].marks if type(mark).__name__ == "Arrows")
-    return np.array([mark.x, mark.y])
+    (mark,) = (mark for mark in figure.panels[1].marks if isinstance(mark, Arrows))
+    return np.array([mark.x, mark.y])[:, np.argsort(mark.variables)]
 
 
 def ranges(figure):

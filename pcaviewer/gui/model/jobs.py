@@ -77,6 +77,7 @@ class Lane(QObject):
         label: str,
     ) -> None:
         """The preview comes first, on the same thread, so the outcome never depends on which of them is quicker."""
+        job = Job(label, done, failed, awaits_preview=True)
 
         def both(progress: Progress) -> Outcome:
             early = None
@@ -86,7 +87,6 @@ class Lane(QObject):
             self._previewed.emit((job, early))
             return work(progress, early)
 
-        job = Job(label, done, failed, awaits_preview=True)
         self._start(job, both)
 
     def _take_preview(self, made: tuple[Job, Preview | None]) -> None:
