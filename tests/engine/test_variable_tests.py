@@ -5,7 +5,7 @@ import pytest
 from designs.groups import batches, before_and_after, periods, triplicates
 from designs.variables import DESIGNS, false_share, fitted, independent, weighted
 from scipy import stats
-from support import analysis_of
+from support import analysis_of, questionnaire
 
 from pcaviewer.engine.checks.by_group import Grouping, most_separating_axis, variable_tests
 from pcaviewer.results.by_group import group_scores_frame
@@ -101,3 +101,9 @@ def test_tables_put_rotated_axes_and_the_surest_variables_first():
 def test_the_false_discovery_rate_holds_without_a_true_difference(design):
     outcome = false_share(DESIGNS[design], 0)
     assert sum(outcome(np.random.default_rng(seed)) for seed in range(20)) <= 3
+
+
+def test_ratings_differ_but_have_no_fold_change():
+    frame = questionnaire()
+    found = found_in(frame.drop(columns="gender").assign(group=frame.gender.map({1: "g00", 2: "g01"})))
+    assert np.isnan(found.log2_fold).all() and (found.q < 0.05).any()

@@ -170,7 +170,9 @@ def _test_variables(analysis: Analysis, units: Compared) -> VariableTests:
     data = _with_batches_and_all_variables(analysis, analysis.preparation.rows[units.positions])
     values = units.plan.of_units(data.matrix.take())
     found = units.differences(values)
-    folds = _log2_folds(_steps(analysis), values, found)
+    # A rating has no true zero, so one mean is not a multiple of another.
+    is_rating = [analysis.table.columns[index].type == "rating" for index in data.variables.tolist()]
+    folds = _log2_folds(_steps(analysis), values, found) * (np.nan if 2 * sum(is_rating) > len(is_rating) else 1)
     count, sizes = int(np.count_nonzero(~np.isnan(found.p))), tuple(found.groups.effective_n.tolist())
     is_cautious = count > 0 and not units.plan.design.blocks.any() and welch_overstates(sizes, count)
     q = false_discovery_rates(cautious_p(found) if is_cautious else found.p)
