@@ -13,7 +13,7 @@ from pcaviewer.engine.data.table import Column, Table
 from pcaviewer.files.formats.batches import Batch, Rows
 
 _BATCH_CELLS = 400_000
-HEAD_ROWS = 200
+HEAD_ROWS = 100
 
 
 def rows_at_a_time(width: int) -> int:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +21,7 @@ from pcaviewer.files.formats.batches import text_array
 from pcaviewer.files.formats.cells import HEAD_ROWS, Cells, NamedColumns, SampledCells
 
 _UNNAMED_INDEX = re.compile(r"__index_level_\d+__")
-_FEWEST_GROUPS, _MOST_GROUPS = 8, 16
+_FEWEST_GROUPS, _MOST_GROUPS = 8, 12
 
 
 @contextmanager
@@ -56,20 +57,22 @@ def sample_parquet(path: Path, options: ImportOptions) -> SampledCells | None:
     groups = [list(sizes)[at] for at in np.linspace(0, len(sizes) - 1, min(len(sizes), _MOST_GROUPS), dtype=int)]
     reached = sum(sizes[group] for group in groups)
 
-    def rows_of(group: int) -> list[pa.RecordBatch]:
+    def rows_of(group: int) -> tuple[pa.RecordBatch, list[pa.RecordBatch]]:
+        """Its first rows, and its sampled ones."""
         count = max(wanted * sizes[group] // reached, 1)
         with _opened(path) as file:
             if len(groups) >= _FEWEST_GROUPS:
-                return [next(file.iter_batches(count, [group], use_threads=False))]
-            return [_thinned(part, count / sizes[group]) for part in file.iter_batches(row_groups=[group])]
+                first = next(file.iter_batches(max(count, HEAD_ROWS), [group], use_threads=False))
+                return first[:HEAD_ROWS], [first[:count]]
+            first = next(parts := file.iter_batches(row_groups=[group]))
+            return first[:HEAD_ROWS], [_thinned(part, count / sizes[group]) for part in chain([first], parts)]
 
     def cells(parts: list[pa.RecordBatch]) -> Cells:
         whole = pa.Table.from_batches(parts).combine_chunks()
         return _cells(schema, whole.to_batches, whole.num_rows, options, no_progress)
 
-    with _opened(path) as file:
-        head = next(file.iter_batches(HEAD_ROWS))
-    sampled = [part for parts in map_ahead(rows_of, groups) for part in parts]
+    found = list(map_ahead(rows_of, groups))
+    head, sampled = found[0][0], [part for _, parts in found for part in parts]
     return SampledCells(cells([head]), cells([head, *sampled]), sum(part.num_rows for part in sampled), n)
 
 
