@@ -1,13 +1,16 @@
+import datetime
 import time
 
 import numpy as np
 import psutil
 import pytest
 import xlsxwriter
+from xlsxwriter.utility import xl_rowcol_to_cell
 
 from pcaviewer.base.notices import Cancelled, InputError, no_progress
 from pcaviewer.engine.data.source import ImportOptions
-from pcaviewer.files.formats.workbooks import workbook, xlsx_pieces
+from pcaviewer.files.formats import cells
+from pcaviewer.files.formats.workbooks import extents, workbook, xlsx_pieces
 from pcaviewer.files.reading import read_table
 
 VALUES = np.random.default_rng(0).normal(size=(300, 4)).round(5)
@@ -77,3 +80,44 @@ def test_a_cancelled_or_crashed_process_is_gone(path, in_process, crash):
     with pytest.raises(InputError if crash else Cancelled):
         read(path, progress)
     assert psutil.Process().children() == before
+
+
+@pytest.mark.parametrize("decimal", [".", ","])
+def test_numbers_in_arrays_are_read_as_their_text_is(tmp_path, monkeypatch, decimal):
+    random = np.random.default_rng(1)
+    odd = ["<0.5", "n.d.", f"2{decimal}5", "NA", None, True, "=1/0", datetime.date(2020, 1, 2), 1e-7, -0.0, 1e22]
+    with xlsxwriter.Workbook(tmp_path / "odd.xlsx", {"default_date_format": "yyyy-mm-dd"}) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(1, 0, ["sample", "site", "late", "a", "b", "c"])
+        for line, row in enumerate(VALUES, 2):
+            late = row[0] if line < 50 else f"word {line}"
+            sheet.write_row(line, 0, [line / 2 if line % 7 == 0 else f"S{line}", None, late, *row[1:]])
+            if line % 4 == 0:
+                sheet.write(line, random.integers(3, 6), odd[random.integers(len(odd))])
+        for at, site in enumerate([*SITES[:2], 2.5]):
+            sheet.merge_range(2 + 100 * at, 1, 101 + 100 * at, 1, site)
+    monkeypatch.setattr(cells, "_BATCH_CELLS", 240)
+    as_text = read_table(tmp_path / "odd.xlsx", ImportOptions(decimal=decimal))
+    monkeypatch.setattr(workbook, "MOST_TYPED_CELLS", 0)
+    as_arrays = read_table(tmp_path / "odd.xlsx", ImportOptions(decimal=decimal))
+
+    def words(table):
+        texts = [(one.name, one.text and list(one.text.strings())) for one in table.columns]
+        return texts, [notice.message for notice in table.notices]
+
+    assert as_arrays.typed is None and as_text.typed is not None
+    assert as_arrays.values.tobytes() == as_text.values.tobytes()
+    assert words(as_arrays) == words(as_text)
+
+
+def test_the_quick_search_for_a_sheets_extent_agrees_with_the_general_one():
+    random = np.random.default_rng(2)
+    ends = [b"><v>1</v></c>", b' s="2"/>', b"/>", b' t="str"><f t="shared"/><v>a c b</v></c>']
+    for _ in range(50):
+        places = zip(
+            random.integers(10 ** random.integers(1, 7), size=20), random.integers(16384, size=20), strict=True
+        )
+        xml = b"".join(b'<c r="%b"%b' % (xl_rowcol_to_cell(*at).encode(), ends[random.integers(4)]) for at in places)
+        assert extents._usual_extent(xml) == extents._any_extent(xml)
+    for unusual in (b"<c r='B2'>", b'<c s="1" r="B2">', b'<x:c r="B2">', b'<c\nr="B2">', b'<c r="B1234567890">'):
+        assert extents._usual_extent(xml + unusual) is None

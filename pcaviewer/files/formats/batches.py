@@ -7,8 +7,9 @@ import numpy as np
 import pyarrow as pa
 from msgspec import Struct
 
-from pcaviewer.base.arrays import Ints
+from pcaviewer.base.arrays import Floats, Ints, Mask
 
+MOST_TYPED_CELLS = 200_000
 PLAIN_GAPS = ("", "NA", "NaN", "nan")
 
 
@@ -51,6 +52,16 @@ class ColumnBatch(Struct, frozen=True, eq=False):
     lines: Ints
 
 
-Batch = FlatBatch | ColumnBatch
+class NumberBatch(Struct, frozen=True, eq=False):
+    """Numbers that were stored as numbers, with text among them. Every cell of a column of text is text."""
+
+    numbers: Floats
+    is_text: Mask
+    text: pa.Array
+    """Row after row."""
+    lines: Ints
+
+
+Batch = FlatBatch | ColumnBatch | NumberBatch
 Batches = Callable[[frozenset[int]], Iterator[Batch]]
 """Reads the body afresh. The argument holds the columns that are known to be text."""

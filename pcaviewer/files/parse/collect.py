@@ -11,10 +11,9 @@ from msgspec import Struct
 from pcaviewer.base import storage
 from pcaviewer.base.arrays import Floats, Ints, Mask, Strings
 from pcaviewer.engine.data.table import Labels
-from pcaviewer.files.formats.batches import PLAIN_GAPS, Batch, FlatBatch
+from pcaviewer.files.formats.batches import MOST_TYPED_CELLS, PLAIN_GAPS, Batch, FlatBatch, NumberBatch
 from pcaviewer.files.parse.spelling import Cell, Kind, Spelling
 
-MOST_TYPED_CELLS = 200_000
 _PLAIN_NUMBER = r"^[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?$"
 
 
@@ -135,6 +134,9 @@ class _Collector:
             self._read(cells, target, 0)
             small = self.typed is not None and (self.count + n) * self.width <= MOST_TYPED_CELLS
             self.typed = [*(self.typed or []), cells] if small else None
+        elif isinstance(batch, NumberBatch):
+            self._add_numbers(batch, target)
+            self.typed = None
         else:
             for column, parts in self.text.items():
                 parts += batch.columns[column].cast(pa.string()).chunks
@@ -149,9 +151,26 @@ class _Collector:
         self.lines.append(batch.lines.astype(np.int32))
         self.count += n
 
+    def _add_numbers(self, batch: NumberBatch, target: Floats) -> None:
+        columns = np.flatnonzero(batch.is_text) % self.width
+        places = (np.cumsum(batch.is_text, dtype=np.int32) - 1).reshape(batch.is_text.shape)
+        for column, parts in self.text.items():
+            parts.append(batch.text.take(_indices(places[:, column])))
+        target[...] = batch.numbers[:, self.numeric]
+        rows, slots = np.nonzero(batch.is_text[:, self.numeric])
+        if len(values := np.empty(len(rows))):
+            at, codes = self._parse(batch.text.filter(_mask(self.is_numeric[columns])), values)
+            target[rows, slots] = values
+            self._note_odd(target, rows[at], slots[at], codes, 0)
+
     def _read(self, cells: pa.Array, target: Floats, first_slot: int) -> None:
-        if not target.size:
-            return
+        if target.size:
+            at, codes = self._parse(cells, target)
+            rows, slots = np.divmod(at, target.shape[1])
+            self._note_odd(target, rows, slots, codes, first_slot)
+
+    def _parse(self, cells: pa.Array, target: Floats) -> tuple[Ints, Ints]:
+        """Writes the plain numbers and gaps, and gives the positions and codes of the other cells."""
         plain = cells
         if self.spelling.decimal == ",":
             plain = pc.replace_substring(pc.replace_substring(cells, ".", "?"), ",", ".")
@@ -162,17 +181,17 @@ class _Collector:
             _copy_floats(pc.if_else(is_plain, plain, pa.nulls(len(plain), plain.type)).cast(pa.float64()), target)
             others = pc.indices_nonzero(pc.invert(is_plain))
             is_gap = pc.match_substring_regex(cells.take(others), f"^({'|'.join(PLAIN_GAPS)})$")
-            self._read_odd(cells, others.filter(pc.invert(is_gap)), target, first_slot)
+            if len(positions := others.filter(pc.invert(is_gap))):
+                encoded = pc.dictionary_encode(cells.take(positions))
+                codes = np.array([self._code(text) for text in encoded.dictionary.to_pylist()])
+                return np.from_dlpack(positions).astype(np.int64), codes[np.from_dlpack(encoded.indices)]
+        return np.empty(0, np.int64), np.empty(0, np.int64)
 
-    def _read_odd(self, cells: pa.Array, positions: pa.Array, target: Floats, first_slot: int) -> None:
-        if not len(positions):
-            return
-        encoded = pc.dictionary_encode(cells.take(positions))
-        codes = [self._code(text) for text in encoded.dictionary.to_pylist()]
-        each = np.from_dlpack(encoded.indices).astype(np.intp)
-        rows, slots = np.divmod(np.from_dlpack(positions).astype(np.int64), target.shape[1])
-        target[rows, slots] = np.array([self.readings[code].value for code in codes])[each]
-        self.odd.append(np.array([rows + self.count, slots + first_slot, np.array(codes)[each]], dtype=np.int32))
+    def _note_odd(self, target: Floats, rows: Ints, slots: Ints, codes: Ints, first_slot: int) -> None:
+        if len(codes):
+            distinct, each = np.unique(codes, return_inverse=True)
+            target[rows, slots] = np.array([self.readings[code].value for code in distinct.tolist()])[each]
+            self.odd.append(np.array([rows + self.count, slots + first_slot, codes], dtype=np.int32))
 
     def _code(self, text: str) -> int:
         code = self.codes.setdefault(text, len(self.codes))

@@ -2,15 +2,17 @@
 
 from contextlib import suppress
 from functools import cache, cached_property, partial
+from io import BytesIO
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile, ZipFile
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from pcaviewer.base.process import OtherProcess, Progress, Refusal
+from pcaviewer.base.threads import map_ahead
 from pcaviewer.files.formats.workbooks import xlsx_pieces
 from pcaviewer.files.formats.workbooks.sheet_cells import Block, SheetCells, packed
 
@@ -54,8 +56,7 @@ class Book:
             if not xlsx_pieces.is_worth_cutting(archive):
                 return None
             blocks: list[Block] = []
-            for piece, share in xlsx_pieces.pieces(archive, name):
-                sheet = CalamineWorkbook.from_filelike(piece).get_sheet_by_name(name)
+            for sheet, share in map_ahead(partial(_loaded, name), xlsx_pieces.pieces(archive, name), ahead=2):
                 if sheet.start:
                     if blocks and sheet.start[0] < blocks[-1].bottom:  # The rows are not stored in order.
                         return None
@@ -71,6 +72,10 @@ class Book:
                 blocks.append(block)
                 progress(block.bottom / (sheet.total_height + 1))
         return SheetCells(blocks, sheet.merged_cell_ranges or [])
+
+
+def _loaded(name: str, piece: tuple[BytesIO, float]) -> tuple[CalamineSheet, float]:
+    return CalamineWorkbook.from_filelike(piece[0]).get_sheet_by_name(name), piece[1]
 
 
 class BookInProcess:

@@ -1,32 +1,40 @@
-"""The cells of a sheet, packed into about nine bytes a number."""
+"""The cells of a sheet, packed into about nine bytes a number. The other process packs them, and so without numpy."""
 
 import pickle
-from collections.abc import Iterable, Iterator
-from itertools import islice
-from typing import Any, NamedTuple
+import struct
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, compress, islice
+from typing import NamedTuple
 
 from msgspec import Struct
 
 Corner = tuple[int, int]
-Row = list[Any]
 # Unpacking a block holds the GIL.
 _BLOCK_CELLS = 20_000
+_NOT = bytes.maketrans(b"\0\1", b"\1\0")
 
 
 class Block(NamedTuple):
-    """A rectangle of cells. It ends before `bottom` and `right`."""
+    """A rectangle of cells, row after row. It ends before `bottom` and `right`."""
 
     top: int
     left: int
     bottom: int
     right: int
-    packed: bytes
+    is_number: bytes
+    numbers: bytes
+    others: bytes
+    """A pickled list."""
 
 
-def packed(rows: Iterable[Row], start: Corner, width: int) -> Iterator[Block]:
+def packed(rows: Iterable[Sequence[object]], start: Corner, width: int) -> Iterator[Block]:
     (top, left), remaining = start, iter(rows)
     while some := list(islice(remaining, _BLOCK_CELLS // width + 1)):
-        yield Block(top, left, top + len(some), left + width, pickle.dumps(some))
+        cells = list(chain.from_iterable(some))
+        is_number = bytes([type(cell) is float for cell in cells])
+        numbers = struct.pack(f"{is_number.count(1)}d", *compress(cells, is_number))
+        others = pickle.dumps(list(compress(cells, is_number.translate(_NOT))))
+        yield Block(top, left, top + len(some), left + width, is_number, numbers, others)
         top += len(some)
 
 
@@ -43,13 +51,3 @@ class SheetCells(Struct, frozen=True, eq=False):
     def columns(self) -> range:
         blocks = self.blocks
         return range(min(one.left for one in blocks), max(one.right for one in blocks)) if blocks else range(0)
-
-    def unpacked(self) -> Iterator[Row]:
-        """From the sheet's first row, so that lines keep their numbers, but from the first column that is used."""
-        columns, done = self.columns, 0
-        for block in self.blocks:
-            yield from ([""] * len(columns) for _ in range(done, block.top))
-            before, after = [""] * (block.left - columns.start), [""] * (columns.stop - block.right)
-            rows = pickle.loads(block.packed)
-            yield from (before + row + after for row in rows) if before or after else rows
-            done = block.bottom

@@ -15,6 +15,11 @@ _ERROR = re.compile(rb'<c r="([A-Z]+\d+)"[^>]*\bt="e"')
 _UNCALCULATED = re.compile(rb'<c r="([A-Z]+\d+)"(?![^>]*t="str")[^>]*><f(?: [^>]*/>|[^<]*</f>)(?:<v ?/>|<v></v>)?</c>')
 
 
+def _holds(xml: bytes, rare_letter: bytes, text: bytes) -> bool:
+    """One letter is found many times faster than a text."""
+    return rare_letter in xml and text in xml
+
+
 def sheet_marks(path: Path, sheet: str, progress: Progress) -> list[Notice]:
     hidden: dict[bytes, list[str]] = {b"row": [], b"col": []}
     errors, uncalculated, unfinished = list[bytes](), list[bytes](), b""
@@ -23,9 +28,9 @@ def sheet_marks(path: Path, sheet: str, progress: Progress) -> list[Notice]:
             while block := file.read(_BLOCK):
                 progress(file.tell() / archive.getinfo(member).file_size)
                 whole, end, unfinished = (unfinished[-_BLOCK:] + block).rpartition(b">")
-                errors += _ERROR.findall(whole) if b't="e"' in whole else []
-                uncalculated += _UNCALCULATED.findall(whole + end) if b"<f" in whole else []
-                for kind, attributes in _HIDDEN.findall(whole + end) if b"hidden=" in whole else ():
+                errors += _ERROR.findall(whole) if _holds(whole, b"e", b't="e"') else []
+                uncalculated += _UNCALCULATED.findall(whole + end) if _holds(whole, b"f", b"<f") else []
+                for kind, attributes in _HIDDEN.findall(whole + end) if _holds(whole, b"h", b"hidden=") else ():
                     span = re.findall(r'\b(?:r|min|max)="(\d+)"', attributes.decode(errors="replace"))
                     hidden[kind].append("–".join(dict.fromkeys(span)))
     except (zipfile.BadZipFile, KeyError, ParseError):  # Another kind of workbook.

@@ -6,22 +6,25 @@ from contextlib import closing, nullcontext
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
 from python_calamine import CalamineError
 
+from pcaviewer.base.arrays import Floats
 from pcaviewer.base.language import listing, say, say_n
 from pcaviewer.base.notices import Notice, Progress, part_of
 from pcaviewer.base.records import replace
 from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.engine.data.table import number_as_label
 from pcaviewer.files import limits
-from pcaviewer.files.formats.batches import Rows
+from pcaviewer.files.formats.batches import MOST_TYPED_CELLS, Batch, NumberBatch, Rows, text_array
 from pcaviewer.files.formats.cells import Cells, Lines, TypedCells, rows_at_a_time
 from pcaviewer.files.formats.refusals import check_sheet
 from pcaviewer.files.formats.workbooks.book import Book, BookInProcess
 from pcaviewer.files.formats.workbooks.extents import check_workbook, damaged_workbook
-from pcaviewer.files.formats.workbooks.merged_cells import count_filled, filled_rows
 from pcaviewer.files.formats.workbooks.sheet_cells import SheetCells
 from pcaviewer.files.formats.workbooks.sheet_marks import sheet_marks
+from pcaviewer.files.formats.workbooks.sheet_parts import SheetPart, sheet_parts
 
 # Up to here calamine is done in about a tenth of a second, which is worth neither a process nor cancelling.
 _SMALL_BYTES, _SMALL_CELLS = 2_000_000, 200_000
@@ -50,7 +53,10 @@ def read_workbook(path: Path, options: ImportOptions, progress: Progress) -> Gen
 
 
 def _notices(cells: SheetCells, sheet: str, every_name: list[str], progress: Progress) -> list[Notice]:
-    merged = count_filled(cells, progress)
+    merged = 0
+    for part in sheet_parts(cells) if cells.merged else ():
+        merged += part.filled
+        progress(part.start / cells.rows.stop)
     notices = [Notice("read-as", say("Read the sheet “{sheet}” of the workbook.", sheet=sheet), "info")]
     if merged:
         text = say_n(
@@ -66,30 +72,50 @@ def _notices(cells: SheetCells, sheet: str, every_name: list[str], progress: Pro
 
 def _typed(cells: SheetCells, progress: Progress) -> TypedCells:
     """Only numbers that were typed as text have a decimal mark. Stored numbers are then written with the same one."""
-    top = [[cell if isinstance(cell, str) else "" for cell in row] for row in islice(filled_rows(cells), _TOP_ROWS)]
+    rows = islice((row for part in sheet_parts(cells) for row in part.others), _TOP_ROWS)
+    top = [[cell if isinstance(cell, str) else "" for cell in row] for row in rows]
     return TypedCells(top, lambda decimal: _lines(cells, decimal, progress))
 
 
 def _lines(cells: SheetCells, decimal: str, progress: Progress) -> Lines:
     """In the batches of `Lines.of`, since the layout is judged by the first, but with few of them in memory."""
-    height, step = cells.rows.stop, rows_at_a_time(len(cells.columns))
+    height = cells.rows.stop
 
-    def batches(first: int) -> Iterator[Rows]:
-        remaining = islice(filled_rows(cells), first, None)
-        for start in range(first, height, step):
-            typed: list[list[str]] = []
-            for row in islice(remaining, step):
-                progress((start + len(typed)) / height)
-                typed.append([_as_typed(cell, decimal) for cell in row])
-            yield Rows(typed, list(range(start + 1, start + len(typed) + 1)))
-            typed.clear()  # The reader is done with these rows, but would hold them until it has the next.
+    def as_rows(part: SheetPart) -> Rows:
+        typed: list[list[str]] = []
+        for numbers, others in zip(part.numbers, part.others, strict=True):
+            progress((part.start + len(typed)) / height)
+            typed.append(_as_text(numbers, others, decimal))
+        return Rows(typed, list(range(part.start + 1, part.start + len(typed) + 1)))
 
-    return Lines(next(batches(0), Rows([], [])), lambda *_: batches(step), height)
+    def rest(width: int, text: frozenset[int]) -> Iterator[Rows | Batch]:
+        for part in islice(sheet_parts(cells), 1, None):
+            progress(part.start / height)
+            # Cells beyond the table are judged row by row, and a small table keeps its cells as they were typed.
+            if width == len(cells.columns) and (height - rows_at_a_time(width)) * width > MOST_TYPED_CELLS:
+                yield _as_batch(part, text, decimal)
+            else:
+                yield (rows := as_rows(part))
+                rows.cells.clear()  # The reader is done with these rows, but would hold them until it has the next.
+
+    return Lines(next(map(as_rows, sheet_parts(cells)), Rows([], [])), rest, height)
 
 
-def _as_typed(cell: object, decimal: str) -> str:
-    if isinstance(cell, float):
-        return number_as_label(cell).replace(".", decimal)
+def _as_batch(part: SheetPart, text: frozenset[int], decimal: str) -> NumberBatch:
+    is_text = ~np.isfinite(part.numbers)
+    is_text[:, list(text)] = True
+    typed = text_array(_as_text(part.numbers[is_text], part.others[is_text], decimal))
+    return NumberBatch(part.numbers, is_text, typed, np.arange(len(is_text)) + part.start + 1)
+
+
+def _as_text(numbers: Floats, others: NDArray[np.object_], decimal: str) -> list[str]:
+    return [
+        number_as_label(number).replace(".", decimal) if number == number else _as_typed(other)
+        for number, other in zip(numbers.tolist(), others.tolist(), strict=True)
+    ]
+
+
+def _as_typed(cell: object) -> str:
     if isinstance(cell, bool):
         return str(cell).upper()
     return cell.isoformat(" ") if isinstance(cell, datetime.datetime) else str(cell)

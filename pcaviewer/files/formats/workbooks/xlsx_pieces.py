@@ -38,7 +38,7 @@ def pieces(archive: ZipFile, sheet: str) -> Iterator[tuple[io.BytesIO, float]]:
     """Workbooks in which the sheet has some of its rows, in their own places, each with the share that is done."""
     member, shared = sheet_member(archive, sheet), without_sheets(archive).getvalue()
     # The shared texts are parsed again for every piece, which must remain a small part of the work.
-    size = max(PIECE_BYTES, 4 * len(shared))
+    size = max(PIECE_BYTES // 2, 3 * len(shared))
     with archive.open(member) as file:
         for xml in _cut_between_rows(file, size):
             with ZipFile(piece := io.BytesIO(shared), "a") as book:
