@@ -2,11 +2,14 @@ import numpy as np
 import pytest
 from scipy.signal import savgol_filter
 from sklearn.impute import SimpleImputer
-from support import analysis_of, factors, said
+from support import analysis_of, factors, recipe_of, said
 
 from pcaviewer.base.notices import InputError
+from pcaviewer.engine.data.source import ImportOptions
+from pcaviewer.engine.fit.fitting import analyse
 from pcaviewer.engine.fit.projection import project
 from pcaviewer.engine.prepare import pipeline
+from pcaviewer.files.reading import read_in_memory
 
 
 def with_gaps(values, share, seed=1):
@@ -104,6 +107,18 @@ def test_filling_is_the_fixed_point_of_the_regularised_method():
     noise = min((singular[2:] ** 2).sum() * 40 / ((39 - 2) * (8 - 2)), singular[2] ** 2)
     step = filled.mean(axis=0) + left[:, :2] * (singular[:2] - noise / singular[:2]) @ right[:2]
     np.testing.assert_allclose(filled[np.isnan(values)], step[np.isnan(values)], atol=1e-3)
+
+
+@pytest.mark.parametrize(("tables", "copies"), [(100, 6), (5, 1), (3, 0)])
+def test_steps_are_copied_only_as_far_as_the_budget_allows(tables, copies):
+    values, steps = np.exp(factors(p=12) / 4), ("add:1", "sqrt", "log2", "total", "snv", "savgol:5:2:0")
+    table = read_in_memory(values, ImportOptions(memory=tables * values.nbytes / 1e9))
+    analysis = analyse(table, recipe_of(table, transforms=steps))
+    bases = {id(stage.after.matrix.base) for stage in analysis.preparation.stages}
+    assert len(bases - {id(analysis.preparation.screened.matrix.base)}) == copies
+    np.testing.assert_allclose(
+        analysis.fitted.scores(), analysis_of(values, transforms=steps).fitted.scores(), atol=1e-10
+    )
 
 
 def test_a_large_table_keeps_only_its_last_step_and_gives_the_same_numbers(monkeypatch):

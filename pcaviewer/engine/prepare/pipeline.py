@@ -7,6 +7,7 @@ from itertools import accumulate, takewhile
 import numpy as np
 from msgspec import Struct
 
+from pcaviewer.base import storage
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.language import listing, say
 from pcaviewer.base.notices import InputError, Notice, Place, Progress, no_progress, part_of
@@ -218,6 +219,18 @@ def prepare(
     return Preparation(plan, screened, notices, run_steps(screened, plan.steps, part_of(progress, 0.2, 1), known))
 
 
+def _worth_keeping(data: Dataset, steps: Sequence[Step], last: int) -> list[bool]:
+    """For each step, whether its result gets a copy. Those that only save time get a quarter of the budget."""
+    cells, budget = len(data.rows) * len(data.variables), data.table.plan.given.memory
+
+    def has_room(copies: int) -> bool:
+        return not storage.past_budget(2 * copies * cells, budget)
+
+    if cells <= _MOST_KEPT_CELLS and (last < 0 or has_room(len(steps))):
+        return [True] * len(steps)
+    return [step.costly or (at == last and (data.matrix.on_disk or has_room(1))) for at, step in enumerate(steps)]
+
+
 def run_steps(
     data: Dataset,
     steps: Sequence[Step | FittedStep],
@@ -232,11 +245,11 @@ def run_steps(
     )
     if last >= 0 and data.holds_categories.all():
         raise InputError(say("Steps work on numbers, and these variables are all categories. Remove the steps."))
-    stages = []
+    stages, kept = [], _worth_keeping(data, plain, last)
     for index, (step, given) in enumerate(zip(plain, steps, strict=True)):
         start, stop = index / (len(steps) + 1), (index + 1) / (len(steps) + 1)
         learning, applying = part_of(progress, start, (start + stop) / 2), part_of(progress, (start + stop) / 2, stop)
-        keep = index == last or step.costly or len(data.rows) * len(data.variables) <= _MOST_KEPT_CELLS
+        keep = kept[index]
         stage = (known or {}).get((data, step))
         if stage is None or stage.kept != keep:
             fitted = (
