@@ -120,15 +120,15 @@ def _all_follow(measured: Floats, totals: Floats) -> bool:
 
 def _row_total_notices(analysis: Analysis) -> list[Notice]:
     model, screened, recipe = analysis.model, analysis.preparation.screened, analysis.recipe
-    kind, weights = recognised(screened), model.principal.weights[:, 0]
-    # Amounts of many things lie orders of magnitude apart, and yet share a unit.
-    differ = analysis.units == "differ" and (
-        kind is None or recipe.same_unit == "no" or names_differing_units(model.variables)
-    )
+    weights = model.principal.weights[:, 0]
     too_small = model.n_rows < _FEWEST_TO_FOLLOW or len(weights) < 3
-    if differ or too_small or not _are_amounts(screened):
+    if too_small or 1 - _ONE_SIGN < (weights[weights > 0] ** 2).sum() < _ONE_SIGN or not _are_amounts(screened):
         return []
-    if 1 - _ONE_SIGN < (weights[weights > 0] ** 2).sum() < _ONE_SIGN:
+    kind = recognised(screened)
+    # Amounts of many things lie orders of magnitude apart, and yet share a unit.
+    if analysis.units == "differ" and (
+        kind is None or recipe.same_unit == "no" or names_differing_units(model.variables)
+    ):
         return []
     some = sample_positions(model.n_rows, min(max(2_000_000 // len(screened.variables), 50), 2000))
     measured = analysis.preparation.as_measured(some).matrix.take()

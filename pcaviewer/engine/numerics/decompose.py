@@ -51,7 +51,8 @@ def decompose(
     if weights.shape[1] == len(singular):
         real = singular > _rounding_floor(singular, weights, moments, divisors)
         singular, weights = singular[real], weights[:, real]
-    return Decomposition(singular, weights * signs(weights), found.solver)
+    weights *= signs(weights)
+    return Decomposition(singular, weights, found.solver)
 
 
 def by_cross_products(
@@ -124,6 +125,10 @@ def _rounding_floor(singular: Floats, weights: Floats, moments: Moments, divisor
 
 def signs(weights: Floats) -> Floats:
     """±1 for each column, making its largest entry positive. Among entries that tie, the first decides."""
-    size = np.abs(weights)
-    leading = (size >= size.max(axis=0) * (1 - SIGN_TIE)).argmax(axis=0)
-    return np.where(weights[leading, np.arange(weights.shape[1])] < 0, -1.0, 1.0)
+    high, low = weights.max(axis=0), weights.min(axis=0)
+    least = np.maximum(high, -low) * (1 - SIGN_TIE)
+    found = np.where(high < least, -1.0, 1.0)
+    for column in np.flatnonzero((high >= least) & (-low >= least)).tolist():
+        entries = weights[:, column]
+        found[column] = -1.0 if entries[(np.abs(entries) >= least[column]).argmax()] < 0 else 1.0
+    return found

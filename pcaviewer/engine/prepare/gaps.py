@@ -93,6 +93,8 @@ class FillGaps(Step, frozen=True):
     def _levelled_means(self, learned: Learned, values: Floats) -> Floats:
         """Before a step that reads whole rows, the means are brought to the row's own level."""
         gaps, means = np.isnan(values), learned["means"]
+        if not gaps.any():
+            return values
         filled, places = np.where(gaps, means, values), np.arange(len(means))
         for row in (
             []

@@ -18,6 +18,7 @@ from pcaviewer.files.edit.simple import SetRoles
 from pcaviewer.files.parse.draft import Draft
 
 _PIXEL = re.compile(r"(pixel|pix|px|画素|ピクセル)[\W_]?\d.*|\d+x\d+|x\d+_y\d+(_[RGB])?", re.IGNORECASE)
+_NUMBERING = re.compile(r"\d+|_[RGB]$")
 _SHORTEST_SIDE, _MOST_ELONGATED, _FEWEST_ROWS, _JUDGED_CELLS = 6, 3, 10, 400_000
 _LEAST_LIKENESS, _LEAST_PEAK = 0.15, 0.15
 
@@ -38,7 +39,7 @@ def _runs(table: Table) -> list[list[int]]:
     alike = defaultdict(list)
     for index, column in enumerate(table.columns):
         if column.slot is not None:
-            alike[re.sub(r"\d+|_[RGB]$", "", column.name)].append(index)
+            alike[_NUMBERING.sub("", column.name)].append(index)
     run = max(alike.values(), key=len, default=[])
     return [run] if run and _named_as_pixels(table, run) else [run, run[:-1], run[1:]]
 
@@ -73,9 +74,9 @@ def _peak(centred: Floats, shape: ImageShape) -> float:
     return below - likeness(shape.width // 2)
 
 
-def _sampled(table: Table, run: list[int]) -> Floats:
+def _sampled(table: Table, run: list[int], columns: int | None = None) -> Floats:
     rows = sample_positions(table.n_rows, max(_JUDGED_CELLS // len(run), _FEWEST_ROWS))
-    return np.nan_to_num(table.values[rows][:, table.slots(run)])
+    return np.nan_to_num(table.matrix(run[:columns]).take(rows))
 
 
 def _are_levels(values: Floats) -> bool:
@@ -89,7 +90,12 @@ def _recognised(table: Table) -> tuple[ImageShape, list[int], bool] | None:
         return None
     found = []
     for run in (run for run in _runs(table) if len(run) >= _SHORTEST_SIDE**2):
-        values, named = _sampled(table, run), _named_as_pixels(table, run)
+        named = _named_as_pixels(table, run)
+        # A few columns rule out most tables.
+        few = _sampled(table, run, _SHORTEST_SIDE)
+        if not named and few.max() > 1 and (few % 1).any():
+            continue
+        values = _sampled(table, run)
         if named or _are_levels(values):
             centred = values - values.mean(axis=0)
             centred -= centred.mean(axis=1, keepdims=True)
