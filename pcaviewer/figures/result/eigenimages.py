@@ -87,6 +87,5 @@ VIEW = View(
     bar=(Gallery,),
     more=(COMPONENTS,),
     needs=("images", "loadings", "reconstruction", "plain variables"),
-    advice="shown",
     follows_selection=True,
 )

@@ -62,10 +62,9 @@ class Stage(QWidget):
         if session.playing != self._player.isActive():
             self._player.start() if session.playing else self._player.stop()
             self._resample = 0 if session.playing else None
-        scene, view = (
-            replace(session.scene(), resample=self._resample, checking=not session.checks_stopped),
-            VIEWS[session.view],
-        )
+        view = VIEWS[session.view]
+        checking = view.advice != "ignored" and not session.checks_stopped
+        scene = replace(session.scene(), resample=self._resample, checking=checking)
         self.plot.stale = self._table is not scene.analysis.source
         self._mark()
         # Dragged labels are placed when painting, so they need no new figure.
