@@ -1,51 +1,97 @@
-"""Every eigenvalue of a large symmetric matrix but only the leading eigenvectors, in under half the time of all.
+"""Every eigenvalue of a large symmetric matrix but only the leading eigenvectors, in a fraction of the time of all.
 
-scipy's own wrappers of these LAPACK routines hold the GIL, which would freeze the window. ctypes releases it.
+The matrix is first reduced to a band (Bischof, Lang and Sun 2000). That takes only products of blocks, where going
+straight to three diagonals would read the whole matrix once for every row.
+
+scipy's own wrappers of LAPACK and BLAS hold the GIL, which would freeze the window. ctypes releases it.
 """
 
 import ctypes
+from contextlib import suppress
 
 import numpy as np
 
 from pcaviewer.base.arrays import Floats, Numbers
 
-# Workspace for each row: enough for LAPACK to use its blocked algorithms.
-_WORK_PER_ROW = 64
+_BAND = 32
+# As shares of the largest eigenvalue. The shift is past the rounding that parts equal eigenvalues.
+_SHIFT, _LARGEST_RESIDUAL = 1e-14, 1e-13
+_ITERATIONS = 3
 
 
 def leading_eigenvectors(symmetric: Floats, count: int) -> tuple[Floats, Floats]:
     """As `numpy.linalg.eigh`, ascending, but with only the last `count` vectors."""
-    n, room = len(symmetric), _WORK_PER_ROW * len(symmetric)
-    reflectors, vectors = np.array(symmetric.T, order="F"), np.empty((n, count), order="F")
-    diagonal, beside, factors, work = np.zeros(n), np.zeros(n), np.zeros(n), np.empty(room)
+    n, width = len(symmetric), min(_BAND, len(symmetric) - 1)
     # Near 1, so that the squares which LAPACK takes can neither overflow nor vanish.
-    size = float(reflectors.diagonal().max())
-    reflectors /= size
-    _lapack("dsytrd", b"L", n, reflectors, n, diagonal, beside, factors, work, room)
-    values = diagonal.copy()
-    _lapack("dsterf", n, values, beside.copy())
-    which = (0.0, 0.0, n - count + 1, n)
-    found = (0, np.empty(n), vectors, n, count, np.zeros(2 * n, dtype=np.int64))
-    room_for_integers = np.zeros(room, np.int64)
-    try:
-        _lapack("dstemr", b"V", b"I", n, diagonal, beside, *which, *found, 1, work, room, room_for_integers, room)
-    except np.linalg.LinAlgError:
-        # It can give up on many eigenvalues that are equal but for rounding, as in a designed experiment.
-        return values * size, np.linalg.eigh(symmetric)[1][:, n - count :]
-    _lapack("dormtr", b"L", b"L", b"N", n, count, reflectors, n, factors, vectors, n, work, room)
-    return values * size, vectors
+    size = float(symmetric.diagonal().max())
+    reflectors = np.divide(symmetric.T, size, order="F")
+    band, factors = _reduce_to_band(reflectors, width)
+    values, beside = np.zeros(n), np.zeros(n)
+    _call("dsbtrd", b"N", b"L", n, width, band.copy("F"), width + 1, values, beside, 0.0, 1, np.empty(n))
+    _call("dsterf", n, values, beside)
+    largest = float(np.abs(values).max())
+    # Eigenvalues that all but coincide could defeat the iteration, so its vectors are checked.
+    with suppress(np.linalg.LinAlgError):
+        vectors = _band_vectors(band, values[n - count :] + _SHIFT * largest)
+        turn = (reflectors[width:], n, factors, width, vectors[width:], n, np.empty(count * width))
+        _call("dgemqrt", b"L", b"N", n - width, count, n - width, min(width, n - width), *turn)
+        residuals = symmetric @ vectors / size - vectors * values[n - count :]
+        if np.linalg.norm(residuals, axis=0).max() <= _LARGEST_RESIDUAL * largest:
+            return values * size, vectors
+    return values * size, np.linalg.eigh(symmetric)[1][:, n - count :]
 
 
-def _lapack(name: str, *arguments: bytes | float | Numbers) -> None:
+def _reduce_to_band(matrix: Floats, width: int) -> tuple[Floats, Floats]:
+    """The lower diagonals, and the block factors of the reflectors that are left in the matrix below them."""
+    n = len(matrix)
+    factors = np.zeros((width, n), order="F")
+    for start in range(0, n - width, width):
+        end = start + width
+        panel, rest, factor = matrix[end:, start:end], matrix[end:, end:], factors[:, start:]
+        m, k = len(rest), min(len(rest), width)
+        _call("dgeqrt", m, width, k, panel, n, factor, width, np.empty(width * width))
+        # Reflecting from both sides subtracts V Wᵀ + W Vᵀ, where W = X − ½ V Tᵀ Vᵀ X and X = A V T.
+        v = np.asfortranarray(np.tril(panel[:, :k], -1) + np.eye(m, k))
+        w, inner = np.zeros((m, k), order="F"), np.zeros((k, k), order="F")
+        _call("dsymm", b"L", b"L", m, k, 1.0, rest, n, v, m, 0.0, w, m)
+        _call("dtrmm", b"R", b"U", b"N", b"N", m, k, 1.0, factor, width, w, m)
+        _call("dgemm", b"T", b"N", k, k, m, 1.0, v, m, w, m, 0.0, inner, k)
+        _call("dtrmm", b"L", b"U", b"T", b"N", k, k, 1.0, factor, width, inner, k)
+        _call("dgemm", b"N", b"N", m, k, k, -0.5, v, m, inner, k, 1.0, w, m)
+        _call("dsyr2k", b"L", b"N", m, k, -1.0, v, m, w, m, 1.0, rest, n)
+    return np.array([np.pad(matrix.diagonal(-below), (0, below)) for below in range(width + 1)], order="F"), factors
+
+
+def _band_vectors(band: Floats, shifts: Floats) -> Floats:
+    """By inverse iteration from the last, each kept at right angles to those before it."""
+    width, n = len(band) - 1, band.shape[1]
+    above = [np.roll(band[offset], offset) for offset in range(width, 0, -1)]
+    whole, pivots = np.asfortranarray(np.vstack([np.zeros((width, n)), *above, band])), np.zeros(n, np.int64)
+    vectors = np.random.default_rng(0).standard_normal((len(shifts), n))
+    for j in reversed(range(len(shifts))):
+        shifted, vector, found = whole.copy("F"), vectors[j], vectors[j + 1 :]
+        shifted[2 * width] -= shifts[j]
+        _call("dgbtrf", n, n, width, width, shifted, len(shifted), pivots)
+        for _ in range(_ITERATIONS):
+            _call("dgbtrs", b"N", n, width, width, 1, shifted, len(shifted), pivots, vector, n)
+            for _ in range(2):  # Once is not enough where most of the vector goes.
+                # Not with numpy's BLAS, whose threads would fight with scipy's for the cores.
+                vector -= np.einsum("i,ij->j", np.einsum("ij,j->i", found, vector), found)
+            vector /= np.sqrt(np.square(vector).sum())
+    return vectors.T
+
+
+def _call(name: str, *arguments: bytes | float | Numbers) -> None:
     """Integers go as 64 bits. On little-endian processors that suits a LAPACK with 32-bit integers too."""
     from scipy import LowLevelCallable
-    from scipy.linalg import cython_lapack
+    from scipy.linalg import cython_blas, cython_lapack
 
-    routine = LowLevelCallable.from_cython(cython_lapack, name)
+    is_blas = name in ("dsymm", "dtrmm", "dgemm", "dsyr2k")
+    routine = LowLevelCallable.from_cython(cython_blas if is_blas else cython_lapack, name)
     unwrap = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)
     address = unwrap(("PyCapsule_GetPointer", ctypes.pythonapi))(routine.function, routine.signature.encode())
     status = np.zeros(1, dtype=np.int64)
-    arrays = [*map(np.asarray, arguments), status]
+    arrays = [*map(np.asarray, arguments), *([] if is_blas else [status])]
     ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * len(arrays))(address)(*(array.ctypes.data for array in arrays))
     if status[0]:
         raise np.linalg.LinAlgError(f"{name} failed with status {status[0]}")
