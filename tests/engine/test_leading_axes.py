@@ -27,15 +27,25 @@ def test_leading_eigenvectors_of_a_known_matrix(seed, n, repeated, size):
     np.testing.assert_allclose(matrix @ vectors, vectors * known[-count:], atol=1e-11)
 
 
-def test_the_vectors_are_found_where_the_quick_routine_gives_up(monkeypatch):
-    def giving_up(name, *arguments, lapack=eigen._lapack):
-        if name == "dstemr":
-            raise np.linalg.LinAlgError
-        lapack(name, *arguments)
-
-    monkeypatch.setattr(eigen, "_lapack", giving_up)
+def test_the_vectors_are_found_where_the_iteration_falls_short(monkeypatch):
+    monkeypatch.setattr(eigen, "_ITERATIONS", 0)
     values, vectors = leading_eigenvectors(np.diag([2.0, 3.0, 1.0]), 2)
     assert (values.tolist(), abs(vectors).tolist()) == (pytest.approx([1, 2, 3]), [[1, 0], [0, 1], [0, 0]])
+
+
+def test_the_iteration_alone_finds_the_vectors_of_an_ordinary_matrix(monkeypatch):
+    matrix = np.cov(factors(400, 150).T)
+    expected = np.linalg.eigh(matrix)[1][:, -20:]
+    monkeypatch.delattr(np.linalg, "eigh")
+    same_up_to_sign(leading_eigenvectors(matrix, 20)[1], expected)
+
+
+def test_a_wide_table_in_several_strips_has_the_svd_s_axes():
+    values = factors(70, 6500, k=3)
+    _, singular, axes = np.linalg.svd(values - values.mean(axis=0), full_matrices=False)
+    principal = analysis_of(values, scale="none").model.principal
+    np.testing.assert_allclose(principal.singular_values, singular[:69], rtol=1e-10)
+    same_up_to_sign(principal.weights[:, :3], axes[:3].T)
 
 
 @pytest.mark.parametrize("shape", [(1300, 1000), (1000, 1300)])

@@ -1,5 +1,8 @@
 """Principal axes of a centred, scaled matrix: from cross-products where they can be trusted, else by the SVD."""
 
+from collections.abc import Iterator
+from functools import partial
+
 import numpy as np
 from msgspec import Struct
 
@@ -18,6 +21,7 @@ SIGN_TIE = 1e-9
 # With this many components or more, most of the time would go into axes that nobody looks at.
 MANY_COMPONENTS = 1000
 LEADING_AXES = 50
+_STRIP_COLUMNS = 3000
 
 
 class Decomposition(Struct, frozen=True, eq=False):
@@ -60,23 +64,35 @@ def by_cross_products(
 ) -> Decomposition | None:
     """The eigenvectors of the smaller of ZᵀZ and ZZᵀ, or None if they would lose digits."""
     if moments.cross is not None:
-        prepared, product = None, moments.cross / np.outer(divisors, divisors)
+        strips, product = None, moments.cross / np.outer(divisors, divisors)
     else:
-        prepared = storage.empty(matrix.shape, matrix.on_disk)
-        # In place, since one block of a wide table may be all of it, and fresh memory costs more than the sums.
-        for span, block in matrix.blocks():
-            np.divide(np.subtract(block, moments.mean, out=prepared[span]), divisors, out=prepared[span])
-        if row_weights is not None:
-            prepared *= np.sqrt(row_weights)[:, None]
-        product = prepared @ prepared.T
+        strips = partial(_prepared_strips, matrix.whole(), moments.mean, divisors, row_weights)
+        product, part = np.zeros((2, matrix.shape[0], matrix.shape[0]))
+        for strip in strips():
+            product += np.matmul(strip, strip.T, out=part)
     values, vectors = leading_eigenvectors(product, LEADING_AXES) if leading else np.linalg.eigh(product)
     most = min(matrix.shape[0] - 1, matrix.shape[1])
     values, vectors = values[::-1][:most], vectors[:, ::-1][:, :most]
     if values[-1] <= TRUSTED_RATIO * values[0]:
         return None
     singular = np.sqrt(values)
-    weights = vectors if prepared is None else prepared.T @ (vectors / singular[: vectors.shape[1]])
-    return Decomposition(singular, weights, "eigh")
+    if strips is not None:
+        of_rows = vectors / singular[: vectors.shape[1]]
+        vectors = np.vstack([strip.T @ of_rows for strip in strips()])
+    return Decomposition(singular, vectors, "eigh")
+
+
+def _prepared_strips(values: Floats, mean: Floats, divisors: Floats, row_weights: Floats | None) -> Iterator[Floats]:
+    """Some columns at a time. Each strip overwrites the last, since fresh memory costs more than the sums."""
+    n, p = values.shape
+    room = storage.empty((n, min(p, _STRIP_COLUMNS)), storage.is_on_disk(values))
+    for start in range(0, p, _STRIP_COLUMNS):
+        columns = slice(start, start + _STRIP_COLUMNS)
+        strip = np.subtract(values[:, columns], mean[columns], out=room[:, : p - start])
+        strip /= divisors[columns]
+        if row_weights is not None:
+            strip *= np.sqrt(row_weights)[:, None]
+        yield strip
 
 
 def by_svd(
