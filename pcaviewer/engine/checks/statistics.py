@@ -55,12 +55,15 @@ class LeastSquares:
         )
         self._basis, self._weighted, self._weight = basis.T, basis.T * weight, weight[None]
         self._overlap = self._weighted @ basis
+        # Without blocks a unit's weight follows from the column, so the weighted sums follow from the plain ones.
+        self._needs_weighted_sums = comparison.is_of_groups and bool(blocks.any())
 
     def _parts(self, values: Floats, orders: Ints) -> tuple[Floats, Floats]:
         """The explained squares, and the weighted squares of the residuals less those of the values."""
         effects = _moved(self._basis, orders, values)
-        fitted = self._overlap @ effects - 2 * _moved(self._weighted, orders, values)
-        return (effects**2).sum(axis=1), (effects * fitted).sum(axis=1)
+        overlapping = self._overlap @ effects
+        weighted = _moved(self._weighted, orders, values) if self._needs_weighted_sums else overlapping
+        return (effects**2).sum(axis=1), (effects * (overlapping - 2 * weighted)).sum(axis=1)
 
     def p(self, values: Floats, orders: Ints) -> Floats:
         """Draws × features."""
@@ -74,7 +77,8 @@ class LeastSquares:
         """Draws × 1: the root of the statistic of all features together. A feature of sign −1 counts against it."""
         signs = np.ones(values.shape[-1]) if signs is None else signs
         explained, fitted = (part @ signs[:, None] for part in self._parts(values, orders))
-        expected = _moved(self._weight, orders, values**2 @ signs[:, None])[:, 0] + fitted
+        squares = np.einsum("...j,...j,j->...", values, values, signs)[..., None]
+        expected = _moved(self._weight, orders, squares)[:, 0] + fitted
         return np.asarray(np.sqrt(np.maximum(explained, 0) / np.maximum(expected, 1e-12 * np.abs(explained) + _TINY)))
 
 
