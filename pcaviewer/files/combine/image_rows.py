@@ -22,6 +22,8 @@ from pcaviewer.files.formats.refusals import readable
 
 _LUMINANCE = np.array([0.299, 0.587, 0.114])
 _MOST_NAMED = 20
+# The matrix lies column after column, so it is filled in strips of whole columns.
+_PIXELS_AT_A_TIME = 400
 _CHANGES = {
     "first-frame": mark("Only the first image of each of these files was read: {names}."),
     "image-turned": mark("Turned upright, as their EXIF orientation asks: {names}."),
@@ -75,7 +77,7 @@ class _Stack:
         changes += ["to-grey" if channels == 3 else "to-colour"] * (channels != shape.channels)
         for change in changes:
             self.changed[change].append(self.names[path])
-        return _levels(picture, shape)
+        return _levels(picture, channels, shape)
 
     def notices(self, shape: ImageShape | None) -> list[Notice]:
         told = [
@@ -100,13 +102,13 @@ class _Stack:
         return InputError(say("No image is left to read. {reason}", reason=self.notices(shape)[-1].text))
 
 
-def _levels(picture: Picture, shape: ImageShape) -> Numbers:
-    """In the picture's own 8 or 16 bits."""
-    pixels = picture.pixels
+def _levels(picture: Picture, channels: int, shape: ImageShape) -> Numbers:
+    """In the picture's own 8 or 16 bits. `channels` are those of its file."""
+    pixels = picture.pixels[..., : max(channels, shape.channels)]
     if picture.alpha is not None:
         cover = picture.alpha[..., None] / picture.top_level
         pixels = np.rint(pixels * cover + picture.top_level * (1 - cover))
-    return (pixels if shape.channels == 3 else np.rint(pixels @ _LUMINANCE)).astype(picture.pixels.dtype).ravel()
+    return (np.rint(pixels @ _LUMINANCE) if channels > shape.channels else pixels).astype(picture.pixels.dtype).ravel()
 
 
 def _commonest(shapes: list[ImageShape]) -> ImageShape:
@@ -147,10 +149,10 @@ def read_image_rows(files: list[Path], options: ImportOptions, progress: Progres
         stack.changed["to-8-bits"] = deep
         rows |= {name: rows[name] / 257 for name in deep}
     values = storage.empty((len(rows), shape.size), storage.past_budget(len(rows) * shape.size, options.memory))
-    ordered, step = list(rows.values()), 256
-    for start in range(0, len(rows), step):
-        progress(0.9 + 0.1 * start / len(rows))
-        values[start : start + step] = np.array(ordered[start : start + step])
+    for start in range(0, shape.size, _PIXELS_AT_A_TIME):
+        progress(0.9 + 0.1 * start / shape.size)
+        strip = slice(start, start + _PIXELS_AT_A_TIME)
+        values[:, strip] = np.array([levels[strip] for levels in rows.values()])
     text = say_n(
         "Read {n} image of {width} × {height} pixels: a row for each image, a variable for each pixel and channel.",
         "Read {n} images of {width} × {height} pixels: a row for each image, a variable for each pixel and channel.",

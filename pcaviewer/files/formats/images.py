@@ -26,18 +26,22 @@ _EIGHT_BIT_MODES = ("RGB", "RGBA", "RGBa", "RGBX", "P", "PA", "L", "LA", "1", "Y
 _ORIENTATION, _BITS_PER_SAMPLE = 274, 258
 
 
+def _too_large() -> InputError:
+    most = limits.MOST_PIXELS // 10**6
+    return InputError(say("The image has more than {most} megapixels, which is the limit.", most=most))
+
+
 @contextmanager
 def _opened(path: Path) -> Iterator[Image.Image]:
-    too_large = say("The image has more than {most} megapixels, which is the limit.", most=limits.MOST_PIXELS // 10**6)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", Image.DecompressionBombWarning)
             with Image.open(path, formats=_FORMATS) as image:
                 if image.width * image.height > limits.MOST_PIXELS:
-                    raise InputError(too_large)
+                    raise _too_large()
                 yield image
     except Image.DecompressionBombError as error:
-        raise InputError(too_large) from error
+        raise _too_large() from error
     except UnidentifiedImageError as error:
         raise InputError(say("“{name}” is not a PNG, JPEG or TIFF image that can be read.", name=path.name)) from error
     except InputError:
@@ -77,7 +81,7 @@ def _decode(image: Image.Image) -> tuple[Picture, list[Notice]]:
     notices = []
     if getattr(image, "n_frames", 1) > 1:
         notices.append(Notice("first-frame", say("The file holds several images; only the first was read.")))
-    if image.getexif().get(_ORIENTATION, 1) != 1:
+    if turned := image.getexif().get(_ORIENTATION, 1) != 1:
         notices.append(Notice("image-turned", say("Turned upright, as its EXIF orientation asks."), "info"))
     grey = deep_grey or image.mode in _GREY_MODES
     if grey:
@@ -85,7 +89,8 @@ def _decode(image: Image.Image) -> tuple[Picture, list[Notice]]:
     elif image.mode in ("P", "PA"):
         notices.append(Notice("palette-image", say("Converted the palette to R, G and B."), "info"))
     profile = None if grey else image.info.get("icc_profile")
-    ImageOps.exif_transpose(image, in_place=True)
+    if turned:
+        ImageOps.exif_transpose(image, in_place=True)
     if deep_grey:
         levels = np.asarray(image).astype(np.uint16)
         clear = image.info.get("transparency")
