@@ -15,7 +15,7 @@ from pcaviewer.render.fonts import Fonts
 from pcaviewer.render.labels import PaintedLabel
 from pcaviewer.render.marks import paint_marks
 
-_MOST_AT_ONCE = 20_000
+_MOST_AT_ONCE = 10_000
 
 
 class Sight(Struct, frozen=True):

@@ -35,13 +35,13 @@ class Factor(NamedTuple):
 
 
 def column_choices(scene: Scene) -> dict[str, str]:
-    analysis, choices = scene.analysis, {"": tr("none")}
-    for j in (j for role in ("group", "unused", "label", "variable") for j in analysis.roles.columns(role)):
-        column = analysis.table.columns[j]
+    analysis, columns, choices = scene.analysis, scene.analysis.table.columns, {"": tr("none")}
+    for j in (j for role in ("group", "unused", "label") for j in analysis.roles.columns(role)):
+        column = columns[j]
         choices[column.name] = column.title
         if j in analysis.date_columns and column.text is not None:
             choices |= {f"{column.name}:{part}": tr(text, name=column.title) for part, text in _DATE_PARTS.items()}
-    return choices
+    return choices | {columns[j].name: columns[j].title for j in analysis.roles.columns("variable")}
 
 
 def factor_named(scene: Scene, name: str | None) -> Factor | None:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QButtonGroup, QFrame, QToolButton, QWidget
 
@@ -112,6 +112,13 @@ class OptionsBar(QWidget):
         made = with_properties(button(tr("Options") + " ▾", show), objectName="more_options")
         popup = with_properties(QFrame(made, Qt.WindowType.Popup), objectName="popup")
         popup.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)
+        # In a turn of its own: with thousands of columns to list, the bar and the popup together would be felt.
+        later = QTimer(popup, singleShot=True)
+        later.timeout.connect(partial(self._fill_popup, popup, options))
+        later.start()
+        return made
+
+    def _fill_popup(self, popup: QFrame, options: list[Declared]) -> None:
         # Many options stand in two columns, so that they fit a small screen.
         half = (
             len(options)
@@ -130,4 +137,3 @@ class OptionsBar(QWidget):
             combo.setSizeAdjustPolicy(
                 Combo.SizeAdjustPolicy.AdjustToContents if combo.count() < 9 else combo.sizeAdjustPolicy()
             )
-        return made
