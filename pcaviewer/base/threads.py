@@ -65,7 +65,7 @@ def _serve(tasks: SimpleQueue[_Task[Result] | None]) -> None:
         task.run(wait=False)
 
 
-def map_ahead(work: Callable[[Item], Result], items: Iterable[Item], ahead: int = _AHEAD) -> Iterator[Result]:
+def map_ahead(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Like `map`, in order, so results do not depend on timing. Only a few items are held at once.
 
     Items are drawn on the caller's thread, so drawing one may report progress, or raise to cancel.
@@ -81,7 +81,7 @@ def map_ahead(work: Callable[[Item], Result], items: Iterable[Item], ahead: int 
                     threads += 1
             if threads:
                 tasks.put(waiting[-1])
-            if len(waiting) > ahead:
+            if len(waiting) > _AHEAD:
                 yield waiting.popleft().result()
         while waiting:
             yield waiting.popleft().result()

@@ -1,6 +1,6 @@
 """Runs pcaviewer and its peer in turn, and prints their ratios beside the targets. For Linux and macOS.
 
-python tests/benchmarks/run.py FOLDER [engine] [window]
+python tests/benchmarks/run.py FOLDER [engine] [defaults] [window]
 """
 
 import json
@@ -17,8 +17,11 @@ PEER = """
 import sys, pandas
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import StandardScaler
-PCA(10).fit_transform(StandardScaler().fit_transform(pandas.read_csv(sys.argv[1]).select_dtypes("number")))
+path = sys.argv[1]
+table = pandas.read_excel(path, engine="calamine") if path.endswith(".xlsx") else pandas.read_csv(path)
+PCA(10).fit_transform(StandardScaler().fit_transform(table.select_dtypes("number")))
 """
+SIX_STEPS = ("add:1", "sqrt", "log2", "total", "snv", "savgol:5:2:0")
 IMPORTS = "import pcaviewer.cli.commands, pcaviewer.files.combine.several"
 
 
@@ -112,6 +115,17 @@ def first_pictures(file):
                 print(f"    the exact one after {exact:.1f} s")
 
 
+def defaults(file):
+    """`fit` as people run it, with the count of components and the checks of the design."""
+    for name, target in (("tall.csv", 0.65), ("wide.csv", 0.3), ("sheet-100000.xlsx", 0.8)):
+        own, peer = in_turn(("-m", "pcaviewer", "fit", file(name)), ("-c", PEER, file(name)))
+        show(f"fit {name} with no flags: time", own[0], peer[0], target)
+    steps = [word for step in SIX_STEPS for word in ("--transform", step)]
+    for name, gigabytes in (("tenth.csv", 0.3), ("tall.csv", 1)):
+        seconds, megabytes, _ = process("-m", "pcaviewer", "fit", file(name), "--memory", gigabytes, *steps)
+        limit(f"six steps on {name}, {seconds:.1f} s: memory", megabytes, 1000 * gigabytes, "MB")
+
+
 def window(file):
     first_pictures(file)
     starts = [[process(HERE / "start.py", kind)[0] for kind in ("pcaviewer", "bare")] for _ in range(2 * REPEATS)]
@@ -161,5 +175,5 @@ if __name__ == "__main__":
         )
         return Path(sys.argv[1]) / name
 
-    for part in sys.argv[2:] or ("engine", "window"):
-        {"engine": engine, "window": window}[part](made)
+    for part in sys.argv[2:] or ("engine", "defaults", "window"):
+        {"engine": engine, "defaults": defaults, "window": window}[part](made)

@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv as arrow_csv
 import pyarrow.parquet as parquet
+import xlsxwriter
 from PIL import Image
 
 
@@ -28,6 +29,15 @@ def _write_csv(path, n, p, gaps=0.0):
     with path.open("wb") as file:
         file.write(",".join(table.column_names).encode() + b"\n")
         arrow_csv.write_csv(table, file, arrow_csv.WriteOptions(include_header=False, quoting_style="none"))
+
+
+def _write_workbook(path, n, p):
+    """Its first column names the rows."""
+    with xlsxwriter.Workbook(path) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["sample", *(f"x{j}" for j in range(1, p))])
+        for line, row in enumerate(numbers(n, p - 1), 1):
+            sheet.write_row(line, 0, [f"S{line}", *row.tolist()])
 
 
 def _write_tenfold(path, tall):
@@ -72,6 +82,8 @@ def file_for(folder: Path, name: str) -> Path:
         ),
         "crlf.csv": lambda: path.write_bytes(file_for(folder, "tall.csv").read_bytes().replace(b"\n", b"\r\n")),
         "lod.csv": lambda: path.write_bytes(_with_late_word(file_for(folder, "tall.csv").read_bytes())),
+        "sheet-10.xlsx": lambda: _write_workbook(path, 10, 50),
+        "sheet-100000.xlsx": lambda: _write_workbook(path, 100_000, 50),
         "photo.jpg": lambda: _write_photograph(path),
     }
     if not path.exists():

@@ -11,28 +11,13 @@ from itertools import pairwise
 from pathlib import Path
 
 import psutil
-import xlsxwriter
-from tables import numbers
+from tables import file_for
 
 from pcaviewer.base.notices import Cancelled, Progress, no_progress
 from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.files.reading import read_table
 
-ROWS, COLUMNS, TINY_ROWS = 100_000, 50, 10
-
-
-def workbook_in(folder: Path, rows: int) -> Path:
-    """Made once, and kept in the folder for the next run."""
-    path = folder / f"sheet-{rows}.xlsx"
-    if not path.exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        with xlsxwriter.Workbook(unfinished := path.with_suffix(".part")) as book:
-            sheet = book.add_worksheet()
-            sheet.write_row(0, 0, ["sample", *(f"x{j}" for j in range(1, COLUMNS))])
-            for line, row in enumerate(numbers(rows, COLUMNS - 1), 1):
-                sheet.write_row(line, 0, [f"S{line}", *row.tolist()])
-        unfinished.rename(path)
-    return path
+CELLS = 100_000 * 50
 
 
 def read_and_time(path: Path) -> dict[str, float]:
@@ -80,11 +65,11 @@ def read_in_new_process(path: Path, tiny: Path) -> tuple[int, dict[str, float]]:
 
 
 def measure(folder: Path) -> dict[str, float]:
-    tiny, large = workbook_in(folder, TINY_ROWS), workbook_in(folder, ROWS)
+    tiny, large = file_for(folder, "sheet-10.xlsx"), file_for(folder, "sheet-100000.xlsx")
     baseline, tiny_times = read_in_new_process(tiny, tiny)
     peak, times = read_in_new_process(large, tiny)
     return {
-        "bytes_a_cell": (peak - baseline) / (ROWS * COLUMNS),
+        "bytes_a_cell": (peak - baseline) / CELLS,
         **times,
         "seconds_to_cancel": max(seconds_to_cancel(large, share * times["seconds"]) for share in (0.1, 0.3, 0.6)),
         "tiny_seconds": tiny_times["seconds"],

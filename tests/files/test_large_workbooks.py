@@ -1,16 +1,20 @@
 import datetime
 import time
+import zipfile
 
 import numpy as np
 import psutil
 import pytest
 import xlsxwriter
+from python_calamine import CalamineWorkbook
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from pcaviewer.base.notices import Cancelled, InputError, no_progress
 from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.files.formats import cells
-from pcaviewer.files.formats.workbooks import extents, workbook, xlsx_pieces
+from pcaviewer.files.formats.workbooks import extents, workbook, xlsx_numbers, xlsx_pieces
+from pcaviewer.files.formats.workbooks.book import Book
+from pcaviewer.files.formats.workbooks.sheet_parts import sheet_parts
 from pcaviewer.files.reading import read_table
 
 VALUES = np.random.default_rng(0).normal(size=(300, 4)).round(5)
@@ -44,7 +48,7 @@ def read(path, progress=no_progress):
     return [notice.message for notice in table.notices]
 
 
-@pytest.mark.parametrize("size", [1000, 7001, 30_000])
+@pytest.mark.parametrize("size", [1000, 3001, 7000])
 def test_a_sheet_in_pieces_is_the_sheet(path, monkeypatch, size):
     whole, cut, counts = read(path), xlsx_pieces._cut_between_rows, []
 
@@ -54,6 +58,7 @@ def test_a_sheet_in_pieces_is_the_sheet(path, monkeypatch, size):
         return pieces
 
     monkeypatch.setattr(xlsx_pieces, "PIECE_BYTES", size)
+    monkeypatch.setattr(xlsx_numbers, "_STRETCH_BYTES", size)
     monkeypatch.setattr(xlsx_pieces, "_cut_between_rows", counted)
     assert read(path) == whole
     assert counts[-1] > 1
@@ -99,6 +104,8 @@ def test_numbers_in_arrays_are_read_as_their_text_is(tmp_path, monkeypatch, deci
     monkeypatch.setattr(cells, "_BATCH_CELLS", 240)
     as_text = read_table(tmp_path / "odd.xlsx", ImportOptions(decimal=decimal))
     monkeypatch.setattr(workbook, "MOST_TYPED_CELLS", 0)
+    monkeypatch.setattr(xlsx_pieces, "PIECE_BYTES", 5000)
+    monkeypatch.setattr(xlsx_numbers, "_STRETCH_BYTES", 2000)
     as_arrays = read_table(tmp_path / "odd.xlsx", ImportOptions(decimal=decimal))
 
     def words(table):
@@ -121,3 +128,38 @@ def test_the_quick_search_for_a_sheets_extent_agrees_with_the_general_one():
         assert extents._usual_extent(xml) == extents._any_extent(xml)
     for unusual in (b"<c r='B2'>", b'<c s="1" r="B2">', b'<x:c r="B2">', b'<c\nr="B2">', b'<c r="B1234567890">'):
         assert extents._usual_extent(xml + unusual) is None
+
+
+@pytest.mark.parametrize(
+    "oddity",
+    [
+        "",
+        "<c><v>7</v></c>",
+        '<c r="H{row}"><v>seven</v></c>',
+        '<c r="ZZ{row}"><v>7</v></c>',
+        '<c r="B{row}"><v>7</v></c><c r="C{row}" t="str"><v>again</v></c>',
+        '<!-- </row><c r="H{row}"><v>7</v></c> -->',
+    ],
+)
+def test_numbers_taken_from_the_xml_are_those_that_calamine_reads(tmp_path, monkeypatch, oddity):
+    with xlsxwriter.Workbook(tmp_path / "styles.xlsx") as book:
+        sheet = book.add_worksheet()
+        for column, style in enumerate(["0.00", "yyyy-mm-dd", "[h]:mm"]):
+            sheet.write(0, column, 1, book.add_format({"num_format": style}))
+    attributes = ["", "", ' t="n"', ' s="1"', ' s="1" t="n"', ' s="2"', ' s="3"', ' s="99"', ' t="str"']
+    random, rows = np.random.default_rng(3), []
+    for row in range(2, 150):
+        contents = [f"<v>{random.normal() * 1000!r}</v>"] * 5 + ["<v>1E-3</v>", "<v>-0</v>", "<f>1</f><v>1</v>", ""]
+        typed = (f'<c r="{at}{row}"{random.choice(attributes)}>{random.choice(contents)}</c>' for at in "BCDEFG")
+        rows.append(f'<row r="{row}">{"".join(typed)}{oddity.format(row=row) * (row == 70)}</row>')
+    with zipfile.ZipFile(tmp_path / "styles.xlsx") as old, zipfile.ZipFile(path := tmp_path / "new.xlsx", "w") as new:
+        for name in old.namelist():
+            xml = f"<worksheet><sheetData>{''.join(rows)}</sheetData></worksheet>"
+            new.writestr(name, xml if name.endswith("sheet1.xml") else old.read(name))
+    monkeypatch.setattr(xlsx_pieces, "PIECE_BYTES", 5000)
+    monkeypatch.setattr(xlsx_numbers, "_STRETCH_BYTES", 2000)
+    found = Book(path).cells("Sheet1", no_progress)
+    (part,) = sheet_parts(found)
+    read = np.where(np.isnan(part.numbers), part.others, part.numbers).tolist()
+    assert any(block.others is None for block in found.blocks)
+    assert repr(read[1:]) == repr(CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python())

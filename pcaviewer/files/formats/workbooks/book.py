@@ -1,18 +1,17 @@
 """Loading a workbook's sheets with calamine. This may run in a process of its own, so it imports little."""
 
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property, partial
-from io import BytesIO
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile, ZipFile
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from pcaviewer.base.process import OtherProcess, Progress, Refusal
-from pcaviewer.base.threads import map_ahead
 from pcaviewer.files.formats.workbooks import xlsx_pieces
 from pcaviewer.files.formats.workbooks.sheet_cells import Block, SheetCells, packed
 
@@ -55,14 +54,8 @@ class Book:
         with suppress(*_NOT_IN_PIECES), ZipFile(self._path) as archive:
             if not xlsx_pieces.is_worth_cutting(archive):
                 return None
-            blocks: list[Block] = []
-            for sheet, share in map_ahead(partial(_loaded, name), xlsx_pieces.pieces(archive, name), ahead=2):
-                if sheet.start:
-                    if blocks and sheet.start[0] < blocks[-1].bottom:  # The rows are not stored in order.
-                        return None
-                    blocks += packed(sheet.to_python(), sheet.start, sheet.width)
-                progress(share)
-            return SheetCells(blocks, sheet.merged_cell_ranges or [])
+            with archive.open(member := archive.getinfo(xlsx_pieces.sheet_member(archive, name))) as file:
+                return _read_in_pieces(archive, name, file, lambda: progress(file.tell() / max(member.file_size, 1)))
         return None
 
     def _cells_at_once(self, name: str, progress: Progress) -> SheetCells:
@@ -74,8 +67,24 @@ class Book:
         return SheetCells(blocks, sheet.merged_cell_ranges or [])
 
 
-def _loaded(name: str, piece: tuple[BytesIO, float]) -> tuple[CalamineSheet, float]:
-    return CalamineWorkbook.from_filelike(piece[0]).get_sheet_by_name(name), piece[1]
+def _read_in_pieces(archive: ZipFile, name: str, file: IO[bytes], report: Callable[[], None]) -> SheetCells | None:
+    from pcaviewer.files.formats.workbooks.xlsx_numbers import split_sheet
+
+    numbers, blocks = list[Block](), list[Block]()
+
+    def without_numbers() -> Iterator[bytes]:
+        for xml, block in split_sheet(archive, name, file):
+            numbers.extend([block] if block else [])
+            report()
+            yield xml
+
+    for piece in xlsx_pieces.pieces(archive, name, without_numbers()):
+        sheet = CalamineWorkbook.from_filelike(piece).get_sheet_by_name(name)
+        if sheet.start:
+            if blocks and sheet.start[0] < blocks[-1].bottom:  # The rows are not stored in order.
+                return None
+            blocks += packed(sheet.to_python(), sheet.start, sheet.width)
+    return SheetCells(blocks + numbers, sheet.merged_cell_ranges or [])
 
 
 class BookInProcess:

@@ -11,17 +11,15 @@ from pathlib import Path
 from typing import IO, NamedTuple
 from xml.parsers import expat
 
-import numpy as np
 from msgspec import Struct
 
-from pcaviewer.base.arrays import Ints, Numbers
 from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError, Progress
 from pcaviewer.base.threads import map_ahead
 from pcaviewer.files import limits
+from pcaviewer.files.formats.workbooks.xlsx_addresses import addresses, as_array
 
 _BLOCK, _XLSX_BLOCK = 1 << 18, 1 << 19
-_MOST_DIGITS = 8
 _EMPTY_XLSX_CELL = re.compile(rb"<c r=[^<>/]*/>")
 _XLSX_CELL = re.compile(rb"""[<:]c\s(?:[^>]*?\s)?r=["']([A-Z]+)(\d+)["'][^>/]*>""")
 _XLS_START, _XLS_NUMBER_RUN = 0x809, 0xBD
@@ -115,28 +113,11 @@ def _any_extent(xml: bytes) -> _Extent:
 
 
 def _usual_extent(xml: bytes) -> _Extent | None:
-    """Many times faster, if every cell starts as spreadsheets write it: `<c r="B7"`."""
-    data = np.frombuffer(xml + bytes(32), np.uint8)
+    data = as_array(xml)
     if ((data[:-1] == ord("/")) & (data[1:] == ord(">"))).any():
-        data = np.frombuffer(_EMPTY_XLSX_CELL.sub(b"", xml) + bytes(32), np.uint8)
-    at = np.flatnonzero((data[1:-1] == ord("c")) & (data[2:] <= ord(" ")))
-    at = at[(data[at] == ord("<")) | (data[at] == ord(":"))]
-    if not len(at) or any((data[offset:][at] != letter).any() for offset, letter in enumerate(b'<c r="')):
-        return None
-    columns, at = _numerals(data, at + 6, b"AZ", 1)
-    rows, at = _numerals(data, at, b"09", 0)
-    return _Extent(int(rows.max()), int(columns.max()), len(at)) if (data[at] == ord('"')).all() else None
-
-
-def _numerals(data: Numbers, at: Ints, digits: bytes, lowest: int) -> tuple[Ints, Ints]:
-    """The value and the end of the numeral at each place. Of the range of `digits`, the first is worth `lowest`."""
-    values, base = np.zeros(len(at), np.int64), digits[1] - digits[0] + 1
-    for _ in range(_MOST_DIGITS):
-        digit = data[at] - np.uint8(digits[0])
-        if not (more := digit < base).any():
-            break
-        values, at = np.where(more, values * base + (digit + lowest), values), at + more
-    return values, at
+        data = as_array(_EMPTY_XLSX_CELL.sub(b"", xml))
+    cells = addresses(data)
+    return cells and _Extent(int(cells.rows.max()), int(cells.columns.max()), len(cells.rows))
 
 
 def _xlsb_extent(file: IO[bytes], progress: Progress) -> _Extent:

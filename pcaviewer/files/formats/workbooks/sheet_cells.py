@@ -1,4 +1,4 @@
-"""The cells of a sheet, packed into about nine bytes a number. The other process packs them, and so without numpy."""
+"""The cells of a sheet, packed into about nine bytes a number."""
 
 import pickle
 import struct
@@ -23,8 +23,8 @@ class Block(NamedTuple):
     right: int
     is_number: bytes
     numbers: bytes
-    others: bytes
-    """A pickled list."""
+    others: bytes | None
+    """A pickled list. Without one, the block says nothing of its other cells."""
 
 
 def packed(rows: Iterable[Sequence[object]], start: Corner, width: int) -> Iterator[Block]:
@@ -40,12 +40,13 @@ def packed(rows: Iterable[Sequence[object]], start: Corner, width: int) -> Itera
 
 class SheetCells(Struct, frozen=True, eq=False):
     blocks: list[Block]
-    """From top to bottom. No two share a row."""
+    """Where two overlap, only one has a value."""
     merged: list[tuple[Corner, Corner]]
 
     @property
     def rows(self) -> range:
-        return range(self.blocks[0].top, self.blocks[-1].bottom) if self.blocks else range(0)
+        blocks = self.blocks
+        return range(min(one.top for one in blocks), max(one.bottom for one in blocks)) if blocks else range(0)
 
     @property
     def columns(self) -> range:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from pcaviewer.base.arrays import Floats
 from pcaviewer.files.formats.cells import rows_at_a_time
-from pcaviewer.files.formats.workbooks.sheet_cells import Block, SheetCells
+from pcaviewer.files.formats.workbooks.sheet_cells import SheetCells
 
 
 class SheetPart(NamedTuple):
@@ -47,23 +47,17 @@ def sheet_parts(cells: SheetCells) -> Iterator[SheetPart]:
 
 def _rows(cells: SheetCells, start: int, stop: int) -> tuple[Floats, NDArray[np.object_]]:
     columns = cells.columns
-    numbers, others = _blank((stop - start, len(columns)))
+    numbers = np.full((stop - start, len(columns)), np.nan)
+    others = np.empty(numbers.shape, object)
+    others.fill("")
     for block in cells.blocks:
         if (top := max(block.top, start)) < (bottom := min(block.bottom, stop)):
             place = slice(top - start, bottom - start), slice(block.left - columns.start, block.right - columns.start)
-            numbers[place], others[place] = (array[top - block.top : bottom - block.top] for array in _unpacked(block))
+            whole = np.frombuffer(block.is_number, bool).reshape(block.bottom - block.top, -1)
+            above, is_number = whole[: top - block.top], whole[top - block.top : bottom - block.top]
+            skipped, count = np.count_nonzero(above), np.count_nonzero(is_number)
+            numbers[place][is_number] = np.frombuffer(block.numbers)[skipped:][:count]
+            if block.others is not None:
+                values = np.fromiter(pickle.loads(block.others), object)
+                others[place][~is_number] = values[above.size - skipped :][: is_number.size - count]
     return numbers, others
-
-
-def _unpacked(block: Block) -> tuple[Floats, NDArray[np.object_]]:
-    is_number = np.frombuffer(block.is_number, bool).reshape(block.bottom - block.top, -1)
-    numbers, others = _blank(is_number.shape)
-    numbers[is_number] = np.frombuffer(block.numbers)
-    others[~is_number] = np.fromiter(pickle.loads(block.others), object)
-    return numbers, others
-
-
-def _blank(shape: tuple[int, ...]) -> tuple[Floats, NDArray[np.object_]]:
-    others = np.empty(shape, object)
-    others.fill("")
-    return np.full(shape, np.nan), others

@@ -2,8 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterator
-from typing import IO
+from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import fromstring
 from zipfile import ZipFile
 
@@ -34,29 +33,28 @@ def without_sheets(archive: ZipFile) -> io.BytesIO:
     return shared
 
 
-def pieces(archive: ZipFile, sheet: str) -> Iterator[tuple[io.BytesIO, float]]:
-    """Workbooks in which the sheet has some of its rows, in their own places, each with the share that is done."""
+def pieces(archive: ZipFile, sheet: str, stretches: Iterable[bytes]) -> Iterator[io.BytesIO]:
+    """Workbooks in which the sheet has some of the rows of this XML, in their own places."""
     member, shared = sheet_member(archive, sheet), without_sheets(archive).getvalue()
     # The shared texts are parsed again for every piece, which must remain a small part of the work.
-    size = max(PIECE_BYTES // 2, 3 * len(shared))
-    with archive.open(member) as file:
-        for xml in _cut_between_rows(file, size):
-            with ZipFile(piece := io.BytesIO(shared), "a") as book:
-                book.writestr(member, xml)
-            piece.seek(0)
-            yield piece, file.tell() / max(archive.getinfo(member).file_size, 1)
+    for xml in _cut_between_rows(stretches, max(PIECE_BYTES, 4 * len(shared))):
+        with ZipFile(piece := io.BytesIO(shared), "a") as book:
+            book.writestr(member, xml)
+        piece.seek(0)
+        yield piece
 
 
-def _cut_between_rows(file: IO[bytes], size: int) -> Iterator[bytes]:
+def _cut_between_rows(stretches: Iterable[bytes], size: int) -> Iterator[bytes]:
     """Only before a row that states its number. The last piece has the sheet's end, which lists the merged cells."""
-    xml = file.read(size)
-    if start := _ROWS_START.search(xml):
-        opening, closing = xml[: start.end()], b"</%bsheetData></%bworksheet>" % (start[1], start[1])
-        numbered_row = re.compile(rb"<%brow\s(?:[^>]*?\s)?r=" % start[1])
-        while ahead := file.read(size // 16):
-            if cut := numbered_row.search(ahead):
-                yield b"".join((xml, ahead[: cut.start()], closing))
-                xml = opening + ahead[cut.start() :] + file.read(size)
-            else:
-                xml += ahead + file.read(len(xml))
-    yield xml + file.read()
+    xml, start = bytearray(), None
+    for stretch in stretches:
+        searched = len(xml)
+        xml += stretch
+        if searched < size <= len(xml):
+            start = start or _ROWS_START.search(bytes(xml[:size]))
+        if start:
+            numbered_row = re.compile(rb"<%brow\s(?:[^>]*?\s)?r=" % start[1])
+            while cut := numbered_row.search(xml, max(start.end() + size, searched)):
+                yield b"%b</%bsheetData></%bworksheet>" % (xml[: cut.start()], start[1], start[1])
+                xml[: cut.start()], searched = start.string[: start.end()], 0
+    yield bytes(xml)
