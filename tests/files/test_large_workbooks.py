@@ -1,4 +1,5 @@
 import datetime
+import re
 import time
 import zipfile
 
@@ -62,6 +63,18 @@ def test_a_sheet_in_pieces_is_the_sheet(path, monkeypatch, size):
     monkeypatch.setattr(xlsx_pieces, "_cut_between_rows", counted)
     assert read(path) == whole
     assert counts[-1] > 1
+
+
+def test_a_sheet_whose_tags_have_a_prefix_is_cut_too(path, monkeypatch):
+    with zipfile.ZipFile(path) as old, zipfile.ZipFile(prefixed := path.with_name("x.xlsx"), "w") as new:
+        for name in old.namelist():
+            xml = old.read(name)
+            new.writestr(name, re.sub(rb"(</?)(?=\w)", rb"\1x:", xml) if name.endswith("sheet2.xml") else xml)
+    whole = read(path)
+    monkeypatch.setattr(xlsx_pieces, "PIECE_BYTES", 3000)
+    monkeypatch.setattr(xlsx_numbers, "_STRETCH_BYTES", 500)
+    assert read(prefixed) == whole
+    assert len(Book(prefixed).cells("Data", no_progress).blocks) > 3
 
 
 def test_a_process_reads_the_same_and_then_ends(path, monkeypatch):

@@ -184,7 +184,9 @@ class _Collector:
             if len(positions := others.filter(pc.invert(is_gap))):
                 encoded = pc.dictionary_encode(cells.take(positions))
                 codes = np.array([self._code(text) for text in encoded.dictionary.to_pylist()])
-                return np.from_dlpack(positions).astype(np.int64), codes[np.from_dlpack(encoded.indices)]
+                return np.from_dlpack(positions).astype(np.int64), codes[
+                    np.from_dlpack(encoded.indices).astype(np.intp)
+                ]
         return np.empty(0, np.int64), np.empty(0, np.int64)
 
     def _note_odd(self, target: Floats, rows: Ints, slots: Ints, codes: Ints, first_slot: int) -> None:

@@ -72,11 +72,11 @@ def _read_in_pieces(archive: ZipFile, name: str, file: IO[bytes], report: Callab
 
     numbers, blocks = list[Block](), list[Block]()
 
-    def without_numbers() -> Iterator[bytes]:
+    def without_numbers() -> Iterator[xlsx_pieces.Stretch]:
         for xml, block in split_sheet(archive, name, file):
             numbers.extend([block] if block else [])
             report()
-            yield xml
+            yield xlsx_pieces.Stretch(xml, len(block.is_number) if block else 0)
 
     for piece in xlsx_pieces.pieces(archive, name, without_numbers()):
         sheet = CalamineWorkbook.from_filelike(piece).get_sheet_by_name(name)

@@ -31,7 +31,7 @@ def _plain_styles(archive: ZipFile, sheet: str) -> Mask:
     styles = [b"", *(b' s="%d"' % style for style in range(count))]
     rows = b"".join(b"<row><c%b><v>1.5</v></c></row>" % style for style in styles)
     xml = b"<worksheet><sheetData>%b</sheetData></worksheet>" % rows
-    book = next(xlsx_pieces.pieces(archive, sheet, [xml]))
+    book = next(xlsx_pieces.pieces(archive, sheet, [xlsx_pieces.Stretch(xml)]))
     cells = CalamineWorkbook.from_filelike(book).get_sheet_by_name(sheet).to_python()
     return np.array([*(row == [1.5] for row in cells), False])
 
@@ -45,7 +45,8 @@ def _whole_rows(file: IO[bytes]) -> Iterator[tuple[bytes, bool]]:
         if not end and len(unfinished) > 8 * _STRETCH_BYTES:
             rows, unfinished, is_plain = unfinished, b"", False
         is_plain = is_plain and not (b"!" in rows and b"<!" in rows)
-        yield rows + end, is_plain
+        if rows or end:
+            yield rows + end, is_plain
     yield unfinished, False
 
 
@@ -57,7 +58,7 @@ def _split(plain_styles: Mask, stretch: tuple[bytes, bool]) -> tuple[bytes, Bloc
     if not len(chosen):
         return xml, None
     try:
-        numbers = np.from_dlpack(_spans(data, starts, ends).cast(pa.float64()))
+        numbers = np.asarray(np.from_dlpack(_spans(data, starts, ends).cast(pa.float64())), np.float64)
     except pa.ArrowInvalid:
         return xml, None
     if (block := _block(cells.rows[chosen] - 1, cells.columns[chosen] - 1, numbers)) is None:

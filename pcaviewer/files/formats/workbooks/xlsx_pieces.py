@@ -3,12 +3,21 @@
 import io
 import re
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 from xml.etree.ElementTree import fromstring
 from zipfile import ZipFile
 
 PIECE_BYTES = 4_000_000
+# An empty cell inside a piece takes as much memory as this much XML does.
+_BYTES_A_BLANK = 20
 _SHARED_PART = re.compile(r"(?!xl/calcChain)((xl/)?(_rels/)?[^/]*\.(xml|rels))", re.IGNORECASE)
 _ROWS_START = re.compile(rb"<(\w+:|)sheetData\s*>")
+
+
+class Stretch(NamedTuple):
+    xml: bytes
+    blanks: int = 0
+    """How many cells were taken out of it."""
 
 
 def sheet_member(archive: ZipFile, sheet: str) -> str:
@@ -33,7 +42,7 @@ def without_sheets(archive: ZipFile) -> io.BytesIO:
     return shared
 
 
-def pieces(archive: ZipFile, sheet: str, stretches: Iterable[bytes]) -> Iterator[io.BytesIO]:
+def pieces(archive: ZipFile, sheet: str, stretches: Iterable[Stretch]) -> Iterator[io.BytesIO]:
     """Workbooks in which the sheet has some of the rows of this XML, in their own places."""
     member, shared = sheet_member(archive, sheet), without_sheets(archive).getvalue()
     # The shared texts are parsed again for every piece, which must remain a small part of the work.
@@ -44,17 +53,15 @@ def pieces(archive: ZipFile, sheet: str, stretches: Iterable[bytes]) -> Iterator
         yield piece
 
 
-def _cut_between_rows(stretches: Iterable[bytes], size: int) -> Iterator[bytes]:
+def _cut_between_rows(stretches: Iterable[Stretch], size: int) -> Iterator[bytes]:
     """Only before a row that states its number. The last piece has the sheet's end, which lists the merged cells."""
-    xml, start = bytearray(), None
-    for stretch in stretches:
-        searched = len(xml)
-        xml += stretch
-        if searched < size <= len(xml):
-            start = start or _ROWS_START.search(bytes(xml[:size]))
-        if start:
-            numbered_row = re.compile(rb"<%brow\s(?:[^>]*?\s)?r=" % start[1])
-            while cut := numbered_row.search(xml, max(start.end() + size, searched)):
-                yield b"%b</%bsheetData></%bworksheet>" % (xml[: cut.start()], start[1], start[1])
-                xml[: cut.start()], searched = start.string[: start.end()], 0
-    yield bytes(xml)
+    parts, weight, start = list[bytes](), 0, None
+    for xml, blanks in stretches:
+        if weight >= size:
+            start = start or _ROWS_START.search(parts[0])
+            if start and (cut := re.search(rb"<%brow\s(?:[^>]*?\s)?r=" % start[1], xml)):
+                yield b"".join([*parts, xml[: cut.start()], b"</%bsheetData></%bworksheet>" % (start[1], start[1])])
+                parts, weight, xml = [start.string[: start.end()]], 0, xml[cut.start() :]
+        parts.append(xml)
+        weight += len(xml) + _BYTES_A_BLANK * blanks
+    yield b"".join(parts)
