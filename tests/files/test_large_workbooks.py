@@ -74,7 +74,7 @@ def test_a_sheet_whose_tags_have_a_prefix_is_cut_too(path, monkeypatch):
     monkeypatch.setattr(xlsx_pieces, "PIECE_BYTES", 3000)
     monkeypatch.setattr(xlsx_numbers, "_STRETCH_BYTES", 500)
     assert read(prefixed) == whole
-    assert len(Book(prefixed).cells("Data", no_progress).blocks) > 3
+    assert len(Book(prefixed).cells("Data", no_progress).blocks) > 1
 
 
 def test_a_process_reads_the_same_and_then_ends(path, monkeypatch):

@@ -39,7 +39,7 @@ def _plain_styles(archive: ZipFile, sheet: str) -> Mask:
 def _whole_rows(file: IO[bytes]) -> Iterator[tuple[bytes, bool]]:
     """Also whether a stretch is plain. A comment or raw text may hold what only looks like cells, and may run on."""
     unfinished, is_plain = b"", True
-    while block := file.read(max(_STRETCH_BYTES, len(unfinished))):
+    while block := file.read(_STRETCH_BYTES):
         rows, end, unfinished = (unfinished + block).rpartition(b"</row>")
         # Rows that have not ended by now have another tag, or are too long to be worth holding.
         if not end and len(unfinished) > 8 * _STRETCH_BYTES:
