@@ -165,4 +165,4 @@ def test_the_groups_view_states_the_test_and_warns_only_of_a_protected_group(ran
 def test_dates_get_a_test_of_trend(random):
     figure = figure_of("trend", designs.trend(0.5)(random, 3)[0])
     assert figure.lead.startswith("PC1 changes with date (r = ")
-    assert "Tested against random series with the same memory: date." in figure.notes
+    assert "Tested against random series with the same autocorrelation: date." in figure.notes

@@ -323,7 +323,7 @@ def test_a_reading_survives_the_project_a_reload_and_the_copied_command(frame, t
 def test_the_receipt_does_not_disown_a_column_that_was_put_back(tmp_path):
     path = saved(FRAME.assign(Judge=[1, 2, 3] * 10), tmp_path / "t.csv")
     told = [notice for notice in pcaviewer.fit(path, include=["Judge"]).notices if "Judge" in notice]
-    assert told == ["Analysed after all, by your choice: Judge."]
+    assert told == ["Included in the analysis, by your choice: Judge."]
 
 
 def test_a_union_among_its_countries_gets_a_question():

@@ -35,7 +35,7 @@ def test_all_three_agree_on_a_sample(user, sample, tmp_path, capsys):
 
     assert len(command["components"]) == result.weights.shape[1] == len(names)
     real = command["advice"]["components"]["real"]
-    assert real is None if sample == "counts" else len(names) == min(max(real, 2), 10)
+    assert real is None if sample in ("counts", "map") else len(names) == min(max(real, 2), 10)
     for eigenvalues in (command["eigenvalues"], result.variance["eigenvalue"]):
         np.testing.assert_allclose(eigenvalues, shown.model.principal.eigenvalues)
     for other in (saved, result.scores):
