@@ -90,8 +90,8 @@ class Lane(QObject):
         self._start(job, both)
 
     def _take_preview(self, made: tuple[Job, Preview | None]) -> None:
-        job, job.preview = made
-        job.awaits_preview = False
+        job, preview = made
+        job.preview, job.awaits_preview = preview, False
         self.changed.emit()
 
     def _start(self, job: Job, work: Callable[[Progress], object]) -> None:
