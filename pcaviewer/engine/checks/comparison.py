@@ -62,8 +62,8 @@ class Comparison(Struct, frozen=True, eq=False):
         return self.scheme != "series" and self.design.n_rows - int(self.design.blocks.max()) < _FEWEST_PERMUTED
 
     def of_units(self, values: Floats) -> Floats:
-        """From the values of all rows. Also of each table in a stack."""
-        taken = values.take(self.rows, axis=-2)
+        """From the values of all rows, or of each table in a stack. The result must not be written to."""
+        taken = values if np.array_equal(self.rows, np.arange(values.shape[-2])) else values.take(self.rows, axis=-2)
         return taken if np.array_equal(self.units, np.arange(len(self.rows))) else means_by(taken, self.units)
 
     def centred(self, values: Floats) -> Floats:

@@ -57,16 +57,16 @@ class Points(Struct, frozen=True, eq=False):
         """Any factors will do, and those of LDLᵀ take a small part of the time of eigenvectors."""
         from scipy.linalg import ldl
 
-        factors, middle, _ = ldl(products)
+        factors, middle, _ = ldl(products.T, overwrite_a=True)
         # The middle is diagonal but for some blocks of 2 × 2.
         squares, pairs = middle.diagonal().copy(), np.flatnonzero(middle.diagonal(1))[:, None] + np.arange(2)
         squares[pairs], turns = np.linalg.eigh(middle[pairs[:, :, None], pairs[:, None, :]])
         factors[:, pairs] = np.einsum("npi,pij->npj", factors[:, pairs], turns)
         factors *= np.sqrt(np.abs(squares))
-        return Points(factors, np.sign(squares))
+        return Points(np.asarray(factors, dtype=np.float64), np.sign(squares))
 
     def squares(self, differences: Floats) -> Floats:
-        return np.asarray(differences**2 @ self.signs)
+        return np.asarray(np.einsum("ij,ij,j->i", differences, differences, self.signs))
 
 
 class Effect(Struct, frozen=True):
