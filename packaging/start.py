@@ -34,7 +34,7 @@ def main(words: list[str]) -> int:
         sys.exit("pcaviewer needs Python 3.11 or later.")
     if words[:1] == ["--test"]:
         install("[test]")
-        return subprocess.call([PYTHON, "-m", "pytest", "--numprocesses=2", *words[1:]], cwd=ROOT)
+        return subprocess.call([PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=worksteal", *words[1:]], cwd=ROOT)
     install("")
     return subprocess.call([PYTHON, "-m", "pcaviewer", *words])
 

@@ -32,6 +32,7 @@ FENCE = re.compile(r"^ *```(\w*)\n(.*?)^ *```", re.DOTALL | re.MULTILINE)
 LONG_SCRIPTS = {
     "packaging/build.py",
     "packaging/smoke_test.py",
+    "tests/benchmarks/peers.py",
     "tests/benchmarks/run.py",
     "tests/benchmarks/verdicts.py",
 }
