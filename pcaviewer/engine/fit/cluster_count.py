@@ -6,7 +6,8 @@ from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.arch import has_arch
 from pcaviewer.engine.numerics.clusters import Tree
-from pcaviewer.engine.numerics.separation import are_separate, means_by
+from pcaviewer.engine.numerics.group_means import means_by
+from pcaviewer.engine.numerics.separation import are_separate
 from pcaviewer.engine.numerics.skew import straightened
 from pcaviewer.engine.numerics.subsample import capped_shape, checked_rows, widest
 from pcaviewer.engine.ordination.problem import Problem
@@ -48,7 +49,7 @@ def stands(analysis: Analysis, count: int) -> bool:
         clusters = tree.cut(count)
         straight = _straightened_scores(analysis, rows, clusters[leaves][members])
         return are_separate(tree.points, clusters) and (
-            straight is None or are_separate(means_by(members, straight), clusters[leaves])
+            straight is None or are_separate(means_by(straight, members), clusters[leaves])
         )
 
     return analysis.preparation.data.once((stands, analysis.tree(), count), test)
@@ -67,7 +68,7 @@ def _tree_of_units(analysis: Analysis) -> Tree:
 
     def grow() -> Tree:
         scores = np.column_stack(analysis.fitted.scores(ordination=analysis.ordination))
-        return Tree.of(list(means_by(design.units, scores).T))
+        return Tree.of(list(means_by(scores, design.units).T))
 
     return analysis.preparation.data.once((_tree_of_units, analysis.tree()), grow)
 

@@ -5,17 +5,13 @@ import numpy as np
 from pcaviewer.base.arrays import Floats, Ints, sample_positions
 from pcaviewer.base.notices import no_progress
 from pcaviewer.engine.data.design import Design
+from pcaviewer.engine.numerics.group_means import less_means
 from pcaviewer.engine.numerics.resampler import Resampler
 
 BOXES = 40
 # So few that scipy's `linkage` never holds the GIL for long.
 _MOST_POINTS = 400
 _SMALLEST_CLUSTER, _DIGITS = 3, 16
-
-
-def means_by(codes: Ints, points: Floats) -> Floats:
-    """A row for each code, from 0."""
-    return np.column_stack([np.bincount(codes, axis) for axis in points.T]) / np.maximum(np.bincount(codes), 1)[:, None]
 
 
 def are_separate(points: Floats, clusters: Ints) -> bool:
@@ -25,10 +21,11 @@ def are_separate(points: Floats, clusters: Ints) -> bool:
     # A stray row or two would vouch for any division.
     kept = np.flatnonzero(np.bincount(clusters)[clusters] >= _SMALLEST_CLUSTER)
     kept = kept[sample_positions(len(kept), _MOST_POINTS)]
-    points, clusters, count = points[kept], clusters[kept], len(np.unique(clusters[kept]))
+    present, clusters = np.unique(clusters[kept], return_inverse=True)
+    points, count = points[kept], len(present)
     if count < 2 or not points.var(axis=0).any():
         return False
-    within = (points - means_by(clusters, points)[clusters]).var(axis=0).sum() / points.var(axis=0).sum()
+    within = less_means(points, clusters).var(axis=0).sum() / points.var(axis=0).sum()
     resampler = Resampler(Design(len(points)))
     for _ in range(BOXES):
         no_progress(0)
