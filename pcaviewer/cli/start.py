@@ -44,7 +44,7 @@ def _display_language() -> str:
 
 def collect_rarely() -> None:
     """Most of a command's objects live to its end, so looking for garbage among them, also on exit, is time lost."""
-    gc.set_threshold(100_000)
+    gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
 
 

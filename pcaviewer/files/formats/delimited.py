@@ -5,7 +5,6 @@ import re
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 from msgspec import Struct
 
@@ -148,8 +147,14 @@ class Splitter(Struct, frozen=True):
         return re.sub(opening, rb"\1", slab)
 
     def _split(self, slab: bytes, lines: Ints, width: int) -> FlatBatch | None:
-        offsets = np.concatenate([[0], np.flatnonzero(np.frombuffer(slab, np.uint8) == ord("\n")) + 1]).astype(np.int32)
-        whole = pa.StringArray.from_buffers(len(lines), pa.py_buffer(offsets), pa.py_buffer(slab))
-        rows = pc.split_pattern(pc.ascii_rtrim(whole, "\n"), self._mark)
-        lengths = pc.min_max(pc.list_value_length(rows))
-        return FlatBatch(rows.flatten(), lines) if lengths["min"].as_py() == lengths["max"].as_py() == width else None
+        codes = np.frombuffer(slab, np.uint8)
+        is_end = codes == ord(self._mark)
+        is_end |= codes == ord("\n")
+        ends = np.flatnonzero(is_end)
+        if len(ends) != len(lines) * width or (codes[ends[width - 1 :: width]] != ord("\n")).any():
+            return None
+        # Once the marks are gone, each cell ends as many bytes earlier as there were cells before it.
+        offsets = np.arange(-1, len(ends), dtype=np.int32)
+        offsets[0], offsets[1:] = 0, np.subtract(ends, offsets[1:], out=ends)
+        cells = codes[np.logical_not(is_end, out=is_end)]
+        return FlatBatch(pa.StringArray.from_buffers(len(ends), pa.py_buffer(offsets), pa.py_buffer(cells)), lines)
