@@ -13,12 +13,13 @@ from msgspec import Struct
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.notices import Progress, no_progress, part_of
 from pcaviewer.engine.data.design import Design
-from pcaviewer.engine.data.moments import Scale
+from pcaviewer.engine.data.matrix import Matrix
+from pcaviewer.engine.data.moments import Moments, Scale
 from pcaviewer.engine.data.wavelengths import find_wavelengths
 from pcaviewer.engine.numerics.independent_rows import IndependentRows, independent_rows
 from pcaviewer.engine.numerics.ratings import RatingTables, are_ratings, latent_correlations
 from pcaviewer.engine.numerics.resampler import Resampler
-from pcaviewer.engine.numerics.subsample import capped_shape, leading_axes, prepare, spectrum, widest
+from pcaviewer.engine.numerics.subsample import capped_shape, leading_axes, spectrum, widest
 from pcaviewer.engine.ordination.count import RealCount
 
 MOST_COMPONENTS = 10
@@ -61,12 +62,12 @@ def _counted_variables(squares: Floats, names: Sequence[str], n: int) -> Ints:
 
 
 def _count(rows: IndependentRows, names: Sequence[str], scale: Scale, level: float, progress: Progress) -> RealCount:
-    prepared, _, divisors = prepare(rows.values, scale)
-    column_squares = np.einsum("ij,ij->j", prepared, prepared)
-    if not len(chosen := _counted_variables(column_squares, names, len(prepared))):
+    moments = Moments.of(Matrix(rows.values), with_cross=False)
+    column_squares = moments.squares / moments.divisors(scale) ** 2
+    if not len(chosen := _counted_variables(column_squares, names, moments.count)):
         return RealCount(0, ())
-    lengths = np.sqrt(column_squares[chosen])
-    unit, original_lengths = prepared[:, chosen] / lengths, lengths * divisors[chosen]
+    lengths, original_lengths = np.sqrt(column_squares[chosen]), np.sqrt(moments.squares[chosen])
+    unit = (rows.values.take(chosen, axis=1) - moments.mean[chosen]) / original_lengths
     lengths, original_lengths = lengths / lengths.max(), original_lengths / original_lengths.max()
     (n, p), levels, resampler = unit.shape, list[float](), Resampler(Design(len(unit)))
     squares, unit_squares = spectrum(unit * lengths), spectrum(unit)
@@ -113,14 +114,15 @@ def _factor_model(unit: Floats, k: int, shrinkage: Floats | float = 1.0) -> tupl
         compact = (vectors * np.sqrt(np.maximum(squares, 0))).T
     span = leading_axes(compact.T, min(k + _SPARE_AXES, len(compact) - 1))[0]
     unique = np.maximum(1 - ((span[:, :k].T @ compact) ** 2).sum(axis=0), _NEGLIGIBLE)
+    spanned = span.T @ compact if len(compact) > _EXACT_UP_TO else compact
     for _ in range(_FACTOR_ROUNDS):
         no_progress(0)
         spread = np.sqrt(unique)
-        whitened = compact / spread
-        # For a large table, one step of subspace iteration stands in for the whole decomposition.
-        span = np.linalg.qr(whitened @ (whitened.T @ span))[0] if len(compact) > _EXACT_UP_TO else np.eye(len(compact))
-        turn, strengths = leading_axes(whitened.T @ span, k)
-        along = (span @ turn).T @ compact
+        if len(compact) > _EXACT_UP_TO:
+            # For a large table, one step of subspace iteration stands in for the whole decomposition.
+            spanned = np.linalg.qr(compact @ (spanned / unique).T)[0].T @ compact
+        turn, strengths = leading_axes((spanned / spread).T, k)
+        along = turn.T @ spanned
         loadings = np.sqrt(1 - 1 / np.maximum(strengths, 1))[:, None] * along
         before, unique = unique, np.maximum(1 - (loadings**2).sum(axis=0), _NEGLIGIBLE)
         if np.abs(unique / before - 1).max() < 1e-4:
@@ -149,9 +151,10 @@ class _SignedTables(Struct, frozen=True, eq=False):
             tables -= (tables @ self.closed)[..., None] / (len(self.closed) * self.closed)
         if self.removed is not None:
             tables -= self.removed @ (self.removed.T @ tables)
-        tables = (
-            tables - tables.mean(axis=1, keepdims=True) if self.room is None else self.room @ (self.room.T @ tables)
-        )
+        if self.room is None:
+            tables -= tables.mean(axis=1, keepdims=True)
+        else:
+            tables = self.room @ (self.room.T @ tables)
         tables *= (self.lengths / np.sqrt(np.maximum(np.einsum("bij,bij->bj", tables, tables), 1e-300)))[:, None]
         return np.asarray(tables)
 
