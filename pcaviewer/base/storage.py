@@ -14,6 +14,7 @@ import tempfile
 import threading
 import weakref
 from collections.abc import Callable
+from typing import Literal
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -83,17 +84,21 @@ def is_on_disk(array: Numbers) -> bool:
     return isinstance(array.base, _File)
 
 
-def empty(shape: int | tuple[int, ...], on_disk: bool, dtype: DTypeLike = np.float64) -> Numbers:
-    """Column after column."""
-    size = math.prod(np.atleast_1d(shape).tolist()) * np.dtype(dtype).itemsize
+def order_for(shape: tuple[int, ...]) -> Literal["C", "F"]:
+    """A table lies along its longer side, since numpy works through a few long lines many times faster."""
+    return "C" if shape[0] < shape[-1] else "F"
+
+
+def empty(shape: tuple[int, ...], on_disk: bool, dtype: DTypeLike = np.float64) -> Numbers:
+    size = math.prod(shape) * np.dtype(dtype).itemsize
     if not on_disk or not size:
-        return np.empty(shape, dtype, "F")
+        return np.empty(shape, dtype, order_for(shape))
     with _lock:
         file = _newest.get(None)
         if file is None or file.used + size > len(file):
             file = _newest[None] = _new_file(max(size, _SHARED_BYTES))
         start, file.used = file.used, file.used + size + -size % 64
-    return np.ndarray(shape, dtype, file, start, order="F")
+    return np.ndarray(shape, dtype, file, start, order=order_for(shape))
 
 
 def folder() -> str:

@@ -7,11 +7,13 @@ from hypothesis import strategies as st
 from support import analysis_of, factors, same_up_to_sign
 
 import pcaviewer
+from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.fit.fitting import analyse
 from pcaviewer.engine.fit.recipe import Recipe
-from pcaviewer.engine.numerics import eigen
+from pcaviewer.engine.numerics import decompose, eigen
 from pcaviewer.engine.numerics.decompose import LEADING_AXES
 from pcaviewer.engine.numerics.eigen import leading_eigenvectors
+from pcaviewer.engine.numerics.prepared_rows import PreparedRows
 from pcaviewer.project.stored.archive import open_project
 
 
@@ -48,8 +50,22 @@ def test_a_wide_table_in_several_strips_has_the_svd_s_axes():
     same_up_to_sign(principal.weights[:, :3], axes[:3].T)
 
 
-@pytest.mark.parametrize("shape", [(1300, 1000), (1000, 1300)])
-def test_the_leading_axes_are_the_svd_s_and_keeping_more_finds_the_rest(shape):
+@given(st.integers(0, 10**6), st.integers(1, 2500), st.sampled_from([(0, 1), (0, 255), (254, 255), tuple(range(256))]))
+def test_the_products_of_8_bit_levels_are_those_of_whole_numbers(seed, p, levels):
+    values = np.random.default_rng(seed).choice(levels, (8, p)).astype(np.uint8)
+    rows = np.array([0, 1, 2, 4, 5, 7])
+    centred = 6 * values[rows].astype(int) - values[rows].sum(axis=0, dtype=int)
+    prepared = PreparedRows.of(Matrix(values, rows), values[rows].mean(axis=0), np.ones(p), None)
+    np.testing.assert_array_equal(prepared.products(), centred @ centred.T / 36)
+
+
+@pytest.fixture
+def many_is_300(monkeypatch):
+    monkeypatch.setattr(decompose, "MANY_COMPONENTS", 300)
+
+
+@pytest.mark.parametrize("shape", [(400, 300), (300, 400)])
+def test_the_leading_axes_are_the_svd_s_and_keeping_more_finds_the_rest(shape, many_is_300):
     values = factors(*shape, k=3)
     _, singular, axes = np.linalg.svd(values - values.mean(axis=0), full_matrices=False)
     few = analysis_of(values, scale="none", flips=(1,))
@@ -62,14 +78,14 @@ def test_the_leading_axes_are_the_svd_s_and_keeping_more_finds_the_rest(shape):
     np.testing.assert_allclose(many.model.principal.weights[:, :LEADING_AXES], few.model.principal.weights, atol=1e-9)
 
 
-def test_a_repeated_column_still_lowers_the_rank():
-    values = factors(1100, 1000)
-    assert analysis_of(np.column_stack([values, values[:, 0]])).model.rank == 1000
+def test_a_repeated_column_still_lowers_the_rank(many_is_300):
+    values = factors(400, 300)
+    assert analysis_of(np.column_stack([values, values[:, 0]])).model.rank == 300
 
 
-def test_a_project_with_leading_axes_opens_as_it_was_saved(tmp_path):
-    result = pcaviewer.fit(factors(1100, 1000), components=3)
+def test_a_project_with_leading_axes_opens_as_it_was_saved(tmp_path, many_is_300):
+    result = pcaviewer.fit(factors(400, 300), components=3)
     result.save("project", tmp_path / "large.pcav")
     opened = open_project(tmp_path / "large.pcav").analysis
-    assert (opened.model.n_axes, opened.model.rank) == (LEADING_AXES, 1000)
+    assert (opened.model.n_axes, opened.model.rank) == (LEADING_AXES, 300)
     np.testing.assert_allclose(np.transpose(opened.fitted.scores()), result.scores.filter(like="PC"), atol=1e-9)

@@ -155,20 +155,20 @@ def test_the_file_goes_with_its_array_and_with_a_crash(tmp_path, monkeypatch):
 
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     monkeypatch.setattr(storage, "folder", lambda: str(tmp_path))
-    array = storage.empty(9_000_000, on_disk=True)
+    array = storage.empty((9_000_000,), on_disk=True)
     assert len(mapped()) == 1
     del array
     gc.collect()
     storage.await_freed_files()
     assert mapped() == []
-    python("-c", "import os; from pcaviewer.base.storage import empty; a = empty(9, True); a[:] = 1; os._exit(0)")
+    python("-c", "import os; from pcaviewer.base.storage import empty; a = empty((9,), True); a[:] = 1; os._exit(0)")
     assert list(tmp_path.iterdir()) == []
 
 
 def test_whoever_drops_an_array_does_not_wait_for_its_file(monkeypatch):
     closers = []
     monkeypatch.setattr(storage._File, "_give_back", lambda _: closers.append(threading.current_thread()))
-    storage.empty(9_000_000, on_disk=True)
+    storage.empty((9_000_000,), on_disk=True)
     storage.await_freed_files()
     assert closers and threading.current_thread() not in closers
 
@@ -176,9 +176,9 @@ def test_whoever_drops_an_array_does_not_wait_for_its_file(monkeypatch):
 def test_a_file_that_is_about_to_go_may_be_used_again():
     done = python(
         "-c",
-        "import threading; from pcaviewer.base import storage; first = storage.empty(9, True);"
+        "import threading; from pcaviewer.base import storage; first = storage.empty((9,), True);"
         "go = threading.Event(); storage._chores.put(go.wait); del first;"
-        "second = storage.empty(9, True); second[:] = 1; go.set(); storage.await_freed_files();"
+        "second = storage.empty((9,), True); second[:] = 1; go.set(); storage.await_freed_files();"
         "print(second.sum())",
     )
     assert (done.returncode, done.stdout.strip(), done.stderr) == (0, "9.0", "")

@@ -15,6 +15,7 @@ from pcaviewer.figures.scene import Scene
 from pcaviewer.files.reading import read_table
 from pcaviewer.project.new_rows import read_new_rows
 from pcaviewer.project.opening import analyse_file
+from pcaviewer.project.stored.archive import open_project, save_project
 
 
 def blobs(*shape, seed=0):
@@ -47,6 +48,18 @@ def test_a_folder_is_centred_only_and_all_components_rebuild_an_image(tmp_path, 
     one = project(analysis.model, read_new_rows([tmp_path / "a" / "3.png"], {}, analysis))
     np.testing.assert_allclose(one.scores()[0], analysis.fitted.scores()[0][3])
     assert not VIEWS["biplot"].suits(analysis)
+
+
+def test_images_keep_their_8_bits_also_in_a_project(tmp_path):
+    (folder := tmp_path / "images").mkdir()
+    write(folder, images := blobs(70, 80, 80))
+    save_project(analyse_file(folder, {"components": 3}), tmp_path / "images.pcav")
+    analysis = open_project(tmp_path / "images.pcav").analysis
+    np.testing.assert_array_equal(analysis.source.values, images.reshape(70, -1), strict=True)
+    centred = images.reshape(70, -1) - images.reshape(70, -1).mean(axis=0)
+    _, singular, axes = np.linalg.svd(centred, full_matrices=False)
+    np.testing.assert_allclose(analysis.model.principal.singular_values, singular[:69], rtol=1e-12)
+    np.testing.assert_allclose(np.abs(analysis.fitted.scores()), np.abs(axes[:3] @ centred.T), atol=1e-7)
 
 
 def _pictures(folder):

@@ -16,6 +16,8 @@ from pcaviewer.base.threads import Result, map_ahead
 # A block fits the processor's cache, yet has enough rows to pay for merging its p × p cross-products.
 BLOCK_CELLS = 200_000
 FEWEST_BLOCK_ROWS = 4096
+# A wide table has no such products.
+_FEWEST_WIDE_ROWS = 16
 # A thread takes this many at once, to pay for the handing over. The products of wider tables BLAS shares out itself.
 _SHARED_BLOCKS = 4
 
@@ -52,17 +54,16 @@ class Matrix(Struct, frozen=True, eq=False):
             return Matrix(self.base[:, chosen[0] : chosen[-1] + 1], self.rows)
         return Matrix(self.base, self.rows, chosen)
 
+    def _stored(self, rows: Ints | slice) -> Numbers:
+        if self.columns is None:
+            return self.base[rows]
+        return self.base[rows, self.columns] if isinstance(rows, slice) else self.base[np.ix_(rows, self.columns)]
+
     def take(self, positions: Ints | slice = slice(None)) -> Floats:
         """These rows as floats. The result may be a view of the base, so it must not be written to."""
         rows = positions if self.rows is None else self.rows[positions]
-        if self.columns is None:
-            part = self.base[rows]
-        elif isinstance(rows, slice):
-            part = self.base[rows, self.columns]
-        else:
-            part = self.base[np.ix_(rows, self.columns)]
-        # Column-major, because numpy reduces a few long columns many times faster that way.
-        values: Floats = part if part.dtype == np.float64 else part.astype(np.float64, order="F")
+        part = self._stored(rows)
+        values: Floats = part if part.dtype == np.float64 else part.astype(np.float64, storage.order_for(part.shape))
         for compute, beside in self.computations:
             with np.errstate(all="ignore"):
                 values = compute(values, *(array[rows] for array in beside))
@@ -95,6 +96,7 @@ class Matrix(Struct, frozen=True, eq=False):
 
     def _spans(self, progress: Progress, fewest_rows: int = FEWEST_BLOCK_ROWS) -> Iterator[slice]:
         n, p = self.shape
+        fewest_rows = fewest_rows if n > p else min(fewest_rows, _FEWEST_WIDE_ROWS)
         step = max(BLOCK_CELLS // max(p, 1), min(fewest_rows, 50 * BLOCK_CELLS // max(p, 1)), 1)
         for start in range(0, n, step):
             progress(start / n)
@@ -102,6 +104,15 @@ class Matrix(Struct, frozen=True, eq=False):
 
     def blocks(self, progress: Progress = no_progress) -> Iterator[tuple[slice, Floats]]:
         return ((span, self.take(span)) for span in self._spans(progress))
+
+    def strips(self, width: int) -> Iterator[tuple[slice, Numbers]]:
+        """Some whole columns at a time, in the type of the base. Computations need whole rows, so there are none."""
+        assert not self.computations
+        positions = np.arange(self.shape[1])
+        for start in range(0, len(positions), width):
+            no_progress(0)
+            strip = self.select_columns(positions[columns := slice(start, start + width)])
+            yield columns, strip._stored(slice(None) if self.rows is None else self.rows)
 
     def summaries(
         self, summarise: Callable[..., Result], progress: Progress = no_progress, *beside: Numbers

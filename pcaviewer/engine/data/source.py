@@ -183,10 +183,10 @@ def is_image(path: Path) -> bool:
 
 def _entries(folder: Path, depth: int) -> list[Path]:
     """Its files, and then those of its subfolders."""
-    entries = sorted(folder.iterdir(), key=lambda entry: natural(entry.name))
+    entries = sorted(os.scandir(folder), key=lambda entry: natural(entry.name))
     inner = (entry for entry in entries if depth and entry.is_dir() and not entry.name.startswith((".", "__")))
-    below = (file for entry in inner if os.access(entry, os.R_OK) for file in _entries(entry, depth - 1))
-    return [*filter(_is_visible, entries), *below]
+    below = (file for entry in inner if os.access(entry, os.R_OK) for file in _entries(folder / entry.name, depth - 1))
+    return [*(folder / entry.name for entry in entries if _is_visible(entry)), *below]
 
 
 def _files_in(folder: Path) -> list[Path]:
@@ -197,12 +197,9 @@ def _files_in(folder: Path) -> list[Path]:
     return [file for file in files if file.parent == folder]
 
 
-def _is_visible(path: Path) -> bool:
-    return (
-        path.is_file()
-        and not path.name.startswith((".", "~$"))
-        and path.name.lower() not in ("thumbs.db", "desktop.ini")
-    )
+def _is_visible(entry: os.DirEntry[str]) -> bool:
+    name = entry.name.lower()
+    return entry.is_file() and not name.startswith((".", "~$")) and name not in ("thumbs.db", "desktop.ini")
 
 
 def stamp_of(path: Path) -> Stamp | None:

@@ -71,13 +71,14 @@ class Projection(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def q(self) -> Floats:
         """From the residual itself: the difference of two squared lengths would cancel when the fit is close."""
-        kept = self.model.principal.weights[:, : self.model.k]
+        kept = np.ascontiguousarray(self.model.principal.weights[:, : self.model.k])
         q = np.zeros(len(self.rows))
         if self.model.k < len(self.model.variables):
             for span, block in self.matrix.blocks():
-                residual = self.model.principal.standardise(block).T
-                residual -= kept @ (kept.T @ residual)
-                q[span] = np.einsum("ij,ij->j", residual, residual)
+                residual = self.model.principal.standardise(block)
+                # Laid out as the block is, which for a wide table is row after row.
+                residual -= np.matmul(residual @ kept, kept.T, out=np.empty_like(residual))
+                q[span] = np.einsum("ij,ij->i", residual, residual)
         return q
 
     def rebuilt(self, positions: Ints | slice = slice(None)) -> Floats:

@@ -1,17 +1,14 @@
 """Principal axes of a centred, scaled matrix: from cross-products where they can be trusted, else by the SVD."""
 
-from collections.abc import Iterator
-from functools import partial
-
 import numpy as np
 from msgspec import Struct
 
-from pcaviewer.base import storage
 from pcaviewer.base.arrays import EPSILON, Floats
 from pcaviewer.base.notices import Progress, no_progress
 from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.moments import Moments
 from pcaviewer.engine.numerics.eigen import leading_eigenvectors
+from pcaviewer.engine.numerics.prepared_rows import PreparedRows
 
 # Cross-products square the condition number. Eigenvalues above this share of the largest keep nine digits.
 TRUSTED_RATIO = 1e-8
@@ -21,7 +18,6 @@ SIGN_TIE = 1e-9
 # With this many components or more, most of the time would go into axes that nobody looks at.
 MANY_COMPONENTS = 1000
 LEADING_AXES = 50
-_STRIP_COLUMNS = 3000
 
 
 class Decomposition(Struct, frozen=True, eq=False):
@@ -54,7 +50,8 @@ def decompose(
     # With the leading weights alone, every component is already known to be clear of rounding.
     if weights.shape[1] == len(singular):
         real = singular > _rounding_floor(singular, weights, moments, divisors)
-        singular, weights = singular[real], weights[:, real]
+        if not real.all():
+            singular, weights = singular[real], weights[:, real]
     weights *= signs(weights)
     return Decomposition(singular, weights, found.solver)
 
@@ -64,35 +61,19 @@ def by_cross_products(
 ) -> Decomposition | None:
     """The eigenvectors of the smaller of ZᵀZ and ZZᵀ, or None if they would lose digits."""
     if moments.cross is not None:
-        strips, product = None, moments.cross / np.outer(divisors, divisors)
+        rows, product = None, moments.cross / np.outer(divisors, divisors)
     else:
-        strips = partial(_prepared_strips, matrix.whole(), moments.mean, divisors, row_weights)
-        product, part = np.zeros((2, matrix.shape[0], matrix.shape[0]))
-        for strip in strips():
-            product += np.matmul(strip, strip.T, out=part)
+        rows = PreparedRows.of(matrix, moments.mean, divisors, row_weights)
+        product = rows.products()
     values, vectors = leading_eigenvectors(product, LEADING_AXES) if leading else np.linalg.eigh(product)
     most = min(matrix.shape[0] - 1, matrix.shape[1])
     values, vectors = values[::-1][:most], vectors[:, ::-1][:, :most]
     if values[-1] <= TRUSTED_RATIO * values[0]:
         return None
     singular = np.sqrt(values)
-    if strips is not None:
-        of_rows = vectors / singular[: vectors.shape[1]]
-        vectors = np.vstack([strip.T @ of_rows for strip in strips()])
+    if rows is not None:
+        vectors = rows.combined(vectors / singular[: vectors.shape[1]])
     return Decomposition(singular, vectors, "eigh")
-
-
-def _prepared_strips(values: Floats, mean: Floats, divisors: Floats, row_weights: Floats | None) -> Iterator[Floats]:
-    """Some columns at a time. Each strip overwrites the last, since fresh memory costs more than the sums."""
-    n, p = values.shape
-    room = storage.empty((n, min(p, _STRIP_COLUMNS)), storage.is_on_disk(values))
-    for start in range(0, p, _STRIP_COLUMNS):
-        columns = slice(start, start + _STRIP_COLUMNS)
-        strip = np.subtract(values[:, columns], mean[columns], out=room[:, : p - start])
-        strip /= divisors[columns]
-        if row_weights is not None:
-            strip *= np.sqrt(row_weights)[:, None]
-        yield strip
 
 
 def by_svd(

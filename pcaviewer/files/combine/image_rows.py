@@ -22,8 +22,6 @@ from pcaviewer.files.formats.refusals import readable
 
 _LUMINANCE = np.array([0.299, 0.587, 0.114])
 _MOST_NAMED = 20
-# The matrix lies column after column, so it is filled in strips of whole columns.
-_PIXELS_AT_A_TIME = 400
 _CHANGES = {
     "first-frame": mark("Only the first image of each of these files was read: {names}."),
     "image-turned": mark("Turned upright, as their EXIF orientation asks: {names}."),
@@ -139,7 +137,7 @@ def read_image_rows(files: list[Path], options: ImportOptions, progress: Progres
     _check_size(len(fitting), shape)
     rows = {}
     for index, path in enumerate(fitting):
-        progress(0.1 + 0.8 * index / len(fitting))
+        progress(0.1 + 0.9 * index / len(fitting))
         if (levels := stack.read(path, shapes[path].channels, shape)) is not None:
             rows[stack.names[path]] = levels
     if not rows:
@@ -148,11 +146,9 @@ def read_image_rows(files: list[Path], options: ImportOptions, progress: Progres
     if 0 < len(deep) < len(rows):
         stack.changed["to-8-bits"] = deep
         rows |= {name: rows[name] / 257 for name in deep}
-    values = storage.empty((len(rows), shape.size), storage.past_budget(len(rows) * shape.size, options.memory))
-    for start in range(0, shape.size, _PIXELS_AT_A_TIME):
-        progress(0.9 + 0.1 * start / shape.size)
-        strip = slice(start, start + _PIXELS_AT_A_TIME)
-        values[:, strip] = np.array([levels[strip] for levels in rows.values()])
+    kind = np.result_type(*{levels.dtype for levels in rows.values()})
+    values = storage.empty((len(rows), shape.size), storage.past_budget(len(rows) * shape.size, options.memory), kind)
+    np.stack(list(rows.values()), out=values)
     text = say_n(
         "Read {n} image of {width} × {height} pixels: a row for each image, a variable for each pixel and channel.",
         "Read {n} images of {width} × {height} pixels: a row for each image, a variable for each pixel and channel.",

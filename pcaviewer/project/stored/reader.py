@@ -100,12 +100,12 @@ class Reader:
             # The whole member is then read, which is when its checksum is verified.
             require(file.tell() + math.prod(found) * dtype.itemsize == self._archive.getinfo(name).file_size, name)
             on_disk = is_table and storage.past_budget(math.prod(found), self._memory)
-            array = storage.empty(found if by_columns else found[::-1], on_disk, dtype)
-            raw = array.reshape(-1, order="F").view(np.uint8)
+            cells = storage.empty((math.prod(found),), on_disk, dtype)
+            raw = cells.view(np.uint8)
             for start in range(0, len(raw), _PIECE):
                 no_progress(0)
                 raw[start : start + _PIECE] = np.frombuffer(file.read(_PIECE), np.uint8)
-            return array if by_columns else array.T
+            return cells.reshape(found, order="F" if by_columns else "C")
 
     def indices(self, name: str, bound: int, *shape: int | None) -> Numbers:
         found = self.array(name, "i", *shape)
@@ -136,7 +136,9 @@ class Reader:
             pixels = self.array(table.picture.pixels, "u", None, None, 3)
             alpha = None if table.picture.alpha is None else self.array(table.picture.alpha, "u", *pixels.shape[:2])
             picture = Picture(pixels, alpha, table.picture.colour_profile)
-        values = picture.visible_pixels() if picture else self.array(table.values or "", "f", None, None, is_table=True)
+        values = (
+            picture.visible_pixels() if picture else self.array(table.values or "", "fu", None, None, is_table=True)
+        )
         n, columns = len(values), []
         for column in table.columns:
             numbers = (

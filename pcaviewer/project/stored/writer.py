@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 from numpy.lib import format as npy
 
+from pcaviewer.base import storage
 from pcaviewer.base.arrays import Numbers
 from pcaviewer.base.notices import Notice, Place, Progress
 from pcaviewer.base.records import replace
@@ -47,8 +48,9 @@ class Writer:
         member = zipfile.ZipInfo(f"arrays/{len(self._archive.filelist)}.npy")
         # Measured numbers barely compress, and a large table would take many seconds to try.
         member.compress_type = zipfile.ZIP_DEFLATED if array.nbytes < _MOST_COMPRESSED_BYTES else zipfile.ZIP_STORED
-        header = {"descr": npy.dtype_to_descr(array.dtype), "shape": array.shape, "fortran_order": array.ndim == 2}
-        lines = array.T if array.ndim == 2 else array
+        by_columns = array.ndim == 2 and storage.order_for(array.shape) == "F"
+        header = {"descr": npy.dtype_to_descr(array.dtype), "shape": array.shape, "fortran_order": by_columns}
+        lines = array.T if by_columns else array
         step = max(4_000_000 * len(lines) // max(array.nbytes, 1), 1)
         with self._archive.open(member, "w", force_zip64=True) as file:
             npy.write_array_header_1_0(file, header)
