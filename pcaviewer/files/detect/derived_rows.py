@@ -104,14 +104,15 @@ def _sums_of_following(values: Floats, steps: Floats) -> Mask:
         # One column says where the run would end, and all are then asked whether it does.
         target = running[:, anchor] + values[:, anchor] * (1 - 1e-4) - steps[anchor] / 2
         end = np.clip(np.searchsorted(running[:, anchor], target), start, n - 1)
-        length = np.maximum(end - start, 1)[:, None]
-        miss = np.abs(running[end] - running - values) / steps
-        parts = np.maximum(values[np.minimum(start + 1, n - 1)], values[end]) < values
-        agrees = (miss <= 0.01 + np.sqrt(length) * (steps < 1) + (values > 1000)) & parts & (length >= 2)
+        # A sum has at least two parts.
+        rows = np.flatnonzero(end - start >= 2)
+        end, length, sums = end[rows], (end - start)[rows, None], values[rows]
+        miss = np.abs(running[end] - running[rows] - sums) / steps
+        parts = np.maximum(values[rows + 1], values[end]) < sums
+        agrees = (miss <= 0.01 + np.sqrt(length) * (steps < 1) + (sums > 1000)) & parts
         # Every possible end of a run is another chance, but a sum of the whole table had only one.
         chances = np.where(length == n - 1, 1, length)
-        with np.errstate(divide="ignore"):
-            surprise = np.log10(values / steps / chances / (2 * np.round(miss) + 1) / 2)
-        evidence = np.where(agrees, np.maximum(surprise, 0), 0).sum(axis=1)
-        best = np.maximum(best, np.where(agrees.sum(axis=1) >= _FEWEST_SUMS, evidence, 0))
+        surprise = np.log10(sums / steps / chances / (2 * np.round(miss) + 1) / 2, np.zeros(sums.shape), where=agrees)
+        evidence = np.maximum(surprise, 0).sum(axis=1)
+        best[rows] = np.maximum(best[rows], np.where(agrees.sum(axis=1) >= _FEWEST_SUMS, evidence, 0))
     return best > _LUCK + math.log10(n)
