@@ -21,6 +21,12 @@ def sample_positions(count: int, most: int, seed: int = 0) -> Ints:
     return np.sort(np.random.default_rng(seed).choice(count, most, replace=False))
 
 
+def spread_positions(count: int, most: int) -> Ints:
+    """One from each of `most` equal stretches, at a random place in it so that no rhythm can be struck."""
+    bounds = np.unique(np.arange(most + 1) * count // most)
+    return np.random.default_rng(0).integers(bounds[:-1], bounds[1:])
+
+
 def mask_of(positions: Ints | slice, count: int) -> Mask:
     mask = np.zeros(count, dtype=bool)
     mask[positions] = True

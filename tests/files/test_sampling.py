@@ -26,6 +26,7 @@ SAMPLED = {
     "titled": lambda frame, path: path.write_text("A title\n\n" + frame.to_csv(index=False).rstrip(), "utf-8"),
     "Parquet": lambda frame, path: frame.to_parquet(path),
     "Parquet in groups": lambda frame, path: frame.to_parquet(path, row_group_size=250),
+    "Parquet in few groups": lambda frame, path: frame.to_parquet(path, row_group_size=2500),
 }
 
 

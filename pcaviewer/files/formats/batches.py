@@ -23,6 +23,11 @@ def text_array(cells: Iterable[str]) -> pa.Array:
     return pa.StringArray.from_buffers(len(texts), pa.py_buffer(offsets), pa.py_buffer(data))
 
 
+def index_array(positions: Ints) -> pa.Array:
+    flat = np.ascontiguousarray(positions, dtype=np.int64).ravel()
+    return pa.Array.from_buffers(pa.int64(), len(flat), [None, pa.py_buffer(flat)])
+
+
 class Rows(Struct, frozen=True, eq=False):
     """Rows of any length."""
 

@@ -10,24 +10,26 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as parquet
 
-from pcaviewer.base.arrays import sample_positions
+from pcaviewer.base.arrays import Ints, spread_positions
 from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError, Notice, Progress, no_progress
 from pcaviewer.base.threads import map_ahead
 from pcaviewer.engine.data.sample import rows_to_sample
 from pcaviewer.engine.data.source import ImportOptions
 from pcaviewer.files import limits
-from pcaviewer.files.formats.batches import text_array
+from pcaviewer.files.formats.batches import index_array, text_array
 from pcaviewer.files.formats.cells import HEAD_ROWS, Cells, NamedColumns, SampledCells
 
 _UNNAMED_INDEX = re.compile(r"__index_level_\d+__")
 _FEWEST_GROUPS, _MOST_GROUPS = 8, 12
+# Each column that is being read holds megabytes of pages, so a few at a time stay in the processor's cache.
+_SHARES_OF_COLUMNS, _SAMPLING_BATCH = 8, 20_000
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[parquet.ParquetFile]:
+def _opened(path: Path, metadata: parquet.FileMetaData | None = None) -> Iterator[parquet.ParquetFile]:
     try:
-        with parquet.ParquetFile(path, buffer_size=1 << 16, pre_buffer=False) as file:
+        with parquet.ParquetFile(path, metadata=metadata, buffer_size=1 << 16, pre_buffer=False) as file:
             yield file
     except pa.ArrowException as error:
         if isinstance(error, MemoryError):
@@ -48,38 +50,47 @@ def read_parquet(path: Path, options: ImportOptions, progress: Progress) -> Gene
 
 
 def sample_parquet(path: Path, options: ImportOptions) -> SampledCells | None:
-    """A group of rows can only be read from its start. With few groups, each is read through and thinned out."""
     with _opened(path) as file:
-        schema, n = file.schema_arrow, file.metadata.num_rows
-        sizes = {at: size for at in range(file.num_row_groups) if (size := file.metadata.row_group(at).num_rows)}
-    if (wanted := rows_to_sample(n, len(schema))) is None:
+        metadata, schema, n = file.metadata, file.schema_arrow, file.metadata.num_rows
+    # Columns can only be asked for by name.
+    if (wanted := rows_to_sample(n, len(schema))) is None or len(set(schema.names)) < len(schema):
         return None
-    groups = [list(sizes)[at] for at in np.linspace(0, len(sizes) - 1, min(len(sizes), _MOST_GROUPS), dtype=int)]
-    reached = sum(sizes[group] for group in groups)
+    n_head, rows_in = _rows_to_read([metadata.row_group(at).num_rows for at in range(metadata.num_row_groups)], wanted)
+    width = -(-len(schema) // _SHARES_OF_COLUMNS)
+    shares = [schema.names[start : start + width] for start in range(0, len(schema), width)]
 
-    def rows_of(group: int) -> tuple[pa.RecordBatch, list[pa.RecordBatch]]:
-        """Its first rows, and its sampled ones."""
-        count = max(wanted * sizes[group] // reached, 1)
-        with _opened(path) as file:
-            if len(groups) >= _FEWEST_GROUPS:
-                first = next(file.iter_batches(max(count, HEAD_ROWS), [group], use_threads=False))
-                return first[:HEAD_ROWS], [first[:count]]
-            first = next(parts := file.iter_batches(row_groups=[group]))
-            return first[:HEAD_ROWS], [_thinned(part, count / sizes[group]) for part in chain([first], parts)]
+    def read(names: list[str]) -> list[pa.ChunkedArray]:
+        with _opened(path, metadata) as file:
+            parts = [part for group, rows in rows_in.items() for part in _taken(file, group, names, rows)]
+            return list(pa.Table.from_batches(parts).combine_chunks().columns)
 
-    def cells(parts: list[pa.RecordBatch]) -> Cells:
-        whole = pa.Table.from_batches(parts).combine_chunks()
-        return _cells(schema, whole.to_batches, whole.num_rows, options, no_progress)
-
-    found = list(map_ahead(rows_of, groups))
-    head, sampled = found[0][0], [part for _, parts in found for part in parts]
-    return SampledCells(cells([head]), cells([head, *sampled]), sum(part.num_rows for part in sampled), n)
+    whole = pa.Table.from_arrays(list(chain.from_iterable(map_ahead(read, shares))), schema=schema)
+    head, both = (_cells(schema, part.to_batches, len(part), options, no_progress) for part in (whole[:n_head], whole))
+    return SampledCells(head, both, len(whole) - n_head, n)
 
 
-def _thinned(part: pa.RecordBatch, share: float) -> pa.RecordBatch:
-    no_progress(0)
-    rows = sample_positions(part.num_rows, round(share * part.num_rows)).astype(np.int64)
-    return part.take(pa.Array.from_buffers(pa.int64(), len(rows), [None, pa.py_buffer(rows)]))
+def _rows_to_read(sizes: list[int], wanted: int) -> tuple[int, dict[int, Ints]]:
+    """How many rows the head has, and for some groups their rows. The first group's begin with the head.
+
+    A group can only be read from its start. So many groups give their first rows, and few are read through.
+    """
+    filled = np.flatnonzero(sizes)
+    groups = filled[np.linspace(0, len(filled) - 1, min(len(filled), _MOST_GROUPS), dtype=int)].tolist()
+    reached, n_head, rows_in = sum(sizes[group] for group in groups), min(HEAD_ROWS, sizes[groups[0]]), {}
+    for group in groups:
+        start = n_head * (group == groups[0])
+        left, count = sizes[group] - start, max(wanted * sizes[group] // reached, 1)
+        sampled = spread_positions(min(left, count) if len(groups) >= _FEWEST_GROUPS else left, count)
+        rows_in[group] = np.append(np.arange(start), start + sampled)
+    return n_head, rows_in
+
+
+def _taken(file: parquet.ParquetFile, group: int, names: list[str], rows: Ints) -> Iterator[pa.RecordBatch]:
+    for part in file.iter_batches(min(int(rows[-1]) + 1, _SAMPLING_BATCH), [group], names, use_threads=False):
+        no_progress(0)
+        yield part.take(index_array(rows[rows < len(part)]))
+        if not len(rows := rows[rows >= len(part)] - len(part)):
+            return
 
 
 def _cells(

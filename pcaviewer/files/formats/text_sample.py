@@ -6,8 +6,7 @@ import time
 from pathlib import Path
 from typing import IO
 
-import numpy as np
-
+from pcaviewer.base.arrays import spread_positions
 from pcaviewer.base.notices import no_progress
 from pcaviewer.engine.data import sample
 from pcaviewer.engine.data.source import ImportOptions
@@ -66,10 +65,9 @@ def _widths(lines: list[bytes], delimiter: str) -> set[int]:
 
 
 def _spread_lines(file: IO[bytes], start: int, size: int, wanted: int) -> list[bytes]:
-    """A few from each equal stretch, at a random place in it so that no rhythm of the file can be struck."""
+    """A few from each equal stretch of the file."""
     places, lines, deadline = min(_PLACES, wanted), list[bytes](), time.monotonic() + _MOST_SECONDS
-    shares = (np.arange(places) + np.random.default_rng(0).random(places)) / places
-    for offset in (start + shares * (size - start)).astype(np.int64).tolist():
+    for offset in (start + spread_positions(size - start, places)).tolist():
         if time.monotonic() > deadline:
             return []
         file.seek(max(offset, file.tell()))

@@ -11,7 +11,7 @@ from msgspec import Struct
 from pcaviewer.base import storage
 from pcaviewer.base.arrays import Floats, Ints, Mask, Strings
 from pcaviewer.engine.data.table import Labels
-from pcaviewer.files.formats.batches import MOST_TYPED_CELLS, PLAIN_GAPS, Batch, FlatBatch, NumberBatch
+from pcaviewer.files.formats.batches import MOST_TYPED_CELLS, PLAIN_GAPS, Batch, FlatBatch, NumberBatch, index_array
 from pcaviewer.files.parse.spelling import Cell, Kind, Spelling
 
 _PLAIN_NUMBER = r"^[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?$"
@@ -129,7 +129,7 @@ class _Collector:
         if isinstance(batch, FlatBatch):
             starts = np.arange(n) * self.width
             for column, parts in self.text.items():
-                parts.append(batch.cells.take(_indices(starts + column)))
+                parts.append(batch.cells.take(index_array(starts + column)))
             cells = batch.cells.filter(_mask(np.tile(self.is_numeric, n))) if self.text else batch.cells
             self._read(cells, target, 0)
             small = self.typed is not None and (self.count + n) * self.width <= MOST_TYPED_CELLS
@@ -155,7 +155,7 @@ class _Collector:
         columns = np.flatnonzero(batch.is_text) % self.width
         places = (np.cumsum(batch.is_text, dtype=np.int32) - 1).reshape(batch.is_text.shape)
         for column, parts in self.text.items():
-            parts.append(batch.text.take(_indices(places[:, column])))
+            parts.append(batch.text.take(index_array(places[:, column])))
         target[...] = batch.numbers[:, self.numeric]
         rows, slots = np.nonzero(batch.is_text[:, self.numeric])
         if len(values := np.empty(len(rows))):
@@ -215,11 +215,6 @@ class _Collector:
             np.concatenate(self.lines),
             typed,
         )
-
-
-def _indices(positions: Ints) -> pa.Array:
-    flat = np.ascontiguousarray(positions, dtype=np.int64).ravel()
-    return pa.Array.from_buffers(pa.int64(), len(flat), [None, pa.py_buffer(flat)])
 
 
 def _mask(kept: Mask) -> pa.Array:

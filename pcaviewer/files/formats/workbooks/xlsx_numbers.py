@@ -11,6 +11,7 @@ from python_calamine import CalamineWorkbook
 
 from pcaviewer.base.arrays import Floats, Ints, Mask, Numbers
 from pcaviewer.base.threads import map_ahead
+from pcaviewer.files.formats.batches import index_array
 from pcaviewer.files.formats.workbooks import xlsx_pieces
 from pcaviewer.files.formats.workbooks.sheet_cells import Block
 from pcaviewer.files.formats.workbooks.xlsx_addresses import Addresses, addresses, as_array, numerals, reads
@@ -95,8 +96,7 @@ def _spans(data: Numbers, starts: Ints, ends: Ints) -> pa.Array:
     """Built from buffers, since pyarrow's own conversions import pandas."""
     offsets = np.column_stack([starts, ends]).ravel().astype(np.int64)
     with_gaps = pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, [None, *map(pa.py_buffer, (offsets, data))])
-    even = np.arange(0, len(offsets), 2, dtype=np.int64)
-    return with_gaps.take(pa.Array.from_buffers(pa.int64(), len(even), [None, pa.py_buffer(even)]))
+    return with_gaps.take(index_array(np.arange(0, len(offsets), 2)))
 
 
 def _block(rows: Ints, columns: Ints, numbers: Floats) -> Block | None:
