@@ -121,10 +121,22 @@ def test_steps_are_copied_only_as_far_as_the_budget_allows(tables, copies):
     )
 
 
-def test_a_large_table_keeps_only_its_last_step_and_gives_the_same_numbers(monkeypatch):
+@pytest.mark.parametrize(("tables", "on_disk"), [(9, [False, False]), (5, [False, True]), (3, [True, True])])
+def test_copies_that_must_be_kept_go_to_disk_where_the_budget_has_no_room(tables, on_disk):
+    values = with_gaps(np.exp(factors(p=12) / 4), 0.02)
+    table = read_in_memory(values, ImportOptions(memory=tables * values.nbytes / 1e9))
+    analysis = analyse(table, recipe_of(table, transforms=["baseline"]))
+    assert not table.on_disk
+    assert [stage.after.matrix.on_disk for stage in analysis.preparation.stages[:2]] == on_disk
+    np.testing.assert_allclose(
+        analysis.fitted.scores(), analysis_of(values, transforms=["baseline"]).fitted.scores(), atol=1e-10
+    )
+
+
+def test_a_large_table_keeps_only_its_filling_and_last_step_and_gives_the_same_numbers(monkeypatch):
     values, steps = with_gaps(np.exp(factors(p=12) / 4), 0.02), ("log1p", "msc", "savgol:5:2:0")
     kept = analysis_of(values, transforms=steps, missing="mean")
     monkeypatch.setattr(pipeline, "_MOST_KEPT_CELLS", 0)
     lean = analysis_of(values, transforms=steps, missing="mean")
-    assert [stage.kept for stage in lean.preparation.stages] == [False, False, False, True, False]
+    assert [stage.kept for stage in lean.preparation.stages] == [False, True, False, True, False]
     np.testing.assert_allclose(lean.fitted.scores(), kept.fitted.scores(), atol=1e-12)

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 from msgspec import Struct, field
 
+from pcaviewer.base import storage
 from pcaviewer.base.arrays import Floats, Ints, Mask, Numbers, sample_positions
 from pcaviewer.base.notices import Place, Progress, no_progress
 from pcaviewer.base.records import replace
@@ -112,9 +113,15 @@ class Dataset(Struct, frozen=True, eq=False, dict=True):
             return self
         return replace(self, variables=self.variables[kept], matrix=self.matrix.select_columns(np.flatnonzero(kept)))
 
-    def computed(self, progress: Progress = no_progress, costly: bool = False) -> "Dataset":
-        """The same, with its values worked out once and kept."""
-        return replace(self, matrix=Matrix(self.matrix.copied(progress, costly))) if self.matrix.computations else self
+    def has_room(self, copies: int) -> bool:
+        """In memory, where copies of the values may take a quarter of the budget."""
+        return not storage.past_budget(2 * copies * len(self.rows) * len(self.variables), self.table.plan.given.memory)
+
+    def computed(self, progress: Progress = no_progress, costly: bool = False, beside: int = 0) -> "Dataset":
+        """The same, with its values worked out once and kept: on disk, if there is no room `beside` so many copies."""
+        if not self.matrix.computations:
+            return self
+        return replace(self, matrix=Matrix(self.matrix.copied(progress, costly, not self.has_room(beside + 1))))
 
     def sampled(self) -> "Dataset":
         """For what needs all rows at once: itself, or of a table on disk as many random rows as memory holds."""

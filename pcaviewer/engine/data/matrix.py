@@ -80,9 +80,9 @@ class Matrix(Struct, frozen=True, eq=False):
         spread[self.rows] = array
         return spread
 
-    def copied(self, progress: Progress = no_progress, costly: bool = False) -> Floats:
+    def copied(self, progress: Progress = no_progress, costly: bool = False, on_disk: bool = False) -> Floats:
         """All of it, in an array that may be written to. Costly rows come in small blocks, so a cancel is prompt."""
-        values = storage.empty(self.shape, self.on_disk)
+        values = storage.empty(self.shape, on_disk or self.on_disk)
         for span in self._spans(progress, 1 if costly else FEWEST_BLOCK_ROWS):
             values[span] = self.take(span)
         return values

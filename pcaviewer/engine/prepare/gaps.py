@@ -45,7 +45,7 @@ class FillGaps(Step, frozen=True):
         if not self.components:
             return by_means
         sample = data.sampled()
-        values = sample.matrix.copied()
+        values = sample.matrix.copied(on_disk=not sample.has_room(1))
         columns, rows = np.nonzero(np.isnan(values).T)
         values[rows, columns] = means[columns]
         asked = self.components
@@ -74,12 +74,18 @@ class FillGaps(Step, frozen=True):
             return data.mapped(partial(self.compute if "low" in learned else self._levelled_means, learned))
         if "outcome" not in learned:
             return data
-        values = super().apply(learned, data).matrix.copied()
+        filled = super().apply(learned, data)
+        if not learned.keys() & {"cells", "floors"}:
+            return filled
+        values = filled.matrix.copied()
         if "cells" in learned:
             values[learned["rows"], learned["columns"]] = learned["cells"]
         if "floors" in learned:
             np.maximum(values, learned["floors"], out=values)
         return replace(data, matrix=Matrix(values))
+
+    def is_costly(self, learned: Learned) -> bool:
+        return "outcome" in learned
 
     def compute(self, learned: Learned, values: Floats) -> Floats:
         estimates = (

@@ -7,7 +7,6 @@ from itertools import accumulate, takewhile
 import numpy as np
 from msgspec import Struct
 
-from pcaviewer.base import storage
 from pcaviewer.base.arrays import Floats, Ints
 from pcaviewer.base.language import listing, say
 from pcaviewer.base.notices import InputError, Notice, Place, Progress, no_progress, part_of
@@ -219,18 +218,6 @@ def prepare(
     return Preparation(plan, screened, notices, run_steps(screened, plan.steps, part_of(progress, 0.2, 1), known))
 
 
-def _worth_keeping(data: Dataset, steps: Sequence[Step], last: int) -> list[bool]:
-    """For each step, whether its result gets a copy. Those that only save time get a quarter of the budget."""
-    cells, budget = len(data.rows) * len(data.variables), data.table.plan.given.memory
-
-    def has_room(copies: int) -> bool:
-        return not storage.past_budget(2 * copies * cells, budget)
-
-    if cells <= _MOST_KEPT_CELLS and (last < 0 or has_room(len(steps))):
-        return [True] * len(steps)
-    return [step.costly or (at == last and (data.matrix.on_disk or has_room(1))) for at, step in enumerate(steps)]
-
-
 def run_steps(
     data: Dataset,
     steps: Sequence[Step | FittedStep],
@@ -245,21 +232,21 @@ def run_steps(
     )
     if last >= 0 and data.holds_categories.all():
         raise InputError(say("Steps work on numbers, and these variables are all categories. Remove the steps."))
-    stages, kept = [], _worth_keeping(data, plain, last)
+    is_small = len(data.rows) * len(data.variables) <= _MOST_KEPT_CELLS and data.has_room(len(steps))
+    stages, copies = [], 0
     for index, (step, given) in enumerate(zip(plain, steps, strict=True)):
         start, stop = index / (len(steps) + 1), (index + 1) / (len(steps) + 1)
         learning, applying = part_of(progress, start, (start + stop) / 2), part_of(progress, (start + stop) / 2, stop)
-        keep = kept[index]
         stage = (known or {}).get((data, step))
+        fitted = stage.fitted if stage else given if isinstance(given, FittedStep) else step.fit(data.numbers, learning)
+        costly = step.is_costly(fitted.learned)
+        keep = is_small or costly or (index == last and (data.matrix.on_disk or data.has_room(copies + 1)))
         if stage is None or stage.kept != keep:
-            fitted = (
-                stage.fitted if stage else given if isinstance(given, FittedStep) else step.fit(data.numbers, learning)
-            )
-            after = fitted.apply(data).computed(applying, step.costly) if keep else fitted.apply(data)
+            after = fitted.apply(data).computed(applying, costly, copies) if keep else fitted.apply(data)
             step.check_result(after.numbers, applying)
             stage = PreparationStage(data, fitted, after, keep)
         stages.append(stage)
-        data = stage.after
+        data, copies = stage.after, copies + keep
     if data.moments(part_of(progress, len(steps) / (len(steps) + 1), 1)).constant.all():
         raise InputError(say("After the transforms every variable is constant, so there is nothing to analyse."))
     return tuple(stages)

@@ -45,8 +45,6 @@ class Step(Struct, frozen=True, kw_only=True):
     formula: ClassVar[str | None] = None
     """If it works cell by cell: what it makes of a value {x} that is there, as a spreadsheet writes it."""
     keeps_unit: ClassVar[bool] = False
-    costly: ClassVar[bool] = False
-    """Whether its result is worth keeping however large it is."""
     precedes_usual: ClassVar[bool] = False
     """Whether it only readies the measurements, so that the usual steps for their kind may follow."""
 
@@ -126,6 +124,10 @@ class Step(Struct, frozen=True, kw_only=True):
 
     def receipt(self, learned: Learned, data: Dataset) -> list[Notice]:
         return [Notice("transformed", self.methods(learned))]
+
+    def is_costly(self, learned: Learned) -> bool:
+        """Whether its result is worth keeping however large it is."""
+        return False
 
     def receipt_for_others(self, learned: Learned, data: Dataset) -> list[Notice]:
         """What excluded or new rows should be told."""

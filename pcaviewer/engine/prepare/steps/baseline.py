@@ -23,7 +23,7 @@ class Baseline(Step, frozen=True):
     use = mark("For fluorescence, or a drifting background")
     sentence = mark("A baseline was subtracted from each row (arPLS, smoothness {smoothness}).")
     reads = "levels"
-    row_wise = costly = keeps_unit = precedes_usual = True
+    row_wise = keeps_unit = precedes_usual = True
     fewest_variables = 5
     optional = 1
 
@@ -40,6 +40,9 @@ class Baseline(Step, frozen=True):
         except np.linalg.LinAlgError as error:
             raise InputError(say("No baseline could be fitted. Lower its smoothness.")) from error
         return result
+
+    def is_costly(self, learned: Learned) -> bool:
+        return True
 
     def methods(self, learned: Learned) -> Text:
         done, count = super().methods(learned), len(learned["starts"]) + 1
