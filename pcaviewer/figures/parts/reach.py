@@ -10,17 +10,26 @@ from pcaviewer.base.records import replace
 from pcaviewer.figures.parts.panels import spanning
 from pcaviewer.figures.spec import Axis, Figure, Panel, Points
 
-_TAIL = (0.9, 0.995)
+_STEP = 0.8
+_TAIL = 0.2 + _STEP * np.arange(4)
+"""Where the tail is looked at, as normal scores."""
+_GROWTH = (1.0001, 2.2)
+"""From a normal tail's to that of amounts whose logarithms have a deviation of 1."""
 _SPARE = 3
 """Room is left for this many times the rows, since the furthest of them is a matter of chance."""
 _LEAST_FILL = 0.6
 
 
 def _furthest(values: Floats, n: float) -> float:
-    """About the largest of n such values, if their tail goes on as it began. That is exact for a normal one."""
-    inner, outer = np.quantile(values, _TAIL)
-    z_inner, z_outer, z_last = map(NormalDist().inv_cdf, (*_TAIL, 1 - 1 / n))
-    return float(outer + (outer - inner) * (z_last - z_outer) / (z_outer - z_inner))
+    """About the largest of n such values, if the gaps between their quantiles go on growing by the same factor.
+
+    That holds for normal and log-normal values. A single wide gap only lies before a small group, and does not count.
+    """
+    quantiles = np.quantile(values, list(map(NormalDist().cdf, _TAIL)))
+    gaps = np.diff(quantiles)
+    growth = np.clip((gaps[1:] / gaps[:-1]).min() if gaps.all() else 1, *_GROWTH)
+    steps = (NormalDist().inv_cdf(1 - 1 / n) - _TAIL[-1]) / _STEP
+    return float(quantiles[-1] + min(gaps[-1], growth * gaps[-2]) * growth * (growth**steps - 1) / (growth - 1))
 
 
 def _widened(axis: Axis, values: Floats, times: float) -> Axis:
