@@ -98,7 +98,11 @@ class User:
         self.window.editor.edit(applied(self.session.document, keywords))
 
     def find(self, name):
-        found = self.window.findChildren(QWidget, name)
+        if not (found := self.window.findChildren(QWidget, name)):
+            # The controls of Options are made when it is first opened.
+            (more := self.window.findChild(QWidget, "more_options")).click()
+            more.findChild(QWidget, "popup").close()
+            found = self.window.findChildren(QWidget, name)
         return next((widget for widget in found if widget.isVisible()), found[-1])
 
     def click(self, widget, at=None, modifiers=PLAIN):

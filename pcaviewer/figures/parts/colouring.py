@@ -71,7 +71,7 @@ def title_of(scene: Scene, factor: Factor) -> str:
 
 def _choices(scene: Scene) -> dict[str | None, str]:
     pixels: dict[str | None, str] = {None: tr("pixel colour")} if scene.analysis.table.grid else {}
-    return pixels | dict(column_choices(scene).items())
+    return pixels | column_choices(scene)
 
 
 def colour_name(scene: Scene) -> str | None:

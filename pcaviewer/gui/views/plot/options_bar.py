@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QButtonGroup, QFrame, QToolButton, QWidget
 
@@ -64,9 +64,9 @@ class OptionsBar(QWidget):
         if self._session.view != self._view:
             self._view = self._session.view
             view = VIEWS[self._view]
-            self._groups = {
-                declared: group for declared in each_option(view.bar) if (group := self._group_for(declared))
-            }
+            # Those that the two views share stay as they are.
+            groups = {one: self._groups.get(one) or self._group_for(one) for one in each_option(view.bar)}
+            self._groups = {declared: group for declared, group in groups.items() if group}
             more = [self._more_button(each_option(view.more))] if view.more else []
             self.controls.fill([*self._groups.values(), *map(self._command_button, view.commands), *more])
         for declared, group in self._groups.items():
@@ -100,6 +100,9 @@ class OptionsBar(QWidget):
         """A popup frame, because a menu would take the Tab and arrow keys from the controls."""
 
         def show() -> None:
+            # Not before, since listing thousands of columns would be felt at every change of view.
+            if popup.layout() is None:
+                self._fill_popup(popup, options)
             popup.adjustSize()
             room, corner = made.screen().availableGeometry(), made.mapToGlobal(made.rect().bottomLeft())
             popup.move(
@@ -112,10 +115,6 @@ class OptionsBar(QWidget):
         made = with_properties(button(tr("Options") + " ▾", show), objectName="more_options")
         popup = with_properties(QFrame(made, Qt.WindowType.Popup), objectName="popup")
         popup.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)
-        # In a turn of its own: with thousands of columns to list, the bar and the popup together would be felt.
-        later = QTimer(popup, singleShot=True)
-        later.timeout.connect(partial(self._fill_popup, popup, options))
-        later.start()
         return made
 
     def _fill_popup(self, popup: QFrame, options: list[Declared]) -> None:

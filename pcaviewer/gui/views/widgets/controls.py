@@ -80,6 +80,8 @@ class Combo(QComboBox):
         super().__init__(maxVisibleItems=18)
         self.values: list[Any] = []
         self._texts, self._list = QStringListModel(self), QListView(uniformItemSizes=True)
+        # Or Qt would lay out thousands of entries whenever the box is moved or styled.
+        self._list.setLayoutMode(QListView.LayoutMode.Batched)
         self.setView(self._list)
         self.setModel(self._texts)
         policy = QComboBox.SizeAdjustPolicy
@@ -92,6 +94,12 @@ class Combo(QComboBox):
         self._list.setMinimumWidth(
             min(max(map(self.fontMetrics().horizontalAdvance, texts[:200]), default=0) + 30, 400)
         )
+
+    def showPopup(self) -> None:
+        """It opens at the chosen entry, which must have its place by then."""
+        self._list.setLayoutMode(QListView.LayoutMode.SinglePass)
+        self._list.doItemsLayout()
+        super().showPopup()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Scrolling a panel must not change the analysis."""

@@ -17,7 +17,7 @@ class WrappingRow(QWidget):
         self._arrange()
 
     def fill(self, parts: list[QWidget]) -> None:
-        for old in self.parts:
+        for old in set(self.parts) - set(parts):
             old.setParent(None)
             old.deleteLater()
         self.parts = parts
