@@ -55,9 +55,13 @@ class Matrix(Struct, frozen=True, eq=False):
         return Matrix(self.base, self.rows, chosen)
 
     def _stored(self, rows: Ints | slice) -> Numbers:
-        if self.columns is None:
-            return self.base[rows]
-        return self.base[rows, self.columns] if isinstance(rows, slice) else self.base[np.ix_(rows, self.columns)]
+        columns = slice(None) if self.columns is None else self.columns
+        if isinstance(rows, slice):
+            return self.base[rows, columns]
+        if len(rows) and self.base.strides[0] < self.base.strides[1] and np.ptp(rows) < 2 * len(rows):
+            # Where few rows are left out, it is several times faster to go down each column.
+            return self.base[rows.min() : rows.max() + 1, columns].T.take(rows - rows.min(), axis=1).T
+        return self.base[rows] if self.columns is None else self.base[np.ix_(rows, self.columns)]
 
     def take(self, positions: Ints | slice = slice(None)) -> Floats:
         """These rows as floats. The result may be a view of the base, so it must not be written to."""
