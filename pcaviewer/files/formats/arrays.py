@@ -107,9 +107,10 @@ def cube_cells(cube: Numbers, names: list[str] | None, options: ImportOptions, p
 
 
 def _rows_of(cube: Numbers, options: ImportOptions, progress: Progress) -> Floats:
-    """The only copy that is made, a few lines at a time."""
+    """The only copy that is made, a few lines at a time. Single precision is kept where it holds every value."""
     height, width, bands = cube.shape
-    values = storage.empty((height * width, bands), storage.past_budget(cube.size, options.memory))
+    kind = np.float32 if np.can_cast(cube.dtype, np.float32) else np.float64
+    values = storage.empty((height * width, bands), storage.past_budget(cube.size, options.memory), kind)
     step = max(_CELLS_AT_A_TIME // (width * bands), 1)
     for line in range(0, height, step):
         progress(line / height)
