@@ -77,6 +77,11 @@ def watched(*words):
         return time.perf_counter() - start, output.read(), peak / 1e6
 
 
+def fit(*words):
+    seconds, _, megabytes = watched("-m", "pcaviewer", "fit", *words)
+    return seconds, megabytes
+
+
 def vast(side, path, tall):
     """Repeating a table leaves its correlations as they are, so the tall one gives the exact eigenvalues."""
     own = "-m", "pcaviewer", "fit", path, "--memory", "1", "--components", "10", "--json"
@@ -93,4 +98,4 @@ def reading(*paths):
 
 
 if __name__ == "__main__":
-    print(json.dumps({"square": square, "vast": vast, "reading": reading}[sys.argv[1]](*sys.argv[2:])))
+    print(json.dumps({"square": square, "fit": fit, "vast": vast, "reading": reading}[sys.argv[1]](*sys.argv[2:])))

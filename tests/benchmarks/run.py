@@ -1,6 +1,6 @@
 """Runs pcaviewer and its peer in turn, and prints their ratios beside the targets. For Linux and macOS.
 
-python tests/benchmarks/run.py FOLDER [engine] [defaults] [window]
+python tests/benchmarks/run.py FOLDER [engine] [defaults] [first_pictures] [window]
 """
 
 import json
@@ -107,12 +107,17 @@ def engine(file):
 
 
 def first_pictures(file):
+    """The three sizes take turns."""
     for suffix in ("csv", "parquet"):
-        small = measured("window.py", "first_pictures", file(f"twentieth.{suffix}"))
-        for name in (f"tall.{suffix}", f"vast.{suffix}"):
-            for action, (first, exact) in measured("window.py", "first_pictures", file(name)).items():
-                show(f"{name}, {action}: first picture, against 50,000 rows", first, small[action][0], 2)
-                print(f"    the exact one after {exact:.1f} s")
+        names = [f"{size}.{suffix}" for size in ("twentieth", "tall", "vast")]
+        rounds = [[measured("window.py", "first_pictures", file(name)) for name in names] for _ in range(REPEATS)]
+        for action in rounds[0][0]:
+            (small, _), *larger = (
+                map(median, zip(*(run[action] for run in runs), strict=True)) for runs in zip(*rounds, strict=True)
+            )
+            for name, (first, exact) in zip(names[1:], larger, strict=True):
+                show(f"{name}, {action}: first picture", first, small, 2)
+                print(f"    the exact one after {exact:.1f} s", flush=True)
 
 
 def defaults(file):
@@ -121,13 +126,12 @@ def defaults(file):
         own, peer = in_turn(("-m", "pcaviewer", "fit", file(name)), ("-c", PEER, file(name)))
         show(f"fit {name} with no flags: time", own[0], peer[0], target)
     steps = [word for step in SIX_STEPS for word in ("--transform", step)]
-    for name, gigabytes in (("tenth.csv", 0.3), ("tall.csv", 1)):
-        seconds, megabytes, _ = process("-m", "pcaviewer", "fit", file(name), "--memory", gigabytes, *steps)
+    for name, gigabytes in (("tenth.csv", 0.3), ("tall.csv", 1), ("gaps.csv", 1)):
+        seconds, megabytes = measured("engine.py", "fit", file(name), "--memory", gigabytes, *steps)
         limit(f"six steps on {name}, {seconds:.1f} s: memory", megabytes, 1000 * gigabytes, "MB")
 
 
 def window(file):
-    first_pictures(file)
     starts = [[process(HERE / "start.py", kind)[0] for kind in ("pcaviewer", "bare")] for _ in range(2 * REPEATS)]
     show("start to a shown window", *map(median, zip(*starts, strict=True)), 1.5)
     found = medians("window.py", "tall", file("tall.csv"))
@@ -149,9 +153,8 @@ def window(file):
         limit(f"10 million rows: {name}, {seconds:.2f} s: stall", 1000 * stall, 100)
         print(f"    without the machine's own pauses: {1000 * own:.0f} ms")
     for name in ("tall.csv", "wide.csv"):
-        views = measured("window.py", "views", file(name))
-        slowest, stall = max(views, key=lambda view: views[view][0]), max(own[1] for own in views.values())
-        print(f"views of {name}: slowest {slowest}, {views[slowest][0]:.2f} s; longest stall {1000 * stall:.0f} ms")
+        runs = [measured("window.py", "views", file(name)) for _ in range(REPEATS)]
+        limit(f"views of {name}: stall", 1000 * max(stall for run in runs for _, stall, _ in run.values()), 100)
     _, megabytes, output = process(HERE / "window.py", "first_plot", file("photo.jpg"))
     limit("12-megapixel photograph: first plot", json.loads(output), 2, "s")
     limit("12-megapixel photograph: memory", megabytes, 1000, "MB")
@@ -175,5 +178,6 @@ if __name__ == "__main__":
         )
         return Path(sys.argv[1]) / name
 
-    for part in sys.argv[2:] or ("engine", "defaults", "window"):
-        {"engine": engine, "defaults": defaults, "window": window}[part](made)
+    parts = {part.__name__: part for part in (engine, defaults, first_pictures, window)}
+    for name in sys.argv[2:] or parts:
+        parts[name](made)
