@@ -14,7 +14,7 @@ from statistics import median
 
 from run import process, show
 
-REPEATS = 3
+REPEATS = 5
 # The target, and two sizes ten times apart. The first is the usual one.
 WORKS = {
     "mca": (0.2, 300_000, 3_000_000),

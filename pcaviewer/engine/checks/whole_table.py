@@ -29,6 +29,7 @@ from pcaviewer.engine.fit.analysis import Analysis
 from pcaviewer.engine.fit.proposal import raw_kind
 from pcaviewer.engine.numerics.distances import doubly_centred
 from pcaviewer.engine.numerics.group_means import less_means, means_by
+from pcaviewer.engine.numerics.signed_factors import signed_factors
 
 MOST_PAIRED_GROUPS = 8
 # Rows × dimensions × the groups of all columns, which is what one permutation costs.
@@ -44,26 +45,13 @@ class Points(Struct, frozen=True, eq=False):
     @staticmethod
     def of_values(values: Floats) -> "Points":
         if len(values) < values.shape[1]:
-            return Points._of_products(values @ values.T)
+            return Points(*signed_factors(values @ values.T))
         return Points(values, np.ones(values.shape[1]))
 
     @staticmethod
     def of_distances(distances: Floats) -> "Points":
         """Those that are not Euclidean give some negative signs (McArdle and Anderson 2001)."""
-        return Points._of_products(doubly_centred(distances))
-
-    @staticmethod
-    def _of_products(products: Floats) -> "Points":
-        """Any factors will do, and those of LDLᵀ take a small part of the time of eigenvectors."""
-        from scipy.linalg import ldl
-
-        factors, middle, _ = ldl(products.T, overwrite_a=True)
-        # The middle is diagonal but for some blocks of 2 × 2.
-        squares, pairs = middle.diagonal().copy(), np.flatnonzero(middle.diagonal(1))[:, None] + np.arange(2)
-        squares[pairs], turns = np.linalg.eigh(middle[pairs[:, :, None], pairs[:, None, :]])
-        factors[:, pairs] = np.einsum("npi,pij->npj", factors[:, pairs], turns)
-        factors *= np.sqrt(np.abs(squares))
-        return Points(np.asarray(factors, dtype=np.float64), np.sign(squares))
+        return Points(*signed_factors(doubly_centred(distances)))
 
     def squares(self, differences: Floats) -> Floats:
         return np.asarray(np.einsum("ij,ij,j->i", differences, differences, self.signs))

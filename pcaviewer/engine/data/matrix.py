@@ -60,7 +60,8 @@ class Matrix(Struct, frozen=True, eq=False):
             return self.base[rows, columns]
         if len(rows) and self.base.strides[0] < self.base.strides[1] and np.ptp(rows) < 2 * len(rows):
             # Where few rows are left out, it is several times faster to go down each column.
-            return self.base[rows.min() : rows.max() + 1, columns].T.take(rows - rows.min(), axis=1).T
+            stretch = self.base[rows.min() : rows.max() + 1, columns]
+            return np.asarray(stretch.T.take(rows - rows.min(), axis=1).T)
         return self.base[rows] if self.columns is None else self.base[np.ix_(rows, self.columns)]
 
     def take(self, positions: Ints | slice = slice(None)) -> Floats:
