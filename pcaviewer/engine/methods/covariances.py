@@ -5,7 +5,6 @@ import numpy as np
 from pcaviewer.base.arrays import largest
 from pcaviewer.base.language import listing, mark, say, tr, tr_n
 from pcaviewer.base.notices import InputError, Progress, no_progress
-from pcaviewer.base.records import replace
 from pcaviewer.engine.data.dataset import Dataset
 from pcaviewer.engine.data.moments import Scale
 from pcaviewer.engine.numerics.decompose import signs
@@ -36,7 +35,7 @@ class OfCrossProducts(Method, frozen=True):
         return self.ordination(problem, Solution(moments.mean, divisors, squares, np.sqrt(values[kept]), weights))
 
     def ordination(self, problem: Problem, solution: Solution) -> Ordination:
-        return replace(Ordination.of(solution, problem.moments.variance_divisor()), projector=None, reconstructs=False)
+        return Ordination.of(solution, problem.moments.variance_divisor()).without_projection()
 
 
 class CovariancePCA(OfCrossProducts, frozen=True):

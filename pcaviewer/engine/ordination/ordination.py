@@ -54,8 +54,8 @@ class Projector(Struct, frozen=True, eq=False):
 class Pattern(Struct, frozen=True, eq=False):
     """How the features lie along the axes."""
 
-    loadings: Floats
-    """Features × axes: what each axis's standardised score adds to each feature."""
+    loadings: Floats | None
+    """Features × axes: what each axis's standardised score adds to each feature. None if the weights tell."""
     squares: Floats
     """Each centred and scaled feature's sum of squares."""
     makes_axes: bool = True
@@ -102,7 +102,7 @@ class Ordination(Struct, frozen=True, eq=False, dict=True):
             variance_divisor,
             singular**2 / (float(solution.squares.sum()) or 1.0),
             variances,
-            Pattern(weights * np.sqrt(variances), solution.squares),
+            Pattern(None, solution.squares),
             Projector(solution.mean, solution.scale, weights),
             reconstructs=True,
         )
@@ -124,6 +124,9 @@ class Ordination(Struct, frozen=True, eq=False, dict=True):
         """Features × axes, of features that the axes are not made of."""
         squares = np.full(len(correlations), float(self.variance_divisor))
         return replace(self, pattern=Pattern(correlations, squares, makes_axes=False))
+
+    def without_projection(self) -> "Ordination":
+        return replace(self, pattern=Pattern(self.loadings, self.squares), projector=None, reconstructs=False)
 
     def has(self, *capabilities: Capability) -> bool:
         present = {
@@ -184,20 +187,24 @@ class Ordination(Struct, frozen=True, eq=False, dict=True):
         return self._with_axes(np.ones(min(count, self.n_axes)))
 
     def _with_axes(self, signs: Floats) -> "Ordination":
+        def signed(columns: Floats | None) -> Floats | None:
+            return None if columns is None else columns[:, :count] * signs
+
         count, pattern, projector = len(signs), self.pattern, self.projector
         return replace(
             self,
             score_variances=self.score_variances[:count],
-            pattern=pattern and replace(pattern, loadings=pattern.loadings[:, :count] * signs),
+            pattern=pattern and replace(pattern, loadings=signed(pattern.loadings)),
             projector=projector and replace(projector, weights=projector.weights[:, :count] * signs),
-            coordinates=None if self.coordinates is None else self.coordinates[:, :count] * signs,
+            coordinates=signed(self.coordinates),
         )
 
     # With loadings
 
-    @property
+    @cached_property
     def loadings(self) -> Floats:
-        return _present(self.pattern, "loadings").loadings
+        stated = _present(self.pattern, "loadings").loadings
+        return self.weights * np.sqrt(self.score_variances) if stated is None else stated
 
     @property
     def squares(self) -> Floats:
