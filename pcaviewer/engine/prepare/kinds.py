@@ -90,10 +90,11 @@ def _questionnaire(evidence: Evidence) -> bool:
 
 
 def _composition(evidence: Evidence) -> bool:
-    data = evidence.data
+    data, judged = evidence.data, sample_positions(len(evidence.data.variables), _JUDGED_VARIABLES)
     # Indicators of one category add up to 1 as well.
-    closed = closed_parts(data) & [data.table.columns[index].type != "yes or no" for index in data.variables]
-    return bool((closed | (constituents(data.names) & (data.survey().low >= 0))).mean() >= 0.5)
+    closed = closed_parts(data)[judged] & [data.table.columns[j].type != "yes or no" for j in data.variables[judged]]
+    named = constituents([data.names[at] for at in judged]) & (data.survey().low[judged] >= 0)
+    return bool((closed | named).mean() >= 0.5)
 
 
 def _species(evidence: Evidence) -> bool:

@@ -232,7 +232,7 @@ def run_steps(
     )
     if last >= 0 and data.holds_categories.all():
         raise InputError(say("Steps work on numbers, and these variables are all categories. Remove the steps."))
-    is_small = len(data.rows) * len(data.variables) <= _MOST_KEPT_CELLS and data.has_room(len(steps))
+    is_small = len(data.rows) * len(data.variables) <= _MOST_KEPT_CELLS and (last < 0 or data.has_room(len(steps)))
     stages, copies = [], 0
     for index, (step, given) in enumerate(zip(plain, steps, strict=True)):
         start, stop = index / (len(steps) + 1), (index + 1) / (len(steps) + 1)
