@@ -22,7 +22,7 @@ table = pandas.read_excel(path, engine="calamine") if path.endswith(".xlsx") els
 PCA(10).fit_transform(StandardScaler().fit_transform(table.select_dtypes("number")))
 """
 SIX_STEPS = ("add:1", "sqrt", "log2", "total", "snv", "savgol:5:2:0")
-IMPORTS = "import pcaviewer.cli.commands, pcaviewer.files.combine.several"
+IMPORTS = "import pcaviewer.cli.commands, pcaviewer.files.apply, pcaviewer.files.combine.several"
 
 
 def process(*words):
@@ -64,6 +64,11 @@ def limit(work, own, most, unit="ms"):
     print(f"{work:<46}{own:9.1f} {unit:<2} limit {most:g}   {'met' if own <= most else 'MISSED'}", flush=True)
 
 
+def show_floors(names, runs, peer_seconds):
+    for name, (seconds, _) in zip(names, runs, strict=True):
+        print(f"    {name}: {seconds:.2f} s, or {seconds / peer_seconds:.2f} of the peer's", flush=True)
+
+
 def engine(file):
     def fit(name):
         return "-m", "pcaviewer", "fit", file(name), "--components", 10
@@ -71,14 +76,12 @@ def engine(file):
     floors = {
         "parsing alone": (HERE / "floor.py", "parse", file("tall.csv")),
         "a bare fit": (HERE / "floor.py", "fit", file("tall.csv")),
-        "pcaviewer's imports alone": ("-c", IMPORTS),
     }
     tall, tenth, peer, *least = in_turn(
         fit("tall.csv"), fit("tenth.csv"), ("-c", PEER, file("tall.csv")), *floors.values()
     )
     show("fit 1,000,000 x 50: time", tall[0], peer[0], 0.45)
-    for name, (seconds, _) in zip(floors, least, strict=True):
-        print(f"    {name}: {seconds:.2f} s, or {seconds / peer[0]:.2f} of the peer's", flush=True)
+    show_floors(floors, least, peer[0])
     show("fit 1,000,000 x 50: memory", tall[1], peer[1], 0.45, "MB")
     show("ten times the rows: time", tall[0], tenth[0], 11)
     show("ten times the rows: memory", tall[1], tenth[1], 11, "MB")
@@ -122,9 +125,15 @@ def first_pictures(file):
 
 def defaults(file):
     """`fit` as people run it, with the count of components and the checks of the design."""
-    for name, target in (("tall.csv", 0.65), ("wide.csv", 0.3), ("sheet-100000.xlsx", 0.8)):
-        own, peer = in_turn(("-m", "pcaviewer", "fit", file(name)), ("-c", PEER, file(name)))
+    of_wide = {
+        "a bare fit": (HERE / "floor_of_wide.py", file("wide.csv")),
+        "a bare fit and the count": (HERE / "floor_of_wide.py", file("wide.csv"), "count"),
+        "pcaviewer's imports alone": ("-c", IMPORTS),
+    }
+    for name, target, floors in (("tall.csv", 0.65, {}), ("wide.csv", 0.3, of_wide), ("sheet-100000.xlsx", 0.8, {})):
+        own, peer, *least = in_turn(("-m", "pcaviewer", "fit", file(name)), ("-c", PEER, file(name)), *floors.values())
         show(f"fit {name} with no flags: time", own[0], peer[0], target)
+        show_floors(floors, least, peer[0])
     steps = [word for step in SIX_STEPS for word in ("--transform", step)]
     for name, gigabytes in (("tenth.csv", 0.3), ("tall.csv", 1), ("gaps.csv", 1)):
         seconds, megabytes = measured("engine.py", "fit", file(name), "--memory", gigabytes, *steps)
