@@ -15,7 +15,7 @@ from pcaviewer.engine.numerics.resampler import Resampler
 DRAWS = 999
 LEAST_P = 1 / (DRAWS + 1)
 SIGNIFICANT = 0.05
-_BATCH_CELLS = 1_000_000
+_BATCH_CELLS = 2_000_000
 
 Statistic = Callable[[Floats, Ints], Floats]
 """From the units' values and some orders of the units: draws × tests. More is more evidence."""

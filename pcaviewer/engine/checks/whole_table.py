@@ -74,10 +74,11 @@ class Effect(Struct, frozen=True):
 
 def _parts(points: Points, comparison: Comparison) -> tuple[Floats, Floats, Floats]:
     """Their squares are what the groups explain, what the blocks leave, and the total."""
-    units = comparison.of_units(points.values)
     if comparison.weights is None:
-        centred = comparison.centred(points.values)
-        return comparison.contrasts().T @ centred, centred, units - units.mean(axis=0)
+        whole = centred = comparison.centred(points.values)
+        if comparison.design.blocks.any():
+            whole = (units := comparison.of_units(points.values)) - units.mean(axis=0)
+        return comparison.contrasts().T @ centred, centred, whole
     pulls, members = comparison.centred(points.values), comparison.column == np.unique(comparison.column)[:, None]
     weighted = pulls / np.sqrt(comparison.weights)[:, None]
     return members @ pulls / np.sqrt(members @ comparison.weights)[:, None], weighted, weighted

@@ -7,7 +7,9 @@ scipy's own wrappers of LAPACK and BLAS hold the GIL, which would freeze the win
 """
 
 import ctypes
+from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 
 import numpy as np
 
@@ -17,6 +19,7 @@ _BAND = 32
 # As shares of the largest eigenvalue. The shift is past the rounding that parts equal eigenvalues.
 _SHIFT, _LARGEST_RESIDUAL = 1e-14, 1e-13
 _ITERATIONS = 3
+_OF_BLAS = ("dsymm", "dtrmm", "dgemm", "dsyr2k")
 
 
 def leading_eigenvectors(symmetric: Floats, count: int) -> tuple[Floats, Floats]:
@@ -81,17 +84,21 @@ def _band_vectors(band: Floats, shifts: Floats) -> Floats:
     return vectors.T
 
 
-def _call(name: str, *arguments: bytes | float | Numbers) -> None:
-    """Integers go as 64 bits. On little-endian processors that suits a LAPACK with 32-bit integers too."""
+@cache
+def _routine(name: str) -> Callable[..., None]:
     from scipy import LowLevelCallable
     from scipy.linalg import cython_blas, cython_lapack
 
-    is_blas = name in ("dsymm", "dtrmm", "dgemm", "dsyr2k")
-    routine = LowLevelCallable.from_cython(cython_blas if is_blas else cython_lapack, name)
+    routine = LowLevelCallable.from_cython(cython_blas if name in _OF_BLAS else cython_lapack, name)
     unwrap = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)
     address = unwrap(("PyCapsule_GetPointer", ctypes.pythonapi))(routine.function, routine.signature.encode())
+    return ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * (routine.signature.count(",") + 1))(address)
+
+
+def _call(name: str, *arguments: bytes | float | Numbers) -> None:
+    """Integers go as 64 bits. On little-endian processors that suits a LAPACK with 32-bit integers too."""
     status = np.zeros(1, dtype=np.int64)
-    arrays = [*map(np.asarray, arguments), *([] if is_blas else [status])]
-    ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * len(arrays))(address)(*(array.ctypes.data for array in arrays))
+    arrays = [*map(np.asarray, arguments), *([] if name in _OF_BLAS else [status])]
+    _routine(name)(*(array.ctypes.data for array in arrays))
     if status[0]:
         raise np.linalg.LinAlgError(f"{name} failed with status {status[0]}")

@@ -34,23 +34,23 @@ class PreparedRows(Struct, frozen=True, eq=False):
         n = self.matrix.shape[0]
         products, part = np.zeros((2, n, n))
         # Each strip costs a pass over rows × rows, so many rows need wide strips.
-        for _, strip in self._strips(max(_STRIP_COLUMNS, n)):
+        for columns, strip in self._centred_strips(max(_STRIP_COLUMNS, n)):
+            strip /= self.divisors[columns]
             products += np.matmul(strip, strip.T, out=part)
         return np.asarray(products)
 
     def combined(self, of_rows: Floats) -> Floats:
         """Zᵀ times these, which have an entry for each row."""
         combined = np.empty((len(self.mean), of_rows.shape[1]))
-        for columns, strip in self._strips(_STRIP_COLUMNS):
-            np.matmul(strip.T, of_rows, out=combined[columns])
+        for columns, strip in self._centred_strips(_STRIP_COLUMNS // 4):
+            np.divide(strip.T @ of_rows, self.divisors[columns, None], out=combined[columns])
         return combined
 
-    def _strips(self, width: int) -> Iterator[tuple[slice, Floats]]:
-        """Each overwrites the last, since fresh memory costs more than the sums."""
-        room = storage.empty((self.matrix.shape[0], min(len(self.mean), width)), self.matrix.on_disk)
+    def _centred_strips(self, width: int) -> Iterator[tuple[slice, Floats]]:
+        """Weighted too. Each overwrites the last, since fresh memory costs more than the sums."""
+        room = storage.empty((min(len(self.mean), width) * self.matrix.shape[0],), self.matrix.on_disk)
         for columns, stored in self.matrix.strips(width):
-            strip = np.subtract(stored, self.mean[columns], out=room[:, : stored.shape[1]])
-            strip /= self.divisors[columns]
+            strip = np.subtract(stored, self.mean[columns], out=room[: stored.size].reshape(stored.shape))
             if self.row_weights is not None:
                 strip *= np.sqrt(self.row_weights)[:, None]
             yield columns, strip
