@@ -41,7 +41,7 @@ def distance_notices(principal: Ordination) -> list[Notice]:
 def storage_notices(source: Table) -> list[Notice]:
     text = say(
         "The table ({size} GB) is past the memory budget, so it is kept in a temporary file and read in blocks.",
-        size=f"{source.values.nbytes / 1e9:.2g}",
+        size=f"{8 * source.values.size / 1e9:.2g}",
     )
     return [Notice("on-disk", text, "info")] if source.on_disk else []
 
