@@ -1,5 +1,7 @@
 """Folders of images and tables of pixel columns."""
 
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -60,6 +62,13 @@ def test_images_keep_their_8_bits_also_in_a_project(tmp_path):
     _, singular, axes = np.linalg.svd(centred, full_matrices=False)
     np.testing.assert_allclose(analysis.model.principal.singular_values, singular[:69], rtol=1e-12)
     np.testing.assert_allclose(np.abs(analysis.fitted.scores()), np.abs(axes[:3] @ centred.T), atol=1e-7)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Making a link needs special rights.")
+def test_a_link_that_leads_nowhere_is_no_file_of_its_folder(tmp_path):
+    write(tmp_path, blobs(4, 8, 8))
+    (tmp_path / "a" / "round.png").symlink_to("round.png")
+    assert read_table(tmp_path, ImportOptions()).n_rows == 4
 
 
 def _pictures(folder):

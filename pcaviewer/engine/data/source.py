@@ -183,7 +183,8 @@ def is_image(path: Path) -> bool:
 
 def _entries(folder: Path, depth: int) -> list[Path]:
     """Its files, and then those of its subfolders."""
-    entries = sorted(os.scandir(folder), key=lambda entry: natural(entry.name))
+    reached = (entry for entry in os.scandir(folder) if not entry.is_symlink() or Path(entry).exists())
+    entries = sorted(reached, key=lambda entry: natural(entry.name))
     inner = (entry for entry in entries if depth and entry.is_dir() and not entry.name.startswith((".", "__")))
     below = (file for entry in inner if os.access(entry, os.R_OK) for file in _entries(folder / entry.name, depth - 1))
     return [*(folder / entry.name for entry in entries if _is_visible(entry)), *below]
