@@ -28,7 +28,7 @@ from pcaviewer.results.verdicts import angles_in_words, axis_verdicts, count_sen
 @pytest.mark.parametrize("scale", ["standard", "none"])
 def test_parallel_analysis_keeps_nothing_on_about_95_percent_of_noise(scale):
     tables = (np.random.default_rng(seed).standard_normal((40, 5)) * [1, 2, 3, 4, 5] for seed in range(300))
-    kept = [parallel_analysis(prepare(values, scale)[0], seed=1000 + i) for i, values in enumerate(tables)]
+    kept = [parallel_analysis(prepare(values, scale), seed=1000 + i) for i, values in enumerate(tables)]
     assert 0.91 <= np.mean(np.equal(kept, 0)) <= 0.98
 
 
@@ -40,7 +40,7 @@ def test_the_rules_find_planted_factors(planted):
         model = analysis_of(values, scale="none").model
         found.append(
             (
-                parallel_analysis(prepare(values, "standard")[0]),
+                parallel_analysis(prepare(values, "standard")),
                 kaiser(model),
                 generalised_cross_validation(model, model.n_rows),
             )

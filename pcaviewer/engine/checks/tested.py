@@ -202,7 +202,7 @@ def impartial_values(analysis: Analysis, positions: Ints) -> Floats:
         return analysed_values(analysis, positions)
     if (distances := impartial_distances(analysis, positions)) is not None:
         return principal_coordinates(distances).scores
-    return prepare(data.matrix.take(at), analysis.recipe.scale)[0]
+    return prepare(data.matrix.take(at), analysis.recipe.scale)
 
 
 class Series(Struct, frozen=True, eq=False):

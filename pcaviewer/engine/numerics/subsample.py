@@ -7,7 +7,7 @@ from pcaviewer.base.arrays import Floats, Ints, largest, sample_positions
 from pcaviewer.base.language import tr
 from pcaviewer.engine.data.design import Design
 from pcaviewer.engine.data.matrix import Matrix
-from pcaviewer.engine.data.moments import Convention, Moments, Scale
+from pcaviewer.engine.data.moments import Moments, Scale
 
 MOST_ROWS, MOST_VARIABLES = 5000, 2000
 MOST_CELLS = 150_000
@@ -51,9 +51,7 @@ class Subsample(Struct, frozen=True, eq=False):
         return Subsample(values, design.take(positions), positions, variables, matrix.shape)
 
     def prepared(self, scale: Scale) -> Floats:
-        """Each row is multiplied by the root of its weight."""
-        moments, centred = Moments.with_centred(self.values, self.design.weights)
-        return centred / moments.divisors(scale)
+        return prepare(self.values, scale, self.design.weights)
 
     def notes(self) -> list[str]:
         if self.values.shape == self.whole_shape:
@@ -71,13 +69,11 @@ class Subsample(Struct, frozen=True, eq=False):
         ]
 
 
-def prepare(values: Floats, scale: Scale, convention: Convention = "r") -> tuple[Floats, Floats, Floats]:
-    """The centred and scaled values, with the means and the divisors."""
-    moments = Moments.of_block(values, with_cross=False)
-    divisors = moments.divisors(scale, convention)
-    prepared = values - moments.mean
-    prepared /= divisors
-    return prepared, moments.mean, divisors
+def prepare(values: Floats, scale: Scale, weights: Floats | None = None) -> Floats:
+    """Centred and scaled. Each row is multiplied by the root of its weight."""
+    moments, centred = Moments.with_centred(values, weights)
+    centred /= moments.divisors(scale)
+    return centred
 
 
 def _smaller_product(prepared: Floats) -> Floats:

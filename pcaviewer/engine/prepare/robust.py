@@ -45,7 +45,7 @@ class KeepAgreeing(Step, frozen=True):
             return real_count(values, data.design.take(checked), data.names, self.scale, progress).to_keep
         if self.components == "parallel":
             return parallel_to_keep(data, self.scale, progress)
-        squares = spectrum(prepare(values, self.scale)[0])
+        squares = spectrum(prepare(values, self.scale))
         return components_by_variance(squares / squares.sum())
 
     def learn(self, data: Dataset, progress: Progress) -> Learned:
