@@ -175,4 +175,5 @@ def test_numbers_taken_from_the_xml_are_those_that_calamine_reads(tmp_path, monk
     (part,) = sheet_parts(found)
     read = np.where(np.isnan(part.numbers), part.others, part.numbers).tolist()
     assert any(block.others is None for block in found.blocks)
-    assert repr(read[1:]) == repr(CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python())
+    sheet = CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False)
+    assert repr(read[1:]) == repr(sheet.to_python())

@@ -23,10 +23,8 @@ def test_csv_has_a_byte_order_mark_full_precision_and_no_formulas(tmp_path):
 
 def test_workbooks_and_parquet_keep_text_as_typed(tmp_path):
     write_table(FRAME, tmp_path / "t.xlsx")
-    assert [row[0] for row in CalamineWorkbook.from_path(tmp_path / "t.xlsx").get_sheet_by_index(0).to_python()] == [
-        "@name",
-        *TEXTS,
-    ]
+    sheet = CalamineWorkbook.from_path(tmp_path / "t.xlsx").get_sheet_by_index(0, load_merged_cells=False)
+    assert [row[0] for row in sheet.to_python()] == ["@name", *TEXTS]
     write_table(FRAME, tmp_path / "t.parquet")
     assert pd.read_parquet(tmp_path / "t.parquet")["@name"].tolist() == TEXTS
 

@@ -9,7 +9,7 @@ from typing import IO, NamedTuple
 from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile, ZipFile
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineWorkbook, MergedCellsNotSupported, SheetTypeEnum, SheetVisibleEnum
 
 from pcaviewer.base.process import OtherProcess, Progress, Refusal
 from pcaviewer.files.formats.workbooks import xlsx_pieces
@@ -59,12 +59,17 @@ class Book:
         return None
 
     def _cells_at_once(self, name: str, progress: Progress) -> SheetCells:
-        sheet, blocks = self._whole.get_sheet_by_name(name), list[Block]()
+        try:
+            sheet = self._whole.get_sheet_by_name(name, load_merged_cells=True)
+            merged = sheet.merged_cell_ranges
+        except MergedCellsNotSupported:  # An ods file.
+            sheet, merged = self._whole.get_sheet_by_name(name, load_merged_cells=False), []
+        blocks = list[Block]()
         if sheet.start:
             for block in packed(islice(sheet.iter_rows(), sheet.start[0], None), sheet.start, sheet.width):
                 blocks.append(block)
                 progress(block.bottom / (sheet.total_height + 1))
-        return SheetCells(blocks, sheet.merged_cell_ranges or [])
+        return SheetCells(blocks, merged)
 
 
 def _read_in_pieces(archive: ZipFile, name: str, file: IO[bytes], report: Callable[[], None]) -> SheetCells | None:
@@ -79,12 +84,12 @@ def _read_in_pieces(archive: ZipFile, name: str, file: IO[bytes], report: Callab
             yield xlsx_pieces.Stretch(xml, len(block.is_number) if block else 0)
 
     for piece in xlsx_pieces.pieces(archive, name, without_numbers()):
-        sheet = CalamineWorkbook.from_filelike(piece).get_sheet_by_name(name)
+        sheet = CalamineWorkbook.from_filelike(piece).get_sheet_by_name(name, load_merged_cells=True)
         if sheet.start:
             if blocks and sheet.start[0] < blocks[-1].bottom:  # The rows are not stored in order.
                 return None
             blocks += packed(sheet.to_python(), sheet.start, sheet.width)
-    return SheetCells(blocks + numbers, sheet.merged_cell_ranges or [])
+    return SheetCells(blocks + numbers, sheet.merged_cell_ranges)
 
 
 class BookInProcess:

@@ -33,7 +33,7 @@ def _plain_styles(archive: ZipFile, sheet: str) -> Mask:
     rows = b"".join(b"<row><c%b><v>1.5</v></c></row>" % style for style in styles)
     xml = b"<worksheet><sheetData>%b</sheetData></worksheet>" % rows
     book = next(xlsx_pieces.pieces(archive, sheet, [xlsx_pieces.Stretch(xml)]))
-    cells = CalamineWorkbook.from_filelike(book).get_sheet_by_name(sheet).to_python()
+    cells = CalamineWorkbook.from_filelike(book).get_sheet_by_name(sheet, load_merged_cells=False).to_python()
     return np.array([*(row == [1.5] for row in cells), False])
 
 
