@@ -245,6 +245,20 @@ def test_merged_hidden_and_failed_cells_of_a_sheet(tmp_path):
     assert "5" in said(table, "hidden-rows") and "C3" in said(table, "error-cells")
 
 
+@pytest.mark.parametrize("engine", ["xlsxwriter", "odf"])
+def test_merged_cells_belong_to_their_own_sheet(tmp_path, engine):
+    path = tmp_path / ("t.ods" if engine == "odf" else "t.xlsx")
+    sites = {"Early": ["up"] * 12 + ["down"] * 18, "Late": ["east"] * 20 + ["west"] * 10}
+    with pd.ExcelWriter(path, engine=engine) as book:
+        for sheet, site in sites.items():
+            frame = NUMBERS.assign(site=site, sample=[f"s{row}" for row in range(30)])
+            frame.set_index(["site", "sample"]).to_excel(book, sheet_name=sheet, startrow=2, startcol=1)
+    for sheet, site in sites.items():
+        table = read_table(path, ImportOptions(sheet=sheet))
+        assert list(table.labels(0).strings()) == site
+        assert "28 cells" in said(table, "merged-cells")
+
+
 def write_spss(path):
     frame = NUMBERS.assign(arm=[1, 2] * 15)
     frame.iloc[0, 0] = -9

@@ -62,7 +62,7 @@ class Book:
         try:
             sheet = self._whole.get_sheet_by_name(name, load_merged_cells=True)
             merged = sheet.merged_cell_ranges
-        except MergedCellsNotSupported:  # An ods file.
+        except MergedCellsNotSupported:  # An ods file, whose `Outline` has them.
             sheet, merged = self._whole.get_sheet_by_name(name, load_merged_cells=False), []
         blocks = list[Block]()
         if sheet.start:

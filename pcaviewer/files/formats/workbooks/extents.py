@@ -11,12 +11,13 @@ from pathlib import Path
 from typing import IO, NamedTuple
 from xml.parsers import expat
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from pcaviewer.base.language import say
 from pcaviewer.base.notices import InputError, Progress
 from pcaviewer.base.threads import map_ahead
 from pcaviewer.files import limits
+from pcaviewer.files.formats.workbooks.sheet_cells import Merged
 from pcaviewer.files.formats.workbooks.xlsx_addresses import addresses, as_array
 
 _BLOCK, _XLSX_BLOCK = 1 << 18, 1 << 19
@@ -31,23 +32,27 @@ class _Extent(Struct):
     rows: int = 0
     columns: int = 0
     filled: int = 0
+    name: str = ""
+    merged: Merged = field(default_factory=list)
 
     def add(self, row: int, column: int, count: int = 1) -> None:
         """`count` cells, which reach to this row and column, counted from 1."""
         self.rows, self.columns, self.filled = max(self.rows, row), max(self.columns, column), self.filled + count
 
 
-class WorkbookSize(NamedTuple):
+class Outline(NamedTuple):
     expanded_bytes: int
     cells: int
     """Of all sheets, with the empty ones before the furthest."""
+    merged: dict[str, Merged]
+    """By sheet, in an ods file, for which calamine does not give them."""
 
 
 def damaged_workbook(reason: Exception | str) -> InputError:
     return InputError(say("The workbook is damaged or protected by a password ({reason}).", reason=str(reason)))
 
 
-def check_workbook(path: Path, progress: Progress) -> WorkbookSize:
+def check_workbook(path: Path, progress: Progress) -> Outline:
     try:
         with path.open("rb") as file:
             zipped = file.read(2) == b"PK"
@@ -75,7 +80,8 @@ def check_workbook(path: Path, progress: Progress) -> WorkbookSize:
                 column=f"{extent.columns:,}",
             )
             raise InputError(text)
-    return WorkbookSize(expanded_bytes, sum(extent.rows * extent.columns for extent in extents))
+    merged = {extent.name: extent.merged for extent in extents if extent.merged}
+    return Outline(expanded_bytes, sum(extent.rows * extent.columns for extent in extents), merged)
 
 
 def _archive_extents(archive: zipfile.ZipFile, progress: Progress) -> Iterator[_Extent]:
@@ -183,11 +189,14 @@ class _OdsScanner:
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
         if name == "table:table":
-            self._extents.append(_Extent())
+            self._extents.append(_Extent(name=attributes.get("table:name", "")))
             self._row = 0
         elif name == "table:table-row":
             self._row, self._column = self._row + int(attributes.get("table:number-rows-repeated", 1)), 0
         elif name in ("table:table-cell", "table:covered-table-cell"):
+            if (height := int(attributes.get("table:number-rows-spanned", 1))) > 1:
+                top, left = self._row - 1, self._column
+                self._extents[-1].merged.append(((top, left), (top + height - 1, left)))
             repeats = int(attributes.get("table:number-columns-repeated", 1))
             self._column += repeats
             if any(key.startswith("office:") or key == "table:formula" for key in attributes):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 Corner = tuple[int, int]
+Merged = list[tuple[Corner, Corner]]
 # Unpacking a block holds the GIL.
 _BLOCK_CELLS = 20_000
 _NOT = bytes.maketrans(b"\0\1", b"\1\0")
@@ -41,7 +42,7 @@ def packed(rows: Iterable[Sequence[object]], start: Corner, width: int) -> Itera
 class SheetCells(Struct, frozen=True, eq=False):
     blocks: list[Block]
     """Where two overlap, only one has a value."""
-    merged: list[tuple[Corner, Corner]]
+    merged: Merged
 
     @property
     def rows(self) -> range:

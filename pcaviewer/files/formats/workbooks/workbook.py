@@ -33,8 +33,8 @@ _TOP_ROWS = 300
 
 def read_workbook(path: Path, options: ImportOptions, progress: Progress) -> Generator[Cells, None, None]:
     """The sheet that the options name, or else each in turn, the visible ones first."""
-    size = check_workbook(path, progress)
-    small = size.expanded_bytes <= _SMALL_BYTES and size.cells <= _SMALL_CELLS
+    outline = check_workbook(path, progress)
+    small = outline.expanded_bytes <= _SMALL_BYTES and outline.cells <= _SMALL_CELLS
     try:
         with nullcontext(Book(path)) if small else closing(BookInProcess(path, damaged_workbook)) as book:
             every_sheet = book.sheets(part_of(progress, 0, 0.1))
@@ -44,6 +44,7 @@ def read_workbook(path: Path, options: ImportOptions, progress: Progress) -> Gen
             visible_first = [sheet.name for sheet in sorted(sheets, key=lambda sheet: not sheet.visible)]
             for name in [options.sheet] if options.sheet else visible_first:
                 cells = book.cells(name, part_of(progress, 0.1, 0.5))
+                cells = replace(cells, merged=outline.merged.get(name, cells.merged))
                 limits.check_shape(len(cells.rows), len(cells.columns), limits.MOST_SHEET_CELLS)
                 notices = _notices(cells, name, [sheet.name for sheet in every_sheet], part_of(progress, 0.5, 0.52))
                 notices += sheet_marks(path, name, part_of(progress, 0.52, 0.57))
