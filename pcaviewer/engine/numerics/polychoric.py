@@ -9,7 +9,7 @@ from pcaviewer.base.notices import no_progress
 
 GAP = -1
 _LARGEST, _FAR, _HALVINGS = 0.999, 8.0, 24
-_NODES, _NODE_WEIGHTS = np.polynomial.legendre.leggauss(24)
+_NODES = 24
 _BATCH_CELLS = 20_000
 _LEAST_EIGENVALUE = 1e-6
 
@@ -47,10 +47,11 @@ def _likeliest(tables: Floats, h: Floats, k: Floats) -> Floats:
         return np.asarray(np.exp((np.sin(angle) * product - squares) / np.cos(angle) ** 2) / (2 * np.pi))
 
     product, squares, independent = h * k, (h**2 + k**2) / 2, ndtr(h) * ndtr(k)
+    nodes = list(zip(*np.polynomial.legendre.leggauss(_NODES), strict=True))
     angle, reach = np.zeros((len(tables), 1, 1)), float(np.arcsin(_LARGEST))
     for _ in range(_HALVINGS):
         no_progress(0)
-        gain = sum(w * density(angle * (x + 1) / 2) for x, w in zip(_NODES, _NODE_WEIGHTS, strict=True)) * angle / 2
+        gain = sum(w * density(angle * (x + 1) / 2) for x, w in nodes) * angle / 2
         chances = cells(independent + gain)
         slope = (tables * cells(density(angle)) / np.maximum(chances, 1e-14)).sum(axis=(1, 2), keepdims=True)
         # An answer that was given cannot be impossible, so such a correlation is too strong.

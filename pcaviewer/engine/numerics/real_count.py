@@ -16,6 +16,7 @@ from pcaviewer.engine.data.design import Design
 from pcaviewer.engine.data.matrix import Matrix
 from pcaviewer.engine.data.moments import Moments, Scale
 from pcaviewer.engine.data.wavelengths import find_wavelengths
+from pcaviewer.engine.numerics.common_factors import CommonFactors
 from pcaviewer.engine.numerics.independent_rows import IndependentRows, independent_rows
 from pcaviewer.engine.numerics.ratings import RatingTables, are_ratings, latent_correlations
 from pcaviewer.engine.numerics.resampler import Resampler
@@ -28,7 +29,6 @@ SURROGATES, LEVEL = 200, 0.05
 SPECTRUM_POINTS = 20
 # An outcome is plain after this many surrogates if it lies this many of their deviations above them.
 _PLAIN_AFTER = ((8, 15.0), (20, 6.0))
-_FACTOR_ROUNDS, _SPARE_AXES, _EXACT_UP_TO = 30, 5, 50
 _NEGLIGIBLE = 1e-10
 _BATCH_CELLS = 100_000
 
@@ -79,6 +79,7 @@ def _count(rows: IndependentRows, names: Sequence[str], scale: Scale, level: flo
     room = leading_axes(unit.T, rank)[0] if p >= n and free / 2 < rank < free else None
     is_rated = rows.basis == "rows" and closed is None and are_ratings(rows.values[:, chosen])
     latent = latent_correlations(unit) if is_rated else None
+    factors = CommonFactors(unit)
     for k in range(min(MOST_COMPONENTS, rank)):
         # k factors must leave the correlations a degree of freedom, and cross-products enough digits.
         if (
@@ -92,7 +93,7 @@ def _count(rows: IndependentRows, names: Sequence[str], scale: Scale, level: flo
             return RealCount(rank, (*levels, 0.0), rows.basis)
         observed = float(squares[k] / squares[k:].sum())
         tables = (
-            _SignedTables(*_factor_model(unit, k, rows.shrinkage), lengths, closed, rows.removed, room, resampler)
+            _SignedTables(*factors.split(k, rows.shrinkage), lengths, closed, rows.removed, room, resampler)
             if latent is None
             else RatingTables.like(unit * lengths, latent, k, resampler)
         )
@@ -101,38 +102,6 @@ def _count(rows: IndependentRows, names: Sequence[str], scale: Scale, level: flo
         if levels[-1] >= 1:
             return RealCount(k, tuple(levels), rows.basis)
     return RealCount(len(levels), tuple(levels), rows.basis)
-
-
-def _factor_model(unit: Floats, k: int, shrinkage: Floats | float = 1.0) -> tuple[Floats, Floats]:
-    """Columns of unit length as a common part and a residual, by k maximum-likelihood factors."""
-    if not k:
-        return np.zeros_like(unit), unit / shrinkage
-    compact = unit
-    if len(unit) > unit.shape[1]:
-        # p rows with the same cross-products serve as well as n.
-        squares, vectors = np.linalg.eigh(unit.T @ unit)
-        compact = (vectors * np.sqrt(np.maximum(squares, 0))).T
-    span = leading_axes(compact.T, min(k + _SPARE_AXES, len(compact) - 1))[0]
-    unique = np.maximum(1 - ((span[:, :k].T @ compact) ** 2).sum(axis=0), _NEGLIGIBLE)
-    spanned = span.T @ compact if len(compact) > _EXACT_UP_TO else compact
-    for _ in range(_FACTOR_ROUNDS):
-        no_progress(0)
-        spread = np.sqrt(unique)
-        if len(compact) > _EXACT_UP_TO:
-            # For a large table, one step of subspace iteration stands in for the whole decomposition.
-            spanned = np.linalg.qr(compact @ (spanned / unique).T)[0].T @ compact
-        turn, strengths = leading_axes((spanned / spread).T, k)
-        along = turn.T @ spanned
-        loadings = np.sqrt(1 - 1 / np.maximum(strengths, 1))[:, None] * along
-        before, unique = unique, np.maximum(1 - (loadings**2).sum(axis=0), _NEGLIGIBLE)
-        if np.abs(unique / before - 1).max() < 1e-4:
-            break
-    factors, signs = np.linalg.qr(unit @ (along / spread**2).T)
-    factors *= np.sign(signs.diagonal())
-    # The fit shrinks the residuals of the rows that pull on it most.
-    residual = (unit - factors @ (factors.T @ unit)) / np.sqrt(np.maximum(1 - (factors**2).sum(axis=1), 1e-6))[:, None]
-    residual /= shrinkage
-    return factors @ loadings, residual * (np.sqrt(unique) / np.maximum(np.linalg.norm(residual, axis=0), 1e-300))
 
 
 class _SignedTables(Struct, frozen=True, eq=False):

@@ -91,9 +91,11 @@ def _questionnaire(evidence: Evidence) -> bool:
 
 def _composition(evidence: Evidence) -> bool:
     data, judged = evidence.data, sample_positions(len(evidence.data.variables), _JUDGED_VARIABLES)
+    if (amounts := data.survey().low[judged] >= 0).mean() < 0.5:
+        return False
     # Indicators of one category add up to 1 as well.
     closed = closed_parts(data)[judged] & [data.table.columns[j].type != "yes or no" for j in data.variables[judged]]
-    named = constituents([data.names[at] for at in judged]) & (data.survey().low[judged] >= 0)
+    named = constituents([data.names[at] for at in judged]) & amounts
     return bool((closed | named).mean() >= 0.5)
 
 
