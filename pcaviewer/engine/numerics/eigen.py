@@ -2,24 +2,19 @@
 
 The matrix is first reduced to a band (Bischof, Lang and Sun 2000). That takes only products of blocks, where going
 straight to three diagonals would read the whole matrix once for every row.
-
-scipy's own wrappers of LAPACK and BLAS hold the GIL, which would freeze the window. ctypes releases it.
 """
 
-import ctypes
-from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
 
 import numpy as np
 
-from pcaviewer.base.arrays import Floats, Numbers
+from pcaviewer.base.arrays import Floats
+from pcaviewer.engine.numerics.lapack import call
 
 _BAND = 32
 # As shares of the largest eigenvalue. The shift is past the rounding that parts equal eigenvalues.
 _SHIFT, _LARGEST_RESIDUAL = 1e-14, 1e-13
 _ITERATIONS = 3
-_OF_BLAS = ("dsymm", "dtrmm", "dgemm", "dsyr2k")
 
 
 def leading_eigenvectors(symmetric: Floats, count: int) -> tuple[Floats, Floats]:
@@ -30,14 +25,14 @@ def leading_eigenvectors(symmetric: Floats, count: int) -> tuple[Floats, Floats]
     reflectors = np.divide(symmetric.T, size, order="F")
     band, factors = _reduce_to_band(reflectors, width)
     values, beside = np.zeros(n), np.zeros(n)
-    _call("dsbtrd", b"N", b"L", n, width, band.copy("F"), width + 1, values, beside, 0.0, 1, np.empty(n))
-    _call("dsterf", n, values, beside)
+    call("dsbtrd", b"N", b"L", n, width, band.copy("F"), width + 1, values, beside, 0.0, 1, np.empty(n))
+    call("dsterf", n, values, beside)
     largest = float(np.abs(values).max())
     # Eigenvalues that all but coincide could defeat the iteration, so its vectors are checked.
     with suppress(np.linalg.LinAlgError):
         vectors = _band_vectors(band, values[n - count :] + _SHIFT * largest)
         turn = (reflectors[width:], n, factors, width, vectors[width:], n, np.empty(count * width))
-        _call("dgemqrt", b"L", b"N", n - width, count, n - width, min(width, n - width), *turn)
+        call("dgemqrt", b"L", b"N", n - width, count, n - width, min(width, n - width), *turn)
         residuals = symmetric @ vectors / size - vectors * values[n - count :]
         if np.linalg.norm(residuals, axis=0).max() <= _LARGEST_RESIDUAL * largest:
             return values * size, vectors
@@ -52,16 +47,16 @@ def _reduce_to_band(matrix: Floats, width: int) -> tuple[Floats, Floats]:
         end = start + width
         panel, rest, factor = matrix[end:, start:end], matrix[end:, end:], factors[:, start:]
         m, k = len(rest), min(len(rest), width)
-        _call("dgeqrt", m, width, k, panel, n, factor, width, np.empty(width * width))
+        call("dgeqrt", m, width, k, panel, n, factor, width, np.empty(width * width))
         # Reflecting from both sides subtracts V Wᵀ + W Vᵀ, where W = X − ½ V Tᵀ Vᵀ X and X = A V T.
         v = np.asfortranarray(np.tril(panel[:, :k], -1) + np.eye(m, k))
         w, inner = np.zeros((m, k), order="F"), np.zeros((k, k), order="F")
-        _call("dsymm", b"L", b"L", m, k, 1.0, rest, n, v, m, 0.0, w, m)
-        _call("dtrmm", b"R", b"U", b"N", b"N", m, k, 1.0, factor, width, w, m)
-        _call("dgemm", b"T", b"N", k, k, m, 1.0, v, m, w, m, 0.0, inner, k)
-        _call("dtrmm", b"L", b"U", b"T", b"N", k, k, 1.0, factor, width, inner, k)
-        _call("dgemm", b"N", b"N", m, k, k, -0.5, v, m, inner, k, 1.0, w, m)
-        _call("dsyr2k", b"L", b"N", m, k, -1.0, v, m, w, m, 1.0, rest, n)
+        call("dsymm", b"L", b"L", m, k, 1.0, rest, n, v, m, 0.0, w, m)
+        call("dtrmm", b"R", b"U", b"N", b"N", m, k, 1.0, factor, width, w, m)
+        call("dgemm", b"T", b"N", k, k, m, 1.0, v, m, w, m, 0.0, inner, k)
+        call("dtrmm", b"L", b"U", b"T", b"N", k, k, 1.0, factor, width, inner, k)
+        call("dgemm", b"N", b"N", m, k, k, -0.5, v, m, inner, k, 1.0, w, m)
+        call("dsyr2k", b"L", b"N", m, k, -1.0, v, m, w, m, 1.0, rest, n)
     return np.array([np.pad(matrix.diagonal(-below), (0, below)) for below in range(width + 1)], order="F"), factors
 
 
@@ -74,31 +69,11 @@ def _band_vectors(band: Floats, shifts: Floats) -> Floats:
     for j in reversed(range(len(shifts))):
         shifted, vector, found = whole.copy("F"), vectors[j], vectors[j + 1 :]
         shifted[2 * width] -= shifts[j]
-        _call("dgbtrf", n, n, width, width, shifted, len(shifted), pivots)
+        call("dgbtrf", n, n, width, width, shifted, len(shifted), pivots)
         for _ in range(_ITERATIONS):
-            _call("dgbtrs", b"N", n, width, width, 1, shifted, len(shifted), pivots, vector, n)
+            call("dgbtrs", b"N", n, width, width, 1, shifted, len(shifted), pivots, vector, n)
             for _ in range(2):  # Once is not enough where most of the vector goes.
                 # Not with numpy's BLAS, whose threads would fight with scipy's for the cores.
                 vector -= np.einsum("i,ij->j", np.einsum("ij,j->i", found, vector), found)
             vector /= np.sqrt(np.square(vector).sum())
     return vectors.T
-
-
-@cache
-def _routine(name: str) -> Callable[..., None]:
-    from scipy import LowLevelCallable
-    from scipy.linalg import cython_blas, cython_lapack
-
-    routine = LowLevelCallable.from_cython(cython_blas if name in _OF_BLAS else cython_lapack, name)
-    unwrap = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)
-    address = unwrap(("PyCapsule_GetPointer", ctypes.pythonapi))(routine.function, routine.signature.encode())
-    return ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * (routine.signature.count(",") + 1))(address)
-
-
-def _call(name: str, *arguments: bytes | float | Numbers) -> None:
-    """Integers go as 64 bits. On little-endian processors that suits a LAPACK with 32-bit integers too."""
-    status = np.zeros(1, dtype=np.int64)
-    arrays = [*map(np.asarray, arguments), *([] if name in _OF_BLAS else [status])]
-    _routine(name)(*(array.ctypes.data for array in arrays))
-    if status[0]:
-        raise np.linalg.LinAlgError(f"{name} failed with status {status[0]}")

@@ -3,18 +3,18 @@
 import numpy as np
 
 from pcaviewer.base.arrays import Floats
+from pcaviewer.engine.numerics.lapack import as_written, call
 
 _BLOCK = 64
 
 
 def signed_factors(symmetric: Floats) -> tuple[Floats, Floats]:
     """F and signs s with F diag(s) Fᵀ equal to the matrix, which is overwritten. They come from its LDLᵀ."""
-    # Not `scipy.linalg.ldl`, which takes longer to copy the result than to find it.
-    from scipy.linalg.lapack import dsyconv, dsytrf
-
-    n = len(symmetric)
-    packed, pivots, _ = dsytrf(symmetric.T, lower=True, lwork=_BLOCK * n, overwrite_a=True)
-    factors, below, _ = dsyconv(packed, pivots, lower=True, overwrite_a=True)
+    factors, n = np.asfortranarray(symmetric.T, np.float64), len(symmetric)
+    pivots, below = np.zeros(n, np.int64), np.zeros(n)
+    call("dsytrf", b"L", n, factors, n, pivots, np.empty(_BLOCK * n), _BLOCK * n, may_be_singular=True)
+    call("dsyconv", b"L", b"C", n, factors, n, pivots, below)
+    pivots = as_written(pivots)
     # D is diagonal but for some blocks of 2 × 2, whose pivots are negative.
     squares, pairs = factors.diagonal().copy(), np.flatnonzero(pivots < 0).reshape(-1, 2)
     blocks = np.zeros((len(pairs), 2, 2))
