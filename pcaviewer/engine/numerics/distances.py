@@ -6,6 +6,7 @@ import numpy as np
 
 from pcaviewer.base.arrays import Floats
 from pcaviewer.base.notices import Progress, no_progress
+from pcaviewer.base.threads import map_ahead
 from pcaviewer.engine.numerics.decompose import LEADING_AXES, signs
 from pcaviewer.engine.numerics.eigen import leading_eigenvectors
 from pcaviewer.engine.ordination.ordination import Coordinates
@@ -14,7 +15,7 @@ Distance = Literal["bray", "jaccard", "euclidean"]
 
 # Below this share of the first, an eigenvalue is rounding.
 _ROUNDING = 1e-10
-_BLOCK_WORK = 50_000_000
+_BLOCK_WORK = 20_000_000
 
 
 def distances_between(values: Floats, distance: Distance, progress: Progress = no_progress) -> Floats:
@@ -28,16 +29,21 @@ def distances_between(values: Floats, distance: Distance, progress: Progress = n
 
 
 def _bray_curtis(values: Floats, progress: Progress) -> Floats:
-    """In blocks, so that it can be cancelled."""
+    """In blocks, so that it can be cancelled, and shared between two cores."""
     from scipy.spatial.distance import cdist
 
     n, totals, step = len(values), values.sum(axis=1), max(_BLOCK_WORK // values.size, 1)
     distances = np.empty((n, n))
-    for start in range(0, n, step):
-        progress((start / n) ** 2)
+
+    def fill(start: int) -> int:
         block, so_far = slice(start, start + step), slice(start + step)
-        part = cdist(values[block], values[so_far], "cityblock") / np.add.outer(totals[block], totals[so_far])
+        part = cdist(values[block], values[so_far], "cityblock")
+        part /= np.add.outer(totals[block], totals[so_far])
         distances[block, so_far], distances[so_far, block] = part, part.T
+        return start
+
+    for start in map_ahead(fill, range(0, n, step)):
+        progress((start / n) ** 2)
     return distances
 
 
