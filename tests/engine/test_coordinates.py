@@ -9,6 +9,7 @@ from support import same_up_to_sign
 import pcaviewer
 from pcaviewer.base.notices import InputError
 from pcaviewer.cli.summary import summary
+from pcaviewer.engine.checks.whole_table import group_tests
 from pcaviewer.engine.fit.arch import has_arch
 from pcaviewer.engine.fit.cluster_count import cluster_count
 from pcaviewer.engine.methods.coordinates import MOST_ROWS
@@ -136,3 +137,14 @@ def test_every_output_is_written_and_a_project_keeps_its_numbers(from_file, tmp_
 def test_what_has_no_coordinates_is_refused(frame, options, message):
     with pytest.raises(InputError, match=message):
         pcaviewer.fit(frame, **{"distance": "bray"} | options)
+
+
+def test_groups_of_a_thousand_rows_are_tested_on_all_their_distances():
+    frame, groups = plots(1000), np.random.default_rng(1).choice(list("abcd"), 1000)
+    squares = apart(frame) ** 2 / 2
+    within = sum(squares[np.ix_(own, own)].sum() / own.sum() for own in groups == np.unique(groups)[:, None])
+    total = squares.sum() / 1000
+    found = group_tests(pcaviewer.fit(frame.assign(site=groups), distance="bray")._analysis)
+    (test,) = found.of_column.values()
+    assert found.n_rows == 1000
+    assert (test.effect.f, test.effect.r2) == pytest.approx(((total / within - 1) * 996 / 3, 1 - within / total))

@@ -16,6 +16,11 @@ def _moved(weights: Floats, orders: Ints, values: Floats) -> Floats:
     return np.asarray(sums.reshape(len(weights), len(orders), -1).swapaxes(0, 1))
 
 
+def _dot(one: Floats, other: Floats) -> Floats:
+    """Summed over the weightings."""
+    return np.asarray(np.einsum("dwf,dwf->df", one, other))
+
+
 class Welch:
     """Welch's analysis of variance, for groups without blocks."""
 
@@ -63,7 +68,7 @@ class LeastSquares:
         effects = _moved(self._basis, orders, values)
         overlapping = self._overlap @ effects
         weighted = _moved(self._weighted, orders, values) if self._needs_weighted_sums else overlapping
-        return (effects**2).sum(axis=1), (effects * (overlapping - 2 * weighted)).sum(axis=1)
+        return _dot(effects, effects), _dot(effects, overlapping) - 2 * _dot(effects, weighted)
 
     def p(self, values: Floats, orders: Ints) -> Floats:
         """Draws × features."""

@@ -33,7 +33,7 @@ from pcaviewer.engine.numerics.signed_factors import signed_factors
 
 MOST_PAIRED_GROUPS = 8
 # Rows × dimensions × the groups of all columns, which is what one permutation costs.
-_MOST_WORK, _MOST_CELLS = 3_000_000, 20_000_000
+_MOST_WORK, _MOST_CELLS = 40_000_000, 20_000_000
 
 
 class Points(Struct, frozen=True, eq=False):
@@ -180,6 +180,8 @@ def _pairs(
     if not 2 < len(groups) <= MOST_PAIRED_GROUPS:
         return ()
     pairs = list(combinations(groups, 2))
+    # Every pair takes its own rows, which is slow unless they lie one after another.
+    points = replace(points, values=np.ascontiguousarray(points.values))
     planned = {at: pair for at, (one, other) in enumerate(pairs) if (pair := comparison.of_pair(one, other))}
     plain = {at: _single_p({at: each})[at] for at, each in _evidence(points, planned, series, progress).items()}
     adjusted = {
