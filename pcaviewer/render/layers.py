@@ -9,13 +9,21 @@ from PySide6.QtGui import QImage, QPainter
 from pcaviewer.figures.geometry.density import Grids
 from pcaviewer.figures.geometry.viewport import Viewport
 from pcaviewer.figures.parts.palette import Theme
-from pcaviewer.figures.spec import Arrows, Line, Panel, Points
+from pcaviewer.figures.spec import Arrows, Boxes, Line, Mark, Panel, Points, Segments
 from pcaviewer.render.canvas import Canvas, Marking, rectangle
 from pcaviewer.render.fonts import Fonts
 from pcaviewer.render.labels import PaintedLabel
 from pcaviewer.render.marks import paint_marks
 
 _MOST_AT_ONCE = 10_000
+_POINTS_A_SHAPE = 4
+
+
+def _work(mark: Mark) -> int:
+    """In points. Boxes and segments count for more, since each is painted by itself."""
+    if isinstance(mark, Boxes | Segments):
+        return _POINTS_A_SHAPE * len(mark.left if isinstance(mark, Boxes) else mark.x0)
+    return len(mark.x) if isinstance(mark, Points | Line | Arrows) else 0
 
 
 class Sight(Struct, frozen=True):
@@ -30,7 +38,7 @@ class Sight(Struct, frozen=True):
     @property
     def slow(self) -> bool:
         """Too much to paint between two steps of a gesture."""
-        return sum(len(mark.x) for mark in self.panel.marks if isinstance(mark, Points | Line | Arrows)) > _MOST_AT_ONCE
+        return sum(map(_work, self.panel.marks)) > _MOST_AT_ONCE
 
 
 class Layer(Struct, frozen=True, eq=False):

@@ -41,17 +41,33 @@ def ink(plot):
     ]
 
 
-def test_a_gesture_moves_the_picture_and_only_its_panel_is_redrawn_at_rest(user, dense, monkeypatch):
-    user.drop(dense)
-    user.wait(checks=True)
-    plot, painted, paint = user.plot, [], Layer.of
-    before = ink(plot)
+def watch_painting(monkeypatch):
+    """Each panel that is painted from now on, and whether that is on the GUI thread."""
+    painted, paint = [], Layer.of
 
     def watched(sight, *more):
         painted.append((sight.panel, threading.current_thread() is threading.main_thread()))
         return paint(sight, *more)
 
     monkeypatch.setattr(Layer, "of", watched)
+    return painted
+
+
+def test_the_many_cells_of_a_heat_map_are_painted_by_a_worker(user, tmp_path, monkeypatch):
+    values = np.random.default_rng(0).standard_normal((200, 20))
+    pd.DataFrame(values, columns=list("abcdefghijklmnopqrst")).to_csv(tmp_path / "t.csv", index=False)
+    user.drop(tmp_path / "t.csv")
+    user.wait(checks=True)
+    painted = watch_painting(monkeypatch)
+    user.show("heatmap")
+    assert {on_gui_thread for panel, on_gui_thread in painted if panel is user.plot.figure.panels[0]} == {False}
+    assert len(ink(user.plot)) > 1000
+
+
+def test_a_gesture_moves_the_picture_and_only_its_panel_is_redrawn_at_rest(user, dense, monkeypatch):
+    user.drop(dense)
+    user.wait(checks=True)
+    plot, before, painted = user.plot, ink(user.plot), watch_painting(monkeypatch)
     plot.pan(0, 20, 0)
     moved = ink(plot)
     assert not painted
