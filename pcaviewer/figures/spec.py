@@ -51,6 +51,8 @@ class Points(Struct, frozen=True, eq=False):
 
 
 class Line(Struct, frozen=True, eq=False):
+    """A NaN lifts the pen."""
+
     x: Floats
     y: Floats
     colour: str = "ink"

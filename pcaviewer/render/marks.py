@@ -89,7 +89,7 @@ def _line(canvas: Canvas, line: Line, viewport: Viewport) -> None:
     canvas.painter.setBrush(
         canvas.colour(line.colour, line.fill_opacity) if line.fill_opacity else Qt.BrushStyle.NoBrush
     )
-    canvas.painter.drawPath(arrayToQPath(viewport.x(line.x), viewport.y(line.y)))
+    canvas.painter.drawPath(arrayToQPath(viewport.x(line.x), viewport.y(line.y), connect="finite"))
 
 
 def _arrows(canvas: Canvas, arrows: Arrows, viewport: Viewport) -> Floats:

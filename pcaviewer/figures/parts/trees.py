@@ -38,7 +38,10 @@ class Branches(NamedTuple):
 
 
 def links(x: Floats, y: Floats, colours: list[str], width: float) -> list[Line]:
-    return [Line(across, up, colour, width) for across, up, colour in zip(x, y, colours, strict=True)]
+    """One line for each colour, since thousands of short ones are slow to paint."""
+    corners, of_link = np.pad([x, y], ((0, 0), (0, 0), (0, 1)), constant_values=np.nan), np.array(colours)
+    strokes = {colour: corners[:, of_link == colour].reshape(2, -1) for colour in dict.fromkeys(colours)}
+    return [Line(across, up, colour, width) for colour, (across, up) in strokes.items()]
 
 
 def cut_level(heights: Floats, count: int) -> float:
